@@ -1,0 +1,6 @@
+// Package tdgo turns a TableGen target description into a native Go
+// instruction selector.
+//
+// The command is [github.com/tdgo/tdgo/gen/tdgo]. The code that it writes
+// works on the DAGs of [github.com/tdgo/tdgo/runtime].
+package tdgo
