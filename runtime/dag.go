@@ -1,0 +1,155 @@
+package runtime
+
+import (
+	"fmt"
+	"math"
+)
+
+// A DAG is the graph of one basic block. It must not be copied.
+type DAG struct {
+	desc     *Description
+	nodes    arena[SDNode]
+	results  arena[result]
+	operands operandSlab
+	cse      cseTable
+	walker   walker
+
+	symbols     []Symbol
+	symbolIndex map[Symbol]int
+
+	root    SDValue
+	tag     Tag
+	err     error
+	invalid SDNode // what builders return after a mistake
+
+	selecting   bool
+	focusOrder  NodeID // the order of the node being selected, which new nodes share
+	hasReplaced bool   // some operand may name a replaced value
+
+	// A node whose order is below orderedBelow depends on no node of a higher
+	// order. Folding breaks that for later nodes, so it lowers the bound.
+	orderedBelow NodeID
+}
+
+// NewDAG returns a DAG that holds only its entry token. The NewDAG function of
+// a generated package calls it with that target's description.
+func NewDAG(desc *Description) *DAG {
+	if desc == nil {
+		desc = new(Description)
+	}
+	d := &DAG{desc: desc, symbolIndex: map[Symbol]int{}}
+	d.Reset()
+	return d
+}
+
+// Reset empties d and keeps its memory. Its nodes and values must not be used again.
+func (d *DAG) Reset() {
+	d.nodes.count, d.results.count = 0, 0
+	d.operands.reset()
+	d.cse.reset()
+	d.symbols = d.symbols[:0]
+	clear(d.symbolIndex)
+	d.tag, d.err = 0, nil
+	d.selecting, d.hasReplaced, d.orderedBelow = false, false, math.MaxInt32
+
+	d.root = d.newNode(EntryToken, []MVT{Chain}, 0, nil).Value()
+	d.root.addUses(1)
+}
+
+// Description returns the tables of d's target.
+func (d *DAG) Description() *Description { return d.desc }
+
+// Entry returns the chain at the start of the block.
+func (d *DAG) Entry() SDValue { return d.nodes.at(0).Value() }
+
+// Root returns the value that keeps the DAG alive. At first it is Entry.
+func (d *DAG) Root() SDValue { return d.root.Resolve() }
+
+// SetRoot makes v the root: usually the last chain, but any value will do.
+// Selection drops what the root does not depend on.
+func (d *DAG) SetRoot(v SDValue) {
+	if v = v.Resolve(); !d.owns(v) {
+		d.fail("the root is not a value of this DAG")
+		return
+	}
+	v.addUses(1)
+	d.drop(d.root)
+	d.root = v
+}
+
+// SetTag sets the tag of the nodes made from now on. Where a new node equals
+// an earlier one, that one is used, with its own tag.
+func (d *DAG) SetTag(tag Tag) { d.tag = tag }
+
+// Err returns the first mistake made in building d, as a [*BuildError], or nil.
+func (d *DAG) Err() error { return d.err }
+
+// Len returns how many nodes have been made, dead ones too. Every ID is less.
+func (d *DAG) Len() int { return int(d.nodes.count) }
+
+// A BuildError reports a malformed DAG.
+type BuildError struct {
+	Tag     Tag
+	Message string
+}
+
+func (e *BuildError) Error() string { return fmt.Sprintf("%s (tag %d)", e.Message, e.Tag) }
+
+func (d *DAG) fail(format string, args ...any) *SDNode {
+	if d.err == nil {
+		d.err = &BuildError{d.tag, fmt.Sprintf(format, args...)}
+	}
+	return &d.invalid
+}
+
+// owns reports whether v is a current result of one of d's nodes.
+func (d *DAG) owns(v SDValue) bool {
+	n := v.Node
+	return n != nil && uint32(n.ID) < d.nodes.count && d.nodes.at(uint32(n.ID)) == n &&
+		n.Opcode != NoOpcode && n.Result(int(v.ResNo)) == v
+}
+
+// newNode makes a node from resolved operands, with no check and no CSE.
+func (d *DAG) newNode(op Opcode, types []MVT, imm int64, operands []SDValue) *SDNode {
+	n := d.newLeaf(op, types[0], imm)
+	last := &n.rest
+	for _, t := range types[1:] {
+		*last = d.results.add()
+		**last = result{typ: t}
+		last = &(*last).next
+	}
+	n.numResults = uint16(len(types))
+	n.Operands = d.operands.take(len(operands))
+	for i, v := range operands {
+		n.Operands[i] = v
+		d.use(n, v)
+	}
+	return n
+}
+
+func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
+	id := NodeID(d.nodes.count)
+	order := id
+	if d.selecting {
+		order = d.focusOrder
+	}
+	n := d.nodes.add()
+	*n = SDNode{}
+	n.Opcode, n.Type, n.numResults, n.Tag, n.ID, n.order, n.Imm = op, t, 1, d.tag, id, order, imm
+	return n
+}
+
+// use counts a new edge from user to the resolved value v.
+func (d *DAG) use(user *SDNode, v SDValue) {
+	v.addUses(1)
+	if v.Node.order > user.order {
+		d.orderedBelow = min(d.orderedBelow, user.order)
+	}
+}
+
+// drop takes back an edge to v.
+func (d *DAG) drop(v SDValue) {
+	if v = v.Resolve(); v.Node != nil {
+		v.addUses(-1)
+	}
+}

@@ -1,0 +1,19 @@
+// Package runtime is the SelectionDAG that generated selectors work on.
+//
+// A [DAG] holds the operations of one basic block. Each [SDNode] takes
+// [SDValue] operands and gives one or more typed results. Values of type
+// [Chain] order side effects, and values of type [Glue] keep two nodes next to
+// each other. Only what the DAG's root depends on is live.
+//
+// Build a DAG with the NewDAG function of a generated package and the methods
+// here. They check types; after the first mistake they return invalid values,
+// and [DAG.Err] and the selector report it. Selection then rewrites the
+// generic nodes, users before operands, into the target's instructions.
+//
+// A DAG belongs to one goroutine at a time. [DAG.Reset] keeps its memory, so a
+// reused DAG soon stops allocating.
+package runtime
+
+// TooOldRuntimeIfUndefinedV1 is named by generated code, so that building it
+// against an older runtime fails with a message that says why.
+const TooOldRuntimeIfUndefinedV1 = true

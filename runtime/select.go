@@ -1,0 +1,113 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A CannotSelectError reports a node that no pattern or hook matches.
+type CannotSelectError struct {
+	Node *SDNode // valid until the DAG is reset
+	Tag  Tag
+	text string
+}
+
+func (e *CannotSelectError) Error() string {
+	return fmt.Sprintf("cannot select %s (tag %d)", e.text, e.Tag)
+}
+
+// maxSelectDepth limits how often selecting a node may make more nodes to select.
+const maxSelectDepth = 1000
+
+// SelectWith calls selectCode on each live node that is not yet selected,
+// users before operands, and deletes the dead nodes. It is the body of a
+// generated Select method, whose description is desc. After an error the DAG is
+// partly selected, and can still be printed.
+func (d *DAG) SelectWith(desc *Description, selectCode func(*SDNode) *SDNode) error {
+	if d == nil || d.desc == nil {
+		return errors.New("there is no DAG to select; make one with NewDAG")
+	}
+	if !d.Expect(desc) {
+		return d.err
+	}
+	// The entry token, node 0, outlives its users.
+	if err := d.selectRange(1, 0, selectCode); err != nil {
+		return err
+	}
+	if d.hasReplaced {
+		d.resolveOperands()
+	}
+	return nil
+}
+
+// Expect makes it a mistake that d was made for a description other than desc,
+// whose numbers mean other things. It reports whether d has no mistake.
+func (d *DAG) Expect(desc *Description) bool {
+	if d == nil {
+		return false
+	}
+	if d.desc != desc {
+		d.fail("the DAG was not made by the NewDAG of this selector's package")
+	}
+	return d.err == nil
+}
+
+// selectRange visits the nodes numbered first and up, newest first. A node's
+// operands were made before it, so that is users before operands.
+func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDNode) error {
+	for id := d.nodes.count - 1; id >= first; id-- {
+		n := d.nodes.at(id)
+		if n.uses == 0 {
+			if d.isLostEffect(n) && depth == 0 {
+				d.tag = n.Tag
+				d.fail("the root does not depend on %s; pass its chain on, and to SetRoot in the end", d.nodeText(n, true))
+				return d.err
+			}
+			if n.Opcode != replaced {
+				d.release(n)
+			}
+			continue
+		}
+		if n.Opcode.IsSelected() {
+			continue
+		}
+		made := d.nodes.count
+		selected := selectCode(n)
+		switch {
+		case d.err != nil:
+			return d.err
+		case selected == nil:
+			return &CannotSelectError{n, n.Tag, d.nodeText(n, true)}
+		case d.nodes.count == made:
+		case depth == maxSelectDepth:
+			d.fail("selection does not end: a hook or pattern keeps making nodes to select, %d deep", maxSelectDepth)
+			return d.err
+		default:
+			if err := d.selectRange(made, depth+1, selectCode); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// isLostEffect reports whether deleting the dead node n would change what the block does.
+func (d *DAG) isLostEffect(n *SDNode) bool {
+	if n.Type != Chain && n.rest == nil || n.Opcode <= replaced {
+		return false
+	}
+	return n.Mem.Volatile || n.Mem.Ordering != NotAtomic || d.desc.Properties(n.Opcode).Has(MayStore|SideEffect)
+}
+
+func (d *DAG) resolveOperands() {
+	for id := range d.nodes.count {
+		if n := d.nodes.at(id); n.uses > 0 {
+			for i, v := range n.Operands {
+				if v.Node.Opcode == replaced {
+					n.Operands[i] = v.Resolve()
+				}
+			}
+		}
+	}
+	d.root, d.hasReplaced = d.root.Resolve(), false
+}
