@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-//go:embed llvm tdgo
+//go:embed llvm */*.td */hooks/*.go
 var files embed.FS
 
 // FS returns the embedded files:

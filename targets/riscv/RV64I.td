@@ -1,0 +1,77 @@
+// What RV64I adds: 64-bit loads and stores, and the W instructions, which
+// compute on the low 32 bits of their operands and sign-extend the result.
+
+def sext32 : PatFrag<(ops node:$x), (i64 (sext_inreg node:$x, i32))>;
+def zext32 : PatFrag<(ops node:$x), (i64 (and node:$x, 0xffffffff))>;
+
+// For a source whose value is already sign-extended from 32 bits.
+multiclass ExtendedPats<dag source, dag result> {
+  def : Pat<source, result>;
+  def : Pat<(sext32 source), result>;
+}
+
+let Predicates = [IsRV64] in {
+
+//
+// Instructions
+//
+
+def ADDIW : RegImm<0b000, OPC_OP_IMM_32, "addiw">;
+
+def SLLIW : ShiftImm<0b000000, 0b001, OPC_OP_IMM_32, uimm5, "slliw">;
+def SRLIW : ShiftImm<0b000000, 0b101, OPC_OP_IMM_32, uimm5, "srliw">;
+def SRAIW : ShiftImm<0b010000, 0b101, OPC_OP_IMM_32, uimm5, "sraiw">;
+
+let isCommutable = true in
+def ADDW : RegReg<0b0000000, 0b000, OPC_OP_32, "addw">;
+def SUBW : RegReg<0b0100000, 0b000, OPC_OP_32, "subw">;
+def SLLW : RegReg<0b0000000, 0b001, OPC_OP_32, "sllw">;
+def SRLW : RegReg<0b0000000, 0b101, OPC_OP_32, "srlw">;
+def SRAW : RegReg<0b0100000, 0b101, OPC_OP_32, "sraw">;
+
+def LD  : Load<0b011, "ld">;
+def LWU : Load<0b110, "lwu">;
+def SD  : Store<0b011, "sd">;
+
+//
+// Arithmetic
+//
+
+def : Pat<(sext32 GPR:$rs1), (ADDIW GPR:$rs1, 0)>;
+def : Pat<(sext32 (add GPR:$rs1, GPR:$rs2)), (ADDW GPR:$rs1, GPR:$rs2)>;
+def : Pat<(sext32 (sub GPR:$rs1, GPR:$rs2)), (SUBW GPR:$rs1, GPR:$rs2)>;
+def : Pat<(sext32 (add GPR:$rs1, simm12:$imm)), (ADDIW GPR:$rs1, simm12:$imm)>;
+def : Pat<(sext32 (sub GPR:$rs1, negated_simm12:$imm)), (ADDIW GPR:$rs1, (Negated $imm))>;
+
+//
+// Shifts
+//
+// A W shift takes its count modulo 32, but the shifts here are of 64 bits and
+// may count up to 63. So each pattern needs a count that is known to be small.
+//
+
+def : Pat<(sext32 (shl GPR:$rs1, uimm5:$count)), (SLLIW GPR:$rs1, uimm5:$count)>;
+def : Pat<(sext32 (srl (zext32 GPR:$rs1), uimm5:$count)), (SRLIW GPR:$rs1, uimm5:$count)>;
+defm : ExtendedPats<(sra (sext32 GPR:$rs1), uimm5:$count), (SRAIW GPR:$rs1, uimm5:$count)>;
+
+// Any count but 0 clears bit 31, and then sign extension changes nothing.
+def : Pat<(srl (zext32 GPR:$rs1), uimm5_nonzero:$count), (SRLIW GPR:$rs1, imm:$count)>;
+
+defvar smallCount = (and GPR:$rs2, 31);
+def : Pat<(sext32 (shl GPR:$rs1, smallCount)), (SLLW GPR:$rs1, GPR:$rs2)>;
+def : Pat<(sext32 (srl (zext32 GPR:$rs1), smallCount)), (SRLW GPR:$rs1, GPR:$rs2)>;
+defm : ExtendedPats<(sra (sext32 GPR:$rs1), smallCount), (SRAW GPR:$rs1, GPR:$rs2)>;
+
+//
+// Loads and stores
+//
+
+def : LoadPat<load,        LD,  i64>;
+def : LoadPat<sextloadi32, LW,  i64>;
+def : LoadPat<zextloadi32, LWU, i64>;
+def : LoadPat<extloadi32,  LW,  i64>;
+
+def : StorePat<store,         SD, i64>;
+def : StorePat<truncstorei32, SW, i64>;
+
+}

@@ -1,0 +1,210 @@
+// The base integer instruction set.
+
+//
+// Instructions
+//
+
+let isReMaterializable = true, isAsCheapAsAMove = true in
+def LUI   : UType<OPC_LUI, "lui">;
+def AUIPC : UType<OPC_AUIPC, "auipc">;
+
+def ADDI  : RegImm<0b000, OPC_OP_IMM, "addi">;
+def SLTI  : RegImm<0b010, OPC_OP_IMM, "slti">;
+def SLTIU : RegImm<0b011, OPC_OP_IMM, "sltiu">;
+def XORI  : RegImm<0b100, OPC_OP_IMM, "xori">;
+def ORI   : RegImm<0b110, OPC_OP_IMM, "ori">;
+def ANDI  : RegImm<0b111, OPC_OP_IMM, "andi">;
+
+def SLLI : ShiftImm<0b000000, 0b001, OPC_OP_IMM, uimmlog2xlen, "slli">;
+def SRLI : ShiftImm<0b000000, 0b101, OPC_OP_IMM, uimmlog2xlen, "srli">;
+def SRAI : ShiftImm<0b010000, 0b101, OPC_OP_IMM, uimmlog2xlen, "srai">;
+
+let isCommutable = true in {
+  def ADD : RegReg<0b0000000, 0b000, OPC_OP, "add">;
+  def XOR : RegReg<0b0000000, 0b100, OPC_OP, "xor">;
+  def OR  : RegReg<0b0000000, 0b110, OPC_OP, "or">;
+  def AND : RegReg<0b0000000, 0b111, OPC_OP, "and">;
+}
+def SUB  : RegReg<0b0100000, 0b000, OPC_OP, "sub">;
+def SLL  : RegReg<0b0000000, 0b001, OPC_OP, "sll">;
+def SLT  : RegReg<0b0000000, 0b010, OPC_OP, "slt">;
+def SLTU : RegReg<0b0000000, 0b011, OPC_OP, "sltu">;
+def SRL  : RegReg<0b0000000, 0b101, OPC_OP, "srl">;
+def SRA  : RegReg<0b0100000, 0b101, OPC_OP, "sra">;
+
+def LB  : Load<0b000, "lb">;
+def LH  : Load<0b001, "lh">;
+def LW  : Load<0b010, "lw">;
+def LBU : Load<0b100, "lbu">;
+def LHU : Load<0b101, "lhu">;
+
+def SB : Store<0b000, "sb">;
+def SH : Store<0b001, "sh">;
+def SW : Store<0b010, "sw">;
+
+def BEQ  : Branch<0b000, "beq">;
+def BNE  : Branch<0b001, "bne">;
+def BLT  : Branch<0b100, "blt">;
+def BGE  : Branch<0b101, "bge">;
+def BLTU : Branch<0b110, "bltu">;
+def BGEU : Branch<0b111, "bgeu">;
+
+let isCall = true in {
+  def JAL  : JType<OPC_JAL, (outs GPR:$rd), "jal $rd, $target">;
+  def JALR : IType<0b000, OPC_JALR, (outs GPR:$rd), (ins GPR:$rs1, simm12:$imm12),
+                   "jalr $rd, ${imm12}(${rs1})">;
+}
+
+// JAL and JALR that drop the return address.
+let rd = 0, isBranch = true, isTerminator = true, isBarrier = true,
+    isCodeGenOnly = true in {
+  def J : JType<OPC_JAL, (outs), "j $target">;
+  let isIndirectBranch = true in
+  def JR : IType<0b000, OPC_JALR, (outs), (ins GPR:$rs1, simm12:$imm12),
+                 "jr ${imm12}(${rs1})">;
+}
+
+let rd = 0, rs1 = 0, hasSideEffects = true in {
+  let imm12 = 0 in def ECALL  : IType<0b000, OPC_SYSTEM, (outs), (ins), "ecall">;
+  let imm12 = 1 in def EBREAK : IType<0b000, OPC_SYSTEM, (outs), (ins), "ebreak">;
+}
+
+//
+// Constants and frame slots
+//
+
+def : Pat<(simm12:$imm), (ADDI X0, simm12:$imm)>;
+
+// Zero is X0, and a constant beyond a simm12 is up to eight instructions.
+def : SelectHook<imm, "SelectConstant">;
+
+def : Pat<(XLenVT frameindex:$slot), (ADDI (FrameSlot $slot), 0)>;
+def : Pat<(add frameindex:$slot, simm12:$imm), (ADDI (FrameSlot $slot), simm12:$imm)>;
+
+//
+// Arithmetic and logic
+//
+
+def : RegRegPat<add, ADD>;
+def : RegRegPat<sub, SUB>;
+def : RegRegPat<and, AND>;
+def : RegRegPat<or,  OR>;
+def : RegRegPat<xor, XOR>;
+
+def : RegImmPat<add, ADDI>;
+def : RegImmPat<and, ANDI>;
+def : RegImmPat<or,  ORI>;
+def : RegImmPat<xor, XORI>;
+
+def : Pat<(sub GPR:$rs1, negated_simm12:$imm), (ADDI GPR:$rs1, (Negated $imm))>;
+def : Pat<(add GPR:$rs1, simm12_pair:$imm),
+          (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))>;
+
+// Two shifts clear either end of a register, with no constant to build.
+def : Pat<(and GPR:$rs1, low_mask:$mask),
+          (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))>;
+def : Pat<(and GPR:$rs1, high_mask:$mask),
+          (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))>;
+
+//
+// Shifts and extensions
+//
+
+multiclass ShiftPats<SDNode op, Instruction byReg, Instruction byImm> {
+  def : RegRegPat<op, byReg>;
+  def : RegImmPat<op, byImm, uimmlog2xlen>;
+  def : Pat<(op GPR:$rs1, (and GPR:$rs2, count_mask)), (byReg GPR:$rs1, GPR:$rs2)>;
+}
+defm : ShiftPats<shl, SLL, SLLI>;
+defm : ShiftPats<srl, SRL, SRLI>;
+defm : ShiftPats<sra, SRA, SRAI>;
+
+class SignExtendPat<ValueType from, ValueType to> : Pat<
+    (to (sext_inreg GPR:$rs1, from)),
+    (SRAI (SLLI GPR:$rs1, !sub(to.Size, from.Size)), !sub(to.Size, from.Size))>;
+foreach from = [i1, i8, i16] in {
+  def : SignExtendPat<from, i32>, Requires<[IsRV32]>;
+  def : SignExtendPat<from, i64>, Requires<[IsRV64]>;
+}
+
+//
+// Comparisons
+//
+
+def IsZero    : OutPatFrag<(ops node:$x), (SLTIU $x, 1)>;
+def IsNonzero : OutPatFrag<(ops node:$x), (SLTU X0, $x)>;
+def Flipped   : OutPatFrag<(ops node:$x), (XORI $x, 1)>;
+
+multiclass EqualityPats<PatFrag op, OutPatFrag test> {
+  def : Pat<(op GPR:$rs1, 0), (test GPR:$rs1)>;
+  def : Pat<(op GPR:$rs1, simm12:$imm), (test (XORI GPR:$rs1, simm12:$imm))>;
+  def : Pat<(op GPR:$rs1, GPR:$rs2), (test (XOR GPR:$rs1, GPR:$rs2))>;
+}
+defm : EqualityPats<seteq, IsZero>;
+defm : EqualityPats<setne, IsNonzero>;
+
+// The machine has only "less than". The other orders swap its operands, flip
+// its result, or do both.
+multiclass OrderPats<PatFrag lt, PatFrag ge, PatFrag gt, PatFrag le,
+                     Instruction less, Instruction lessImm, ImmLeaf before> {
+  def : RegRegPat<lt, less>;
+  def : Pat<(ge GPR:$rs1, GPR:$rs2), (Flipped (less GPR:$rs1, GPR:$rs2))>;
+  def : Pat<(gt GPR:$rs1, GPR:$rs2), (less GPR:$rs2, GPR:$rs1)>;
+  def : Pat<(le GPR:$rs1, GPR:$rs2), (Flipped (less GPR:$rs2, GPR:$rs1))>;
+
+  def : RegImmPat<lt, lessImm>;
+  def : Pat<(ge GPR:$rs1, simm12:$imm), (Flipped (lessImm GPR:$rs1, simm12:$imm))>;
+  def : Pat<(gt GPR:$rs1, before:$imm), (Flipped (lessImm GPR:$rs1, (Successor $imm)))>;
+  def : Pat<(le GPR:$rs1, before:$imm), (lessImm GPR:$rs1, (Successor $imm))>;
+
+  def : Pat<(gt GPR:$rs1, 0), (less X0, GPR:$rs1)>;
+}
+defm : OrderPats<setlt, setge, setgt, setle, SLT, SLTI, before_simm12>;
+defm : OrderPats<setult, setuge, setugt, setule, SLTU, SLTIU, before_simm12_unsigned>;
+
+//
+// Loads and stores
+//
+
+def : LoadPat<sextloadi8,  LB>;
+def : LoadPat<zextloadi8,  LBU>;
+def : LoadPat<extloadi8,   LBU>;
+def : LoadPat<sextloadi16, LH>;
+def : LoadPat<zextloadi16, LHU>;
+def : LoadPat<extloadi16,  LH>;
+
+def : StorePat<truncstorei8,  SB>;
+def : StorePat<truncstorei16, SH>;
+
+let Predicates = [IsRV32] in {
+  def : LoadPat<load, LW, i32>;
+  def : StorePat<store, SW, i32>;
+}
+
+//
+// Branches
+//
+
+class BranchPat<PatFrag op, Instruction inst>
+    : Pat<(brcond (XLenVT (op GPR:$rs1, GPR:$rs2)), bb:$target),
+          (inst GPR:$rs1, GPR:$rs2, bb:$target)>;
+def : BranchPat<seteq,  BEQ>;
+def : BranchPat<setne,  BNE>;
+def : BranchPat<setlt,  BLT>;
+def : BranchPat<setge,  BGE>;
+def : BranchPat<setult, BLTU>;
+def : BranchPat<setuge, BGEU>;
+
+class SwappedBranchPat<PatFrag op, Instruction inst>
+    : Pat<(brcond (XLenVT (op GPR:$rs1, GPR:$rs2)), bb:$target),
+          (inst GPR:$rs2, GPR:$rs1, bb:$target)>;
+def : SwappedBranchPat<setgt,  BLT>;
+def : SwappedBranchPat<setle,  BGE>;
+def : SwappedBranchPat<setugt, BLTU>;
+def : SwappedBranchPat<setule, BGEU>;
+
+def : Pat<(brcond GPR:$cond, bb:$target), (BNE GPR:$cond, X0, bb:$target)>;
+
+def : Pat<(br bb:$target), (J bb:$target)>;
+def : Pat<(brind GPR:$rs1), (JR GPR:$rs1, 0)>;
+def : Pat<(brind (add GPR:$rs1, simm12:$imm)), (JR GPR:$rs1, simm12:$imm)>;
