@@ -11,6 +11,7 @@ package code
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -86,6 +87,16 @@ func errorAt(offset int, format string, args ...any) *Error {
 // condition is true.
 func Read(text string, lang Language, kind Kind) (*Block, error) {
 	b := &Block{Text: text, Language: lang, Kind: kind}
-	b.Unchecked = errorAt(0, "not translated")
+	var wrong *Error
+	if lang == Go {
+		wrong = b.readGo()
+	} else {
+		wrong = b.readCPP()
+	}
+	if wrong != nil {
+		return nil, wrong
+	}
+	slices.Sort(b.Fields)
+	b.Fields = slices.Compact(b.Fields)
 	return b, nil
 }
