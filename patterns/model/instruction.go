@@ -75,8 +75,8 @@ type Instruction struct {
 	// Flags are Declared and what the patterns imply.
 	Flags Flags
 
-	// HasPattern says that some pattern gives this instruction alone, so that
-	// its flags, HasChain among them, were inferred and not guessed.
+	// HasPattern says that the instruction has a pattern of its own, so that
+	// HasChain is known.
 	HasPattern bool
 }
 
@@ -111,7 +111,7 @@ const (
 	HasCtrlDep
 	HasDelaySlot
 	UsesCustomInserter
-	HasChain // the root of a pattern for the instruction has a chain
+	HasChain // some node of the instruction's own pattern has a chain
 )
 
 // flagFields lists the field of each flag, lowest bit first.

@@ -24,13 +24,17 @@ type Pattern struct {
 	// sets. They hold the results of Source that follow the instruction's outs.
 	ImplicitDefs []*Register
 
+	// ResultOrder is nil unless a set lists its destinations out of order. Then
+	// result i of Source is entry ResultOrder[i] of the outs followed by ImplicitDefs.
+	ResultOrder []int
+
 	Complexity      int // with AddedComplexity
 	AddedComplexity int
 	Cost            int // instructions in Result, and 10 more for each custom inserter
 	CodeSize        int // the sum over Result
 
-	// Order breaks ties. It follows the order of definition, except that
-	// instructions' own patterns come first and commuted variants last.
+	// Order breaks ties. It follows the order of definition, with commuted
+	// variants last. The patterns of one record may share a value.
 	Order int
 
 	// VariantOf is the written pattern of which this is a commuted or
@@ -219,14 +223,14 @@ func (o *Op) Width() int {
 
 // An Input is one machine operand that a result gives to an instruction.
 type Input struct {
-	Operand *Operand // the entry of Ins; nil for a variadic operand
+	Operand *Operand // the entry of Ins, or of Outs if it has a default; nil for a variadic operand
 	Slot    *Operand // the part of Operand that is filled, or Operand if it has none
 	Value   *Node    // a child of the instruction's node, or a tree of the default
 	Part    int      // which of Value's Width operands
 	Default bool
 }
 
-// Inputs returns all the machine operands of an InstructionOp after its outs,
+// Inputs returns all the machine operands of an InstructionOp but its results,
 // in order, with defaults filled in.
 func (n *Node) Inputs() []Input {
 	var inputs []Input
@@ -237,11 +241,17 @@ func (n *Node) Inputs() []Input {
 			children, part = children[1:], 0
 		}
 	}
+	fill := func(operand *Operand) {
+		for j, value := range operand.Kind.Default {
+			inputs = append(inputs, Input{Operand: operand, Slot: operand.slot(j), Value: value, Default: true})
+		}
+	}
+	for _, operand := range n.Instruction.Outs {
+		fill(operand)
+	}
 	for i, operand := range n.Instruction.Ins {
 		if n.Instruction.TakesDefault(i, len(children) > 0) {
-			for j, value := range operand.Kind.Default {
-				inputs = append(inputs, Input{Operand: operand, Slot: operand.slot(j), Value: value, Default: true})
-			}
+			fill(operand)
 			continue
 		}
 		for j := 0; j < max(1, len(operand.Sub)) && len(children) > 0; j++ {
