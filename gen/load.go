@@ -1,0 +1,89 @@
+package gen
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdgo/tdgo/internal/suggest"
+	"github.com/tdgo/tdgo/targets"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+const (
+	stdinPath = "-"
+	stdinName = "<stdin>"
+
+	// stdinLimit is past the front end's limit on a file, which then gives the error.
+	stdinLimit = 64<<20 + 1
+)
+
+func (r *run) load(ctx context.Context) error {
+	defer r.phase("read the description")()
+	roots, err := r.roots()
+	if err != nil {
+		return err
+	}
+	r.records, err = tdfront.Load(ctx, tdfront.Options{
+		Roots:           roots,
+		IncludeDirs:     r.IncludeDirs,
+		Defines:         r.Defines,
+		Fallback:        targets.FS(),
+		SuggestIncludes: []string{"llvm/Target/Target.td", "tdgo/Backend.td"},
+	})
+	if err != nil {
+		return err
+	}
+	return r.add(r.records.Diagnostics())
+}
+
+func (r *run) roots() ([]tdfront.Root, error) {
+	var roots []tdfront.Root
+	if r.Target != "" {
+		root, err := r.targetRoot()
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, root)
+	}
+	for _, file := range r.Files {
+		if file != stdinPath {
+			roots = append(roots, tdfront.Root{Name: file})
+			continue
+		}
+		if r.Stdin == nil {
+			return nil, usagef("there is no input: name a file or a target")
+		}
+		text, err := io.ReadAll(io.LimitReader(r.Stdin, stdinLimit))
+		if err != nil {
+			return nil, fmt.Errorf("reading standard input: %w", err)
+		}
+		roots = append(roots, tdfront.Root{Name: stdinName, Text: text})
+	}
+	return roots, nil
+}
+
+func (r *run) targetRoot() (tdfront.Root, error) {
+	if path, ok := targets.Root(r.Target); ok {
+		return tdfront.Root{Name: path}, nil
+	}
+	info, err := os.Stat(r.Target)
+	if (err != nil || info.IsDir()) && filepath.Ext(r.Target) == "" {
+		return tdfront.Root{}, usagef("unknown target %s%s\n-target takes the path of a .td file, or one of: %s",
+			r.Target, suggest.Hint(r.Target, slices.Values(targets.Names())), strings.Join(targets.Names(), ", "))
+	}
+	return tdfront.Root{Name: r.Target}, nil
+}
+
+// isInput reports whether a file on disk is part of the description.
+func (r *run) isInput(info fs.FileInfo) bool {
+	return slices.ContainsFunc(r.records.Files(), func(f *tdfront.File) bool {
+		input, err := os.Stat(f.Name())
+		return f.Origin() == tdfront.FromFS && err == nil && os.SameFile(info, input)
+	})
+}

@@ -1,0 +1,101 @@
+package gen
+
+import (
+	"fmt"
+	"io"
+)
+
+// An Action says what Run produces. Its value is the command's flag for it.
+type Action string
+
+// The actions. The zero Action is BackEnd if Options.Target is set, and else PrintRecords.
+const (
+	BackEnd              Action = "back-end"
+	PrintRecords         Action = "print-records"
+	PrintDetailedRecords Action = "print-detailed-records"
+	DumpJSON             Action = "dump-json"
+	PrintEnums           Action = "print-enums"
+	PrintSets            Action = "print-sets"
+	NullBackend          Action = "null-backend"
+	PrintPatterns        Action = "print-patterns"
+	Vet                  Action = "vet"
+	GenDAGISel           Action = "gen-dag-isel"
+	GenInstrInfo         Action = "gen-instr-info"
+	GenRegisterInfo      Action = "gen-register-info"
+	GenSubtarget         Action = "gen-subtarget"
+)
+
+// Options say what Run reads and writes. Paths are relative to the current folder.
+type Options struct {
+	Action Action
+
+	// Target is the name of a bundled target, or the path of a description.
+	Target string
+	// Files are read after Target, as part of the same description. "-" is
+	// Stdin, which is also read if there is neither a Target nor a file.
+	Files       []string
+	IncludeDirs []string
+	Defines     []string // preprocessor names
+
+	// Output is the folder of a back end, by default the current one, or the
+	// file of any other action, by default Stdout.
+	Output string
+	// DepFile, if set, gets a Make rule that lists the files that were included.
+	DepFile string
+	// WriteIfChanged leaves an Output file alone if it is up to date. The files
+	// of a back end always are.
+	WriteIfChanged bool
+	// Check writes nothing, and fails if the output on disk is out of date.
+	Check bool
+
+	Class           string // whose defs PrintEnums lists
+	Package         string // the name of the generated package, if its folder does not settle it
+	SkipUnsupported bool   // leave out the patterns that need a missing hook, rather than fail
+
+	Stdin  io.Reader
+	Stdout io.Writer
+}
+
+// A UsageError reports Options that make no sense, whatever the files hold.
+type UsageError string
+
+func (e UsageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
+
+// normalize fills in the defaults and rejects contradictions.
+func (o *Options) normalize() error {
+	switch {
+	case o.Action != "":
+	case o.Target != "":
+		o.Action = BackEnd
+	default:
+		o.Action = PrintRecords
+	}
+	if o.Target == "" && len(o.Files) == 0 {
+		o.Files = []string{stdinPath}
+	}
+	if o.Stdout == nil {
+		o.Stdout = io.Discard
+	}
+	if o.Action == BackEnd {
+		if o.Output == "-" {
+			return usagef("a back end is several files, so -o must be a folder; -gen-dag-isel and its kin print one")
+		}
+		if o.Output == "" {
+			o.Output = "."
+		}
+	}
+	if o.Output == "-" {
+		o.Output = ""
+	}
+	switch {
+	case o.Action == PrintEnums && o.Class == "":
+		return usagef("-print-enums needs -class")
+	case o.DepFile != "" && o.Output == "":
+		return usagef("-d needs -o")
+	case o.Check && o.Output == "":
+		return usagef("-check needs -o")
+	}
+	return nil
+}

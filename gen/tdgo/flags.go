@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgo/tdgo/gen"
+	"github.com/tdgo/tdgo/internal/suggest"
+)
+
+const usage = `tdgo turns a TableGen target description into a Go instruction selector.
+
+  tdgo -target riscv [more.td ...]   write a back end into the current package
+  tdgo -target path/to/Toy.td        the same for any description
+  tdgo [action] [-I dir] file.td     print the records, or do the action
+
+Actions, on -target or on the file ("-" or none: standard input):
+  -print-records   -print-detailed-records   -dump-json   -null-backend
+  -print-enums -class=C   -print-sets
+  -print-patterns    the typed patterns, best first
+  -vet               mistakes that would miscompile or never select
+  -gen-dag-isel   -gen-instr-info   -gen-register-info   -gen-subtarget
+
+Options:
+  -I dir, -D name    add an include folder; set a preprocessor name
+  -o path            the file of an action, or the folder of a back end
+  -d file            write a Make dependency file
+  -write-if-changed  leave an up-to-date output file alone
+  -check             write nothing; fail if the files on disk are stale
+  -pkg name          name the generated package
+  -skip-unsupported  leave out the patterns that need a missing hook
+  -time-phases       print how long each phase took
+  -version, -help
+`
+
+// A command is a parsed command line.
+type command struct {
+	gen.Options
+	help, version, timePhases bool
+}
+
+func (c *command) flags() *flag.FlagSet {
+	fs := flag.NewFlagSet("tdgo", flag.ContinueOnError)
+	fs.SetOutput(io.Discard)
+	for _, action := range []gen.Action{
+		gen.PrintRecords, gen.PrintDetailedRecords, gen.DumpJSON, gen.PrintEnums, gen.PrintSets, gen.NullBackend,
+		gen.PrintPatterns, gen.Vet, gen.GenDAGISel, gen.GenInstrInfo, gen.GenRegisterInfo, gen.GenSubtarget,
+	} {
+		fs.BoolFunc(string(action), "", func(value string) error { return c.setAction(action, value) })
+	}
+	fs.Func("I", "", func(dir string) error { c.IncludeDirs = append(c.IncludeDirs, dir); return nil })
+	fs.Func("D", "", func(name string) error { c.Defines = append(c.Defines, name); return nil })
+	fs.StringVar(&c.Target, "target", "", "")
+	fs.StringVar(&c.Output, "o", "", "")
+	fs.StringVar(&c.DepFile, "d", "", "")
+	fs.StringVar(&c.Class, "class", "", "")
+	fs.StringVar(&c.Package, "pkg", "", "")
+	fs.BoolVar(&c.WriteIfChanged, "write-if-changed", false, "")
+	fs.BoolVar(&c.Check, "check", false, "")
+	fs.BoolVar(&c.SkipUnsupported, "skip-unsupported", false, "")
+	fs.BoolVar(&c.timePhases, "time-phases", false, "")
+	fs.BoolVar(&c.version, "version", false, "")
+	fs.BoolVar(&c.help, "help", false, "")
+	fs.BoolVar(&c.help, "h", false, "")
+	return fs
+}
+
+func (c *command) setAction(action gen.Action, value string) error {
+	if on, err := strconv.ParseBool(value); err != nil || !on {
+		return errors.New("an action takes no value")
+	}
+	if c.Action != "" && c.Action != action {
+		return fmt.Errorf("a run has one action, and -%s came first", c.Action)
+	}
+	c.Action = action
+	return nil
+}
+
+// parseArgs goes beyond package flag as llvm-tblgen does: flags may follow
+// files, and -I and -D may be joined to their values.
+func parseArgs(args []string) (*command, error) {
+	c := new(command)
+	fs := c.flags()
+	for len(args) > 0 {
+		arg := args[0]
+		args = args[1:]
+		if arg == "--" {
+			c.Files = append(c.Files, args...)
+			break
+		}
+		if arg == "-" || !strings.HasPrefix(arg, "-") {
+			c.Files = append(c.Files, arg)
+			continue
+		}
+		text := strings.TrimPrefix(arg[1:], "-")
+		name, value, hasValue := strings.Cut(text, "=")
+		if len(name) > 1 && (name[0] == 'I' || name[0] == 'D') {
+			name, value, hasValue = text[:1], text[1:], true
+		}
+		f := fs.Lookup(name)
+		switch {
+		case f == nil:
+			return nil, unknownFlag(fs, name)
+		case hasValue:
+		case isBool(f):
+			value = "true"
+		case len(args) == 0:
+			return nil, gen.UsageError("-" + name + " needs a value")
+		default:
+			value, args = args[0], args[1:]
+		}
+		if err := f.Value.Set(value); err != nil {
+			return nil, gen.UsageError(fmt.Sprintf("%s: %v", arg, err))
+		}
+	}
+	return c, nil
+}
+
+func isBool(f *flag.Flag) bool {
+	b, ok := f.Value.(interface{ IsBoolFlag() bool })
+	return ok && b.IsBoolFlag()
+}
+
+func unknownFlag(fs *flag.FlagSet, name string) error {
+	var names []string
+	fs.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
+	return gen.UsageError("unknown flag -" + name + suggest.Hint("-"+name, slices.Values(names)))
+}

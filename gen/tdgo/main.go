@@ -1,0 +1,98 @@
+// Tdgo turns a TableGen target description into a Go instruction selector.
+//
+// Put this line in a package and run go generate:
+//
+//	//go:generate tdgo -target riscv
+//
+// Run tdgo -help for the other forms. It exits with 0 when done, 1 for bad
+// input or a finding of -vet, and 2 for bad usage.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/tdgo/tdgo/gen"
+)
+
+type exitStatus int
+
+const (
+	done exitStatus = iota
+	badInput
+	badUsage
+)
+
+func main() { os.Exit(int(run())) }
+
+func run() exitStatus {
+	cmd, err := parseArgs(os.Args[1:])
+	if err == nil && cmd.Target == "" && len(cmd.Files) == 0 && !cmd.help && !cmd.version && isTerminal(os.Stdin) {
+		err = gen.UsageError("name a target or a .td file")
+	}
+	switch {
+	case err != nil:
+		return status(err)
+	case cmd.help:
+		fmt.Print(usage)
+		return done
+	case cmd.version:
+		fmt.Println("tdgo", version())
+		return done
+	}
+
+	// The first interrupt lets the run remove its temporary files; the second kills it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	cmd.Stdin, cmd.Stdout = os.Stdin, os.Stdout
+	report, err := gen.Run(ctx, cmd.Options)
+	color := isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	_ = report.Diagnostics.Render(os.Stderr, color) // There is nowhere left to complain.
+	if cmd.timePhases {
+		printPhases(os.Stderr, report.Phases)
+	}
+	return status(err)
+}
+
+// status prints err, unless the diagnostics have said it all.
+func status(err error) exitStatus {
+	if err == nil {
+		return done
+	}
+	if !errors.Is(err, gen.ErrReported) {
+		fmt.Fprintln(os.Stderr, "tdgo: error:", err)
+	}
+	if errors.As(err, new(gen.UsageError)) {
+		fmt.Fprintln(os.Stderr, "Run tdgo -help for usage.")
+		return badUsage
+	}
+	return badInput
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func printPhases(w io.Writer, phases []gen.Phase) {
+	var total time.Duration
+	for _, phase := range phases {
+		fmt.Fprintf(w, "%8.3fs  %s\n", phase.Duration.Seconds(), phase.Name)
+		total += phase.Duration
+	}
+	fmt.Fprintf(w, "%8.3fs  total\n", total.Seconds())
+}
