@@ -99,7 +99,11 @@ func (d *DAG) checkInstruction(instr *InstrInfo, types []MVT, operands []SDValue
 	types, _ = cutResult(types, Chain)
 	operands, _ = cutOperand(operands, Glue)
 	operands, _ = cutOperand(operands, Chain)
-	return d.checkData(types, operands, len(instr.Ins), instr.Properties)
+	props := instr.Properties
+	if props.Has(IsCall | IsReturn) {
+		props |= Variadic // They list the registers that they use.
+	}
+	return d.checkData(types, operands, len(instr.Ins), props)
 }
 
 // checkData looks at the results and operands that are neither chain nor glue.

@@ -27,8 +27,8 @@ func (d *DAG) Morph(n *SDNode, op Opcode, operands ...SDValue) *SDNode {
 			n.Operands[i] = v
 			continue
 		}
-		if v = v.Resolve(); !v.IsValid() {
-			return d.fail("operand %d of %s is not a value", i, d.desc.OpcodeName(op))
+		if v = v.Resolve(); !v.IsValid() || v.Node == n {
+			return d.fail("operand %d of %s is no value, or is the node being selected", i, d.desc.OpcodeName(op))
 		}
 		if i < len(old) {
 			d.drop(old[i])

@@ -1,0 +1,126 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// Build returns the decision tree of a target. hasHook reports whether the
+// selector has a hand-written method of some name.
+func Build(target *model.Target, hasHook func(method string) bool) *Tree {
+	b := &builder{
+		tree:        &Tree{Target: target},
+		hasHook:     hasHook,
+		root:        new(Place),
+		places:      map[Place]*Place{},
+		tests:       map[Test]*Test{},
+		kinds:       map[string]*NodeKind{},
+		funcs:       map[*model.Def]*Func{},
+		methodNames: goname.Scope{},
+	}
+	b.collectNodeKinds()
+
+	var rows []*row
+	for _, hook := range target.SelectHooks {
+		rows = append(rows, b.hookRow(hook))
+	}
+	for _, p := range target.Patterns {
+		rows = append(rows, b.patternRows(p)...)
+	}
+	rows = append(rows, b.undefRows()...)
+	b.addGoFuncs()
+
+	b.tree.Steps = b.split(factor(rows))
+	return b.tree
+}
+
+type builder struct {
+	tree    *Tree
+	hasHook func(string) bool
+
+	root        *Place
+	places      map[Place]*Place
+	tests       map[Test]*Test
+	kinds       map[string]*NodeKind
+	funcs       map[*model.Def]*Func
+	methodNames goname.Scope
+}
+
+func intern[T comparable](table map[T]*T, value T) *T {
+	p := table[value]
+	if p == nil {
+		p = new(value)
+		table[value] = p
+	}
+	return p
+}
+
+// patternRows returns a row for each opcode at which p can match.
+func (b *builder) patternRows(p *model.Pattern) []*row {
+	l := b.lower(p)
+	if len(l.missing) > 0 || l.reason.Message != "" {
+		b.tree.Skipped = append(b.tree.Skipped, Skipped{p, l.missing, l.reason})
+		return nil
+	}
+	for _, f := range l.used {
+		f.Used = true
+	}
+	b.tree.NeedsPointerType = b.tree.NeedsPointerType || l.needsPointerType
+	if len(l.rootKinds) == 0 {
+		return []*row{{checks: l.checks, step: l.rule}}
+	}
+	rows := make([]*row, len(l.rootKinds))
+	for i, kind := range l.rootKinds {
+		rows[i] = &row{checks: slices.Clone(l.checks), step: l.rule}
+		rows[i].checks[0].outcome.Node = kind
+	}
+	return rows
+}
+
+func (b *builder) hookRow(hook *model.SelectHook) *row {
+	l := b.newLowering(nil)
+	l.require(Test{Kind: Opcode, Place: b.root}, Outcome{Node: b.kinds[hook.Node.Opcode]}, noCheck)
+	l.requireConditions(hook.Predicates)
+	f := l.use(b.selectFunc(hook))
+	for _, f := range l.used {
+		f.Used = true // A select hook is never skipped, so what it lacks is an error.
+	}
+	return &row{checks: l.checks, step: &Hook{f}}
+}
+
+// undefRows selects an undefined value that no pattern took, as LLVM does.
+func (b *builder) undefRows() []*row {
+	instr := b.implicitDef()
+	if instr == nil {
+		return nil
+	}
+	l := b.newLowering(nil)
+	l.require(Test{Kind: Opcode, Place: b.root}, Outcome{Node: b.genericKind("ISD::UNDEF")}, noCheck)
+	return []*row{{checks: l.checks, step: &Rule{InPlace: true, Value: &Operand{Kind: Built, Instr: &Instr{Instruction: instr}}}}}
+}
+
+func (b *builder) implicitDef() *model.Instruction {
+	for _, instr := range b.tree.Target.Instructions {
+		if instr.Name == "IMPLICIT_DEF" && len(instr.Ins) == 0 {
+			return instr
+		}
+	}
+	return nil
+}
+
+// genericKind returns a kind that the runtime knows, whether or not the description does.
+func (b *builder) genericKind(enum string) *NodeKind {
+	if kind := b.kinds[enum]; kind != nil {
+		return kind
+	}
+	op, ok := runtime.LookupOpcode(enum)
+	if !ok {
+		return nil
+	}
+	info, _ := new(runtime.Description).Node(op)
+	b.kinds[enum] = &NodeKind{Enum: enum, Generic: op, NodeInfo: info}
+	return b.kinds[enum]
+}

@@ -1,0 +1,159 @@
+package tree
+
+import (
+	"errors"
+
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A Func is a method of the selector that the tree calls: a block of the
+// description, or a hand-written hook.
+type Func struct {
+	Kind FuncKind
+	Name string
+	Def  *model.Def // the record that asks for it
+
+	Block *model.Block // nil if the record has no code
+	Code  *code.Block  // Block as read, if the method is to be written from it
+
+	// IsHook says that the method is hand-written. If it is not and Code is nil,
+	// the method is missing, and Why says why.
+	IsHook bool
+	Why    tdfront.Diagnostic
+	// IsWrong says that Block has a mistake, and is not just beyond translating.
+	IsWrong bool
+
+	Used bool // by the tree
+
+	UsesOperands bool                  // of a PredicateFunc
+	Complex      *model.ComplexPattern // of a ComplexFunc
+}
+
+// IsMissing reports whether f has neither a hook nor a block that can be written as Go.
+func (f *Func) IsMissing() bool { return !f.IsHook && f.Code == nil }
+
+// A FuncKind gives the signature of a Func.
+type FuncKind uint8
+
+// The kinds of method.
+const (
+	ConditionFunc FuncKind = iota
+	PredicateFunc
+	TransformFunc
+	ComplexFunc
+	SelectFunc
+)
+
+func (b *builder) conditionFunc(p *model.Predicate) *Func {
+	return b.blockFunc(Func{Kind: ConditionFunc, Name: "Condition_", Def: &p.Def, Block: p.Cond}, code.Condition)
+}
+
+func (b *builder) transformFunc(t *model.Transform) *Func {
+	return b.blockFunc(Func{Kind: TransformFunc, Name: "Transform_", Def: &t.Def, Block: t.Code}, code.Transform)
+}
+
+// predicateFunc returns nil if p has only built-in checks.
+func (b *builder) predicateFunc(p *model.NodePredicate) *Func {
+	f := Func{Kind: PredicateFunc, Name: "Predicate_", Def: &p.Def, Block: p.Immediate, UsesOperands: p.UsesOperands}
+	switch {
+	case p.Immediate == nil && p.Code == nil:
+		return nil
+	case p.Immediate == nil:
+		f.Block = p.Code
+		return b.blockFunc(f, code.NodePredicate)
+	case p.Code != nil:
+		f.Block = nil // One method cannot be both blocks, and neither may be dropped.
+	case p.IsAPInt || p.IsAPFloat:
+		return b.blockFunc(f, code.APImmPredicate)
+	}
+	return b.blockFunc(f, code.ImmPredicate)
+}
+
+// blockFunc completes and returns the one Func of a record with a block. Its Name is given as a prefix.
+func (b *builder) blockFunc(f Func, kind code.Kind) *Func {
+	if known := b.funcs[f.Def]; known != nil {
+		return known
+	}
+	f.Name = b.methodNames.Claim(f.Name + goname.Word(f.Def.Name))
+	added := b.addFunc(f)
+	if !added.IsHook && added.Block != nil {
+		added.read(kind)
+	}
+	return added
+}
+
+func (f *Func) read(kind code.Kind) {
+	language := code.CPP
+	if f.Block.Language == model.Go {
+		language = code.Go
+	}
+	block, err := code.Read(f.Block.Text, language, kind)
+	var fault *code.Error
+	switch {
+	case errors.As(err, &fault):
+		f.IsWrong = true
+	case language == code.CPP && block.Unchecked != nil:
+		fault = block.Unchecked
+	default:
+		f.Code = block
+		return
+	}
+	f.Why = tdfront.Errorf(f.Block.Literal.PosAt(fault.Offset), "%s", fault.Msg)
+}
+
+func (b *builder) complexFunc(c *model.ComplexPattern) *Func {
+	return b.addFunc(Func{Kind: ComplexFunc, Name: goname.Ident(c.SelectFunc), Def: &c.Def, Complex: c})
+}
+
+func (b *builder) selectFunc(h *model.SelectHook) *Func {
+	return b.addFunc(Func{Kind: SelectFunc, Name: goname.Ident(h.Method), Def: &h.Def})
+}
+
+func (b *builder) addFunc(f Func) *Func {
+	if known := b.funcs[f.Def]; known != nil {
+		return known
+	}
+	added := new(f)
+	added.IsHook = b.hasHook(f.Name)
+	b.funcs[f.Def] = added
+	b.tree.Funcs = append(b.tree.Funcs, added)
+	return added
+}
+
+// addGoFuncs adds the Go blocks and the hooks that no pattern needs: they are
+// checked like the rest, and hooks may call them.
+func (b *builder) addGoFuncs() {
+	isGo := func(block *model.Block) bool { return block != nil && block.Language == model.Go }
+	target := b.tree.Target
+	for _, p := range target.Predicates {
+		if isGo(p.Cond) {
+			b.conditionFunc(p)
+		}
+	}
+	for _, p := range target.NodePredicates {
+		if isGo(p.Code) || isGo(p.Immediate) {
+			b.predicateFunc(p)
+		}
+	}
+	for _, t := range target.Transforms {
+		if isGo(t.Code) {
+			b.transformFunc(t)
+		}
+	}
+	for _, c := range target.ComplexPatterns {
+		b.complexFunc(c)
+	}
+}
+
+// ConditionOf returns the method of a predicate that the tree tests, or nil if it always holds.
+func (t *Tree) ConditionOf(p *model.Predicate) *Func {
+	for _, f := range t.Funcs {
+		if f.Def == &p.Def {
+			return f
+		}
+	}
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package isel holds what generated selectors share, beyond the DAG itself.
+package isel

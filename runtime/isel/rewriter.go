@@ -1,0 +1,236 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// A Rewriter builds the result of a pattern that cannot simply morph its root:
+// one that folds a load, threads a chain through several instructions, or
+// fills a fixed register. Generated code calls Begin or Fold, then any of
+// Ordered and CopyIn, and last Finish or Forward. The zero Rewriter is ready.
+type Rewriter struct {
+	dag   *runtime.DAG
+	nodes []*runtime.SDNode // the root, then the nodes folded into it
+
+	chains []runtime.SDValue // what the next instruction must come after
+	glue   runtime.SDValue
+	mem    runtime.MemOperand
+
+	// Scratch space, kept so that a warm selector does not allocate.
+	values  []runtime.SDValue
+	types   []runtime.MVT
+	targets []*runtime.SDNode
+}
+
+// Begin starts to rewrite root alone.
+func (r *Rewriter) Begin(dag *runtime.DAG, root *runtime.SDNode) { r.Fold(dag, root) }
+
+// Fold starts to rewrite root together with inner, which holds each node of
+// the pattern that takes a chain or glue and each node between those and root.
+// It changes nothing, and reports false, if that would repeat an effect, move
+// one past another, or make a cycle.
+func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtime.SDNode) bool {
+	r.dag, r.nodes = dag, append(append(r.nodes[:0], root), inner...)
+	r.chains, r.values, r.targets = r.chains[:0], r.values[:0], r.targets[:0]
+	r.glue, r.mem = runtime.SDValue{}, runtime.MemOperand{}
+
+	for _, n := range inner {
+		if !diesWithUser(n) {
+			return false
+		}
+		if chain := n.Chain(); chain.IsValid() && chain.Uses() > 0 {
+			r.targets = append(r.targets, n)
+		}
+	}
+	// Whatever followed a folded node could now fall between root and the user of its glue.
+	if glue := root.Glue(); len(r.targets) > 0 && glue.IsValid() && glue.Uses() > 0 {
+		return false
+	}
+	for _, n := range r.nodes {
+		if !r.addInputs(n) {
+			return false
+		}
+	}
+	r.values = append(r.values, r.chains...)
+	return len(r.targets) == 0 || !dag.MayDependOn(r.values, r.targets)
+}
+
+// diesWithUser reports whether n has one use, apart from those of its chain.
+func diesWithUser(n *runtime.SDNode) bool {
+	uses := 0
+	for i := range n.NumResults() {
+		if v := n.Result(i); v.Type != runtime.Chain {
+			uses += v.Uses()
+		}
+	}
+	return uses == 1
+}
+
+func (r *Rewriter) addInputs(n *runtime.SDNode) bool {
+	if r.mem.Type == runtime.NoType {
+		r.mem = n.Mem
+	}
+	r.mem.Volatile = r.mem.Volatile || n.Mem.Volatile
+	for i := range n.Operands {
+		switch v := n.Operand(i); {
+		case v.Type == runtime.Chain:
+			budget := tokenFactorBudget
+			r.addChain(v, &budget)
+		case v.Type == runtime.Glue:
+			if r.glue.IsValid() || slices.Contains(r.nodes, v.Node) {
+				return false
+			}
+			r.glue = v
+			if n != r.nodes[0] {
+				// The glue moves to the root, so nothing may have to come between them.
+				for ; v.IsValid(); v = glueOperand(v.Node) {
+					r.targets = append(r.targets, v.Node)
+				}
+			}
+		case !slices.Contains(r.nodes, v.Node):
+			r.values = append(r.values, v)
+		}
+	}
+	return true
+}
+
+// tokenFactorBudget is how many chains addChain unpacks. Past it, a fold that
+// needed one of them is declined.
+const tokenFactorBudget = 64
+
+// addChain notes a chain that the result must follow, unless it is that of a
+// node in the pattern, directly or through token factors.
+func (r *Rewriter) addChain(v runtime.SDValue, budget *int) {
+	n := v.Node
+	switch {
+	case slices.Contains(r.nodes, n) || slices.Contains(r.chains, v):
+	case n.Opcode == runtime.TokenFactor && len(r.targets) > 0 && len(n.Operands) <= *budget:
+		*budget -= len(n.Operands)
+		for i := range n.Operands {
+			r.addChain(n.Operand(i), budget)
+		}
+	default:
+		r.chains = append(r.chains, v)
+	}
+}
+
+func glueOperand(n *runtime.SDNode) runtime.SDValue {
+	if last := len(n.Operands) - 1; last >= 0 && n.Operands[last].Type == runtime.Glue {
+		return n.Operand(last)
+	}
+	return runtime.SDValue{}
+}
+
+// CopyIn puts v in a register just before the last instruction.
+func (r *Rewriter) CopyIn(reg runtime.Reg, v runtime.SDValue) {
+	r.values = append(r.values[:0], r.dag.Entry(), r.dag.Register(v.Type, reg), v)
+	if r.glue.IsValid() {
+		r.values = append(r.values, r.glue)
+	}
+	r.glue = r.dag.MultiNode(runtime.CopyToReg, []runtime.MVT{runtime.Chain, runtime.Glue}, r.values...).Glue()
+}
+
+// Ordered adds an inner instruction that accesses memory or has an effect, and
+// returns its first result.
+func (r *Rewriter) Ordered(op runtime.Opcode, types []runtime.MVT, operands ...runtime.SDValue) runtime.SDValue {
+	r.values = append(r.values[:0], operands...)
+	return r.instruction(op, types, runtime.SDValue{}, false).Value()
+}
+
+// A Root describes the last instruction of a result.
+type Root struct {
+	Opcode runtime.Opcode
+	Types  []runtime.MVT // of its values
+
+	// Results says which of those replaces each value of the matched root, or
+	// holds -1 for one that is unused. Nil means the same index.
+	Results []int
+
+	// If Variadic, the matched root's values from index Fixed on are operands too.
+	Variadic bool
+	Fixed    int
+}
+
+// Finish adds the last instruction, and puts it in the place of the matched nodes.
+func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNode {
+	root := r.nodes[0]
+	r.values = append(r.values[:0], operands...)
+	if last.Variadic {
+		r.values = append(r.values, Values(root)[last.Fixed:]...)
+	}
+	n := r.instruction(last.Opcode, last.Types, r.glue, root.Glue().IsValid())
+
+	r.values = r.values[:0]
+	for i := range NumValueResults(root) {
+		if last.Results != nil {
+			i = last.Results[i]
+		}
+		r.values = append(r.values, n.Result(i))
+	}
+	r.replace(n.Glue())
+	return n
+}
+
+// Forward ends a result that is the existing value v, with no instruction of its own.
+func (r *Rewriter) Forward(v runtime.SDValue) *runtime.SDNode {
+	r.values = append(r.values[:0], v)
+	r.replace(r.glue)
+	return v.Node
+}
+
+// instruction makes a node whose values are in r.values.
+func (r *Rewriter) instruction(op runtime.Opcode, types []runtime.MVT, glue runtime.SDValue, givesGlue bool) *runtime.SDNode {
+	r.types = append(r.types[:0], types...)
+	if len(r.chains) > 0 {
+		r.values, r.types = append(r.values, r.dag.TokenFactor(r.chains...)), append(r.types, runtime.Chain)
+	}
+	if glue.IsValid() {
+		r.values = append(r.values, glue)
+	}
+	if givesGlue {
+		r.types = append(r.types, runtime.Glue)
+	}
+	var mem runtime.MemOperand
+	if r.dag.Description().Properties(op).Has(runtime.MayLoad | runtime.MayStore) {
+		mem = r.mem
+	}
+	n := r.dag.MemNode(op, r.types, mem, r.values...)
+	if len(r.chains) > 0 {
+		r.chains = append(r.chains[:0], n.Chain())
+	}
+	return n
+}
+
+// replace forwards the root's values to r.values, its glue to glue, and every
+// chain of the pattern to the last one made.
+func (r *Rewriter) replace(glue runtime.SDValue) {
+	var chain runtime.SDValue
+	if len(r.chains) > 0 {
+		chain = r.dag.TokenFactor(r.chains...)
+	}
+	for i, n := range r.nodes {
+		if r.dag.Err() != nil {
+			return
+		}
+		if i > 0 {
+			if !n.Chain().IsValid() {
+				continue // It dies with its user.
+			}
+			r.values, glue = r.values[:0], runtime.SDValue{}
+		}
+		r.values = r.values[:min(len(r.values), NumValueResults(n))]
+		for j := len(r.values); j < n.NumResults(); j++ {
+			var with runtime.SDValue
+			switch n.Result(j).Type {
+			case runtime.Chain:
+				with = chain
+			case runtime.Glue:
+				with = glue
+			}
+			r.values = append(r.values, with)
+		}
+		r.dag.Replace(n, r.values...)
+	}
+}
