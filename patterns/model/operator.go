@@ -1,5 +1,7 @@
 package model
 
+import "strings"
+
 // Properties is a set of SDNodeProperty records.
 type Properties uint16
 
@@ -23,6 +25,18 @@ const (
 const propertyRecords = "SDNPCommutative SDNPAssociative SDNPHasChain SDNPOutGlue SDNPInGlue " +
 	"SDNPOptInGlue SDNPMayStore SDNPMayLoad SDNPSideEffect SDNPMemOperand SDNPVariadic " +
 	"SDNPWantRoot SDNPWantParent"
+
+// PropertyNamed returns the property of the record with the given name.
+func PropertyNamed(name string) (Properties, bool) {
+	p := SDNPCommutative
+	for record := range strings.FieldsSeq(propertyRecords) {
+		if record == name {
+			return p, true
+		}
+		p <<= 1
+	}
+	return 0, false
+}
 
 // Has reports whether p holds any of the properties in q.
 func (p Properties) Has(q Properties) bool { return p&q != 0 }

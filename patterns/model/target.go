@@ -42,6 +42,10 @@ type Target struct {
 	SelectHooks     []*SelectHook
 
 	Patterns []*Pattern // best first
+
+	// Unmatchable holds the written patterns that are left out of Patterns for
+	// having a constant on the left of a commutative node.
+	Unmatchable []*Pattern
 }
 
 // A Language is what a [Block] is written in.
@@ -141,7 +145,8 @@ type ValueType struct {
 	Lanes       int        // 0 unless it is a vector
 	Element     *ValueType // nil unless it is a vector
 	Scalable    bool
-	TupleFields int // 0 unless it is a tuple of vector registers
+	Capability  bool // a CHERI capability
+	TupleFields int  // 0 unless it is a tuple of vector registers
 }
 
 // IsVector reports whether t is a fixed or scalable vector.
