@@ -33,18 +33,16 @@ func (b *Block) readCPP() *Error {
 		read = c.condition
 	}
 	body := read(b.Text)
-	switch {
-	case c.wrong != nil:
+	if c.wrong != nil {
 		if b.looksLikeGo() {
 			c.wrong.Msg += `; if this is Go, add the line "// tdgo:go" to its file`
 		}
 		return c.wrong
-	case c.unsupported != nil:
-		b.Unchecked = c.unsupported
-		return nil
 	}
-	b.Body = body
-	Walk(body, func(e *Expr) {
+	if b.Unchecked = c.unsupported; b.Unchecked == nil {
+		b.Body = body
+	}
+	Walk(b.Body, func(e *Expr) {
 		if e.Op == OpField {
 			b.Fields = append(b.Fields, e.Field)
 		}

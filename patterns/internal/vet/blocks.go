@@ -1,0 +1,96 @@
+package vet
+
+import (
+	"errors"
+
+	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// blocks has every block of a description, read. Blocks with the same text
+// have the same *code.Block. A wrong one is unchecked.
+type blocks struct {
+	read      map[*model.Block]*code.Block
+	count     int
+	unchecked tdfront.Diagnostics
+}
+
+func readBlocks(target *model.Target, fs *findings) *blocks {
+	type source struct {
+		text string
+		lang code.Language
+		kind code.Kind
+	}
+	type written struct {
+		block *code.Block
+		pos   tdfront.Pos
+	}
+	bs := &blocks{read: map[*model.Block]*code.Block{}}
+	bySource := map[source]*code.Block{}
+	wrong := map[*code.Block]*code.Error{}
+	counted := map[written]bool{}
+	add := func(owner *model.Def, b *model.Block, kind code.Kind) {
+		if b == nil {
+			return
+		}
+		src := source{b.Text, code.CPP, kind}
+		if b.Language == model.Go {
+			src.lang = code.Go
+		}
+		block := bySource[src]
+		if block == nil {
+			var err error
+			block, err = code.Read(src.text, src.lang, kind)
+			if e := (*code.Error)(nil); errors.As(err, &e) {
+				block = &code.Block{Text: src.text, Language: src.lang, Kind: kind, Unchecked: e}
+				wrong[block] = e
+			}
+			bySource[src] = block
+		}
+		bs.read[b] = block
+		if e := wrong[block]; e != nil {
+			fs.addAt(mistake{wrongBlock, b.Pos}, owner.Record, func() tdfront.Diagnostic {
+				return tdfront.Warningf(b.Literal.PosAt(e.Offset), "in the code of %s: %s", owner.Name, e.Msg)
+			})
+		}
+		if counted[written{block, b.Pos}] {
+			return
+		}
+		counted[written{block, b.Pos}] = true
+		bs.count++
+		if why := block.Unchecked; why != nil && wrong[block] == nil {
+			bs.unchecked = append(bs.unchecked, tdfront.Diagnostic{
+				Severity: tdfront.Note,
+				Pos:      b.Literal.PosAt(why.Offset),
+				Message:  owner.Name + " is unchecked: " + why.Msg,
+			})
+		}
+	}
+	for _, p := range target.Predicates {
+		add(&p.Def, p.Cond, code.Condition)
+	}
+	for _, p := range target.NodePredicates {
+		add(&p.Def, p.Code, code.NodePredicate)
+		if p.IsAPInt || p.IsAPFloat {
+			add(&p.Def, p.Immediate, code.APImmPredicate)
+		} else {
+			add(&p.Def, p.Immediate, code.ImmPredicate)
+		}
+	}
+	for _, t := range target.Transforms {
+		add(&t.Def, t.Code, code.Transform)
+	}
+	return bs
+}
+
+// of returns the blocks of a predicate: none, one or two.
+func (bs *blocks) of(p *model.NodePredicate) []*code.Block {
+	var list []*code.Block
+	for _, b := range [...]*model.Block{p.Immediate, p.Code} {
+		if b != nil {
+			list = append(list, bs.read[b])
+		}
+	}
+	return list
+}
