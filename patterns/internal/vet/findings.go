@@ -15,6 +15,7 @@ type fault uint8
 
 const (
 	wrongBlock fault = iota
+	unmatchable
 	contradiction
 	hidden
 	overlap

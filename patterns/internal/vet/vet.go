@@ -50,6 +50,7 @@ func Run(target *model.Target) Result {
 		}
 	}
 
+	v.checkUnmatchable()
 	v.checkContradictions()
 	v.checkOrder()
 	immediates := newImmediates(v)
