@@ -1,0 +1,205 @@
+package infer
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tdgo/tdgo/patterns/internal/read"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A template holds the trees of a fragment, which each use copies.
+type template struct {
+	state   templateState
+	trees   []*node
+	results int                   // the most that any tree has
+	call    []model.PredicateCall // the fragment's own predicate, if it has one
+	failure *failure
+}
+
+type templateState uint8
+
+const (
+	unparsed templateState = iota
+	parsing
+	parsed
+)
+
+// prepareFragments parses each fragment, inlines those that it uses, and infers
+// what it can of its types.
+func (w *worker) prepareFragments(ctx context.Context) tdfront.Diagnostics {
+	var diagnostics tdfront.Diagnostics
+	total := 0
+	for _, forResults := range []bool{false, true} {
+		for _, op := range w.Fragments {
+			f, t := op.Fragment, &w.templates[op.Fragment.Index]
+			if f.ForResults != forResults {
+				continue
+			}
+			failed := w.attempt(&f.Def, func() {
+				if ctx.Err() != nil || total > w.limits.TotalNodes/10 {
+					panic(&failure{})
+				}
+				w.inferTemplate(f, w.parsedTemplate(f, f.Pos))
+			})
+			if failed != nil && t.failure == nil {
+				t.state, t.failure = parsed, failed
+			}
+			// A clash matters only if the fragment is used: it may need floats
+			// on a target that has none.
+			if t.failure != nil && !t.failure.clash {
+				diagnostics = append(diagnostics, t.failure.diagnostics(&f.Def)...)
+			}
+			if total += w.made; total > w.limits.TotalNodes/10 && w.made > 0 {
+				diagnostics = append(diagnostics, tdfront.Errorf(f.Pos, "the fragments pass the limit of %d nodes in all here", w.limits.TotalNodes/10))
+			}
+		}
+	}
+	// The templates live in these blocks, which must not be reused.
+	w.nodes.block, w.links.block, w.sets.block = nil, nil, nil
+	return diagnostics
+}
+
+// parsedTemplate returns the template of a fragment that is used at pos.
+func (w *worker) parsedTemplate(f *read.Fragment, pos tdfront.Pos) *template {
+	t := &w.templates[f.Index]
+	switch t.state {
+	case parsing:
+		w.failf(pos, "the fragment %s is defined in terms of itself", f.Name)
+	case unparsed:
+		w.parseTemplate(f, t)
+	}
+	return t
+}
+
+func (w *worker) parseTemplate(f *read.Fragment, t *template) {
+	t.state = parsing
+	defer func() {
+		t.state = parsed
+		// The fault is this fragment's to report, and no user's.
+		if r := recover(); r != nil {
+			failed, ok := r.(*failure)
+			if !ok {
+				panic(r)
+			}
+			t.failure = failed
+			panic(&failure{})
+		}
+	}()
+	for _, dag := range f.Alternatives {
+		if w.isNull(dag) {
+			continue
+		}
+		tree := w.parseRoot(dag, side(f.ForResults))
+		if f.Transform != nil {
+			tree.transform = f.Transform
+		}
+		t.trees, t.results = append(t.trees, tree), max(t.results, len(tree.types))
+	}
+	w.bindOperands(f, t.trees)
+	if f.Predicate != nil {
+		t.call = []model.PredicateCall{{NodePredicate: f.Predicate}}
+	}
+}
+
+// bindOperands gives each leaf that stands for an operand of a fragment the
+// operand's number as its value.
+func (w *worker) bindOperands(f *read.Fragment, trees []*node) {
+	used := make([]bool, len(f.Operands))
+	for _, tree := range trees {
+		tree.each(func(n *node) {
+			if n.op.Kind != model.AnyLeaf {
+				return
+			}
+			i := slices.Index(f.Operands, n.name)
+			if i < 0 && n.name != "" {
+				w.failf(n.pos, "$%s is not an operand of the fragment %s", n.name, f.Name)
+			}
+			if n.value = int64(i); i >= 0 {
+				used[i] = true
+			}
+		})
+	}
+	if i := slices.Index(used, false); i >= 0 && len(trees) > 0 {
+		w.failf(f.Pos, "the fragment %s does not use its operand $%s", f.Name, f.Operands[i])
+	}
+}
+
+func (w *worker) inferTemplate(f *read.Fragment, t *template) {
+	w.requireSound(f, t, f.Pos)
+	var trees []*node
+	for _, tree := range t.trees {
+		trees = append(trees, w.alternatives(tree)...)
+	}
+	w.source.load(w, trees, nil)
+	w.source.solve(w)
+	t.trees = w.source.trees
+	if f.Predicate != nil {
+		f.Predicate.Node = commonRoot(t.trees)
+	}
+}
+
+// requireSound fails if a fragment that is used at pos has a fault.
+func (w *worker) requireSound(f *read.Fragment, t *template, pos tdfront.Pos) {
+	switch {
+	case t.failure == nil:
+	case t.failure.clash:
+		cause := t.failure.diagnostic
+		d := tdfront.Errorf(pos, "the fragment %s fits no type of this target", f.Name).WithNote(cause.Pos, "%s", cause.Message)
+		d.Notes = append(d.Notes, cause.Notes...)
+		panic(&failure{diagnostic: &d, clash: true})
+	default:
+		panic(&failure{})
+	}
+}
+
+func commonRoot(trees []*node) *model.SDNode {
+	var root *model.SDNode
+	for _, tree := range trees {
+		if tree.op.SDNode == nil || root != nil && root.Opcode != tree.op.SDNode.Opcode {
+			return nil
+		}
+		root = tree.op.SDNode
+	}
+	return root
+}
+
+// prepareDefaults infers the trees with which operands fill themselves in.
+func (w *worker) prepareDefaults() tdfront.Diagnostics {
+	var diagnostics tdfront.Diagnostics
+	for _, kind := range w.Target.OperandKinds {
+		if !kind.HasDefault {
+			continue
+		}
+		failed := w.attempt(&kind.Def, func() {
+			defaults, _ := kind.Record.Value("DefaultOps").(tdfront.Dag)
+			for _, arg := range defaults.Args() {
+				w.result.load(w, []*node{w.only(w.parse(arg, inResult))}, nil)
+				w.result.solve(w)
+				w.requireResolved(w.result.trees)
+				tree := w.result.trees[0]
+				if named := tree.find(func(n *node) bool { return n.name != "" }); named != nil {
+					w.failf(named.pos, "a default cannot refer to $%s", named.name)
+				}
+				w.checkResult(tree)
+				kind.Default = append(kind.Default, w.freezeDefault(tree))
+			}
+		})
+		diagnostics = append(diagnostics, failed.diagnostics(&kind.Def)...)
+	}
+	return diagnostics
+}
+
+// freezeDefault gives a default the types of the first mode in which it has any.
+// The instruction's operand kind has its type in each mode.
+func (w *worker) freezeDefault(tree *node) *model.Node {
+	for _, mode := range w.Target.Modes {
+		if possibleIn(tree, mode) {
+			w.checkRanges(tree, mode)
+			return w.freezer.freeze(tree, mode, inResult)
+		}
+	}
+	w.failf(tree.pos, "the types of this default agree in no hardware mode")
+	return nil
+}

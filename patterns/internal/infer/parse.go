@@ -1,0 +1,195 @@
+package infer
+
+import (
+	"github.com/tdgo/tdgo/patterns/internal/typeset"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A side is the source or the result of a pattern.
+type side bool
+
+const (
+	inSource side = false
+	inResult side = true
+)
+
+// parse returns the tree that an argument of a dag stands for.
+func (w *worker) parse(arg tdfront.Arg, s side) *node {
+	var n *node
+	switch value := arg.Value.(type) {
+	case tdfront.Dag:
+		w.descend()
+		n = w.parseDag(value, arg, s)
+		w.depth--
+		return n
+	case *tdfront.Record:
+		n = w.parseRecord(value, arg.Pos, s)
+	case tdfront.Unset:
+		if arg.Name == "" {
+			w.failf(arg.Pos, "? needs a name in a pattern")
+		}
+		n = w.newNode(w.Wildcard, arg.Pos, 1, 0)
+	default:
+		number, ok := tdfront.AsInt(value)
+		if !ok {
+			w.failf(arg.Pos, "%s cannot stand in a pattern: it is not a record, a dag or a known number", value)
+		}
+		if arg.Name != "" {
+			w.failf(arg.Pos, "the constant %d cannot have the name $%s", number, arg.Name)
+		}
+		n = w.newNode(w.Integer, arg.Pos, 1, 0)
+		n.value = number
+	}
+	n.name = arg.Name
+	return n
+}
+
+func (w *worker) parseRoot(dag tdfront.Dag, s side) *node {
+	return w.parse(tdfront.Arg{Value: dag, Pos: dag.Pos()}, s)
+}
+
+// parseRecord reads a record that has no parentheses.
+func (w *worker) parseRecord(record *tdfront.Record, pos tdfront.Pos, s side) *node {
+	op := w.Operators[record]
+	switch {
+	case op == nil:
+		w.failf(pos, "%s cannot be an operand in a pattern", record.Name())
+	case op.Fragment != nil || op.Kind == model.SDNodeOp && op.Intrinsic == nil:
+		return w.parseOperator(record, pos, tdfront.Dag{}, s)
+	case !op.Kind.IsLeaf():
+		w.failf(pos, "%s is an operator; write (%[1]s ...)", record.Name())
+	}
+	return w.newNode(op, pos, 1, 0)
+}
+
+func (w *worker) parseDag(dag tdfront.Dag, arg tdfront.Arg, s side) *node {
+	head := dag.Head()
+	if list, ok := head.Value.(tdfront.List); ok {
+		var types []tdfront.Value
+		for _, t := range list.All() {
+			types = append(types, t)
+		}
+		return w.parseCast(types, dag, arg.Name, s)
+	}
+	record := dag.Operator()
+	if record == nil {
+		w.failf(head.Pos, "%s cannot be the operator of a pattern", head.Value)
+	}
+	if op := w.Operators[record]; op != nil && op.Kind == model.TypeLeaf {
+		return w.parseCast([]tdfront.Value{record}, dag, arg.Name, s)
+	}
+	n := w.parseOperator(record, head.Pos, dag, s)
+	n.name = arg.Name
+	if head.Name != "" {
+		n.name = head.Name
+	}
+	return n
+}
+
+// parseCast reads (type x), or ([type, ...] x) for several results.
+func (w *worker) parseCast(types []tdfront.Value, dag tdfront.Dag, name string, s side) *node {
+	pos := dag.Pos()
+	if dag.Len() != 1 {
+		w.failf(pos, "a cast takes one operand, not %d", dag.Len())
+	}
+	if name != "" {
+		w.failf(pos, "a cast cannot have a name; put $%s on its operand", name)
+	}
+	n := w.parse(dag.Arg(0), s)
+	_, isList := dag.Head().Value.(tdfront.List)
+	if len(n.types) == 0 || isList && len(types) != len(n.types) {
+		w.failf(pos, "the cast gives %s, but %s has %s", plural(len(types), "type"), operatorName(n), plural(len(n.types), "result"))
+	}
+	for i, t := range types {
+		record, _ := t.(*tdfront.Record)
+		op := w.Operators[record]
+		if op == nil || op.Kind != model.TypeLeaf {
+			w.failf(pos, "%s in a cast is not a value type", t)
+		}
+		w.cast(n, i, op.Results[0])
+	}
+	return n
+}
+
+func (w *worker) cast(n *node, result int, types *typeset.Set) {
+	if types != nil && n.types[result] != types {
+		w.apply(w.restrict(byCast, n, value{n, result}, typeset.Within, types))
+	}
+}
+
+func (w *worker) parseOperator(record *tdfront.Record, pos tdfront.Pos, args tdfront.Dag, s side) *node {
+	op := w.Operators[record]
+	switch name := record.Name(); {
+	case op == nil && (name == "set" || name == "implicit"):
+		w.failf(pos, "%s belongs only at the top of an instruction's own Pattern", name)
+	case op == nil || op.Kind.IsLeaf() && op.Applied == nil:
+		w.failf(pos, "%s cannot be the operator of a pattern", name)
+	case op.Applied != nil:
+		op = op.Applied
+	case op.Fragment != nil:
+	case s == inSource && op.Kind == model.InstructionOp:
+		w.failf(pos, "%s is an instruction, which belongs in a pattern's result; the source, made of nodes such as add, comes first", name)
+	case s == inSource && op.Kind == model.TransformOp:
+		w.failf(pos, "%s is a transform, which belongs in a pattern's result", name)
+	case s == inResult && op.Kind == model.SDNodeOp && !canBeOperand(name):
+		w.failf(pos, "%s is a node to be matched, not an instruction, so it cannot be in a pattern's result", name)
+	}
+
+	results, first := len(op.Results), 0
+	if op.Fragment != nil {
+		results = w.parsedTemplate(op.Fragment, pos).results
+	}
+	if op.Intrinsic != nil {
+		first = 1
+	}
+	n := w.newNode(op, pos, results, first+args.Len())
+	if op.Intrinsic != nil {
+		n.children[0] = w.newNode(w.Integer, pos, 1, 0)
+		n.children[0].value = int64(op.Intrinsic.ID)
+	}
+	for i := range args.Len() {
+		child := w.parse(args.Arg(i), s)
+		if op.Kind == model.ComplexOp && child.name == "" {
+			w.failf(child.pos, "each operand of the ComplexPattern %s needs a name", op.Spelling)
+		}
+		n.children[first+i] = child
+	}
+	return n
+}
+
+// canBeOperand reports whether the SDNode of that name needs no selecting, so
+// that an instruction can take it as it is.
+func canBeOperand(name string) bool {
+	switch name {
+	case "imm", "timm", "fpimm", "bb", "vt", "mcsym", "tglobaladdr", "tglobaltlsaddr",
+		"tconstpool", "tjumptable", "tframeindex", "texternalsym", "tblockaddress":
+		return true
+	}
+	return false
+}
+
+// mentions reports whether a record is anywhere in a dag.
+func mentions(dag tdfront.Dag, record *tdfront.Record) bool {
+	if dag.Operator() == record {
+		return true
+	}
+	for i := range dag.Len() {
+		switch value := dag.Arg(i).Value.(type) {
+		case *tdfront.Record:
+			if value == record {
+				return true
+			}
+		case tdfront.Dag:
+			if mentions(value, record) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isNull reports whether a dag uses null_frag, which cancels its pattern.
+func (w *worker) isNull(dag tdfront.Dag) bool {
+	return w.nullFrag != nil && mentions(dag, w.nullFrag)
+}

@@ -1,0 +1,162 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A Fragment is a PatFrags record, with its trees still unparsed.
+type Fragment struct {
+	model.Def
+	Index        int // in Description.Fragments
+	Operands     []string
+	Alternatives []tdfront.Dag
+	ForResults   bool                 // it is an OutPatFrag
+	Predicate    *model.NodePredicate // or nil
+	Transform    *model.Transform     // or nil
+}
+
+func (r *reader) readFragments() {
+	for i, def := range r.Records.DerivedFrom("PatFrags") {
+		f := &Fragment{
+			Def:          defOf(def),
+			Index:        i,
+			Operands:     r.fragmentOperands(def),
+			Alternatives: r.Dags(def, "Fragments"),
+			ForResults:   def.IsA("OutPatFrag"),
+			Predicate:    r.nodePredicate(def),
+		}
+		if op := r.Operators[r.Def(def, "OperandTransform")]; op != nil && op.Transform != nil && op.Transform.Code != nil {
+			f.Transform = op.Transform
+		}
+		if f.Predicate != nil {
+			r.Target.NodePredicates = append(r.Target.NodePredicates, f.Predicate)
+		}
+		if kind := r.kinds[def]; kind != nil {
+			kind.Predicate = f.Predicate
+		}
+		r.Fragments = append(r.Fragments, r.define(def, &Operator{Fragment: f}))
+	}
+	slices.SortFunc(r.Target.NodePredicates, func(a, b *model.NodePredicate) int { return byID(a.Record, b.Record) })
+}
+
+func (r *reader) fragmentOperands(def *tdfront.Record) []string {
+	var names []string
+	for _, arg := range r.Dag(def, "Operands").Args() {
+		record, _ := arg.Value.(*tdfront.Record)
+		switch {
+		case record == nil || record.Name() != "node" || arg.Name == "":
+			r.errorAt(def, arg.Pos, "each operand of the fragment %s must be written node:$name", def.Name())
+		case slices.Contains(names, arg.Name):
+			r.errorAt(def, arg.Pos, "the fragment %s has two operands named $%s", def.Name(), arg.Name)
+		case len(names) == maxOperands:
+			r.errorAt(def, arg.Pos, "the fragment %s is past the limit of %d operands", def.Name(), maxOperands)
+			return nil
+		}
+		names = append(names, arg.Name)
+	}
+	return names
+}
+
+// nodePredicate returns what a fragment demands of its root, or nil if nothing.
+func (r *reader) nodePredicate(def *tdfront.Record) *model.NodePredicate {
+	p := model.NodePredicate{
+		Def:          defOf(def),
+		Code:         r.block(def, "PredicateCode"),
+		UsesOperands: isTrue(def, "PredicateCodeUsesOperands"),
+		Immediate:    r.block(def, "ImmediateCode"),
+		IsAPInt:      isTrue(def, "IsAPInt"),
+		IsAPFloat:    isTrue(def, "IsAPFloat"),
+		Memory:       r.memoryAccess(def),
+	}
+	switch none, one := isTrue(def, "HasNoUse"), isTrue(def, "HasOneUse"); {
+	case none && one:
+		r.errorAt(def, def.Pos(), "%s sets both HasNoUse and HasOneUse", def.Name())
+	case none:
+		p.Uses = model.NoUse
+	case one:
+		p.Uses = model.OneUse
+	}
+	if p.Code == nil && p.Immediate == nil && p.Memory == nil && p.Uses == model.AnyUses {
+		return nil
+	}
+	return &p
+}
+
+func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
+	m := model.MemoryAccess{IsLoad: isTrue(def, "IsLoad"), IsStore: isTrue(def, "IsStore"), IsAtomic: isTrue(def, "IsAtomic")}
+	if !m.IsLoad && !m.IsStore && !m.IsAtomic {
+		return nil
+	}
+	m.Unindexed = isTrue(def, "IsUnindexed")
+	for i, field := range []string{"IsNonExtLoad", "IsAnyExtLoad", "IsSignExtLoad", "IsZeroExtLoad"} {
+		if !isTrue(def, field) {
+			continue
+		}
+		if m.Extension != model.EveryExtension {
+			r.errorf(def, field, "%s asks for two kinds of extension", def.Name())
+		}
+		m.Extension = model.NonExtLoad + model.Extension(i)
+	}
+	if isTrue(def, "IsTruncStore") {
+		m.Truncation = model.TruncStore
+	} else if isFalse(def, "IsTruncStore") {
+		m.Truncation = model.NonTruncStore
+	}
+	m.Type, m.ScalarType = r.memoryType(def, "MemoryVT"), r.memoryType(def, "ScalarMemoryVT")
+	if def.IsSet("AddressSpaces") {
+		for _, space := range r.Ints(def, "AddressSpaces") {
+			m.AddressSpaces = append(m.AddressSpaces, int(space))
+		}
+	}
+	m.MinAlignment = optionalInt(def, "MinAlignment", 0)
+	m.Orderings = r.orderings(def)
+	return &m
+}
+
+func (r *reader) memoryType(def *tdfront.Record, field string) *model.ValueType {
+	if !def.IsSet(field) {
+		return nil
+	}
+	t := r.typeOf(def, field)
+	if len(t) != 1 || t.In(nil) == nil {
+		r.errorf(def, field, "%s of %s must be the same type in every mode", field, def.Name())
+	}
+	return t.In(nil)
+}
+
+func (r *reader) orderings(def *tdfront.Record) model.Orderings {
+	const (
+		every   = model.SequentiallyConsistent<<1 - 1
+		fencing = model.AcquireRelease | model.SequentiallyConsistent
+	)
+	allowed := every
+	for _, demand := range []struct {
+		field      string
+		orderings  model.Orderings
+		invertible bool
+	}{
+		{"IsAtomicOrderingMonotonic", model.Monotonic, false},
+		{"IsAtomicOrderingAcquire", model.Acquire, false},
+		{"IsAtomicOrderingRelease", model.Release, false},
+		{"IsAtomicOrderingAcquireRelease", model.AcquireRelease, false},
+		{"IsAtomicOrderingSequentiallyConsistent", model.SequentiallyConsistent, false},
+		{"IsAtomicOrderingAcquireOrStronger", model.Acquire | fencing, true},
+		{"IsAtomicOrderingReleaseOrStronger", model.Release | fencing, true},
+	} {
+		if isTrue(def, demand.field) {
+			allowed &= demand.orderings
+		} else if demand.invertible && isFalse(def, demand.field) {
+			allowed &^= demand.orderings
+		}
+	}
+	switch allowed {
+	case every:
+		return 0
+	case 0:
+		r.errorAt(def, def.Pos(), "no atomic ordering meets all that %s asks", def.Name())
+	}
+	return allowed
+}

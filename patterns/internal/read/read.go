@@ -1,0 +1,199 @@
+// Package read turns the records of a description into a target model, and
+// works out what each record means when a pattern names it.
+//
+// Schemas of different LLVM versions are told apart by their fields.
+package read
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tdgo/tdgo/patterns/internal/typeset"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A Description is a target without its patterns, and all that is needed to
+// infer them.
+type Description struct {
+	Target    *model.Target
+	Records   *tdfront.Records
+	Universe  *typeset.Universe
+	Operators map[*tdfront.Record]*Operator
+
+	// Fragments are sorted by name.
+	Fragments []*Operator
+
+	// Integer and Wildcard are the leaves that have no record: 5 and $x.
+	Integer, Wildcard *Operator
+
+	// GuessFlags says that an instruction may leave unset the flags that no
+	// pattern decides.
+	GuessFlags bool
+
+	predicates map[*tdfront.Record]*model.Predicate
+}
+
+// A reader holds the state of Read.
+type reader struct {
+	*Description
+	fields
+
+	languages map[*tdfront.File]model.Language
+	modes     map[*tdfront.Record]*model.Mode
+	types     map[*tdfront.Record]model.ByMode[*model.ValueType]
+	typeNamed map[string]*model.ValueType
+	registers map[*tdfront.Record]*model.Register
+	indices   map[*tdfront.Record]*model.SubRegIndex
+	classes   map[*tdfront.Record]*model.RegisterClass
+	kinds     map[*tdfront.Record]*operandKind
+}
+
+// Read reads all of a description but its patterns. The error is a
+// [tdfront.Diagnostics], or that of ctx.
+func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
+	r := &reader{
+		Description: &Description{
+			Target:     &model.Target{},
+			Records:    records,
+			Operators:  map[*tdfront.Record]*Operator{},
+			predicates: map[*tdfront.Record]*model.Predicate{},
+		},
+		languages: map[*tdfront.File]model.Language{},
+		modes:     map[*tdfront.Record]*model.Mode{},
+		types:     map[*tdfront.Record]model.ByMode[*model.ValueType]{},
+		typeNamed: map[string]*model.ValueType{},
+		registers: map[*tdfront.Record]*model.Register{},
+		indices:   map[*tdfront.Record]*model.SubRegIndex{},
+		classes:   map[*tdfront.Record]*model.RegisterClass{},
+		kinds:     map[*tdfront.Record]*operandKind{},
+	}
+	// A stage may rely on all that the stages before it have read.
+	stages := [][]func(){
+		{r.readTarget},
+		{r.readFeatures, r.readPredicates, r.readModes, r.readTypes},
+		{r.readRegisters, r.readClasses},
+		{r.readLeaves, r.readOperandKinds, r.readNodes},
+		{r.readIntrinsics, r.readComplexPatterns, r.readTransforms, r.readSelectHooks},
+		{r.readFragments, func() { r.readInstructions(ctx) }},
+	}
+	for _, stage := range stages {
+		for _, read := range stage {
+			read()
+		}
+		if err := cmp.Or(ctx.Err(), r.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return r.Description, nil
+}
+
+func (r *reader) readTarget() {
+	targets := r.defs("Target")
+	if len(targets) == 0 {
+		r.Diagnostics = append(r.Diagnostics, tdfront.Errorf(tdfront.Pos{},
+			"%s defines no Target; add def MyInstrInfo : InstrInfo; and def My : Target { let InstructionSet = MyInstrInfo; }",
+			r.Records.Files()[0].Name()))
+		return
+	}
+	for _, other := range targets[1:] {
+		r.Diagnostics = append(r.Diagnostics, tdfront.Errorf(other.Pos(), "%s is a second Target", other.Name()).
+			WithNote(targets[0].Pos(), "the first is %s", targets[0].Name()))
+	}
+	r.Target.Def = defOf(targets[0])
+	r.GuessFlags = true
+	if info, ok := targets[0].Value("InstructionSet").(*tdfront.Record); ok {
+		r.GuessFlags = !isFalse(info, "guessInstructionProperties")
+	}
+}
+
+func (r *reader) readFeatures() {
+	features := map[*tdfront.Record]*model.Feature{}
+	for _, def := range r.defs("SubtargetFeature") {
+		name := "FieldName"
+		if def.Value(name) == nil {
+			name = "Attribute"
+		}
+		features[def] = &model.Feature{
+			Def:       defOf(def),
+			Flag:      r.Text(def, "Name"),
+			FieldName: r.Text(def, name),
+			Value:     r.Text(def, "Value"),
+			Desc:      optionalText(def, "Desc"),
+		}
+		r.Target.Features = append(r.Target.Features, features[def])
+	}
+	for _, feature := range r.Target.Features {
+		feature.Implies = lookUp(&r.fields, feature.Record, "Implies", features)
+	}
+}
+
+func (r *reader) readPredicates() {
+	for _, def := range r.defs("Predicate") {
+		r.predicates[def] = &model.Predicate{Def: defOf(def), Cond: r.block(def, "CondString")}
+		r.Target.Predicates = append(r.Target.Predicates, r.predicates[def])
+	}
+}
+
+// Predicates returns the Predicates field of a record.
+func (d *Description) Predicates(def *tdfront.Record) ([]*model.Predicate, tdfront.Diagnostics) {
+	var f fields
+	return lookUp(&f, def, "Predicates", d.predicates), f.Diagnostics
+}
+
+func (r *reader) readSelectHooks() {
+	for _, def := range r.defs("SelectHook") {
+		r.Target.SelectHooks = append(r.Target.SelectHooks, &model.SelectHook{
+			Def:        defOf(def),
+			Node:       r.node(def, r.Def(def, "Node")),
+			Method:     r.Text(def, "Method"),
+			Predicates: lookUp(&r.fields, def, "Predicates", r.predicates),
+		})
+	}
+}
+
+// defs returns the defs of a class in order of definition.
+func (r *reader) defs(class string) []*tdfront.Record {
+	defs := r.Records.DerivedFrom(class)
+	slices.SortFunc(defs, byID)
+	return defs
+}
+
+func byID(a, b *tdfront.Record) int { return cmp.Compare(a.ID(), b.ID()) }
+
+func defOf(def *tdfront.Record) model.Def {
+	return model.Def{Name: def.Name(), Pos: def.Pos(), Record: def}
+}
+
+// block returns the code in a field, or nil if there is none.
+func (r *reader) block(def *tdfront.Record, field string) *model.Block {
+	literal, _ := def.Value(field).(tdfront.String)
+	if literal.Text == "" {
+		return nil
+	}
+	if !literal.Pos.IsValid() {
+		literal.Pos = def.Pos()
+	}
+	return &model.Block{
+		Text:     literal.Text,
+		Pos:      literal.Pos,
+		Literal:  literal,
+		Language: r.language(literal.Pos.File()),
+		Owner:    def.Name(),
+	}
+}
+
+func (r *reader) language(file *tdfront.File) model.Language {
+	language, ok := r.languages[file]
+	if !ok {
+		for line := range strings.Lines(file.Text()) {
+			if strings.TrimSpace(line) == "// tdgo:go" {
+				language = model.Go
+			}
+		}
+		r.languages[file] = language
+	}
+	return language
+}

@@ -1,0 +1,64 @@
+// Package patterns turns the records of a target description into typed,
+// ordered selection patterns.
+//
+// [Load] works in four phases. It reads the target: types, registers, operands,
+// instructions and nodes. It infers each pattern: fragments are inlined, types
+// are narrowed to a fixed point, and the pattern is repeated for each hardware
+// mode and each order of commutative operands. It infers the flags of the
+// instructions from their patterns. And it sorts the patterns as LLVM does.
+package patterns
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tdgo/tdgo/patterns/internal/flags"
+	"github.com/tdgo/tdgo/patterns/internal/infer"
+	"github.com/tdgo/tdgo/patterns/internal/rank"
+	"github.com/tdgo/tdgo/patterns/internal/read"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// Load returns the target that records describe, and any warnings. If the
+// description is wrong, the error is a [tdfront.Diagnostics] that has one error
+// for each bad pattern; if ctx ends first, it is the context's error.
+func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront.Diagnostics, error) {
+	description, err := read.Read(ctx, records)
+	if diagnostics, ok := err.(tdfront.Diagnostics); ok { //nolint:errorlint // Read does not wrap
+		return nil, nil, tidy(records, diagnostics)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	diagnostics, err := infer.Patterns(ctx, description, infer.DefaultLimits())
+	if err != nil {
+		return nil, nil, err
+	}
+	target := description.Target
+	// A bad pattern might have decided the flags that are now unset.
+	guess := description.GuessFlags || diagnostics.Err() != nil
+	diagnostics = tidy(records, append(diagnostics, flags.Infer(target, guess)...))
+	if err := diagnostics.Err(); err != nil {
+		return nil, nil, err
+	}
+	rank.Sort(target.Patterns)
+	return target, diagnostics, nil
+}
+
+// tidy sorts diagnostics by place, and drops those that only repeat a mistake
+// for another instance of a class or multiclass.
+func tidy(records *tdfront.Records, diagnostics tdfront.Diagnostics) tdfront.Diagnostics {
+	files := map[*tdfront.File]int{}
+	for i, file := range records.Files() {
+		files[file] = i
+	}
+	compare := func(a, b tdfront.Diagnostic) int {
+		return cmp.Or(
+			cmp.Compare(files[a.Pos.File()], files[b.Pos.File()]),
+			cmp.Compare(a.Pos.Offset(), b.Pos.Offset()),
+			cmp.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(diagnostics, compare)
+	return slices.CompactFunc(diagnostics, func(a, b tdfront.Diagnostic) bool { return compare(a, b) == 0 })
+}
