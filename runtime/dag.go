@@ -18,6 +18,7 @@ type DAG struct {
 	symbolIndex map[Symbol]int
 
 	root    SDValue
+	hasRoot bool
 	tag     Tag
 	err     error
 	invalid SDNode // what builders return after a mistake
@@ -49,7 +50,7 @@ func (d *DAG) Reset() {
 	d.cse.reset()
 	d.symbols = d.symbols[:0]
 	clear(d.symbolIndex)
-	d.tag, d.err = 0, nil
+	d.hasRoot, d.tag, d.err = false, 0, nil
 	d.selecting, d.hasReplaced, d.orderedBelow = false, false, math.MaxInt32
 
 	d.root = d.newNode(EntryToken, []MVT{Chain}, 0, nil).Value()
@@ -74,7 +75,7 @@ func (d *DAG) SetRoot(v SDValue) {
 	}
 	v.addUses(1)
 	d.drop(d.root)
-	d.root = v
+	d.root, d.hasRoot = v, true
 }
 
 // SetTag sets the tag of the nodes made from now on. Where a new node equals

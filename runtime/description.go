@@ -1,6 +1,9 @@
 package runtime
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // A Description holds the tables of one target. A generated package has one
 // and gives it to each DAG. It must not be changed.
@@ -39,11 +42,24 @@ const (
 // Has reports whether p holds any of the properties in q.
 func (p Properties) Has(q Properties) bool { return p&q != 0 }
 
+// String returns the names of the properties' constants, joined by "|".
+func (p Properties) String() string {
+	var held []string
+	for name := range strings.FieldsSeq(`Commutative HasChain InGlue OptInGlue OutGlue OptOutGlue MayLoad MayStore
+		SideEffect HasMemOperand Variadic IsBranch IsCall IsReturn IsTerminator IsPseudo`) {
+		if p&1 != 0 {
+			held = append(held, name)
+		}
+		p >>= 1
+	}
+	return strings.Join(held, "|")
+}
+
 // NodeInfo describes an opcode that is not an instruction. Its counts leave
 // out chains and glue.
 type NodeInfo struct {
 	Name       string
-	Results    int
+	Results    int // negative if it varies
 	Operands   int // the least, if Variadic
 	Properties Properties
 }
@@ -87,7 +103,7 @@ func (r Reg) Number() uint32 { return uint32(r &^ virtualBit) }
 type RegisterInfo struct {
 	Name     string
 	Asm      string
-	Encoding uint16
+	Encoding uint64
 }
 
 // A RegClass is a set of registers that an operand may be in.
@@ -95,6 +111,9 @@ type RegClass uint16
 
 // NoClass is the class of an operand that is not a register.
 const NoClass RegClass = 0
+
+// A SubRegIndex names a part of a register.
+type SubRegIndex uint16
 
 // ClassInfo describes a register class.
 type ClassInfo struct {

@@ -24,6 +24,11 @@ const (
 	ZeroExt           // integers only
 )
 
+// GoString returns e as a Go expression.
+func (e Extension) GoString() string {
+	return "runtime." + nth(int(e), "NoExt", "AnyExt", "SignExt", "ZeroExt")
+}
+
 // An Ordering is the memory order of an atomic access, as in C11.
 type Ordering uint8
 

@@ -21,13 +21,16 @@ const maxSelectDepth = 1000
 
 // SelectWith calls selectCode on each live node that is not yet selected,
 // users before operands, and deletes the dead nodes. It is the body of a
-// generated Select method, whose description is desc. After an error the DAG is
-// partly selected, and can still be printed.
-func (d *DAG) SelectWith(desc *Description, selectCode func(*SDNode) *SDNode) error {
+// generated Select method. After an error the DAG is partly selected, and can
+// still be printed.
+func (d *DAG) SelectWith(selectCode func(*SDNode) *SDNode) error {
 	if d == nil || d.desc == nil {
 		return errors.New("there is no DAG to select; make one with NewDAG")
 	}
-	if !d.Expect(desc) {
+	if !d.hasRoot && d.nodes.count > 1 {
+		d.fail("the DAG has no root, so all of it is dead; call SetRoot")
+	}
+	if d.err != nil {
 		return d.err
 	}
 	// The entry token, node 0, outlives its users.
@@ -41,15 +44,11 @@ func (d *DAG) SelectWith(desc *Description, selectCode func(*SDNode) *SDNode) er
 }
 
 // Expect makes it a mistake that d was made for a description other than desc,
-// whose numbers mean other things. It reports whether d has no mistake.
-func (d *DAG) Expect(desc *Description) bool {
-	if d == nil {
-		return false
-	}
-	if d.desc != desc {
+// whose numbers mean other things.
+func (d *DAG) Expect(desc *Description) {
+	if d != nil && d.desc != desc {
 		d.fail("the DAG was not made by the NewDAG of this selector's package")
 	}
-	return d.err == nil
 }
 
 // selectRange visits the nodes numbered first and up, newest first. A node's

@@ -19,9 +19,11 @@ func Build(target *model.Target, hasHook func(method string) bool) *Tree {
 		tests:       map[Test]*Test{},
 		kinds:       map[string]*NodeKind{},
 		funcs:       map[*model.Def]*Func{},
+		modeOf:      map[*model.Mode]*Mode{},
 		methodNames: goname.Scope{},
 	}
 	b.collectNodeKinds()
+	b.collectTypes()
 
 	var rows []*row
 	for _, hook := range target.SelectHooks {
@@ -46,6 +48,7 @@ type builder struct {
 	tests       map[Test]*Test
 	kinds       map[string]*NodeKind
 	funcs       map[*model.Def]*Func
+	modeOf      map[*model.Mode]*Mode
 	methodNames goname.Scope
 }
 
@@ -65,10 +68,7 @@ func (b *builder) patternRows(p *model.Pattern) []*row {
 		b.tree.Skipped = append(b.tree.Skipped, Skipped{p, l.missing, l.reason})
 		return nil
 	}
-	for _, f := range l.used {
-		f.Used = true
-	}
-	b.tree.NeedsPointerType = b.tree.NeedsPointerType || l.needsPointerType
+	l.keep()
 	if len(l.rootKinds) == 0 {
 		return []*row{{checks: l.checks, step: l.rule}}
 	}
@@ -85,9 +85,7 @@ func (b *builder) hookRow(hook *model.SelectHook) *row {
 	l.require(Test{Kind: Opcode, Place: b.root}, Outcome{Node: b.kinds[hook.Node.Opcode]}, noCheck)
 	l.requireConditions(hook.Predicates)
 	f := l.use(b.selectFunc(hook))
-	for _, f := range l.used {
-		f.Used = true // A select hook is never skipped, so what it lacks is an error.
-	}
+	l.keep() // A select hook is never skipped, so what it lacks is an error.
 	return &row{checks: l.checks, step: &Hook{f}}
 }
 

@@ -35,6 +35,12 @@ type Func struct {
 // IsMissing reports whether f has neither a hook nor a block that can be written as Go.
 func (f *Func) IsMissing() bool { return !f.IsHook && f.Code == nil }
 
+// WantsRoot reports whether a ComplexFunc also takes the node being selected.
+func (f *Func) WantsRoot() bool { return f.Complex.Properties.Has(model.SDNPWantRoot) }
+
+// WantsParent reports whether a ComplexFunc also takes the user of its value.
+func (f *Func) WantsParent() bool { return f.Complex.Properties.Has(model.SDNPWantParent) }
+
 // A FuncKind gives the signature of a Func.
 type FuncKind uint8
 
@@ -146,14 +152,4 @@ func (b *builder) addGoFuncs() {
 	for _, c := range target.ComplexPatterns {
 		b.complexFunc(c)
 	}
-}
-
-// ConditionOf returns the method of a predicate that the tree tests, or nil if it always holds.
-func (t *Tree) ConditionOf(p *model.Predicate) *Func {
-	for _, f := range t.Funcs {
-		if f.Def == &p.Def {
-			return f
-		}
-	}
-	return nil
 }

@@ -124,11 +124,14 @@ func (l *lowering) mapResults(instr *Instr) {
 	results, identity := make([]int, len(l.pattern.Source.Types)), true
 	for i, t := range l.pattern.Source.Types {
 		j := i
-		if implicit := i - outs; implicit >= 0 && implicit < len(l.pattern.ImplicitDefs) {
+		if i < len(l.pattern.ResultOrder) {
+			j = l.pattern.ResultOrder[i]
+		}
+		if implicit := j - outs; implicit >= 0 && implicit < len(l.pattern.ImplicitDefs) {
 			j = outs + slices.Index(instr.Defs, l.pattern.ImplicitDefs[implicit])
 		}
 		if j >= outs+len(instr.Defs) && !instr.VariadicOuts {
-			l.requireUnused(i)
+			l.requireUnused(i) // Only the last results can be left over.
 			results[i], identity = -1, false
 			continue
 		}
@@ -218,7 +221,9 @@ func (l *lowering) typed(o *Operand) *Operand {
 
 func (l *lowering) noteTypes(types ...*model.ValueType) {
 	for _, t := range types {
-		l.needsPointerType = l.needsPointerType || t != nil && t.Kind == model.PointerType
+		if t != nil && t.Kind == model.PointerType {
+			l.usePointerType()
+		}
 	}
 }
 

@@ -27,6 +27,7 @@ type lowering struct {
 	hasChain  bool
 
 	used, missing    []*Func
+	modes            []*Mode
 	needsPointerType bool
 	reason           tdfront.Diagnostic // why the pattern cannot be selected, if it has a message
 }
@@ -92,33 +93,6 @@ func (l *lowering) requireConditions(predicates []*model.Predicate) {
 			l.requireTrue(Test{Kind: Holds, Func: l.use(l.conditionFunc(p))}, noCheck)
 		}
 	}
-}
-
-func (l *lowering) requireModes(p *model.Pattern) {
-	if p.Mode != nil && !p.Mode.IsDefault() {
-		l.requireMode(p.Mode, true)
-	}
-	for _, mode := range p.NotModes {
-		l.requireMode(mode, false)
-	}
-}
-
-func (l *lowering) requireMode(mode *model.Mode, holds bool) {
-	if mode.Features != "" {
-		l.refuse(mode.Pos, "mode %s is given by a Features string; a selector needs a list of Predicates", mode.Name)
-	}
-	var conditions []*Func
-	for _, p := range mode.Predicates {
-		if p.Cond != nil {
-			conditions = append(conditions, l.use(l.conditionFunc(p)))
-		}
-	}
-	test := Test{Kind: InMode, Mode: mode}
-	if len(conditions) == 1 {
-		// Patterns often name the mode's one condition as well.
-		test = Test{Kind: Holds, Func: conditions[0]}
-	}
-	l.require(test, outcomeOf(holds), noCheck)
 }
 
 func (l *lowering) matchRoot(n *model.Node) {
@@ -295,7 +269,7 @@ func (l *lowering) matchTypes(n *model.Node, at *Place, guard, shape checkIndex,
 		case t.Kind != model.PointerType:
 			l.require(Test{Kind: Type, Place: at}, Outcome{Type: t}, guard)
 		case n.Kind != model.IntLeaf || at == l.root: // Such as an intrinsic's ID, which may have any type.
-			l.needsPointerType = true
+			l.usePointerType()
 			l.requireTrue(Test{Kind: IsPointer, Place: at}, guard)
 		}
 	}
@@ -308,6 +282,7 @@ func (l *lowering) callComplex(n *model.Node) {
 	if twin := l.twinOf(n); twin != nil {
 		// Each call makes its own nodes, so it is the inputs that must be equal.
 		l.requireTrue(Test{Kind: SameValue, Place: at, Other: l.placeOf[twin]}, noCheck)
+		l.placeOf[n] = l.placeOf[twin]
 		return
 	}
 	l.called = append(l.called, n)
@@ -336,8 +311,8 @@ func (l *lowering) twinOf(n *model.Node) *model.Node {
 	return nil
 }
 
-func (l *lowering) output(complex *model.Node, i int) *Place {
-	return intern(l.places, Place{Parent: l.placeOf[complex], Index: i, Hook: l.complexFunc(complex.Complex)})
+func (l *lowering) output(call *model.Node, i int) *Place {
+	return intern(l.places, Place{Parent: l.placeOf[call], Index: i, Hook: l.complexFunc(call.Complex)})
 }
 
 // matchOutput checks what a hook yields. Hooks give operands in their final

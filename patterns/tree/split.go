@@ -88,16 +88,14 @@ func (b *builder) fitBranch(branch *Branch, root *NodeKind) []piece {
 	return pieces
 }
 
-func size(step Step) int {
-	branch, ok := step.(*Branch)
-	if !ok {
-		return 1
-	}
+func size(steps ...Step) int {
 	total := 0
-	for _, c := range branch.Cases {
+	for _, step := range steps {
 		total++
-		for _, step := range c.Steps {
-			total += size(step)
+		if branch, ok := step.(*Branch); ok {
+			for _, c := range branch.Cases {
+				total += size(c.Steps...)
+			}
 		}
 	}
 	return total

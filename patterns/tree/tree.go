@@ -24,8 +24,25 @@ type Tree struct {
 	// Skipped lists the patterns that the tree leaves out.
 	Skipped []Skipped
 
-	// NeedsPointerType says that some pattern has a type that is only known as iPTR.
+	Types []*model.ValueType // those that registers or patterns have, with their lanes' types
+	Modes []*Mode            // those that are tested as a whole
+
+	// NeedsPointerType says that some pattern has a type that is only known as
+	// iPTR. Unless the user says otherwise, it is the first of Pointers that applies.
 	NeedsPointerType bool
+	Pointers         []Pointer
+}
+
+// A Mode is a hardware mode, which holds when all its conditions do.
+type Mode struct {
+	*model.Mode
+	Conditions []*Func
+}
+
+// A Pointer is the widest integer that a register holds in a mode, or in any other if Mode is nil.
+type Pointer struct {
+	Mode *Mode
+	Type *model.ValueType // nil if there is none
 }
 
 // Skipped is a pattern that cannot be matched or built, and why.
@@ -74,6 +91,9 @@ func (*Hook) IsTotal() bool { return false }
 // IsTotal implements Step.
 func (p *Part) IsTotal() bool { return IsTotal(p.Steps) }
 
+// Size returns how many branches and rules p holds.
+func (p *Part) Size() int { return size(p.Steps...) }
+
 // IsTotal reports whether steps always select the node. No step follows one that does.
 func IsTotal(steps []Step) bool { return len(steps) > 0 && steps[len(steps)-1].IsTotal() }
 
@@ -92,10 +112,10 @@ type Place struct {
 type Test struct {
 	Kind  TestKind
 	Place *Place
-	Other *Place      // of SameValue
-	Func  *Func       // of Holds, Predicate, OutputPredicate and Complex
-	Mode  *model.Mode // of InMode
-	Arg   int64       // as the kind says
+	Other *Place // of SameValue
+	Func  *Func  // of Holds, Predicate, OutputPredicate and Complex
+	Mode  *Mode  // of InMode
+	Arg   int64  // as the kind says
 
 	// Detail holds what few tests have. A test with one equals no other.
 	Detail *Detail

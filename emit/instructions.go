@@ -1,0 +1,190 @@
+package emit
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// Instructions returns the file of opcodes, types and their descriptor table.
+func (b *Backend) Instructions() File {
+	return b.file("instructions", func(f *jen.File) {
+		b.declareOpcodes(f)
+		b.declareNewDAG(f, jen.Return(rt("NewDAG").Call(jen.Op("&").Id(descriptionVar))))
+		f.Var().Id(descriptionVar).Op("=").Add(rt("Description"), lines([]jen.Code{
+			field("Name", jen.Lit(b.tree.Target.Name)),
+			field("Registers", jen.Id(registersVar).Index(jen.Op(":"))),
+			field("Classes", jen.Id(classesVar).Index(jen.Op(":"))),
+			field("Instructions", table("InstrInfo", b.tree.Target.Instructions, b.instrInfo)),
+			field("Nodes", table("NodeInfo", b.tree.Nodes, nodeInfo)),
+			field("Types", table("TypeInfo", b.names.types, b.typeInfo)),
+		}))
+	})
+}
+
+func (b *Backend) declareNewDAG(f *jen.File, body jen.Code) {
+	f.Add(comment("NewDAG returns an empty DAG for this package's Selector."))
+	f.Func().Id("NewDAG").Params().Op("*").Add(rt("DAG")).Block(body).Line()
+}
+
+func (b *Backend) declareOpcodes(f *jen.File) {
+	n := b.names
+	enum(f, "The instructions.", rt("FirstInstruction").Op("+").Iota(), b.tree.Target.Instructions,
+		func(instr *model.Instruction) *jen.Statement { return n.of(&instr.Def) })
+	enum(f, "The description's nodes, beyond those of the runtime.", rt("FirstTargetNode").Op("+").Iota(), b.tree.Nodes, n.opcode)
+	enum(f, "The description's types, beyond those of the runtime.", rt("FirstTargetType").Op("+").Iota(), n.types, n.valueType)
+	if len(n.intrinsics) > 0 {
+		f.Add(comment("The intrinsics that patterns match. An intrinsic's node has one as its first value, in a TargetConstant."))
+		f.Const().DefsFunc(func(g *jen.Group) {
+			for _, in := range n.intrinsics {
+				g.Add(n.of(&in.Def)).Op("=").Add(number(in.ID))
+			}
+		}).Line()
+	}
+}
+
+// enum declares a constant for each item; first is the value of the first, in terms of iota.
+func enum[T any](f *jen.File, doc string, first jen.Code, items []T, name func(T) *jen.Statement) {
+	if len(items) == 0 {
+		return
+	}
+	f.Add(comment("%s", doc))
+	f.Const().DefsFunc(func(g *jen.Group) {
+		g.Add(name(items[0])).Op("=").Add(first)
+		for _, item := range items[1:] {
+			g.Add(name(item))
+		}
+	}).Line()
+}
+
+// table returns a slice of one of the runtime's structs.
+func table[T any](structName string, items []T, fields func(T) []jen.Code) *jen.Statement {
+	return jen.Index().Add(rt(structName), rows(items, fields))
+}
+
+func rows[T any](items []T, fields func(T) []jen.Code) *jen.Statement {
+	elements := make([]jen.Code, len(items))
+	for i, item := range items {
+		elements[i] = jen.Values(fields(item)...)
+	}
+	return lines(elements)
+}
+
+func (b *Backend) instrInfo(instr *model.Instruction) []jen.Code {
+	fields := []jen.Code{field("Name", jen.Lit(instr.Name))}
+	add := func(name string, elementType jen.Code, elements []jen.Code) {
+		if len(elements) > 0 {
+			fields = append(fields, field(name, jen.Index().Add(elementType).Values(elements...)))
+		}
+	}
+	if instr.AsmString != "" {
+		fields = append(fields, field("Asm", jen.Lit(instr.AsmString)))
+	}
+	// A pattern fills an out that has a default, so to a node it is an operand.
+	var outs, ins []jen.Code
+	for _, out := range instr.Outs {
+		if out.Kind.HasDefault {
+			ins = append(ins, b.operandInfos(out)...)
+		} else {
+			outs = append(outs, b.operandInfos(out)...)
+		}
+	}
+	for _, in := range instr.Ins {
+		ins = append(ins, b.operandInfos(in)...)
+	}
+	add("Outs", rt("OperandInfo"), outs)
+	add("Ins", rt("OperandInfo"), ins)
+	add("Defs", rt("Reg"), b.registerList(instr.Defs))
+	add("Uses", rt("Reg"), b.registerList(instr.Uses))
+	return appendProperties(fields, instrProperties(instr))
+}
+
+func (b *Backend) operandInfos(operand *model.Operand) []jen.Code {
+	parts := operand.Sub
+	if len(parts) == 0 {
+		parts = []*model.Operand{operand}
+	}
+	infos := make([]jen.Code, len(parts))
+	for i, part := range parts {
+		name := part.Name
+		if name == "" {
+			name = operand.Name + "." + strconv.Itoa(i)
+		}
+		fields := []jen.Code{field("Name", jen.Lit(name))}
+		if class := part.Kind.Class.In(nil); class != nil {
+			fields = append(fields, field("Class", b.names.of(&class.Def)))
+		}
+		infos[i] = jen.Values(fields...)
+	}
+	return infos
+}
+
+func instrProperties(instr *model.Instruction) (props runtime.Properties) {
+	for flag, property := range map[model.Flags]runtime.Properties{
+		model.IsCommutable:   runtime.Commutative,
+		model.MayLoad:        runtime.MayLoad,
+		model.MayStore:       runtime.MayStore,
+		model.HasSideEffects: runtime.SideEffect,
+		model.IsBranch:       runtime.IsBranch,
+		model.IsCall:         runtime.IsCall,
+		model.IsReturn:       runtime.IsReturn,
+		model.IsTerminator:   runtime.IsTerminator,
+		model.IsPseudo:       runtime.IsPseudo,
+	} {
+		if instr.Flags.Has(flag) {
+			props |= property
+		}
+	}
+	if instr.Variadic {
+		props |= runtime.Variadic
+	}
+	return props
+}
+
+func appendProperties(fields []jen.Code, props runtime.Properties) []jen.Code {
+	if props == 0 {
+		return fields
+	}
+	var names []jen.Code
+	for bit := runtime.Properties(1); bit != 0; bit <<= 1 {
+		if props.Has(bit) {
+			names = append(names, rt(bit.String()))
+		}
+	}
+	return append(fields, field("Properties", joined("|", names)))
+}
+
+func joined(operator string, operands []jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Separator: " " + operator + " "}, operands...)
+}
+
+func nodeInfo(kind *tree.NodeKind) []jen.Code {
+	return appendProperties([]jen.Code{
+		field("Name", jen.Lit(kind.Name)),
+		field("Results", number(kind.Results)),
+		field("Operands", number(kind.Operands)),
+	}, kind.Properties)
+}
+
+func (b *Backend) typeInfo(t *model.ValueType) []jen.Code {
+	fields := []jen.Code{field("Name", jen.Lit(t.Name))}
+	switch t.Kind {
+	case model.IntType:
+		fields = append(fields, field("Kind", rt("Integer")))
+	case model.FloatType:
+		fields = append(fields, field("Kind", rt("Float")))
+	default:
+	}
+	fields = append(fields, field("Bits", number(t.Bits)))
+	if t.IsVector() {
+		fields = append(fields, field("Lanes", number(t.Lanes)), field("Element", b.names.valueType(t.Element)))
+	}
+	if t.Scalable {
+		fields = append(fields, field("Scalable", jen.True()))
+	}
+	return fields
+}

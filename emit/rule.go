@@ -1,0 +1,164 @@
+package emit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/runtime"
+)
+
+func rewriter() *jen.Statement { return jen.Id("s").Dot(rewriterField) }
+
+func (m *matcher) rule(r *tree.Rule) []jen.Code {
+	var heading []jen.Code
+	if p := r.Pattern; p != nil {
+		heading = append(heading, comment("%s: %s => %s", where(p.Pos), spell(p.Source), spell(p.Result)))
+	}
+	var body []jen.Code
+	switch {
+	case r.InPlace:
+		body = []jen.Code{jen.Return(m.morph(r))}
+	case len(r.Folded) == 0:
+		body = append([]jen.Code{rewriter().Dot("Begin").Call(dag(), jen.Id("n"))}, m.rewrite(r)...)
+	default:
+		args := []jen.Code{dag(), jen.Id("n")}
+		for _, at := range r.Folded {
+			args = append(args, m.node(at))
+		}
+		body = []jen.Code{jen.If(rewriter().Dot("Fold").Call(args...)).Block(m.rewrite(r)...)}
+	}
+	return append(append(heading, m.flush()...), body...)
+}
+
+func (m *matcher) morph(r *tree.Rule) jen.Code {
+	instr := r.Value.Instr
+	args := m.appendOperands([]jen.Code{jen.Id("n"), m.of(&instr.Def)}, instr)
+	operands := func() *jen.Statement { return jen.Id("n").Dot("Operands") }
+	if r.KeepsChain {
+		args = append(args, operands().Index(jen.Lit(0)))
+	}
+	if r.KeepsGlue {
+		args = append(args, operands().Index(jen.Len(operands()).Op("-").Lit(1)))
+	}
+	return dag().Dot("Morph").Call(args...)
+}
+
+func (m *matcher) rewrite(r *tree.Rule) []jen.Code {
+	var body []jen.Code
+	for _, c := range r.Copies {
+		body = append(body, rewriter().Dot("CopyIn").Call(m.of(&c.Register.Def), m.value(c.Place)))
+	}
+	if r.Value.Kind != tree.Built {
+		return append(body, jen.Return(rewriter().Dot("Forward").Call(m.operand(r.Value))))
+	}
+	instr := r.Value.Instr
+	root := []jen.Code{field("Opcode", m.of(&instr.Def))}
+	if len(instr.Types) > 0 {
+		root = append(root, field("Types", m.typeList(instr.Types)))
+	}
+	if r.Results != nil {
+		root = append(root, field("Results", jen.Index().Int().ValuesFunc(func(g *jen.Group) {
+			for _, index := range r.Results {
+				g.Lit(index)
+			}
+		})))
+	}
+	if r.Variadic {
+		root = append(root, field("Variadic", jen.True()), field("Fixed", jen.Lit(r.Fixed)))
+	}
+	return append(body, jen.Return(rewriter().Dot("Finish").Call(m.appendOperands([]jen.Code{isel("Root").Values(root...)}, instr)...)))
+}
+
+func (m *matcher) typeList(types []*model.ValueType) jen.Code {
+	return jen.Index().Add(rt("MVT")).ValuesFunc(func(g *jen.Group) {
+		for _, t := range types {
+			g.Add(m.valueType(t))
+		}
+	})
+}
+
+func (m *matcher) appendOperands(args []jen.Code, instr *tree.Instr) []jen.Code {
+	for _, o := range instr.Operands {
+		args = append(args, m.operand(o))
+	}
+	return args
+}
+
+func (m *matcher) operand(o *tree.Operand) *jen.Statement {
+	switch o.Kind {
+	case tree.Matched:
+		return m.value(o.Place)
+	case tree.Immediate:
+		return dag().Dot("Immediate").Call(m.value(o.Place))
+	case tree.Literal:
+		if o.Type == nil {
+			return targetConstant(rt("I64"), number(o.Int))
+		}
+		return targetConstant(m.valueType(o.Type), number(o.Int))
+	case tree.FixedRegister:
+		register := rt("NoReg")
+		if o.Register != nil {
+			register = m.of(&o.Register.Def)
+		}
+		return dag().Dot("Register").Call(m.valueType(o.Type), register)
+	case tree.ClassNumber:
+		return targetConstant(rt("I32"), jen.Int64().Call(m.of(&o.Class.Def)))
+	case tree.SubRegNumber:
+		return targetConstant(rt("I32"), jen.Int64().Call(m.of(&o.SubReg.Def)))
+	case tree.Condition:
+		return dag().Dot("Condition").Call(rtConst(runtime.CondCode(o.Int)))
+	case tree.NamedType:
+		return dag().Dot("ValueType").Call(m.valueType(o.Type))
+	case tree.Undefined:
+		return dag().Dot("Undef").Call(m.valueType(o.Type))
+	case tree.Transformed:
+		if o.Input.Kind == tree.Matched {
+			return jen.Id("s").Dot(o.Func.Name).Call(m.node(o.Input.Place))
+		}
+		return jen.Id("s").Dot(o.Func.Name).Call(m.operand(o.Input).Dot("Node"))
+	default:
+		return m.inner(o.Instr)
+	}
+}
+
+func targetConstant(t, value jen.Code) *jen.Statement {
+	return dag().Dot("TargetConstant").Call(t, value)
+}
+
+func (m *matcher) inner(instr *tree.Instr) *jen.Statement {
+	args := func(types jen.Code) []jen.Code { return m.appendOperands([]jen.Code{m.of(&instr.Def), types}, instr) }
+	switch {
+	case instr.Ordered:
+		return rewriter().Dot("Ordered").Call(args(m.typeList(instr.Types))...)
+	case len(instr.Types) == 1:
+		return dag().Dot("Node").Call(args(m.valueType(instr.Types[0]))...)
+	}
+	return dag().Dot("MultiNode").Call(args(m.typeList(instr.Types))...).Dot("Value").Call()
+}
+
+// spell writes a tree about as its author did: without types, and with the
+// outermost fragment that has a predicate in angle brackets.
+func spell(n *model.Node) string {
+	text := n.Spelling
+	if text == "" {
+		text = strconv.FormatInt(n.Int, 10)
+	}
+	if last := len(n.Predicates) - 1; last >= 0 {
+		text += "<" + n.Predicates[last].Name + ">"
+	}
+	if len(n.Children) > 0 || n.Kind == model.InstructionOp {
+		children := make([]string, len(n.Children))
+		for i, child := range n.Children {
+			children[i] = " " + spell(child)
+		}
+		text = "(" + text + strings.Join(children, ",") + ")"
+	}
+	if n.Name != "" {
+		text = strings.TrimPrefix(text+":$"+n.Name, "?:")
+	}
+	return text
+}

@@ -1,0 +1,126 @@
+package emit
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/patterns/tree"
+)
+
+// maxFileSize is about how many branches and rules one file holds. Rendering
+// and formatting need memory for a whole file at a time.
+const maxFileSize = 4000
+
+// Selector returns the selector, its matcher and its code blocks as one file.
+func (b *Backend) Selector() File {
+	return b.file("selector", func(f *jen.File) {
+		b.declareMain(f)
+		b.declareParts(f, b.tree.Parts)
+	})
+}
+
+func (b *Backend) selectorFiles() []File {
+	files := []File{b.file("selector", b.declareMain)}
+	for parts := b.tree.Parts; len(parts) > 0; {
+		count := 0
+		for size := 0; count < len(parts) && size < maxFileSize; count++ {
+			size += parts[count].Size()
+		}
+		name, batch := "matcher", parts[:count]
+		if len(files) > 1 {
+			name += strconv.Itoa(len(files))
+		}
+		files, parts = append(files, b.file(name, func(f *jen.File) { b.declareParts(f, batch) })), parts[count:]
+	}
+	return files
+}
+
+func method(name string) *jen.Statement {
+	return jen.Func().Params(jen.Id("s").Op("*").Id("Selector")).Id(name)
+}
+
+func dag() *jen.Statement { return jen.Id("s").Dot("DAG") }
+
+func (b *Backend) declareMain(f *jen.File) {
+	f.Add(comment("If this does not compile, the program's tdgo module is older than the tdgo that wrote it."))
+	f.Const().Id("_").Op("=").Add(rt("TooOldRuntimeIfUndefinedV1")).Line()
+
+	prologue := []jen.Code{
+		jen.If(jen.Op("!").Add(dag()).Dot("Focus").Call(jen.Id("n"))).Block(jen.Return(jen.Nil())),
+		jen.If(jen.Id("n").Dot("Opcode").Dot("IsSelected").Call()).Block(jen.Return(jen.Id("n"))),
+	}
+	b.declareSelector(f, append(prologue, b.matcherBody(b.tree.Steps)...))
+	b.declareModes(f)
+	b.declareBlocks(f, pasteBlock)
+}
+
+func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
+	state := jen.Id("State").Struct().Add(comment("declare a type %s to have one of your own here", StateType))
+	if b.pkg.Declares(StateType) {
+		state = jen.Id("State").Id(StateType).Add(comment("for hooks"))
+	}
+	f.Add(comment("A Selector selects the instructions of %s. Set its Subtarget and it is ready.", b.tree.Target.Name))
+	f.Add(comment("It can be reused, by one goroutine at a time."))
+	f.Type().Id("Selector").Struct(
+		jen.Id("Subtarget").Id("Subtarget"),
+		jen.Id("DAG").Op("*").Add(rt("DAG"), comment("the one being selected")),
+		state,
+		jen.Line().Id(rewriterField).Add(isel("Rewriter")),
+	).Line()
+
+	dagParam := func() jen.Code { return jen.Id("dag").Op("*").Add(rt("DAG")) }
+	f.Add(comment("Select turns every live node of dag into instructions. The error is a"))
+	f.Add(comment("*runtime.CannotSelectError if a node matches no pattern, and a"))
+	f.Add(comment("*runtime.BuildError if dag is malformed."))
+	f.Add(method("Select")).Params(dagParam()).Error().Block(
+		jen.Id("s").Dot("Reset").Call(jen.Id("dag")),
+		jen.Return(jen.Id("dag").Dot("SelectWith").Call(jen.Id("s").Dot("SelectCode"))),
+	).Line()
+
+	f.Add(comment("Reset binds s to dag, for SelectCode."))
+	f.Add(method("Reset")).Params(dagParam()).Block(
+		jen.Id("dag").Dot("Expect").Call(jen.Op("&").Id(descriptionVar)),
+		dag().Op("=").Id("dag"),
+	).Line()
+
+	f.Add(comment("SelectCode selects n, a node of the bound DAG, and returns the node that now"))
+	f.Add(comment("gives its results. It returns nil if no pattern matches, or if the DAG has an"))
+	f.Add(comment("error. It leaves the operands unselected; call it on users before operands."))
+	f.Add(method("SelectCode")).Params(jen.Id("n").Add(nodePointer())).Add(nodePointer()).Block(selectCode...).Line()
+}
+
+func (b *Backend) declareParts(f *jen.File, parts []*tree.Part) {
+	for _, part := range parts {
+		f.Add(method(b.names.parts[part])).Params(jen.Id("n").Add(nodePointer())).Add(nodePointer()).
+			Block(b.matcherBody(part.Steps)...).Line()
+	}
+}
+
+func (b *Backend) declareModes(f *jen.File) {
+	for _, mode := range b.tree.Modes {
+		conditions := []jen.Code{jen.True()}
+		for i, condition := range mode.Conditions {
+			conditions = append(conditions[:i], jen.Id("s").Dot(condition.Name).Call())
+		}
+		f.Add(method(b.names.defs[&mode.Def])).Params().Bool().Block(jen.Return(joined("&&", conditions))).Line()
+	}
+	if !b.tree.NeedsPointerType {
+		return
+	}
+	f.Add(method(pointerTypeMethod)).Params().Add(rt("MVT")).BlockFunc(func(g *jen.Group) {
+		chosen := func() *jen.Statement { return jen.Id("s").Dot("Subtarget").Dot(pointerTypeField) }
+		g.If(chosen().Op("!=").Add(rt("NoType"))).Block(jen.Return(chosen()))
+		for _, p := range b.tree.Pointers {
+			result := jen.Return(rt("I64"))
+			if p.Type != nil {
+				result = jen.Return(b.names.valueType(p.Type))
+			}
+			if p.Mode == nil {
+				g.Add(result)
+			} else {
+				g.If(jen.Id("s").Dot(b.names.defs[&p.Mode.Def]).Call()).Block(result)
+			}
+		}
+	}).Line()
+}
