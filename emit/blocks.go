@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -90,7 +91,7 @@ func (b *Backend) declareBlocks(f *jen.File, paste paster) {
 	for _, fn := range b.tree.Funcs {
 		if fn.Code != nil && (fn.Used || isPasted(fn)) {
 			f.Add(comment("%s is the code of %s, from %s.", fn.Name, fn.Def.Name, where(fn.Block.Pos)))
-			f.Add(method(fn.Name), signature(fn, rt)).Block(b.blockBody(fn, paste)...).Line()
+			f.Add(method(fn.Name), signature(fn)).Block(b.blockBody(fn, paste)...).Line()
 		}
 	}
 }
@@ -132,38 +133,24 @@ func (b *Backend) blockBody(f *tree.Func, paste paster) []jen.Code {
 	return append([]jen.Code{jen.List(names...).Op(":=").List(values...), jen.List(blanks...).Op("=").List(names...)}, body...)
 }
 
-// signature returns the parameters and results of f, with the runtime's names spelt by qualify.
-func signature(f *tree.Func, qualify func(string) *jen.Statement) *jen.Statement {
-	node := func(name string) jen.Code { return jen.Id(name).Op("*").Add(qualify("SDNode")) }
-	switch f.Kind {
-	case tree.ConditionFunc:
-		return jen.Params().Bool()
-	case tree.PredicateFunc:
-		if f.UsesOperands {
-			return jen.Params(node("N"), jen.Id("Operands").Op("...").Add(qualify("SDValue"))).Bool()
+// signature returns the parameters and results of f.
+func signature(f *tree.Func) *jen.Statement { return qualified(f.Signature()) }
+
+var qualifiedName = regexp.MustCompile(`\b(runtime|isel)\.(\w+)`)
+
+// qualified returns Go text of our own that names the packages runtime and isel.
+func qualified(text string) *jen.Statement {
+	s, done := new(jen.Statement), 0
+	for _, at := range qualifiedName.FindAllStringSubmatchIndex(text, -1) {
+		qualify := rt
+		if text[at[2]:at[3]] == "isel" {
+			qualify = isel
 		}
-		return jen.Params(node("N")).Bool()
-	case tree.TransformFunc:
-		return jen.Params(node("N")).Add(qualify("SDValue"))
-	case tree.SelectFunc:
-		return jen.Params(node("n")).Op("*").Add(qualify("SDNode"))
-	default:
-		var params, results []jen.Code
-		if f.WantsRoot() {
-			params = append(params, node("root"))
-		}
-		if f.WantsParent() {
-			params = append(params, node("parent"))
-		}
-		for range f.Complex.NumOperands {
-			results = append(results, qualify("SDValue"))
-		}
-		return jen.Params(append(params, jen.Id("v").Add(qualify("SDValue")))...).Params(append(results, jen.Bool())...)
+		s.Op(text[done:at[0]]).Add(qualify(text[at[4]:at[5]]))
+		done = at[1]
 	}
+	return s.Op(text[done:])
 }
 
-// Signature returns the first line of the hook that would be f, as its author would write it.
-func Signature(f *tree.Func) string {
-	plain := func(name string) *jen.Statement { return jen.Id("runtime").Dot(name) }
-	return method(f.Name).Add(signature(f, plain)).GoString()
-}
+// Signature returns the first line of the hook that would be f.
+func Signature(f *tree.Func) string { return "func (s *Selector) " + f.Name + f.Signature() }

@@ -42,11 +42,14 @@ func (b *Backend) Draft() (*Draft, error) {
 		b.declareSubtarget(f)
 		b.declareNewDAG(f, jen.Return(jen.Nil()))
 		f.Var().Id(descriptionVar).Add(rt("Description"))
+		for _, p := range b.parts {
+			p.sketch(f)
+		}
 		b.declareSelector(f, []jen.Code{jen.Return(jen.Nil())})
 		for i, fn := range b.tree.Funcs {
 			if fn.IsHook {
 				d.HookTypes[fn] = goname.Reserved + "HookType" + strconv.Itoa(i)
-				f.Type().Id(d.HookTypes[fn]).Op("=").Func().Add(signature(fn, rt))
+				f.Type().Id(d.HookTypes[fn]).Op("=").Func().Add(signature(fn))
 			}
 		}
 		b.declareBlocks(f, d.paste)

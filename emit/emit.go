@@ -12,12 +12,16 @@ import (
 	"go/format"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/legal"
+	"github.com/tdgo/tdgo/patterns/machine"
 	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -66,28 +70,55 @@ func (f File) Render() ([]byte, error) {
 	return formatted, nil
 }
 
+// A Target is all that is known of a description.
+type Target struct {
+	Tree    *tree.Tree
+	Machine *machine.Machine
+	Legal   *legal.Table
+}
+
 // A Backend writes the files of one target.
 type Backend struct {
-	tree   *tree.Tree
+	tree    *tree.Tree
+	machine *machine.Machine
+	legal   *legal.Table
+
 	pkg    Package
 	names  *names
 	blocks map[*tree.Func][]piece
+	parts  []part
+}
+
+// A part is a file of a back end beyond the selector and its basic tables.
+type part struct {
+	name    string
+	declare func(*jen.File)
+	sketch  func(*jen.File) // declares, for a Draft, what hooks and blocks may use of it
+	fields  []jen.Code      // that it adds to Selector
 }
 
 // New prepares to write a back end.
-func New(t *tree.Tree, pkg Package) *Backend {
-	b := &Backend{tree: t, pkg: pkg, names: newNames(t), blocks: map[*tree.Func][]piece{}}
-	for _, f := range t.Funcs {
+func New(t Target, pkg Package) *Backend {
+	b := &Backend{
+		tree: t.Tree, machine: t.Machine, legal: t.Legal,
+		pkg: pkg, names: newNames(t.Tree), blocks: map[*tree.Func][]piece{},
+	}
+	for _, f := range b.tree.Funcs {
 		if isPasted(f) {
 			b.blocks[f] = b.cutBlock(f)
 		}
 	}
+	b.parts = slices.Concat(b.tableParts(), b.legalizerParts())
 	return b
 }
 
 // Files returns the whole back end.
 func (b *Backend) Files() []File {
-	return append([]File{b.Instructions(), b.Registers(), b.Subtarget()}, b.selectorFiles()...)
+	files := append([]File{b.Instructions(), b.Registers(), b.Subtarget()}, b.selectorFiles()...)
+	for _, p := range b.parts {
+		files = append(files, b.file(p.name, p.declare))
+	}
+	return files
 }
 
 func (b *Backend) file(name string, declare func(*jen.File)) File {
@@ -108,7 +139,7 @@ func ImportAlias(importPath string) string {
 	if importPath == RuntimePath {
 		return "tdrt"
 	}
-	return "td" + path.Base(importPath)
+	return "td" + goname.Word(path.Base(importPath))
 }
 
 func rt(name string) *jen.Statement   { return jen.Qual(RuntimePath, name) }

@@ -25,6 +25,7 @@ const (
 type Name struct {
 	Name     string
 	IsMember bool        // a field or method of Selector
+	IsImport bool        // the alias of an imported package
 	Pos      tdfront.Pos // of the record that asks for it, or else of the target
 }
 
@@ -54,7 +55,7 @@ func newNames(t *tree.Tree) *names {
 		n.global(name, target.Pos)
 	}
 	for _, importPath := range blockImports {
-		n.global(ImportAlias(importPath), target.Pos)
+		n.all = append(n.all, Name{Name: ImportAlias(importPath), IsImport: true, Pos: target.Pos})
 	}
 	n.nameRecords(t)
 
@@ -113,13 +114,13 @@ func (n *names) def(d *model.Def) { n.defs[d] = n.global(goname.Exported(d.Name)
 
 func (n *names) global(name string, pos tdfront.Pos) string {
 	name = n.globals.Claim(name)
-	n.all = append(n.all, Name{name, false, pos})
+	n.all = append(n.all, Name{Name: name, Pos: pos})
 	return name
 }
 
 func (n *names) member(name string, pos tdfront.Pos) string {
 	name = n.members.Claim(name)
-	n.all = append(n.all, Name{name, true, pos})
+	n.all = append(n.all, Name{Name: name, IsMember: true, Pos: pos})
 	return name
 }
 

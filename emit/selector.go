@@ -62,12 +62,16 @@ func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
 	}
 	f.Add(comment("A Selector selects the instructions of %s. Set its Subtarget and it is ready.", b.tree.Target.Name))
 	f.Add(comment("It can be reused, by one goroutine at a time."))
-	f.Type().Id("Selector").Struct(
+	fields := []jen.Code{
 		jen.Id("Subtarget").Id("Subtarget"),
 		jen.Id("DAG").Op("*").Add(rt("DAG"), comment("the one being selected")),
 		state,
 		jen.Line().Id(rewriterField).Add(isel("Rewriter")),
-	).Line()
+	}
+	for _, p := range b.parts {
+		fields = append(fields, p.fields...)
+	}
+	f.Type().Id("Selector").Struct(fields...).Line()
 
 	dagParam := func() jen.Code { return jen.Id("dag").Op("*").Add(rt("DAG")) }
 	f.Add(comment("Select turns every live node of dag into instructions. The error is a"))

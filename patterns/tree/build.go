@@ -22,6 +22,7 @@ func Build(target *model.Target, hasHook func(method string) bool) *Tree {
 		modeOf:      map[*model.Mode]*Mode{},
 		methodNames: goname.Scope{},
 	}
+	b.tree.builder = b
 	b.collectNodeKinds()
 	b.collectTypes()
 

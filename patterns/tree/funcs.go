@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/patterns/code"
@@ -26,7 +27,9 @@ type Func struct {
 	// IsWrong says that Block has a mistake, and is not just beyond translating.
 	IsWrong bool
 
-	Used bool // by the tree
+	Used bool // by the generated code
+
+	signature string // of an OtherFunc
 
 	UsesOperands bool                  // of a PredicateFunc
 	Complex      *model.ComplexPattern // of a ComplexFunc
@@ -41,6 +44,34 @@ func (f *Func) WantsRoot() bool { return f.Complex.Properties.Has(model.SDNPWant
 // WantsParent reports whether a ComplexFunc also takes the user of its value.
 func (f *Func) WantsParent() bool { return f.Complex.Properties.Has(model.SDNPWantParent) }
 
+// Signature returns f's parameters and results, as in "(n *runtime.SDNode) bool".
+func (f *Func) Signature() string {
+	switch f.Kind {
+	case ConditionFunc:
+		return "() bool"
+	case PredicateFunc:
+		if f.UsesOperands {
+			return "(N *runtime.SDNode, Operands ...runtime.SDValue) bool"
+		}
+		return "(N *runtime.SDNode) bool"
+	case TransformFunc:
+		return "(N *runtime.SDNode) runtime.SDValue"
+	case SelectFunc:
+		return "(n *runtime.SDNode) *runtime.SDNode"
+	case ComplexFunc:
+		params := "v runtime.SDValue"
+		if f.WantsParent() {
+			params = "parent *runtime.SDNode, " + params
+		}
+		if f.WantsRoot() {
+			params = "root *runtime.SDNode, " + params
+		}
+		return "(" + params + ") (" + strings.Repeat("runtime.SDValue, ", f.Complex.NumOperands) + "bool)"
+	default:
+		return f.signature
+	}
+}
+
 // A FuncKind gives the signature of a Func.
 type FuncKind uint8
 
@@ -51,6 +82,7 @@ const (
 	TransformFunc
 	ComplexFunc
 	SelectFunc
+	OtherFunc // not called by the tree; see Tree.Hook
 )
 
 func (b *builder) conditionFunc(p *model.Predicate) *Func {

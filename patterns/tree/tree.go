@@ -31,6 +31,8 @@ type Tree struct {
 	// iPTR. Unless the user says otherwise, it is the first of Pointers that applies.
 	NeedsPointerType bool
 	Pointers         []Pointer
+
+	builder *builder
 }
 
 // A Mode is a hardware mode, which holds when all its conditions do.

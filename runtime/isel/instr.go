@@ -1,0 +1,94 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// An Instr is a machine instruction in a List.
+type Instr struct {
+	Opcode runtime.Opcode // NoOpcode marks the place of its one operand, a Block or Label
+	Tag    runtime.Tag
+
+	// Operands are the Outs of its InstrInfo, then the Ins, then any variadic
+	// ones. An input that is tied to an output is listed too.
+	Operands []Operand
+	Mem      runtime.MemOperand
+}
+
+// An Operand is an operand of an Instr. Operands compare equal if they are the same.
+type Operand struct {
+	Kind   OperandKind
+	SubReg runtime.SubRegIndex // if not 0, the operand is only this part of a virtual Reg
+	Reg    runtime.Reg
+	Imm    int64
+	Symbol string
+}
+
+// An OperandKind says which fields of an Operand are set.
+type OperandKind uint8
+
+// The kinds of operand. The last four stand for the distance in bytes from the
+// start of their instruction, which Assemble works out.
+const (
+	RegOperand    OperandKind = iota // Reg, which may be NoReg, and SubReg
+	ImmOperand                       // Imm
+	SlotOperand                      // Imm is a runtime.Slot; see Target.ResolveSlot
+	BlockOperand                     // Imm is a runtime.Block
+	LabelOperand                     // Imm numbers a place within a List
+	SymbolOperand                    // Symbol, plus the offset Imm
+	PoolOperand                      // Imm is the contents of 8 bytes in the constant pool
+)
+
+// Reg returns a register as an operand.
+func Reg(r runtime.Reg) Operand { return Operand{Reg: r} }
+
+// Imm returns an integer as an operand.
+func Imm(value int64) Operand { return Operand{Kind: ImmOperand, Imm: value} }
+
+// Block returns a basic block as an operand.
+func Block(b runtime.Block) Operand { return Operand{Kind: BlockOperand, Imm: int64(b)} }
+
+// IsRelative reports whether o stands for a distance from its instruction.
+func (o Operand) IsRelative() bool { return o.Kind >= BlockOperand }
+
+// A List is a sequence of instructions. The zero List is empty.
+type List struct {
+	Instrs []Instr
+	Tag    runtime.Tag // of the instructions added from now on
+
+	operands []Operand
+	labels   int64
+}
+
+// Reset empties l and keeps its memory.
+func (l *List) Reset() { *l = List{Instrs: l.Instrs[:0], operands: l.operands[:0]} }
+
+// Add appends an instruction with a copy of operands. The result is valid until the next Add.
+func (l *List) Add(op runtime.Opcode, operands ...Operand) *Instr {
+	if len(l.operands)+len(operands) > cap(l.operands) {
+		l.operands = make([]Operand, 0, 2*cap(l.operands)+len(operands))
+	}
+	start := len(l.operands)
+	l.operands = append(l.operands, operands...)
+	l.Instrs = append(l.Instrs, Instr{Opcode: op, Tag: l.Tag, Operands: slices.Clip(l.operands[start:])})
+	return &l.Instrs[len(l.Instrs)-1]
+}
+
+// Append adds a copy of instr, and makes its tag the list's.
+func (l *List) Append(instr *Instr) *Instr {
+	l.Tag = instr.Tag
+	added := l.Add(instr.Opcode, instr.Operands...)
+	added.Mem = instr.Mem
+	return added
+}
+
+// NewLabel returns an operand for a place in l, which Mark must give.
+func (l *List) NewLabel() Operand {
+	l.labels++
+	return Operand{Kind: LabelOperand, Imm: l.labels}
+}
+
+// Mark says that a label or block starts at the next instruction.
+func (l *List) Mark(place Operand) { l.Add(runtime.NoOpcode, place) }
