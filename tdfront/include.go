@@ -1,0 +1,257 @@
+package tdfront
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tdgo/tdgo/internal/suggest"
+	"github.com/tdgo/tdgo/tdfront/internal/syntax"
+)
+
+// A place is a file or a folder in one of the file systems.
+type place struct {
+	origin Origin
+	path   string
+}
+
+// A finder looks for files, and reads each only once.
+type finder struct {
+	Options
+	contents map[place][]byte
+}
+
+func newFinder(options Options) *finder { return &finder{options, map[place][]byte{}} }
+
+func (f *finder) macros() syntax.Macros {
+	macros := syntax.Macros{}
+	for _, name := range f.Defines {
+		macros[name] = true
+	}
+	return macros
+}
+
+// osFS is the operating system's files, by any path that it accepts.
+type osFS struct{}
+
+func (osFS) Open(name string) (fs.File, error) { return os.Open(name) }
+
+func (f *finder) system(origin Origin) fs.FS {
+	switch {
+	case origin == FromFallback:
+		return f.Fallback
+	case f.FS != nil:
+		return f.FS
+	}
+	return osFS{}
+}
+
+// join returns the place that name means in the folder dir.
+func (f *finder) join(dir place, name string) place {
+	switch {
+	case dir.origin == FromFallback || f.FS != nil:
+		name = path.Join(dir.path, name)
+	case dir.path != "" && dir.path != "." && !filepath.IsAbs(name):
+		// Cleaning the path would be wrong where a link is followed by "..".
+		name = strings.TrimSuffix(dir.path, "/") + "/" + name
+	}
+	return place{dir.origin, name}
+}
+
+// folders returns where to look for a file that includer names, in order.
+// With no includer, it is a root.
+func (f *finder) folders(includer *File) []place {
+	folders := []place{{FromFS, ""}}
+	if includer != nil {
+		for _, dir := range f.IncludeDirs {
+			folders = append(folders, place{FromFS, dir})
+		}
+		switch dir, _ := filepath.Split(includer.Name()); {
+		case dir == "":
+		case includer.origin == FromFallback: // a user's file of the same name must not replace its sibling
+			folders = slices.Insert(folders, 0, place{FromFallback, dir})
+		default:
+			folders = append(folders, place{FromFS, dir})
+		}
+	}
+	if f.Fallback != nil {
+		folders = append(folders, place{FromFallback, ""})
+	}
+	return folders
+}
+
+var errFolder = errors.New("it is a folder")
+
+// find returns the first file called name in the folders.
+func (f *finder) find(name string, folders []place) (place, []byte, error) {
+	reason := fs.ErrNotExist
+	for _, folder := range folders {
+		p := f.join(folder, name)
+		data, err := f.read(p)
+		switch {
+		case err == nil:
+			return p, data, nil
+		case errors.Is(err, errFolder):
+			reason = err
+		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid) && !errors.Is(err, syscall.ENOTDIR):
+			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathError.Err
+			}
+			return p, nil, fmt.Errorf("cannot read %q: %w", p.path, err)
+		}
+	}
+	if errors.Is(reason, errFolder) {
+		return place{}, nil, fmt.Errorf("cannot read %q: %w", name, reason)
+	}
+	return place{}, nil, fmt.Errorf("cannot find %q%s", name, f.hint(name, folders))
+}
+
+func (f *finder) read(p place) ([]byte, error) {
+	if data, ok := f.contents[p]; ok {
+		return data, nil
+	}
+	file, err := f.system(p.origin).Open(p.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errFolder
+	case info.Size() > syntax.MaxFileSize:
+		return nil, syntax.ErrFileSize
+	}
+	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize+1)) // a pipe tells no size
+	if err == nil {
+		f.contents[p] = data
+	}
+	return data, err
+}
+
+// hint suggests a file that exists and whose name is close to name.
+func (f *finder) hint(name string, folders []place) string {
+	var candidates []string
+	for _, folder := range folders {
+		if candidate, ok := f.respell(name, folder); ok {
+			candidates = append(candidates, candidate)
+		}
+	}
+	if best, ok := suggest.Closest(name, slices.Values(candidates)); ok {
+		return fmt.Sprintf("; did you mean %q?", best)
+	}
+	return ""
+}
+
+// respell replaces each part of a path by the closest that exists.
+func (f *finder) respell(name string, folder place) (string, bool) {
+	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
+	for i, part := range parts {
+		if part == "" || part == "." || part == ".." {
+			continue
+		}
+		dir := f.join(folder, strings.Join(append(parts[:i:i], "."), "/"))
+		entries, _ := fs.ReadDir(f.system(dir.origin), dir.path) // what cannot be listed suggests nothing
+		names := make([]string, len(entries))
+		for j, entry := range entries {
+			names[j] = entry.Name()
+		}
+		if !slices.Contains(names, part) {
+			var ok bool
+			if parts[i], ok = suggest.Closest(part, slices.Values(names)); !ok {
+				return "", false
+			}
+		}
+	}
+	return strings.Join(parts, "/"), true
+}
+
+// A loader adds the files that a finder finds to the sources of a description.
+type loader struct {
+	*finder
+	*sources
+	declarers map[string]string // for each class of the suggested includes, which one has it
+}
+
+func (l *loader) root(root Root) (*syntax.File, error) {
+	if root.Text != nil {
+		return l.add(place{FromText, root.Name}, root.Text, syntax.NoPos)
+	}
+	return l.open(root.Name, l.folders(nil), syntax.NoPos)
+}
+
+// Include opens the file that an include at pos names.
+func (l *loader) Include(name string, pos syntax.Pos) (*syntax.File, error) {
+	return l.open(name, l.folders(l.pos(pos).file), pos)
+}
+
+func (l *loader) open(name string, folders []place, includedAt syntax.Pos) (*syntax.File, error) {
+	p, data, err := l.find(name, folders)
+	if err != nil {
+		return nil, err
+	}
+	return l.add(p, data, includedAt)
+}
+
+func (l *loader) add(p place, data []byte, includedAt syntax.Pos) (*syntax.File, error) {
+	file, err := l.set.Add(p.path, data, includedAt)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %q: %w", p.path, err)
+	}
+	l.files = append(l.files, &File{source: file, origin: p.origin, includedAt: l.pos(includedAt)})
+	return file, nil
+}
+
+// Declarer returns a suggested include that declares class and has not been read.
+func (l *loader) Declarer(class string) (string, bool) {
+	if l.declarers == nil {
+		l.declarers = map[string]string{}
+		for _, include := range slices.Backward(l.SuggestIncludes) {
+			for _, name := range l.classesIn(include) {
+				l.declarers[name] = include
+			}
+		}
+	}
+	include, ok := l.declarers[class]
+	return include, ok && !slices.ContainsFunc(l.files, func(f *File) bool { return strings.HasSuffix(f.Name(), include) })
+}
+
+// classesIn returns the classes that a file and its includes declare.
+func (l *loader) classesIn(include string) (classes []string) {
+	aside := quietLoader{&loader{finder: l.finder, sources: &sources{}}}
+	file, err := aside.open(include, l.folders(NewFile("", "")), syntax.NoPos)
+	if err != nil {
+		return nil
+	}
+	var collect func(syntax.Stmt)
+	collect = func(s syntax.Stmt) {
+		switch s := s.(type) {
+		case *syntax.ClassStmt:
+			classes = append(classes, s.Name.Name)
+		case *syntax.LetStmt:
+			for _, inner := range s.Body {
+				collect(inner)
+			}
+		}
+	}
+	parser := syntax.NewParser(file, l.macros(), aside)
+	for s := parser.Next(); s != nil; s = parser.Next() {
+		collect(s)
+	}
+	return classes
+}
+
+// A quietLoader reads files that the user has not asked for, whose mistakes
+// are therefore not reported.
+type quietLoader struct{ *loader }
+
+func (quietLoader) Report(syntax.Diagnostic) {}
