@@ -15,4 +15,6 @@ class SelectHook<SDNode node, string method> {
   list<Predicate> Predicates = [];
 }
 
+include "tdgo/Legalize.td"
+
 #endif
