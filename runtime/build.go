@@ -48,6 +48,11 @@ func (d *DAG) resolvedNode(op Opcode, types []MVT, mem MemOperand, operands []SD
 // Unary returns op(x), which has the type of x.
 func (d *DAG) Unary(op Opcode, x SDValue) SDValue { return d.Node(op, x.Type, x) }
 
+// BinaryImm returns op(x, y) for a constant y, which has the type of x.
+func (d *DAG) BinaryImm(op Opcode, x SDValue, y int64) SDValue {
+	return d.Binary(op, x, d.Constant(x.Type, y))
+}
+
 // Binary returns op(x, y), which has the type of x.
 func (d *DAG) Binary(op Opcode, x, y SDValue) SDValue { return d.Node(op, x.Type, x, y) }
 
@@ -60,6 +65,18 @@ func (d *DAG) SetCC(t MVT, x, y SDValue, cc CondCode) SDValue {
 func (d *DAG) SignExtendInReg(x SDValue, from MVT) SDValue {
 	return d.Node(SignExtendInReg, x.Type, x, d.ValueType(from))
 }
+
+// Select returns x if condition, which must be 0 or 1, is 1, and y if it is 0.
+func (d *DAG) Select(condition, x, y SDValue) SDValue { return d.Node(Select, x.Type, condition, x, y) }
+
+// Checked returns the two results of an operation such as SAddO. The second has the type flag.
+func (d *DAG) Checked(op Opcode, flag MVT, x, y SDValue) (result, overflow SDValue) {
+	n := d.MultiNode(op, []MVT{x.Type, flag}, x, y)
+	return n.Value(), n.Result(1)
+}
+
+// Saturate returns FPToSIntSat or FPToUIntSat of x, to the whole range of t.
+func (d *DAG) Saturate(op Opcode, t MVT, x SDValue) SDValue { return d.Node(op, t, x, d.ValueType(t)) }
 
 // Load returns the value at an address. Pass its Chain to whatever must come after it.
 func (d *DAG) Load(chain SDValue, t MVT, address SDValue) SDValue {
@@ -79,6 +96,39 @@ func (d *DAG) Store(chain, value, address SDValue) SDValue {
 // TruncStore is Store of value narrowed to the type to.
 func (d *DAG) TruncStore(chain, value, address SDValue, to MVT) SDValue {
 	return d.MemNode(Store, []MVT{Chain}, MemOperand{Type: to}, chain, value, address).Value()
+}
+
+// AtomicLoad is Load as one indivisible access.
+func (d *DAG) AtomicLoad(chain SDValue, t MVT, address SDValue, order Ordering) SDValue {
+	return d.MemNode(AtomicLoad, []MVT{t, Chain}, MemOperand{Type: t, Ordering: order}, chain, address).Value()
+}
+
+// AtomicStore is Store as one indivisible access.
+func (d *DAG) AtomicStore(chain, value, address SDValue, order Ordering) SDValue {
+	return d.MemNode(AtomicStore, []MVT{Chain}, MemOperand{Type: value.Type, Ordering: order}, chain, value, address).Value()
+}
+
+// Atomic applies AtomicSwap or one of AtomicLoadAdd to AtomicLoadUMax to
+// memory, and returns what was there before.
+func (d *DAG) Atomic(op Opcode, chain, address, value SDValue, order Ordering) SDValue {
+	mem := MemOperand{Type: value.Type, Ordering: order}
+	return d.MemNode(op, []MVT{value.Type, Chain}, mem, chain, address, value).Value()
+}
+
+// AtomicCmpSwap writes value to an address that holds expected, and returns what was there before.
+func (d *DAG) AtomicCmpSwap(chain, address, expected, value SDValue, order Ordering) SDValue {
+	mem := MemOperand{Type: value.Type, Ordering: order}
+	return d.MemNode(AtomicCmpSwap, []MVT{value.Type, Chain}, mem, chain, address, expected, value).Value()
+}
+
+// Fence orders the accesses before it and after it, and returns the chain after
+// that. Its operands are immediates of the type of a pointer, numbered as LLVM's
+// patterns expect: 4 for Acquire to 7 for SequentiallyConsistent, then 1 for all threads.
+func (d *DAG) Fence(chain SDValue, pointer MVT, order Ordering) SDValue {
+	if order < Acquire || order > SequentiallyConsistent {
+		return d.fail("a fence must acquire or release").Value()
+	}
+	return d.Node(AtomicFence, Chain, chain, d.TargetConstant(pointer, 4+int64(order-Acquire)), d.TargetConstant(pointer, 1))
 }
 
 // TokenFactor returns a chain that comes after all of chains.
@@ -106,15 +156,4 @@ func (d *DAG) CopyToReg(chain SDValue, r Reg, value SDValue) SDValue {
 		return d.fail("CopyToReg was given no value").Value()
 	}
 	return d.Node(CopyToReg, Chain, chain, d.Register(value.Type, r), value)
-}
-
-// Br jumps to a block, and returns the chain after that.
-func (d *DAG) Br(chain SDValue, to Block) SDValue {
-	return d.Node(Br, Chain, chain, d.BasicBlock(to))
-}
-
-// BrCond jumps to a block if condition, which must be 0 or 1, is 1. It returns
-// the chain after that.
-func (d *DAG) BrCond(chain, condition SDValue, to Block) SDValue {
-	return d.Node(BrCond, Chain, chain, condition, d.BasicBlock(to))
 }

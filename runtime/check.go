@@ -29,7 +29,7 @@ func (d *DAG) check(op Opcode, types []MVT, mem MemOperand, operands []SDValue) 
 		return "the target has no such opcode"
 	case op == TokenFactor:
 		return checkTokenFactor(types, operands)
-	case op.isGeneric() && genericNodes[op].signature == &leaf:
+	case op.IsLeaf():
 		return problemf("use the DAG's own method for a %s", genericNodes[op].ident)
 	}
 
@@ -137,6 +137,9 @@ func (d *DAG) checkGeneric(op Opcode, types []MVT, mem MemOperand, operands []SD
 			return problemf("value %d must be %s", i, want)
 		}
 	}
+	if p := d.checkList(op, operands[len(s.operands):]); p != "" {
+		return p
+	}
 	switch {
 	case s.relation != unrelated:
 		if p := checkRelation(s.relation, d.desc.Type(types[0]), d.desc.Type(operands[0].Type)); p != "" {
@@ -151,6 +154,27 @@ func (d *DAG) checkGeneric(op Opcode, types []MVT, mem MemOperand, operands []SD
 	}
 	if op == SetCC && operands[2].Node.CondCode().isFloatOnly() && d.desc.Type(shared).Kind != Float {
 		return problemf("%s compares only floats", operands[2].Node.CondCode())
+	}
+	if s == &saturate {
+		if limits := operands[1].Node.ValueType(); limits != shared && !d.narrows(shared, limits) {
+			return "it must saturate to an integer no wider than its result"
+		}
+	}
+	return ""
+}
+
+// checkList looks at the operands that a variadic node has beyond its signature.
+func (d *DAG) checkList(op Opcode, list []SDValue) problem {
+	r := isRegister
+	if op == BrTable {
+		if r = isBlock; len(list) == 0 {
+			return "it must list a block"
+		}
+	}
+	for _, v := range list {
+		if want := d.unmet(r, Opaque, nil, v); want != "" {
+			return problemf("each value that it lists must be %s", want)
+		}
 	}
 	return ""
 }
@@ -178,6 +202,8 @@ func (d *DAG) unmet(r rule, kind TypeKind, shared *MVT, v SDValue) string {
 		op = ValueType
 	case isRegister:
 		op = Register
+	case isImmediate:
+		op = TargetConstant
 	}
 	switch info := d.desc.Type(v.Type); {
 	case op != NoOpcode:

@@ -65,3 +65,34 @@ func (cc CondCode) ident() string {
 }
 
 func (cc CondCode) isFloatOnly() bool { return cc >= SetOEQ }
+
+// IsUnsigned reports whether cc orders integers as unsigned.
+func (cc CondCode) IsUnsigned() bool { return SetULT <= cc && cc <= SetUGE }
+
+// Swapped returns the comparison that gives the same result with its operands exchanged.
+func (cc CondCode) Swapped() CondCode {
+	switch cc {
+	case SetLT, SetLE, SetULT, SetULE, SetOLT, SetOLE:
+		return cc + (SetGT - SetLT)
+	case SetGT, SetGE, SetUGT, SetUGE, SetOGT, SetOGE:
+		return cc - (SetGT - SetLT)
+	}
+	return cc
+}
+
+// Inverse returns the comparison that gives the opposite result on operands of the given kind.
+func (cc CondCode) Inverse(kind TypeKind) CondCode {
+	pairs := [...][2]CondCode{
+		{SetEQ, SetNE}, {SetLT, SetGE}, {SetLE, SetGT}, {SetOEQ, SetUNE}, {SetONE, SetUEQ}, {SetO, SetUO},
+		{SetOLT, SetUGE}, {SetOLE, SetUGT}, {SetOGT, SetULE}, {SetOGE, SetULT},
+	}
+	if kind != Float && cc.IsUnsigned() {
+		return SetULT + SetUGE - cc
+	}
+	for _, pair := range pairs {
+		if cc == pair[0] || cc == pair[1] {
+			return pair[0] + pair[1] - cc
+		}
+	}
+	return cc
+}

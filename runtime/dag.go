@@ -13,6 +13,7 @@ type DAG struct {
 	operands operandSlab
 	cse      cseTable
 	walker   walker
+	spare    spare
 
 	symbols     []Symbol
 	symbolIndex map[Symbol]int

@@ -68,8 +68,9 @@ func (d *DAG) ConstantFPBits(t MVT, pattern uint64) SDValue {
 	return d.leaf(ConstantFP, t, int64(pattern))
 }
 
-// Immediate returns the operand form of a constant, frame index or global
-// address, which is never selected into a register. It returns any other value as it is.
+// Immediate returns the operand form of a constant or of the address of a slot,
+// symbol or pool entry, which is never selected into a register. It returns
+// any other value as it is.
 func (d *DAG) Immediate(v SDValue) SDValue {
 	if v.Node == nil {
 		return v
@@ -83,6 +84,8 @@ func (d *DAG) Immediate(v SDValue) SDValue {
 		return d.leaf(TargetFrameIndex, n.Type, n.Imm)
 	case GlobalAddress:
 		return d.leaf(TargetGlobalAddress, n.Type, n.Imm)
+	case ConstantPool:
+		return d.leaf(TargetConstantPool, n.Type, n.Imm)
 	}
 	return v
 }
@@ -118,6 +121,15 @@ func (d *DAG) GlobalAddress(t MVT, symbol Symbol) SDValue {
 		d.symbols, d.symbolIndex[symbol] = append(d.symbols, symbol), index
 	}
 	return d.leaf(GlobalAddress, t, int64(index))
+}
+
+// ConstantPool returns the address of 8 bytes that hold contents and never
+// change. They are aligned to 16 bytes, and 8 bytes of zeros follow them.
+func (d *DAG) ConstantPool(t MVT, contents uint64) SDValue {
+	if _, ok := d.scalarBits(ConstantPool, t, Integer); !ok {
+		return d.invalid.Value()
+	}
+	return d.leaf(ConstantPool, t, int64(contents))
 }
 
 // Symbol returns what a GlobalAddress or TargetGlobalAddress node names.

@@ -24,12 +24,14 @@ const (
 	TargetConstantFP
 	TargetFrameIndex
 	TargetGlobalAddress
+	TargetConstantPool
 
 	// Leaves that must be selected into a register.
 	Constant      // Imm is the value, sign-extended
 	ConstantFP    // Imm holds the IEEE 754 bits
 	FrameIndex    // the address of the stack slot Imm
 	GlobalAddress // the address of a Symbol
+	ConstantPool  // the address of 8 constant bytes, which are Imm
 	Undef
 
 	// Integer operations.
@@ -66,6 +68,14 @@ const (
 	Truncate
 	SignExtendInReg // (value, ValueType)
 
+	// Checked arithmetic. The second result is 1 if the first has wrapped around, else 0.
+	SAddO
+	UAddO
+	SSubO
+	USubO
+	SMulO
+	UMulO
+
 	// Floating-point operations.
 	FAdd
 	FSub
@@ -88,6 +98,8 @@ const (
 	UIntToFP
 	FPToSInt
 	FPToUInt
+	FPToSIntSat // (value, ValueType) saturates at the limits of that type
+	FPToUIntSat
 
 	// Operations on any type.
 	Bitcast
@@ -100,18 +112,27 @@ const (
 	AtomicLoad    // (chain, address)
 	AtomicStore   // (chain, value, address)
 	AtomicCmpSwap // (chain, address, expected, new)
-	AtomicSwap    // (chain, address, value), as are the rest
+	AtomicSwap    // (chain, address, value), as are those up to AtomicLoadUMax
 	AtomicLoadAdd
 	AtomicLoadSub
 	AtomicLoadAnd
 	AtomicLoadOr
 	AtomicLoadXor
+	AtomicLoadNand
+	AtomicLoadMin
+	AtomicLoadMax
+	AtomicLoadUMin
+	AtomicLoadUMax
+	AtomicFence // (chain, ordering, scope); see DAG.Fence
 
 	// Control. The first operand is a chain, and so is the result.
-	Br     // (chain, BasicBlock)
-	BrCond // (chain, condition, BasicBlock)
-	BrInd  // (chain, address)
-	Trap   // (chain)
+	Br      // (chain, BasicBlock)
+	BrCond  // (chain, condition, BasicBlock)
+	BrInd   // (chain, address)
+	BrTable // (chain, index, BasicBlock...)
+	Call    // (chain, callee, Register..., glue if any) also gives glue
+	Return  // (chain, Register..., glue if any)
+	Trap    // (chain)
 
 	FirstTargetNode
 	FirstInstruction Opcode = 1 << 20
@@ -124,6 +145,9 @@ func (op Opcode) IsInstruction() bool { return op >= FirstInstruction }
 func (op Opcode) IsSelected() bool {
 	return op >= FirstInstruction || EntryToken <= op && op < Constant
 }
+
+// IsLeaf reports whether op is a generic opcode whose nodes hold only an Imm.
+func (op Opcode) IsLeaf() bool { return op.isGeneric() && genericNodes[op].signature == &leaf }
 
 func (op Opcode) isGeneric() bool { return EntryToken <= op && op < FirstTargetNode }
 
@@ -177,10 +201,12 @@ var genericNodes = [FirstTargetNode]struct {
 	TargetConstantFP:    {"TargetConstantFP", "tfpimm", "ISD::TargetConstantFP", 0, &leaf},
 	TargetFrameIndex:    {"TargetFrameIndex", "tframeindex", "ISD::TargetFrameIndex", 0, &leaf},
 	TargetGlobalAddress: {"TargetGlobalAddress", "tglobaladdr", "ISD::TargetGlobalAddress", 0, &leaf},
+	TargetConstantPool:  {"TargetConstantPool", "tconstpool", "ISD::TargetConstantPool", 0, &leaf},
 	Constant:            {"Constant", "imm", "ISD::Constant", 0, &leaf},
 	ConstantFP:          {"ConstantFP", "fpimm", "ISD::ConstantFP", 0, &leaf},
 	FrameIndex:          {"FrameIndex", "frameindex", "ISD::FrameIndex", 0, &leaf},
 	GlobalAddress:       {"GlobalAddress", "globaladdr", "ISD::GlobalAddress", 0, &leaf},
+	ConstantPool:        {"ConstantPool", "constpool", "ISD::ConstantPool", 0, &leaf},
 	Undef:               {"Undef", "undef", "ISD::UNDEF", 0, &leaf},
 	Add:                 {"Add", "add", "ISD::ADD", Commutative, &intBinary},
 	Sub:                 {"Sub", "sub", "ISD::SUB", 0, &intBinary},
@@ -214,6 +240,12 @@ var genericNodes = [FirstTargetNode]struct {
 	AnyExtend:           {"AnyExtend", "anyext", "ISD::ANY_EXTEND", 0, &intExtend},
 	Truncate:            {"Truncate", "trunc", "ISD::TRUNCATE", 0, &intTruncate},
 	SignExtendInReg:     {"SignExtendInReg", "sext_inreg", "ISD::SIGN_EXTEND_INREG", 0, &inReg},
+	SAddO:               {"SAddO", "saddo", "ISD::SADDO", Commutative, &checked},
+	UAddO:               {"UAddO", "uaddo", "ISD::UADDO", Commutative, &checked},
+	SSubO:               {"SSubO", "ssubo", "ISD::SSUBO", 0, &checked},
+	USubO:               {"USubO", "usubo", "ISD::USUBO", 0, &checked},
+	SMulO:               {"SMulO", "smulo", "ISD::SMULO", Commutative, &checked},
+	UMulO:               {"UMulO", "umulo", "ISD::UMULO", Commutative, &checked},
 	FAdd:                {"FAdd", "fadd", "ISD::FADD", Commutative, &floatBinary},
 	FSub:                {"FSub", "fsub", "ISD::FSUB", 0, &floatBinary},
 	FMul:                {"FMul", "fmul", "ISD::FMUL", Commutative, &floatBinary},
@@ -235,6 +267,8 @@ var genericNodes = [FirstTargetNode]struct {
 	UIntToFP:            {"UIntToFP", "uint_to_fp", "ISD::UINT_TO_FP", 0, &intToFloat},
 	FPToSInt:            {"FPToSInt", "fp_to_sint", "ISD::FP_TO_SINT", 0, &floatToInt},
 	FPToUInt:            {"FPToUInt", "fp_to_uint", "ISD::FP_TO_UINT", 0, &floatToInt},
+	FPToSIntSat:         {"FPToSIntSat", "fp_to_sint_sat", "ISD::FP_TO_SINT_SAT", 0, &saturate},
+	FPToUIntSat:         {"FPToUIntSat", "fp_to_uint_sat", "ISD::FP_TO_UINT_SAT", 0, &saturate},
 	Bitcast:             {"Bitcast", "bitconvert", "ISD::BITCAST", 0, &bitcast},
 	SetCC:               {"SetCC", "setcc", "ISD::SETCC", 0, &compare},
 	Select:              {"Select", "select", "ISD::SELECT", 0, &choose},
@@ -249,8 +283,17 @@ var genericNodes = [FirstTargetNode]struct {
 	AtomicLoadAnd:       {"AtomicLoadAnd", "atomic_load_and", "ISD::ATOMIC_LOAD_AND", reads | writes, &readModifyWrite},
 	AtomicLoadOr:        {"AtomicLoadOr", "atomic_load_or", "ISD::ATOMIC_LOAD_OR", reads | writes, &readModifyWrite},
 	AtomicLoadXor:       {"AtomicLoadXor", "atomic_load_xor", "ISD::ATOMIC_LOAD_XOR", reads | writes, &readModifyWrite},
+	AtomicLoadNand:      {"AtomicLoadNand", "atomic_load_nand", "ISD::ATOMIC_LOAD_NAND", reads | writes, &readModifyWrite},
+	AtomicLoadMin:       {"AtomicLoadMin", "atomic_load_min", "ISD::ATOMIC_LOAD_MIN", reads | writes, &readModifyWrite},
+	AtomicLoadMax:       {"AtomicLoadMax", "atomic_load_max", "ISD::ATOMIC_LOAD_MAX", reads | writes, &readModifyWrite},
+	AtomicLoadUMin:      {"AtomicLoadUMin", "atomic_load_umin", "ISD::ATOMIC_LOAD_UMIN", reads | writes, &readModifyWrite},
+	AtomicLoadUMax:      {"AtomicLoadUMax", "atomic_load_umax", "ISD::ATOMIC_LOAD_UMAX", reads | writes, &readModifyWrite},
+	AtomicFence:         {"AtomicFence", "atomic_fence", "ISD::ATOMIC_FENCE", HasChain | SideEffect, &fence},
 	Br:                  {"Br", "br", "ISD::BR", HasChain | SideEffect, &jump},
 	BrCond:              {"BrCond", "brcond", "ISD::BRCOND", HasChain | SideEffect, &branch},
 	BrInd:               {"BrInd", "brind", "ISD::BRIND", HasChain | SideEffect, &jumpTo},
+	BrTable:             {"BrTable", "br_table", "TDGO::BR_TABLE", HasChain | SideEffect | Variadic, &jumpTo},
+	Call:                {"Call", "call", "TDGO::CALL", HasChain | SideEffect | Variadic | OptInGlue | OutGlue, &jumpTo},
+	Return:              {"Return", "return", "TDGO::RETURN", HasChain | SideEffect | Variadic | OptInGlue, &effect},
 	Trap:                {"Trap", "trap", "ISD::TRAP", HasChain | SideEffect, &effect},
 }

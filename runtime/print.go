@@ -30,7 +30,7 @@ func (d *DAG) String() string {
 }
 
 func isInline(n *SDNode) bool {
-	return n.Opcode.isGeneric() && n.Opcode.IsSelected() && genericNodes[n.Opcode].signature == &leaf
+	return n.Opcode.IsLeaf() && n.Opcode.IsSelected()
 }
 
 func (d *DAG) nodeText(n *SDNode, operandTypes bool) string {
@@ -88,6 +88,8 @@ func (d *DAG) payloadText(n *SDNode) string {
 		return d.desc.typeName(n.ValueType())
 	case FrameIndex, TargetFrameIndex:
 		return fmt.Sprintf("slot%d", n.Imm)
+	case ConstantPool, TargetConstantPool:
+		return fmt.Sprintf("pool(%#x)", uint64(n.Imm))
 	case GlobalAddress, TargetGlobalAddress:
 		symbol, _ := d.Symbol(n)
 		return strings.TrimSuffix(fmt.Sprintf("@%q%+d", symbol.Name, symbol.Offset), "+0")

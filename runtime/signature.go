@@ -21,6 +21,7 @@ const (
 	isCondition
 	isValueType
 	isRegister
+	isImmediate
 )
 
 // A relation holds between the first result and the first operand.
@@ -49,6 +50,7 @@ var (
 	intExtend   = signature{oneT, []rule{isInteger}, Integer, wider}
 	intTruncate = signature{oneT, []rule{isInteger}, Integer, narrower}
 	inReg       = signature{oneT, []rule{isT, isValueType}, Integer, unrelated}
+	checked     = signature{[]rule{isT, isInteger}, twoT, Integer, unrelated}
 
 	floatUnary   = signature{oneT, oneT, Float, unrelated}
 	floatBinary  = signature{oneT, twoT, Float, unrelated}
@@ -58,6 +60,7 @@ var (
 	floatRound   = signature{oneT, []rule{isFloat}, Float, narrower}
 	intToFloat   = signature{oneT, []rule{isInteger}, Float, sameLanes}
 	floatToInt   = signature{oneT, []rule{isFloat}, Integer, sameLanes}
+	saturate     = signature{oneT, []rule{isFloat, isValueType}, Integer, sameLanes}
 
 	bitcast = signature{oneT, []rule{isData}, Opaque, sameSize}
 	compare = signature{[]rule{isInteger}, []rule{isT, isT, isCondition}, Opaque, sameLanes}
@@ -67,6 +70,7 @@ var (
 	store           = signature{operands: []rule{isT, isScalarInteger}}
 	readModifyWrite = signature{oneT, []rule{isScalarInteger, isT}, Integer, unrelated}
 	compareSwap     = signature{oneT, []rule{isScalarInteger, isT, isT}, Integer, unrelated}
+	fence           = signature{operands: []rule{isImmediate, isImmediate}}
 
 	effect = signature{}
 	jump   = signature{operands: []rule{isBlock}}

@@ -81,14 +81,14 @@ func (k *NodeKind) admit(info runtime.NodeInfo) {
 
 // canBe reports whether some node of kind k has the shape of the pattern's node n.
 func (k *NodeKind) canBe(n *model.Node) bool {
-	const glue = model.SDNPInGlue | model.SDNPOutGlue
 	switch props := n.SDNode.Properties; {
 	case props.Has(model.SDNPHasChain) != k.Properties.Has(runtime.HasChain):
 		return false
 	case k.Generic == runtime.NoOpcode:
 		return true
 	default:
-		return !props.Has(glue) && len(n.Children) == k.Operands && len(n.Types) == k.Results
+		return !props.Has(model.SDNPInGlue) && props.Has(model.SDNPOutGlue) == k.Properties.Has(runtime.OutGlue) &&
+			len(n.Children) == k.Operands && len(n.Types) == k.Results
 	}
 }
 

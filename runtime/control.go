@@ -1,0 +1,71 @@
+package runtime
+
+// Br jumps to a block, and returns the chain after that.
+func (d *DAG) Br(chain SDValue, to Block) SDValue {
+	return d.Node(Br, Chain, chain, d.BasicBlock(to))
+}
+
+// BrCond jumps to a block if condition, which must be 0 or 1, is 1. It returns
+// the chain after that.
+func (d *DAG) BrCond(chain, condition SDValue, to Block) SDValue {
+	return d.Node(BrCond, Chain, chain, condition, d.BasicBlock(to))
+}
+
+// BrInd jumps to an address, and returns the chain after that.
+func (d *DAG) BrInd(chain, address SDValue) SDValue { return d.Node(BrInd, Chain, chain, address) }
+
+// BrTable jumps to blocks[index], which must exist. It returns the chain after that.
+func (d *DAG) BrTable(chain, index SDValue, blocks ...Block) SDValue {
+	operands := append(d.operands.take(2 + len(blocks))[:0], chain, index)
+	for _, b := range blocks {
+		operands = append(operands, d.BasicBlock(b))
+	}
+	return d.Node(BrTable, Chain, operands...)
+}
+
+// Trap stops the program, and returns the chain after that.
+func (d *DAG) Trap(chain SDValue) SDValue { return d.Node(Trap, Chain, chain) }
+
+// An Arg is a value that a call or return passes in a register.
+type Arg struct {
+	Reg   Reg
+	Value SDValue
+}
+
+// Call puts args in their registers and calls callee: a GlobalAddress, or any
+// other address. What else the callee reads or overwrites is for the caller's
+// convention to say. Pass the node to CallResult, or its Chain to what follows.
+func (d *DAG) Call(chain, callee SDValue, args ...Arg) *SDNode {
+	if callee.IsValid() && callee.Node.Opcode == GlobalAddress {
+		callee = d.Immediate(callee)
+	}
+	return d.MultiNode(Call, []MVT{Chain, Glue}, d.pass(args, chain, callee)...)
+}
+
+// CallResult returns what a call has left in r. After is the call, or the node
+// of its last CallResult. The Chain of the last result follows them all.
+func (d *DAG) CallResult(after *SDNode, t MVT, r Reg) SDValue {
+	if after == nil {
+		return d.fail("CallResult was given no call").Value()
+	}
+	return d.MultiNode(CopyFromReg, []MVT{t, Chain, Glue}, after.Chain(), d.Register(t, r), after.Glue()).Value()
+}
+
+// Return puts values in their registers and returns to the caller. Its result is the last chain.
+func (d *DAG) Return(chain SDValue, values ...Arg) SDValue {
+	return d.Node(Return, Chain, d.pass(values, chain)...)
+}
+
+// pass copies args to their registers, all glued together. It returns the
+// operands of their user: first, which starts with a chain, the registers and the glue.
+func (d *DAG) pass(args []Arg, first ...SDValue) []SDValue {
+	operands := append(d.operands.take(len(first) + len(args) + 1)[:0], first...)
+	glue := make([]SDValue, 0, 1)
+	for _, arg := range args {
+		r := d.Register(arg.Value.Type, arg.Reg)
+		n := d.MultiNode(CopyToReg, []MVT{Chain, Glue}, append(append(make([]SDValue, 0, 4), operands[0], r, arg.Value), glue...)...)
+		operands[0], glue = n.Chain(), append(glue[:0], n.Glue())
+		operands = append(operands, r)
+	}
+	return append(operands, glue...)
+}
