@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -9,11 +10,12 @@ import (
 // and gives it to each DAG. It must not be changed.
 type Description struct {
 	Name         string
-	Types        []TypeInfo     // from FirstTargetType
-	Nodes        []NodeInfo     // from FirstTargetNode
-	Instructions []InstrInfo    // from FirstInstruction
-	Registers    []RegisterInfo // from Reg 1
-	Classes      []ClassInfo    // from RegClass 1
+	Types        []TypeInfo       // from FirstTargetType
+	Nodes        []NodeInfo       // from FirstTargetNode
+	Instructions []InstrInfo      // from FirstInstruction
+	Registers    []RegisterInfo   // from Reg 1
+	Classes      []ClassInfo      // from RegClass 1
+	SchedClasses []SchedClassInfo // from SchedClass 1
 }
 
 // Properties are facts about every node with some opcode.
@@ -73,6 +75,7 @@ type InstrInfo struct {
 	Outs, Ins  []OperandInfo
 	Defs, Uses []Reg // implicit
 	Properties Properties
+	Sched      SchedClass
 }
 
 // OperandInfo describes an operand of an instruction. An operand with several
@@ -80,6 +83,12 @@ type InstrInfo struct {
 type OperandInfo struct {
 	Name  string
 	Class RegClass // NoClass if the operand is not a register
+
+	// TiedTo is, on an input that must be in the register of an output, 1 + the
+	// index of that output. Otherwise it is 0.
+	TiedTo uint8
+	// EarlyClobber marks an output that is written before the inputs are read.
+	EarlyClobber bool
 }
 
 // A Reg is a register of the target, or a virtual one of the user's.
@@ -104,6 +113,15 @@ type RegisterInfo struct {
 	Name     string
 	Asm      string
 	Encoding uint64
+	Constant bool     // it always reads the same
+	SubRegs  []SubReg // its parts, and theirs
+	Aliases  []Reg    // the other registers that share a bit with it, in order
+}
+
+// A SubReg is a part of a register.
+type SubReg struct {
+	Index SubRegIndex
+	Reg   Reg
 }
 
 // A RegClass is a set of registers that an operand may be in.
@@ -117,8 +135,26 @@ type SubRegIndex uint16
 
 // ClassInfo describes a register class.
 type ClassInfo struct {
-	Name      string
-	Registers []Reg // in allocation order
+	Name        string
+	Registers   []Reg // in allocation order
+	SpillSize   int   // in bytes; the largest over the hardware modes
+	CopyCost    int   // negative if its registers cannot be copied
+	Allocatable bool
+	Members     RegSet
+}
+
+// A RegSet is a constant set of a target's registers: bit r%8 of byte r/8 stands for r.
+type RegSet string
+
+// Has reports whether r is in s.
+func (s RegSet) Has(r Reg) bool { return uint(r/8) < uint(len(s)) && s[r/8]>>(r%8)&1 != 0 }
+
+// Contains reports whether r is one of c's registers.
+func (c *ClassInfo) Contains(r Reg) bool {
+	if c.Members == "" { // as in a Description that is written by hand
+		return slices.Contains(c.Registers, r)
+	}
+	return c.Members.Has(r)
 }
 
 // Type describes t, or returns nil if the target has no such type.
@@ -151,6 +187,30 @@ func (d *Description) Register(r Reg) *RegisterInfo { return entry(d.Registers, 
 
 // Class describes c, or returns nil if it is not a class of the target.
 func (d *Description) Class(c RegClass) *ClassInfo { return entry(d.Classes, uint32(c)-1) }
+
+// SubRegister returns a part of r, or NoReg if it has no such part. Index 0 is the whole.
+func (d *Description) SubRegister(r Reg, index SubRegIndex) Reg {
+	if index == 0 {
+		return r
+	}
+	if info := d.Register(r); info != nil {
+		for _, sub := range info.SubRegs {
+			if sub.Index == index {
+				return sub.Reg
+			}
+		}
+	}
+	return NoReg
+}
+
+// Overlaps reports whether writing a can change b.
+func (d *Description) Overlaps(a, b Reg) bool {
+	if a == b {
+		return a != NoReg
+	}
+	info := d.Register(a)
+	return info != nil && slices.Contains(info.Aliases, b)
+}
 
 // Properties returns the properties of a node or instruction.
 func (d *Description) Properties(op Opcode) Properties {

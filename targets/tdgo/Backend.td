@@ -4,6 +4,8 @@
 #ifndef TDGO_BACKEND
 #define TDGO_BACKEND
 
+include "Tables.td"
+
 include "tdgo/Operations.td"
 
 // Offers every node of one kind to a Go method before any pattern is tried:

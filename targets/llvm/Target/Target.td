@@ -14,6 +14,8 @@ include "llvm/Target/Profiles.td"
 include "llvm/Target/Nodes.td"
 include "llvm/Target/Patterns.td"
 include "llvm/Target/Fragments.td"
+include "llvm/Target/Schedule.td"
+include "llvm/Target/Compress.td"
 
 class InstrInfo {
   bit isLittleEndianEncoding = false;
