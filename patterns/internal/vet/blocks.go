@@ -50,7 +50,7 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 		}
 		bs.read[b] = block
 		if e := wrong[block]; e != nil {
-			fs.addAt(mistake{wrongBlock, b.Pos}, owner.Record, func() tdfront.Diagnostic {
+			fs.addAt(mistake{wrongBlock, family{b.Pos, b.Pos}}, owner.Record, func() tdfront.Diagnostic {
 				return tdfront.Warningf(b.Literal.PosAt(e.Offset), "in the code of %s: %s", owner.Name, e.Msg)
 			})
 		}

@@ -15,7 +15,8 @@ func (v *vetter) checkFeatures(r *rule) {
 		return
 	}
 	for n := range r.Result.All() {
-		if n.Kind != model.InstructionOp {
+		// A custom inserter replaces its instruction, with code that we cannot see.
+		if n.Kind != model.InstructionOp || n.Instruction.Declared.Has(model.UsesCustomInserter) {
 			continue
 		}
 		for _, needed := range n.Instruction.Predicates {
@@ -48,23 +49,18 @@ func names(predicates []*model.Predicate) string {
 	return strings.Join(list, " and ")
 }
 
-// family is all that one statement makes of one written pattern. A loop may
-// well make some members that cannot be selected, and do no harm.
-type family struct{ written, site tdfront.Pos }
-
-func familyOf(p *model.Pattern) family { return family{p.Pos, site(p)} }
-
 // checkContradictions finds the patterns whose conditions hold in no mode.
+// A loop may well make some such, so it reports only whole families.
 func (v *vetter) checkContradictions() {
 	if len(v.rules) == len(v.target.Patterns) {
 		return
 	}
 	alive := map[family]bool{}
 	for _, r := range v.rules {
-		alive[familyOf(r.Pattern)] = true
+		alive[familyOf(r.Def)] = true
 	}
 	for _, p := range v.target.Patterns {
-		if !alive[familyOf(p)] {
+		if !alive[familyOf(p.Def)] {
 			v.add(contradiction, p.Def, func() tdfront.Diagnostic { return v.describeContradiction(p) })
 		}
 	}

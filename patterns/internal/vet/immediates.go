@@ -157,7 +157,7 @@ func (im *immediates) checkInput(r *rule, in *model.Instruction, input model.Inp
 		f.from = im.constants.matchedBy(leaf, r.when)
 	case f.transforms == nil && f.to.test != nil && from.mayBeVariable():
 		im.add(notConstant, r.Def, func() tdfront.Diagnostic {
-			return tdfront.Warningf(place(r.Pattern, leaf), "$%s can be any value, but %s takes only a constant",
+			return tdfront.Warningf(place(r.Pattern, leaf), "$%s can be any value, but must be a constant for %s",
 				leaf.Name, describeOperand(in, input.Slot))
 		})
 		return

@@ -54,7 +54,7 @@ func (v *vetter) reportHidden(hiddenRecords []*verdict, verdicts map[*tdfront.Re
 	selected := map[*tdfront.Record]bool{} // of instructions
 	for _, r := range v.rules {
 		if verdicts[r.Record].selected {
-			alive[familyOf(r.Pattern)] = true
+			alive[familyOf(r.Def)] = true
 			for n := range r.Result.All() {
 				if n.Kind == model.InstructionOp {
 					selected[n.Instruction.Record] = true
@@ -64,7 +64,7 @@ func (v *vetter) reportHidden(hiddenRecords []*verdict, verdicts map[*tdfront.Re
 	}
 	for _, vd := range hiddenRecords {
 		r, hider := vd.first, vd.hiders[0]
-		if alive[familyOf(r.Pattern)] && sameInstructions(r.Result, hider.Result) {
+		if alive[familyOf(r.Def)] && sameInstructions(r.Result, hider.Result) {
 			continue
 		}
 		v.add(hidden, r.Def, func() tdfront.Diagnostic {
@@ -92,9 +92,9 @@ func (v *vetter) whyHides(vd *verdict) string {
 	}
 	switch {
 	case hider.Complexity > r.Complexity:
-		return what + " and a higher complexity"
+		return what + " and has a higher complexity"
 	case hider.Cost < r.Cost || hider.CodeSize < r.CodeSize:
-		return what + " and a cheaper result"
+		return what + " and has a cheaper result"
 	}
 	return what + " and comes first"
 }

@@ -31,6 +31,8 @@ func (v *vetter) checkOverlap(first, second *rule) {
 	both := region{mode: first.Mode, when: when}
 	a, b := region{first.Source, first.Mode, when}, region{second.Source, second.Mode, when}
 	switch {
+	case foldsMore(a.source, b.source) && foldsMore(b.source, a.source):
+		return // each folds an operand of its own, and either choice is as good
 	case !repeatsName(a.source) && !repeatsName(b.source):
 		both.source = (&meeting{v, first.Mode, second.Mode, when}).meet(a.source, b.source, nil)
 	case v.covers(a, b):
@@ -46,6 +48,19 @@ func (v *vetter) checkOverlap(first, second *rule) {
 			title("this", second.Pattern), cite(first.Pattern), spell(both.source)).
 			WithNote(first.Pos, "give one of them an AddedComplexity to settle it")
 	})
+}
+
+// foldsMore reports whether a looks into some operand that b takes as it is.
+func foldsMore(a, b *model.Node) bool {
+	if isWildcard(b) {
+		return !isWildcard(a)
+	}
+	for i := range min(len(a.Children), len(b.Children)) {
+		if foldsMore(a.Children[i], b.Children[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func repeatsName(source *model.Node) bool {
@@ -100,19 +115,7 @@ func (m *meeting) meet(a, b, parent *model.Node) *model.Node {
 			return nil
 		}
 	}
-	if isFolded(&both) && !isFolded(a) && !isFolded(b) {
-		return nil
-	}
 	return &both
-}
-
-// isFolded reports whether n is an operation on constants alone, which a
-// compiler computes before selection.
-func isFolded(n *model.Node) bool {
-	return isGeneric(n) && !n.Properties().Has(model.SDNPHasChain) &&
-		!slices.ContainsFunc(n.Children, func(child *model.Node) bool {
-			return !isConstant(child) && child.Kind != model.CondCodeLeaf
-		})
 }
 
 func (m *meeting) meetConstants(a, b, parent *model.Node) *model.Node {

@@ -62,5 +62,5 @@ func Run(target *model.Target) Result {
 			immediates.check(r)
 		}
 	}
-	return Result{Findings: v.sorted(), Blocks: v.blocks.count, Unchecked: v.blocks.unchecked}
+	return Result{Findings: v.merged(target.Patterns), Blocks: v.blocks.count, Unchecked: v.blocks.unchecked}
 }
