@@ -6,7 +6,7 @@
 
 include "Tables.td"
 
-include "tdgo/Operations.td"
+include "Operations.td"
 
 // Offers every node of one kind to a Go method before any pattern is tried:
 //
