@@ -51,8 +51,14 @@ func (e *Evaluator) deliver(en entry, into *[]entry) {
 	case into != nil:
 		e.Store.Allocate(96)
 		*into = append(*into, en)
-	case en.check != nil:
+	case en.check != nil && en.check.Cond != value.None:
 		e.runCheck(*en.check)
+	case en.check != nil: // a dump looks up names for good
+		res := e.newResolver(nil)
+		res.finalize()
+		dump := res.resolveCheck(*en.check)
+		res.release()
+		e.runCheck(dump)
 	case !e.try(func() { e.define(en.record) }):
 		en.record.Broken = true
 		e.loseName(en.record.Name)

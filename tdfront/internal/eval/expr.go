@@ -70,7 +70,7 @@ func (e *Evaluator) bitsLiteral(x *syntax.BitsLit) value.Value {
 	var bits []value.Value // highest first
 	for _, element := range x.Elems {
 		v := e.operand(element, value.NoType)
-		if width, ok := s.Width(s.TypeOf(v)); ok {
+		if width, ok := s.Width(s.TypeOf(v)); ok && (s.Kind(v) == value.KindBits || s.Kind(v) == value.KindVar) {
 			value.CheckBitsWidth(int64(len(bits) + width))
 			for i := width - 1; i >= 0; i-- {
 				bits = append(bits, s.Bit(v, i))
@@ -79,7 +79,7 @@ func (e *Evaluator) bitsLiteral(x *syntax.BitsLit) value.Value {
 		}
 		bit := s.Cast(v, value.BitType)
 		if bit == value.None {
-			e.fail(syntax.Start(element), "expected a bit or bits, not %s", e.typed(v))
+			e.fail(syntax.Start(element), "expected a bit, or bits that are a literal, a slice or a name, not %s", e.typed(v))
 		}
 		bits = append(bits, bit)
 	}

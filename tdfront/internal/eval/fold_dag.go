@@ -72,7 +72,9 @@ func withName(dag value.Dag, i int, name value.Value) value.Dag {
 }
 
 func (e *Evaluator) rename(dag value.Dag, i int, name value.Value) value.Value {
-	if e.Store.Kind(name) != value.KindString {
+	if name == value.Unset {
+		name = value.None
+	} else if e.Store.Kind(name) != value.KindString {
 		return value.None
 	}
 	return e.Store.Dag(withName(dag, i, name))

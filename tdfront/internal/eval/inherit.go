@@ -14,8 +14,9 @@ type arguments struct {
 	values  []value.Value
 }
 
-// arguments evaluates the arguments of ref and checks them against a template.
-func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template) arguments {
+// arguments evaluates the arguments of ref and checks them against a
+// template. Unless convert is set, they keep the types that they were given with.
+func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template, convert bool) arguments {
 	params, count := template.Params, len(ref.Args)
 	if count > len(params) {
 		e.fail(syntax.Start(ref.Args[len(params)].Value), "%s takes at most %d template arguments, but has %d", ref.Class, len(params), count)
@@ -41,11 +42,13 @@ func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template) ar
 		if v == value.Unset && arg.Name != nil {
 			e.fail(syntax.Start(arg.Value), "a template argument that is given by name cannot be ?")
 		}
-		if args.values[i] = e.Store.Cast(v, param.Type); args.values[i] == value.None {
+		if converted := e.Store.Cast(v, param.Type); converted == value.None {
 			ok = false
 			e.report(syntax.Errorf(syntax.Start(arg.Value), "template argument %s of %s has type %s, so it cannot be %s",
 				param.Short, ref.Class, e.Store.TypeName(param.Type), e.typed(v)).
 				WithNote(param.Pos, "%s is declared here", param.Short))
+		} else if convert {
+			args.values[i] = converted
 		}
 	}
 	if !ok {
@@ -95,7 +98,7 @@ func (e *Evaluator) parent(ref *syntax.Instance) (*value.Record, arguments) {
 	if class.Partial {
 		panic(abandon{})
 	}
-	args := e.arguments(ref, &class.Class.Template)
+	args := e.arguments(ref, &class.Class.Template, true)
 	if class.Broken {
 		panic(abandon{})
 	}

@@ -242,7 +242,7 @@ func (e *Evaluator) typ(t *syntax.Type) value.Type {
 		return value.BitType
 	case syntax.IntType:
 		return value.IntType
-	case syntax.StringType:
+	case syntax.StringType, syntax.CodeType:
 		return value.StringType
 	case syntax.DagType:
 		return value.DagType

@@ -118,12 +118,11 @@ func (e *Evaluator) params(template *value.Template, prefix string, list []*synt
 				e.fail(s.Name.Pos(), "there is already a template argument called %s", name)
 			}
 			field := value.Field{Name: e.Store.ArgumentSymbol(prefix + name), Type: e.typ(s.Type)}
-			unset := e.Store.Fit(value.Unset, field.Type)
-			template.Params = append(template.Params, value.Param{Field: field, Short: name, Default: unset, Pos: s.Name.Pos()})
-			if s.Value != nil {
-				v := e.value(s.Value, field.Type)
-				template.Params[len(template.Params)-1].Default = e.assigned(field, v, s.Name.Pos(), syntax.Start(s.Value))
+			param := value.Param{Field: field, Short: name, Default: e.Store.Fit(value.Unset, field.Type), Pos: s.Name.Pos()}
+			if s.Value != nil { // the argument's name is not visible in its default
+				param.Default = e.assigned(field, e.value(s.Value, field.Type), s.Name.Pos(), syntax.Start(s.Value))
 			}
+			template.Params = append(template.Params, param)
 		}) {
 			e.lostNames[name], ok = true, false
 		}
@@ -275,7 +274,9 @@ func (e *Evaluator) useMulticlass(ref *syntax.Instance, name value.Value, x expa
 	if m.partial {
 		panic(abandon{})
 	}
-	args := e.arguments(ref, &m.Template)
+	// LLVM converts a defm's arguments but not those of a parent multiclass,
+	// which shows in what instances are equal.
+	args := e.arguments(ref, &m.Template, x.site != syntax.NoPos)
 	if m.broken {
 		panic(abandon{})
 	}

@@ -139,12 +139,13 @@ type Declared struct {
 // A TypeKind is a way to write a type.
 type TypeKind uint8
 
-// The kinds of type. The keyword code is another spelling of string.
+// The kinds of type. Code is another spelling of string.
 const (
 	BitType TypeKind = iota
 	BitsType
 	IntType
 	StringType
+	CodeType
 	DagType
 	ListType
 	NamedType

@@ -13,8 +13,10 @@ func (p *Parser) typ() *Type {
 		t.Kind = BitType
 	case p.got(tokInt):
 		t.Kind = IntType
-	case p.got(tokString) || p.got(tokCode):
+	case p.got(tokString):
 		t.Kind = StringType
+	case p.got(tokCode):
+		t.Kind = CodeType
 	case p.got(tokDag):
 		t.Kind = DagType
 	case p.got(tokBits):
@@ -101,6 +103,9 @@ func (p *Parser) span() Span {
 	case p.got(tokEllipsis) || p.got(tokMinus):
 		span.To = p.value()
 	case p.tok == tokInteger: // 3-7 scans as 3 and -7
+		if p.number > 0 {
+			p.expected("',', '-' or '...' between the numbers")
+		}
 		span.To = &IntLit{expr: expr{at(p.pos)}, Value: -p.number}
 		p.advance()
 	}
@@ -250,7 +255,9 @@ func (p *Parser) dagPart() DagPart {
 func (p *Parser) call() Expr {
 	x := &Call{expr: expr{at(p.pos)}, Op: p.op}
 	p.advance()
-	x.Type = p.typeArgument()
+	if x.Type = p.typeArgument(); x.Type != nil && x.Type.Kind == CodeType {
+		p.fail(Errorf(x.Type.Pos(), "%s cannot take the type code; write string", x.Op))
+	}
 	p.want(tokLparen, "after the operator")
 	base := len(p.exprs)
 	for more := p.tok != tokRparen; more; {
