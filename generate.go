@@ -4,3 +4,5 @@
 // The command is [github.com/tdgo/tdgo/gen/tdgo]. The code that it writes
 // works on the DAGs of [github.com/tdgo/tdgo/runtime].
 package tdgo
+
+//go:generate go run ./gen/tdgo -target riscv -o targets/riscv

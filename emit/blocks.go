@@ -14,7 +14,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
-	"github.com/tdgo/tdgo/patterns/code"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/patterns/tree"
 )
@@ -31,38 +30,61 @@ type piece struct {
 
 func isPasted(f *tree.Func) bool { return f.Code != nil && f.Block.Language == model.Go }
 
-// cutBlock finds where a Go block, which is known to parse, names an imported package.
-func (b *Backend) cutBlock(f *tree.Func) []piece {
-	text, prefix := strings.TrimRightFunc(f.Block.Text, unicode.IsSpace), "package p; func _() {\n"
-	done := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
-	if f.Kind == tree.ConditionFunc {
+// A freeName is an identifier that a block uses but does not declare.
+type freeName struct {
+	name, selected string // selected follows it after a dot, if anything does
+	start, end     int    // offsets in the block, with selected
+	isKey          bool   // it stands before a colon in braces, so it may name a field
+}
+
+// freeNames lists them in order, for a function body or else an expression.
+func freeNames(text string, isExpression bool) (names []freeName) {
+	prefix := "package p; func _() {\n"
+	if isExpression {
 		prefix += "_ = "
 	}
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", prefix+text+"\n}", parser.SkipObjectResolution)
 	if err != nil {
-		return []piece{{offset: done, text: text[done:]}}
+		return nil // The draft will not parse either, and that is reported.
 	}
 	// Checked alone, the block resolves its own variables and nothing else.
-	// Its errors are found later, with the rest of the package.
-	pkg, _ := (&types.Config{Error: func(error) {}}).Check("p", fset, []*ast.File{file}, nil)
-	offset := func(pos token.Pos) int { return fset.Position(pos).Offset - len(prefix) }
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}}
+	pkg, _ := (&types.Config{Error: func(error) {}}).Check("p", fset, []*ast.File{file}, info)
+	offset := func(pos token.Pos) int { return fset.File(pos).Offset(pos) - len(prefix) }
+	ast.PreorderStack(file.Decls[0], nil, func(node ast.Node, stack []ast.Node) bool {
+		id, _ := node.(*ast.Ident)
+		if _, isDefinition := info.Defs[id]; id == nil || isDefinition {
+			return true
+		}
+		if _, object := pkg.Scope().Innermost(id.Pos()).LookupParent(id.Name, id.Pos()); object != nil {
+			return true
+		}
+		free := freeName{name: id.Name, start: offset(id.Pos()), end: offset(id.End())}
+		switch parent := stack[len(stack)-1].(type) {
+		case *ast.SelectorExpr:
+			if parent.Sel == id {
+				return true
+			}
+			free.selected, free.end = parent.Sel.Name, offset(parent.End())
+		case *ast.KeyValueExpr:
+			free.isKey = parent.Key == id
+		}
+		names = append(names, free)
+		return true
+	})
+	return names
+}
 
-	var pieces []piece
-	for node := range ast.Preorder(file) {
-		selector, _ := node.(*ast.SelectorExpr)
-		if selector == nil {
-			continue
-		}
-		x, _ := selector.X.(*ast.Ident)
-		i := slices.IndexFunc(blockImports[:], func(p string) bool { return x != nil && path.Base(p) == x.Name })
-		if i < 0 || b.pkg.Declares(x.Name) {
-			continue
-		}
-		if _, local := pkg.Scope().Innermost(x.Pos()).LookupParent(x.Name, x.Pos()); local == nil {
-			start := offset(x.Pos())
-			pieces = append(pieces, piece{offset: done, text: text[done:start]}, piece{start, selector.Sel.Name, blockImports[i]})
-			done = offset(selector.End())
+// cutBlock trims a Go block, and cuts it where it names an imported package.
+func (b *Backend) cutBlock(f *tree.Func) (pieces []piece) {
+	text := strings.TrimRightFunc(f.Block.Text, unicode.IsSpace)
+	done := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	for _, free := range freeNames(text, f.Kind == tree.ConditionFunc) {
+		i := slices.IndexFunc(blockImports[:], func(p string) bool { return path.Base(p) == free.name })
+		if i >= 0 && free.selected != "" && !b.pkg.Declares(free.name) {
+			pieces = append(pieces, piece{offset: done, text: text[done:free.start]}, piece{free.start, free.selected, blockImports[i]})
+			done = free.end
 		}
 	}
 	pieces = append(pieces, piece{offset: done, text: text[done:]})
@@ -109,28 +131,28 @@ func (b *Backend) blockBody(f *tree.Func, paste paster) []jen.Code {
 		body = block.Body(f.Code)
 	}
 
-	// Declare the variables that the code mentions. It may do so only in a
-	// comment or as a field, hence the blanks.
-	source := f.Block.Text
-	if !isPasted(f) {
-		source = jen.Block(body...).GoString()
+	var free []freeName
+	if isPasted(f) {
+		free = freeNames(f.Block.Text, f.Kind == tree.ConditionFunc)
+	} else {
+		free = freeNames(jen.Block(body...).GoString(), false)
 	}
-	mentioned := strings.FieldsFunc(source, func(r rune) bool { return !token.IsIdentifier("x" + string(r)) })
-	var names, values, blanks []jen.Code
+	var variables []jen.Code
 	declare := func(name string, value jen.Code) {
-		if slices.Contains(mentioned, name) {
-			names, values, blanks = append(names, jen.Id(name)), append(values, value), append(blanks, jen.Id("_"))
+		i := slices.IndexFunc(free, func(n freeName) bool { return n.name == name })
+		if i >= 0 {
+			variables = append(variables, jen.Id(name).Op(":=").Add(value))
+		}
+		if i >= 0 && free[i].isKey {
+			variables = append(variables, jen.Id("_").Op("=").Id(name))
 		}
 	}
-	if f.Code.Kind != code.Condition {
+	if f.Kind != tree.ConditionFunc {
 		declare("Imm", jen.Id("N").Dot("Imm"))
 	}
 	declare("DAG", dag())
 	declare("Subtarget", jen.Op("&").Id("s").Dot("Subtarget"))
-	if len(names) == 0 {
-		return body
-	}
-	return append([]jen.Code{jen.List(names...).Op(":=").List(values...), jen.List(blanks...).Op("=").List(names...)}, body...)
+	return append(variables, body...)
 }
 
 // signature returns the parameters and results of f.

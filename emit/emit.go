@@ -22,6 +22,7 @@ import (
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/patterns/legal"
 	"github.com/tdgo/tdgo/patterns/machine"
+	"github.com/tdgo/tdgo/patterns/roles"
 	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -75,6 +76,7 @@ type Target struct {
 	Tree    *tree.Tree
 	Machine *machine.Machine
 	Legal   *legal.Table
+	Roles   *roles.Roles
 }
 
 // A Backend writes the files of one target.
@@ -82,6 +84,7 @@ type Backend struct {
 	tree    *tree.Tree
 	machine *machine.Machine
 	legal   *legal.Table
+	roles   *roles.Roles
 
 	pkg    Package
 	names  *names
@@ -100,7 +103,7 @@ type part struct {
 // New prepares to write a back end.
 func New(t Target, pkg Package) *Backend {
 	b := &Backend{
-		tree: t.Tree, machine: t.Machine, legal: t.Legal,
+		tree: t.Tree, machine: t.Machine, legal: t.Legal, roles: t.Roles,
 		pkg: pkg, names: newNames(t.Tree), blocks: map[*tree.Func][]piece{},
 	}
 	for _, f := range b.tree.Funcs {
@@ -108,7 +111,7 @@ func New(t Target, pkg Package) *Backend {
 			b.blocks[f] = b.cutBlock(f)
 		}
 	}
-	b.parts = slices.Concat(b.tableParts(), b.legalizerParts())
+	b.parts = slices.Concat(b.tableParts(), b.legalizerParts(), []part{b.rolesPart()})
 	return b
 }
 

@@ -16,7 +16,11 @@ func rewriter() *jen.Statement { return jen.Id("s").Dot(rewriterField) }
 func (m *matcher) rule(r *tree.Rule) []jen.Code {
 	var heading []jen.Code
 	if p := r.Pattern; p != nil {
-		heading = append(heading, comment("%s: %s => %s", where(p.Pos), spell(p.Source), spell(p.Result)))
+		place := where(p.Pos)
+		if defms := p.Record.InstantiatedAt(); len(defms) > 0 {
+			place = where(defms[len(defms)-1]) + ", " + place
+		}
+		heading = append(heading, comment("%s: %s => %s", place, spell(p.Source), spell(p.Result)))
 	}
 	var body []jen.Code
 	switch {

@@ -34,8 +34,10 @@ func (w *walker) push(n *SDNode) {
 }
 
 // Nodes returns the nodes that the root depends on, each after its operands.
-func (d *DAG) Nodes() []*SDNode {
-	var nodes []*SDNode
+func (d *DAG) Nodes() []*SDNode { return d.AppendNodes(nil) }
+
+// AppendNodes appends what Nodes returns to nodes.
+func (d *DAG) AppendNodes(nodes []*SDNode) []*SDNode {
 	w := &d.walker
 	w.start(d.Len())
 	w.push(d.Root().Node)

@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
@@ -92,3 +93,18 @@ func (l *List) NewLabel() Operand {
 
 // Mark says that a label or block starts at the next instruction.
 func (l *List) Mark(place Operand) { l.Add(runtime.NoOpcode, place) }
+
+// CheckAllocated reports an instruction that is not one of the target's, lacks
+// an operand, or still has a virtual register. Generated code calls it.
+func CheckAllocated(desc *runtime.Description, instr *Instr) error {
+	info := desc.Instruction(instr.Opcode)
+	switch {
+	case info == nil:
+		return fmt.Errorf("%s is not an instruction of %s", desc.OpcodeName(instr.Opcode), desc.Name)
+	case len(instr.Operands) < len(info.Outs)+len(info.Ins):
+		return fmt.Errorf("%s has %d operands, not %d", info.Name, len(info.Outs)+len(info.Ins), len(instr.Operands))
+	case slices.ContainsFunc(instr.Operands, func(o Operand) bool { return o.Reg.IsVirtual() || o.SubReg != 0 }):
+		return fmt.Errorf("%s still has a virtual register, or a part of one", info.Name)
+	}
+	return nil
+}

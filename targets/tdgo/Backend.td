@@ -4,9 +4,10 @@
 #ifndef TDGO_BACKEND
 #define TDGO_BACKEND
 
-include "Tables.td"
-
-include "Operations.td"
+include "../tdgo/Operations.td"
+include "../tdgo/Legalize.td"
+include "../tdgo/Tables.td"
+include "../tdgo/Machine.td"
 
 // Offers every node of one kind to a Go method before any pattern is tried:
 //
@@ -18,7 +19,5 @@ class SelectHook<SDNode node, string method> {
   string Method = method;
   list<Predicate> Predicates = [];
 }
-
-include "tdgo/Legalize.td"
 
 #endif

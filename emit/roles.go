@@ -1,0 +1,123 @@
+package emit
+
+import (
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/patterns/tree"
+)
+
+const rolesVar = goname.Reserved + "Roles"
+
+// rolesPart returns the methods that a register allocator calls.
+func (b *Backend) rolesPart() part {
+	pos := b.tree.Target.Pos
+	b.names.global(rolesVar, pos)
+	for _, name := range []string{"Description", "Roles", "Copy", "Spill", "Reload", "ResolveSlot", "Expand"} {
+		b.names.member(name, pos)
+	}
+	return part{
+		name:    "target",
+		declare: func(f *jen.File) { b.declareRoles(f, true) },
+		sketch:  func(f *jen.File) { b.declareRoles(f, false) },
+	}
+}
+
+func (b *Backend) standardInstruction(name string) *model.Instruction {
+	for _, instr := range b.tree.Target.Instructions {
+		if instr.Name == name {
+			return instr
+		}
+	}
+	return nil
+}
+
+func (b *Backend) declareRoles(f *jen.File, withBodies bool) {
+	declare := func(name, signature, doc string, body ...jen.Code) {
+		if !withBodies {
+			body = []jen.Code{jen.Panic(jen.Nil())}
+		}
+		f.Add(comment("%s %s", name, doc))
+		f.Add(method(name), qualified(signature)).Block(body...).Line()
+	}
+	const transfer = "(out *isel.List, r runtime.Reg, class runtime.RegClass, slot runtime.Slot) error"
+	const slot = "isel.Operand{Kind: isel.SlotOperand, Imm: int64(slot)}"
+	r := b.roles
+	declare("Description", "() *runtime.Description", "returns the target's tables.", jen.Return(jen.Op("&").Id(descriptionVar)))
+	declare("Roles", "() *isel.Roles", "says which registers have a fixed job.", jen.Return(jen.Op("&").Id(rolesVar)))
+	declare("Copy", "(out *isel.List, to, from runtime.Reg) error", "adds a move between physical registers, unless they are the same.",
+		tryHook(r.Copy, "to == from", "out, to, from", "copy %s to %s", "from, to")...)
+	declare("Spill", transfer, "adds a store of r to a slot.",
+		tryHook(r.Spill, "", "out, r, class, "+slot, "spill %s", "r")...)
+	declare("Reload", transfer, "adds a load of r from a slot.",
+		tryHook(r.Reload, "", "out, r, class, "+slot, "reload %s", "r")...)
+	declare("ResolveSlot", "(instr *isel.Instr, operand int, base runtime.Reg, offset int64) error",
+		"makes the slot at an index of instr's operands mean the address base+offset.",
+		tryHook(r.ResolveSlot, "", "instr, operand, base, offset", "reach that slot from %s in one instruction", "base")...)
+	declare("Expand", "(out *isel.List, instr *isel.Instr) error", "adds instr to out or, if it is a pseudo-instruction, what it stands for.",
+		b.expandBody()...)
+	f.Var().Id(rolesVar).Op("=").Add(isel("Roles"), lines(b.roleFields()))
+}
+
+// tryHook returns a body that succeeds if trivial holds or the hook does.
+func tryHook(hook *tree.Func, trivial, args, what, registers string) []jen.Code {
+	var conditions []string
+	if trivial != "" {
+		conditions = append(conditions, trivial)
+	}
+	if hook != nil {
+		conditions = append(conditions, "s."+hook.Name+"("+args+")")
+	} else {
+		what += ": its description has no Machine with a hook for that"
+	}
+	body := []jen.Code{jen.Return(isel("Cannot").Call(jen.Op("&").Id(descriptionVar), jen.Lit(what), jen.Op(registers)))}
+	if len(conditions) == 0 {
+		return body
+	}
+	return append([]jen.Code{jen.If(qualified(strings.Join(conditions, " || "))).Block(jen.Return(jen.Nil()))}, body...)
+}
+
+func (b *Backend) expandBody() []jen.Code {
+	var cases []jen.Code
+	if instr := b.standardInstruction("COPY"); instr != nil {
+		cases = append(cases, jen.Case(b.names.of(&instr.Def)).Block(
+			jen.Return(jen.Op("s.Copy(out, instr.Operands[0].Reg, instr.Operands[1].Reg)"))))
+	}
+	if instr := b.standardInstruction("IMPLICIT_DEF"); instr != nil {
+		cases = append(cases, jen.Case(b.names.of(&instr.Def)).Block(comment("Whatever the register holds will do.")))
+	}
+	for _, e := range b.roles.Expansions {
+		names := make([]jen.Code, len(e.Instructions))
+		for i, instr := range e.Instructions {
+			names[i] = b.names.of(&instr.Def)
+		}
+		cases = append(cases, jen.Case(names...).Block(jen.Id("s").Dot(e.Hook.Name).Call(jen.Id("out"), jen.Id("instr"))))
+	}
+	return []jen.Code{
+		jen.If(jen.Err().Op(":=").Add(isel("CheckAllocated")).Call(jen.Op("&").Id(descriptionVar), jen.Id("instr")), jen.Err().Op("!=").Nil()).
+			Block(jen.Return(jen.Err())),
+		jen.Op("out.Tag = instr.Tag"),
+		jen.Switch(jen.Id("instr").Dot("Opcode")).Block(append(cases, jen.Default().Block(jen.Op("out.Append(instr)")))...),
+		jen.Return(jen.Nil()),
+	}
+}
+
+func (b *Backend) roleFields() []jen.Code {
+	fields := []jen.Code{field("Reserved", jen.Index().Add(rt("Reg")).Values(b.registerList(b.roles.Reserved)...))}
+	if sp := b.roles.StackPointer; sp != nil {
+		fields = append(fields, field("StackPointer", b.names.of(&sp.Def)))
+	}
+	for _, role := range [][2]string{
+		{"Copy", "COPY"}, {"ImplicitDef", "IMPLICIT_DEF"}, {"CopyToClass", "COPY_TO_REGCLASS"},
+		{"ExtractSubReg", "EXTRACT_SUBREG"}, {"InsertSubReg", "INSERT_SUBREG"},
+		{"SubRegToReg", "SUBREG_TO_REG"}, {"RegSequence", "REG_SEQUENCE"},
+	} {
+		if instr := b.standardInstruction(role[1]); instr != nil {
+			fields = append(fields, field(role[0], b.names.of(&instr.Def)))
+		}
+	}
+	return fields
+}

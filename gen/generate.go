@@ -1,0 +1,124 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/patterns/model"
+)
+
+// generate writes a back end, or one file of it.
+func (r *run) generate(ctx context.Context, target *model.Target) error {
+	dir := r.Output
+	if r.Action != BackEnd {
+		dir = filepath.Dir(r.Output)
+	}
+	g, err := r.plan(ctx, target, dir)
+	if err != nil {
+		return err
+	}
+	switch r.Action {
+	case GenInstrInfo:
+		return g.writeOne(g.backend.Instructions())
+	case GenRegisterInfo:
+		return g.writeOne(g.backend.Registers())
+	case GenSubtarget:
+		return g.writeOne(g.backend.Subtarget())
+	default:
+	}
+
+	if err := g.verify(ctx); err != nil {
+		return err
+	}
+	end := r.phase("vet")
+	r.report.Diagnostics = slices.Concat(r.report.Diagnostics, patterns.Vet(target).Findings, g.findings)
+	end()
+	if r.Action == GenDAGISel {
+		return g.writeOne(g.backend.Selector())
+	}
+	return g.writeAll(ctx)
+}
+
+func (g *generation) writeOne(file emit.File) error {
+	if filepath.Ext(g.Output) == ".go" {
+		if err := refuseOverwrite(g.Output); err != nil {
+			return err
+		}
+	}
+	return g.writeOutput(func(w io.Writer) error {
+		text, err := file.Render()
+		if err == nil {
+			_, err = w.Write(text)
+		}
+		return err
+	})
+}
+
+func refuseOverwrite(path string) error {
+	text, err := os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err == nil && !userpkg.IsReplaceable(text):
+		return fmt.Errorf("%s was not written by tdgo, and will not be overwritten; rename or remove it", path)
+	}
+	return err
+}
+
+func (g *generation) writeAll(ctx context.Context) error {
+	defer g.phase("write the Go files")()
+	sources, err := render(ctx, g.backend.Files())
+	if err != nil {
+		return err
+	}
+	sources = append(sources, g.copied.Files...)
+	if !g.Check {
+		if err := g.changes.makeDir(filepath.Clean(g.Output)); err != nil {
+			return err
+		}
+	}
+	g.WriteIfChanged = true
+	for _, source := range sources {
+		path := filepath.Join(g.Output, source.Name)
+		if err := refuseOverwrite(path); err != nil {
+			return err
+		}
+		if err := g.writeFile(path, func(w io.Writer) error { _, err := w.Write(source.Text); return err }); err != nil {
+			return err
+		}
+	}
+	for _, name := range g.pkg.Owned {
+		if !slices.ContainsFunc(sources, func(s userpkg.Source) bool { return s.Name == name }) {
+			g.changes.remove(filepath.Join(g.Output, name))
+		}
+	}
+	return nil
+}
+
+func render(ctx context.Context, files []emit.File) ([]userpkg.Source, error) {
+	sources := make([]userpkg.Source, len(files))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				sources[i].Name = file.Name
+				sources[i].Text, err = file.Render()
+			}
+			return err
+		})
+	}
+	return sources, group.Wait()
+}

@@ -1,0 +1,161 @@
+package userpkg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// ErrNoRuntime says that nothing was checked, because the package cannot import tdgo's runtime.
+var ErrNoRuntime = errors.New(emit.RuntimePath + " cannot be imported")
+
+// A Source is a Go file that is not on disk.
+type Source struct {
+	Name string
+	Text []byte
+}
+
+// Check type-checks a draft and the copied hooks with the package. It reports
+// the mistakes in those and in the signatures of hooks, and leaves the rest of
+// the user's code to the compiler.
+func (p *Package) Check(ctx context.Context, draft *emit.Draft, funcs []*tree.Func, copied []Source) (tdfront.Diagnostics, error) {
+	// The draft goes first, so that a clash shows in the user's file and not in it.
+	var files []*ast.File
+	for _, source := range append([]Source{{emit.FilePrefix + "draft.go", draft.Source}}, copied...) {
+		file, diagnostics := p.parse(source.Name, source.Text)
+		if len(diagnostics) > 0 {
+			if pos, ok := draft.Locate(diagnostics[0].Pos.Offset()); ok && len(files) == 0 {
+				diagnostics[0].Pos = pos
+			}
+			return diagnostics, nil
+		}
+		files = append(files, file)
+	}
+	generated := len(files)
+	files = append(files, p.files...)
+	imports, err := p.loadImports(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+
+	var diagnostics tdfront.Diagnostics
+	config := types.Config{Importer: imports, FakeImportC: true, Error: func(err error) {
+		var e types.Error
+		if !errors.As(err, &e) {
+			return
+		}
+		i := slices.IndexFunc(files[:generated], func(f *ast.File) bool { return f.FileStart <= e.Pos && e.Pos <= f.FileEnd })
+		if i < 0 || strings.HasPrefix(e.Msg, "\t") {
+			return
+		}
+		pos := p.pos(e.Pos)
+		if inBlock, ok := draft.Locate(pos.Offset()); ok && i == 0 {
+			pos = inBlock
+		}
+		diagnostics = append(diagnostics, tdfront.Errorf(pos, "%s", plainMessage(e.Msg)))
+	}}
+	checked, _ := config.Check(files[0].Name.Name, p.fset, files, nil) // Error has seen them all.
+	for _, f := range funcs {
+		if f.IsHook {
+			diagnostics = append(diagnostics, p.checkHook(checked, f, draft.HookTypes[f])...)
+		}
+	}
+	return diagnostics, nil
+}
+
+// plainMessage spells packages as the user did, and keeps to one line.
+func plainMessage(message string) string {
+	message = strings.ReplaceAll(message, emit.ImportAlias(emit.RuntimePath)+".", "runtime.")
+	message = strings.ReplaceAll(message, strconv.Quote(emit.RuntimePath)+".", "runtime.")
+	for _, name := range []string{"isel", "math", "bits"} {
+		message = strings.ReplaceAll(message, emit.ImportAlias(name)+".", name+".")
+	}
+	return strings.ReplaceAll(message, "\n\t", "; ")
+}
+
+func (p *Package) checkHook(checked *types.Package, f *tree.Func, wantName string) tdfront.Diagnostics {
+	selector := types.NewPointer(checked.Scope().Lookup("Selector").Type())
+	method, _, _ := types.LookupFieldOrMethod(selector, false, checked, f.Name)
+	if method == nil || types.Identical(method.Type(), checked.Scope().Lookup(wantName).Type()) {
+		return nil
+	}
+	return tdfront.Diagnostics{
+		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emit.Signature(f)).
+			WithNote(p.pos(method.Pos()), "but %s is a %s", f.Name, types.TypeString(method.Type(), (*types.Package).Name)),
+	}
+}
+
+type importer map[string]*types.Package
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if pkg := i[path]; pkg != nil {
+		return pkg, nil
+	}
+	return nil, fmt.Errorf("the module of this package does not provide %s", path)
+}
+
+// loadImports reads compiled packages from the build cache, which is many times
+// faster than checking their source, and warms it for the user's own build.
+func (p *Package) loadImports(ctx context.Context, files []*ast.File) (importer, error) {
+	paths := map[string]bool{}
+	for _, file := range files {
+		for _, spec := range file.Imports {
+			// A path is also a pattern or a flag to the go command.
+			if path, _ := strconv.Unquote(spec.Path.Value); isPlainImport(path) {
+				paths[path] = true
+			}
+		}
+	}
+	loaded, err := packages.Load(&packages.Config{
+		Context: ctx, Dir: nearestDir(p.Dir), Fset: token.NewFileSet(), Mode: packages.NeedName | packages.NeedTypes,
+	}, slices.Sorted(maps.Keys(paths))...)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNoRuntime, err)
+	}
+	imports := importer{"unsafe": types.Unsafe}
+	for _, pkg := range loaded {
+		switch {
+		case len(pkg.Errors) == 0:
+			imports[pkg.PkgPath] = pkg.Types
+		case pkg.PkgPath == emit.RuntimePath:
+			return nil, fmt.Errorf("%w: %s", ErrNoRuntime, pkg.Errors[0].Msg)
+		}
+	}
+	if imports[emit.RuntimePath] == nil {
+		return nil, ErrNoRuntime
+	}
+	return imports, nil
+}
+
+func isPlainImport(path string) bool {
+	return path != "" && path != "C" && path != "unsafe" && path != "all" && path != "std" &&
+		!strings.Contains(path, "...") && !strings.HasPrefix(path, "-") && !strings.Contains(path, "=")
+}
+
+// nearestDir returns dir, or the closest folder above it that exists.
+func nearestDir(dir string) string {
+	for {
+		if _, err := os.Stat(dir); err == nil || filepath.Dir(dir) == dir {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
+}

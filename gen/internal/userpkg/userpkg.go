@@ -1,0 +1,205 @@
+// Package userpkg reads the Go package that a back end is written into.
+//
+// That package need not compile: its code may use names that have yet to be
+// generated, and earlier output may be stale or broken.
+package userpkg
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A Package is the hand-written part of a folder's Go package.
+type Package struct {
+	Name string // empty if no hand-written file says
+	Dir  string
+
+	// Owned lists the files of a back end that an earlier run wrote.
+	Owned []string
+
+	Globals map[string]Decl // package-level names, and the names of imports
+	Methods map[string]Decl // of Selector
+
+	fset    *token.FileSet
+	files   []*ast.File // without tests
+	sources map[*token.File]*tdfront.File
+}
+
+// A Decl is a hand-written declaration.
+type Decl struct {
+	Pos tdfront.Pos
+	// IsVisible says that generated code can use it: it is not in a test, nor an import.
+	IsVisible bool
+}
+
+// Load reads the package in dir, which need not exist.
+func Load(ctx context.Context, dir string) (*Package, error) {
+	p := &Package{
+		Dir: dir, Globals: map[string]Decl{}, Methods: map[string]Decl{},
+		fset: token.NewFileSet(), sources: map[*token.File]*tdfront.File{},
+	}
+	handWritten, hidden, err := p.readDir()
+	if err != nil || len(handWritten) == 0 {
+		return p, err
+	}
+	// The go command knows which files the build constraints leave in.
+	listed, err := packages.Load(&packages.Config{
+		Context: ctx, Dir: dir, Overlay: hidden, Tests: true,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedForTest,
+	}, ".")
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the Go package in %s, which must be in a module: %w", dir, err)
+	}
+	var diagnostics tdfront.Diagnostics
+	for _, pkg := range listed {
+		if pkg.ForTest != "" && strings.HasSuffix(pkg.Name, "_test") {
+			continue
+		}
+		for _, path := range pkg.GoFiles {
+			name := filepath.Base(path)
+			if text, ok := handWritten[name]; ok {
+				delete(handWritten, name) // The package is listed with and without its tests.
+				diagnostics = append(diagnostics, p.add(name, text)...)
+			}
+		}
+	}
+	return p, diagnostics.Err()
+}
+
+// readDir returns the hand-written Go files by name, and an overlay that hides the generated ones.
+func (p *Package) readDir() (handWritten, hidden map[string][]byte, err error) {
+	entries, err := os.ReadDir(p.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	handWritten, hidden = map[string][]byte{}, map[string][]byte{}
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() || filepath.Ext(name) != ".go" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") {
+			continue
+		}
+		path := filepath.Join(p.Dir, name)
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		isOwned := strings.HasPrefix(name, emit.FilePrefix) && IsReplaceable(text)
+		if isOwned {
+			p.Owned = append(p.Owned, name)
+		} else if !bytes.HasPrefix(text, []byte(emit.Header)) {
+			handWritten[name] = text
+			continue
+		}
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, nil, err
+		}
+		hidden[path] = []byte("//go:build ignore\n\npackage ignore\n")
+	}
+	return handWritten, hidden, nil
+}
+
+// IsReplaceable reports whether a file was generated, even if it has since been
+// cut short or garbled by a merge, so that none of it is the user's.
+func IsReplaceable(text []byte) bool {
+	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
+		if string(bytes.TrimSpace(line)) == emit.Header {
+			return true
+		}
+		if bytes.HasPrefix(line, []byte("package ")) {
+			return false
+		}
+	}
+	return strings.HasPrefix(emit.Header, string(text))
+}
+
+// parse returns a file, with its first syntax error if it has any.
+func (p *Package) parse(name string, text []byte) (*ast.File, tdfront.Diagnostics) {
+	path := filepath.Join(p.Dir, name)
+	file, err := parser.ParseFile(p.fset, path, text, parser.SkipObjectResolution)
+	source := tdfront.NewFile(path, string(text))
+	p.sources[p.fset.File(file.FileStart)] = source
+	if list := scanner.ErrorList(nil); errors.As(err, &list) {
+		return file, tdfront.Diagnostics{tdfront.Errorf(source.Pos(list[0].Pos.Offset), "%s", list[0].Msg)}
+	}
+	return file, nil
+}
+
+func (p *Package) pos(pos token.Pos) tdfront.Pos {
+	file := p.fset.File(pos)
+	return p.sources[file].Pos(file.Offset(pos))
+}
+
+func (p *Package) add(name string, text []byte) tdfront.Diagnostics {
+	file, diagnostics := p.parse(name, text)
+	if diagnostics != nil {
+		return diagnostics
+	}
+	if p.Name != "" && p.Name != file.Name.Name {
+		return tdfront.Diagnostics{tdfront.Errorf(p.pos(file.Name.Pos()), "package %s is in the same folder as package %s", file.Name.Name, p.Name)}
+	}
+	p.Name = file.Name.Name
+	inBuild := !strings.HasSuffix(name, "_test.go")
+	if inBuild {
+		p.files = append(p.files, file)
+	}
+	declare := func(scope map[string]Decl, isVisible bool, names ...*ast.Ident) {
+		for _, id := range names {
+			if id != nil && !scope[id.Name].IsVisible {
+				scope[id.Name] = Decl{p.pos(id.Pos()), isVisible}
+			}
+		}
+	}
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if decl.Recv == nil {
+				declare(p.Globals, inBuild, decl.Name)
+			} else if IsSelectorMethod(decl) {
+				declare(p.Methods, inBuild, decl.Name)
+			}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				switch spec := spec.(type) {
+				case *ast.ImportSpec:
+					declare(p.Globals, false, spec.Name)
+				case *ast.ValueSpec:
+					declare(p.Globals, inBuild, spec.Names...)
+				case *ast.TypeSpec:
+					declare(p.Globals, inBuild, spec.Name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// IsSelectorMethod reports whether decl is a method of Selector or *Selector.
+func IsSelectorMethod(decl *ast.FuncDecl) bool {
+	if decl.Recv == nil || len(decl.Recv.List) != 1 {
+		return false
+	}
+	receiver := ast.Unparen(decl.Recv.List[0].Type)
+	if pointer, ok := receiver.(*ast.StarExpr); ok {
+		receiver = ast.Unparen(pointer.X)
+	}
+	id, ok := receiver.(*ast.Ident)
+	return ok && id.Name == "Selector"
+}
+
+// Declares reports whether generated code can use a hand-written package-level name.
+func (p *Package) Declares(name string) bool { return p.Globals[name].IsVisible }

@@ -1,0 +1,124 @@
+package gen
+
+import (
+	"cmp"
+	"context"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/gen/internal/hookcopy"
+	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/legal"
+	"github.com/tdgo/tdgo/patterns/machine"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/patterns/roles"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/targets"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// A generation is a back end that is planned, but not yet checked or written.
+type generation struct {
+	*run
+	pkg     *userpkg.Package
+	tree    *tree.Tree
+	backend *emit.Backend
+	copied  hookcopy.Copy
+
+	findings tdfront.Diagnostics // for -vet
+}
+
+func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*generation, error) {
+	end := r.phase("read the Go package")
+	pkg, err := userpkg.Load(ctx, dir)
+	end()
+	if err != nil {
+		return nil, err
+	}
+	name, err := r.packageName(pkg)
+	if err != nil {
+		return nil, err
+	}
+	hooks, err := targetHooks(target, dir)
+	if err != nil {
+		return nil, err
+	}
+
+	defer r.phase("build the decision tree")()
+	isUsers := func(method string) bool { return pkg.Methods[method].IsVisible }
+	methods := hooks.Methods()
+	g := &generation{run: r, pkg: pkg}
+	g.tree = tree.Build(target, func(method string) bool { return isUsers(method) || slices.Contains(methods, method) })
+	tables, diagnostics := machine.Load(r.records, g.tree)
+	table, more := legal.Derive(r.records, g.tree)
+	jobs, last := roles.Load(r.records, g.tree)
+	if err := r.add(slices.Concat(diagnostics, more, last)); err != nil {
+		return nil, err
+	}
+	g.findings = table.Findings
+	g.backend = emit.New(emit.Target{Tree: g.tree, Machine: tables, Legal: table, Roles: jobs}, emit.Package{Name: name, Declares: pkg.Declares})
+	copied, err := hooks.Copy(hookcopy.Destination{Package: name, IsReplaced: isUsers, IsHook: func(method string) bool {
+		return slices.ContainsFunc(g.tree.Funcs, func(f *tree.Func) bool { return f.Name == method })
+	}})
+	if err != nil {
+		return nil, err
+	}
+	g.copied = *copied
+	return g, nil
+}
+
+func (r *run) packageName(pkg *userpkg.Package) (string, error) {
+	switch {
+	case r.Package != "" && (!token.IsIdentifier(r.Package) || r.Package == "_"):
+		return "", usagef("-pkg %s is not the name of a Go package", r.Package)
+	case r.Package != "" && pkg.Name != "" && r.Package != pkg.Name && r.Output != "":
+		return "", usagef("-pkg is %s, but the files in %s are in package %s", r.Package, pkg.Dir, pkg.Name)
+	}
+	// go generate knows the name even if build constraints leave out every file.
+	var running string
+	if filepath.Clean(pkg.Dir) == "." {
+		running = strings.TrimSuffix(os.Getenv("GOPACKAGE"), "_test")
+	}
+	dir, err := filepath.Abs(pkg.Dir)
+	folder := strings.ToLower(goname.Ident(filepath.Base(dir)))
+	if token.IsKeyword(folder) {
+		folder += "_"
+	}
+	return cmp.Or(r.Package, pkg.Name, running, folder), err
+}
+
+// targetHooks returns the hooks that are beside the file that defines the target.
+func targetHooks(target *model.Target, outputDir string) (*hookcopy.Set, error) {
+	file := target.Pos.File()
+	if file.Origin() == tdfront.FromFallback {
+		dir := path.Join(path.Dir(file.Name()), hookcopy.Dir)
+		hooks, err := fs.Sub(targets.FS(), dir)
+		if err != nil {
+			return nil, err
+		}
+		return hookcopy.Read(hooks, dir)
+	}
+	dir := filepath.Join(filepath.Dir(file.Name()), hookcopy.Dir)
+	info, err := os.Stat(dir)
+	output, _ := os.Stat(outputDir)
+	if err != nil || !info.IsDir() || output != nil && os.SameFile(info, output) {
+		return new(hookcopy.Set), nil //nolint:nilerr // Most targets have no such folder.
+	}
+	return hookcopy.Read(os.DirFS(dir), dir)
+}
+
+func (g *generation) typeCheck(ctx context.Context) (tdfront.Diagnostics, error) {
+	defer g.phase("type-check the Go code")()
+	draft, err := g.backend.Draft()
+	if err != nil {
+		return nil, err
+	}
+	return g.pkg.Check(ctx, draft, g.tree.Funcs, g.copied.Files)
+}

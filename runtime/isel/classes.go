@@ -1,0 +1,114 @@
+package isel
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// A classTable answers questions about a target's register classes, and remembers the answers.
+type classTable struct {
+	desc     *runtime.Description
+	reserved []runtime.Reg
+	answers  map[classQuestion]runtime.RegClass
+}
+
+type classQuestion struct {
+	kind         uint8
+	class, other runtime.RegClass
+	reg          runtime.Reg
+	index        runtime.SubRegIndex
+	size         int
+}
+
+const (
+	askWithin = iota
+	askWidest
+	askHolder
+	askPart
+	askWhole
+)
+
+// best returns the allocatable, copyable class that suits and has the most
+// registers; of those, the one that spills the most bytes.
+func (t *classTable) best(q classQuestion, suits func(*runtime.ClassInfo) bool) runtime.RegClass {
+	answer, ok := t.answers[q]
+	if ok {
+		return answer
+	}
+	for i := range t.desc.Classes {
+		c, best := &t.desc.Classes[i], t.desc.Class(answer)
+		if c.Allocatable && c.CopyCost >= 0 && suits(c) && (best == nil || len(c.Registers) > len(best.Registers) ||
+			len(c.Registers) == len(best.Registers) && c.SpillSize > best.SpillSize) {
+			answer = runtime.RegClass(i + 1)
+		}
+	}
+	t.answers[q] = answer
+	return answer
+}
+
+// holdsAll reports whether c holds each of registers that can be allocated.
+func (t *classTable) holdsAll(c *runtime.ClassInfo, registers []runtime.Reg) bool {
+	return !slices.ContainsFunc(registers, func(r runtime.Reg) bool {
+		return !c.Contains(r) && (len(registers) == 1 || !slices.ContainsFunc(t.reserved, func(reserved runtime.Reg) bool {
+			return t.desc.Overlaps(r, reserved)
+		}))
+	})
+}
+
+// within reports whether outer holds every register of inner.
+func (t *classTable) within(inner, outer runtime.RegClass) bool {
+	if inner == outer {
+		return true
+	}
+	q := classQuestion{kind: askWithin, class: inner, other: outer}
+	answer, ok := t.answers[q]
+	if !ok {
+		if t.holdsAll(t.desc.Class(outer), t.desc.Class(inner).Registers) {
+			answer = outer
+		}
+		t.answers[q] = answer
+	}
+	return answer != runtime.NoClass
+}
+
+// widest returns the class to which a value is moved so that it does not hold a fixed register.
+func (t *classTable) widest(class runtime.RegClass) runtime.RegClass {
+	info := t.desc.Class(class)
+	return t.best(classQuestion{kind: askWidest, class: class}, func(c *runtime.ClassInfo) bool {
+		return c.SpillSize >= info.SpillSize && t.holdsAll(c, info.Registers)
+	})
+}
+
+// holder returns the class for a copy of the physical register r.
+func (t *classTable) holder(r runtime.Reg) runtime.RegClass {
+	return t.best(classQuestion{kind: askHolder, reg: r}, func(c *runtime.ClassInfo) bool {
+		return c.Contains(r)
+	})
+}
+
+// part returns the class for one part of the registers of a class.
+func (t *classTable) part(class runtime.RegClass, index runtime.SubRegIndex) runtime.RegClass {
+	return t.best(classQuestion{kind: askPart, class: class, index: index}, func(c *runtime.ClassInfo) bool {
+		return t.hasParts(t.desc.Class(class), index, c)
+	})
+}
+
+// whole returns the class of size bytes whose registers have a part in class.
+func (t *classTable) whole(class runtime.RegClass, index runtime.SubRegIndex, size int) runtime.RegClass {
+	return t.best(classQuestion{kind: askWhole, class: class, index: index, size: size}, func(c *runtime.ClassInfo) bool {
+		return int(c.SpillSize) == size && t.hasParts(c, index, t.desc.Class(class))
+	})
+}
+
+func (t *classTable) hasParts(whole *runtime.ClassInfo, index runtime.SubRegIndex, parts *runtime.ClassInfo) bool {
+	return slices.ContainsFunc(whole.Registers, func(r runtime.Reg) bool {
+		return parts.Contains(t.desc.SubRegister(r, index))
+	})
+}
+
+// isFlags reports whether values of a class can be neither copied nor spilled.
+func (t *classTable) isFlags(class runtime.RegClass) bool {
+	info := t.desc.Class(class)
+	return info != nil && info.CopyCost < 0
+}

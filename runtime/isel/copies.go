@@ -1,0 +1,67 @@
+package isel
+
+import "github.com/tdgo/tdgo/runtime"
+
+// isCopy reports whether op is one of the standard instructions that only move
+// a value, or part of one, between registers.
+func (s *Scheduler) isCopy(op runtime.Opcode) bool {
+	r := s.roles
+	return op == r.Copy || op == r.CopyToClass || op == r.ExtractSubReg || op == r.InsertSubReg ||
+		op == r.SubRegToReg || op == r.RegSequence
+}
+
+// emitCopy turns such an instruction into COPYs, and returns the register of its result.
+func (s *Scheduler) emitCopy(n *runtime.SDNode) runtime.Reg {
+	number := func(i int) int64 { return n.Operand(i).Node.Imm }
+	part := func(r runtime.Reg, i int) Operand { return Operand{Reg: r, SubReg: runtime.SubRegIndex(number(i))} }
+	var to runtime.Reg
+	if len(Values(n)) < len(s.desc.Instruction(n.Opcode).Ins) {
+		s.fail(n, "it has too few operands")
+		return to
+	}
+	switch n.Opcode {
+	case s.roles.Copy:
+		to = s.inRegister(n, n.Operand(0))
+
+	case s.roles.CopyToClass: // (value, class)
+		to = s.newRegister(n, runtime.RegClass(number(1)))
+		s.copyValue(n, Reg(to), n.Operand(0))
+
+	case s.roles.ExtractSubReg: // (whole, index)
+		if from := part(s.inRegister(n, n.Operand(0)), 1); s.err == nil {
+			to = s.newRegister(n, s.classes.part(s.classOf(from.Reg), from.SubReg))
+			s.copy(n, Reg(to), from)
+		}
+
+	case s.roles.InsertSubReg, s.roles.SubRegToReg: // (whole or what the other bits are known to be, part, index)
+		from := s.inRegister(n, n.Operand(1))
+		if s.err != nil {
+			break
+		}
+		size := (s.desc.Type(n.Type).Bits + 7) / 8
+		to = s.newRegister(n, s.classes.whole(s.classOf(from), runtime.SubRegIndex(number(2)), size))
+		if n.Opcode == s.roles.InsertSubReg && !s.isUndefined(n.Operand(0)) {
+			s.copyValue(n, Reg(to), n.Operand(0))
+		}
+		s.copy(n, part(to, 2), Reg(from))
+
+	default: // (class, part, index, part, index, ...)
+		to = s.newRegister(n, runtime.RegClass(number(0)))
+		for i := 1; i+1 < len(Values(n)); i += 2 {
+			s.copyValue(n, part(to, i+1), n.Operand(i))
+		}
+	}
+	return to
+}
+
+// inRegister returns a virtual register that holds v.
+func (s *Scheduler) inRegister(user *runtime.SDNode, v runtime.SDValue) runtime.Reg {
+	o := s.plainOperand(user, v)
+	switch {
+	case o.Kind != RegOperand:
+		s.fail(user, "it needs a register, not an immediate operand")
+	case !o.Reg.IsVirtual():
+		return s.read(user, o.Reg)
+	}
+	return o.Reg
+}
