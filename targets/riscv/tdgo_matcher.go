@@ -106,7 +106,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 31 {
-										// RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+										// RV64I.td:63, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
 										return s.DAG.Morph(n, SRAW, op0_0_0, op0_1_0)
@@ -114,7 +114,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							case tdrt.Constant:
 								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-									// RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+									// RV64I.td:55, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRAIW, op0_0_0, s.DAG.Immediate(op0_1))
 								}
@@ -167,7 +167,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.SignExtendInReg {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.ValueType() == tdrt.I32 && s.Condition_HasStdExtM() {
-									// RV64I.td:10: (sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)
+									// RVM.td:48, RV64I.td:10: (sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, REMW, op0_0_0, op0_1_0)
@@ -430,19 +430,19 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:119, RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
 				}
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
+					// RVI.td:119, RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRL, op0, op1_0)
 				}
 			}
-			// RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
+			// RVI.td:119, RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRL, op0, op1)
 		}
@@ -453,19 +453,19 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
+					// RVI.td:119, RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRL, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:119, RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
+			// RVI.td:119, RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRL, op0, op1)
 		}
@@ -486,7 +486,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Node.ValueType() == tdrt.I32 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && op1_1.Node.Imm == 31 {
-							// RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:63, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
 							return s.DAG.Morph(n, SRAW, op0_0, op1_0)
@@ -495,7 +495,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
+					// RVI.td:120, RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
 				}
@@ -504,17 +504,17 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.SignExtendInReg {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 && s.Predicate_uimm5(op1.Node) {
-						// RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+						// RV64I.td:55, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRAIW, op0_0, s.DAG.Immediate(op1))
 					}
 				}
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:120, RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
+			// RVI.td:120, RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRA, op0, op1)
 		}
@@ -525,19 +525,19 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
+					// RVI.td:120, RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:120, RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
+			// RVI.td:120, RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRA, op0, op1)
 		}
@@ -897,19 +897,19 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
+					// RVI.td:118, RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SLL, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:118, RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
+			// RVI.td:118, RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLL, op0, op1)
 		}
@@ -920,19 +920,19 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
+					// RVI.td:118, RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SLL, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:118, RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
+			// RVI.td:118, RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLL, op0, op1)
 		}
@@ -985,7 +985,7 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.SignExtendInReg {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.ValueType() == tdrt.I32 {
-							// RV64I.td:9: (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)
+							// RVM.td:48, RV64I.td:9: (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
 							return s.DAG.Morph(n, REMW, op0_0, op1_0)
@@ -1019,116 +1019,116 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+						// RVI.td:143, RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:143, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
-					// RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:143, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 				}
 			case tdrt.SetNE:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+						// RVI.td:144, RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+						// RVI.td:144, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
 					}
-					// RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+					// RVI.td:144, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
 					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
 				}
 			case tdrt.SetGT:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+						// RVI.td:162, RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:162, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
-					// RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+					// RVI.td:162, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLT, op1, op0)
 				}
 			case tdrt.SetUGT:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+						// RVI.td:163, RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:163, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
-					// RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+					// RVI.td:163, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLTU, op1, op0)
 				}
 			case tdrt.SetLT:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:162, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+					// RVI.td:162, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLT, op0, op1)
 				}
 			case tdrt.SetLE:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+						// RVI.td:162, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:162, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 				}
 			case tdrt.SetULT:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:163, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+					// RVI.td:163, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLTU, op0, op1)
 				}
 			case tdrt.SetULE:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+						// RVI.td:163, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:163, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 				}
 			case tdrt.SetGE:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:162, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
-					// RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:162, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 				}
 			case tdrt.SetUGE:
 				if s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:163, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
-					// RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:163, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 				}
 			}
@@ -1142,116 +1142,116 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+						// RVI.td:143, RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:143, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:143, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetNE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+						// RVI.td:144, RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+						// RVI.td:144, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
 					}
-					// RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+					// RVI.td:144, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
 					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
 				}
 			case tdrt.SetGT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+						// RVI.td:162, RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:162, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+					// RVI.td:162, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLT, op1, op0)
 				}
 			case tdrt.SetUGT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+						// RVI.td:163, RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:163, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+					// RVI.td:163, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLTU, op1, op0)
 				}
 			case tdrt.SetLT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:162, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+					// RVI.td:162, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLT, op0, op1)
 				}
 			case tdrt.SetLE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+						// RVI.td:162, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:162, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetULT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:163, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+					// RVI.td:163, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLTU, op0, op1)
 				}
 			case tdrt.SetULE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+						// RVI.td:163, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:163, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetGE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:162, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:162, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetUGE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:163, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:163, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			}

@@ -103,153 +103,139 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 // Condition_IsRV64 is the code of IsRV64, from RVFeatures.td:6.
 func (s *Selector) Condition_IsRV64() bool {
 	Subtarget := &s.Subtarget
-	_ = Subtarget
 	return Subtarget.IsRV64
 }
 
 // Condition_HasStdExtM is the code of HasStdExtM, from RVFeatures.td:11.
 func (s *Selector) Condition_HasStdExtM() bool {
 	Subtarget := &s.Subtarget
-	_ = Subtarget
 	return Subtarget.HasStdExtM
 }
 
 // Predicate_uimm5 is the code of uimm5, from RVOperands.td:11.
 func (s *Selector) Predicate_uimm5(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= 0 && Imm <= 31
 }
 
 // Condition_IsRV32 is the code of IsRV32, from RVFeatures.td:7.
 func (s *Selector) Condition_IsRV32() bool {
 	Subtarget := &s.Subtarget
-	_ = Subtarget
 	return !Subtarget.IsRV64
 }
 
 // Predicate_uimm5_nonzero is the code of uimm5_nonzero, from RVOperands.td:61.
 func (s *Selector) Predicate_uimm5_nonzero(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= 1 && Imm <= 31
 }
 
 // Predicate_simm12 is the code of simm12, from RVOperands.td:10.
 func (s *Selector) Predicate_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= -2048 && Imm <= 2047
 }
 
 // Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:68.
 func (s *Selector) Transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
-	_ = DAG
 	return DAG.Immediate(N.Value())
 }
 
 // Predicate_count_mask is the code of count_mask, from RVOperands.td:57.
 func (s *Selector) Predicate_count_mask(N *tdrt.SDNode) bool {
-	Imm, Subtarget := N.Imm, &s.Subtarget
-	_, _ = Imm, Subtarget
+	Imm := N.Imm
+	Subtarget := &s.Subtarget
 	return Imm&63 == 63 || Imm&31 == 31 && !Subtarget.IsRV64
 }
 
 // Predicate_negated_simm12 is the code of negated_simm12, from RVOperands.td:28.
 func (s *Selector) Predicate_negated_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= -2047 && Imm <= 2048
 }
 
 // Transform_Negated is the code of Negated, from RVOperands.td:27.
 func (s *Selector) Transform_Negated(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm)
 }
 
 // Predicate_uimmlog2xlen is the code of uimmlog2xlen, from RVOperands.td:15.
 func (s *Selector) Predicate_uimmlog2xlen(N *tdrt.SDNode) bool {
-	Imm, Subtarget := N.Imm, &s.Subtarget
-	_, _ = Imm, Subtarget
+	Imm := N.Imm
+	Subtarget := &s.Subtarget
 	return Imm >= 0 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64)
 }
 
 // Predicate_before_simm12 is the code of before_simm12, from RVOperands.td:32.
 func (s *Selector) Predicate_before_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= -2049 && Imm <= 2046
 }
 
 // Transform_Successor is the code of Successor, from RVOperands.td:31.
 func (s *Selector) Transform_Successor(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm+1)
 }
 
 // Predicate_before_simm12_unsigned is the code of before_simm12_unsigned, from RVOperands.td:33.
 func (s *Selector) Predicate_before_simm12_unsigned(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= -2049 && Imm <= 2046 && Imm != -1
 }
 
 // Predicate_simm12_pair is the code of simm12_pair, from RVOperands.td:38.
 func (s *Selector) Predicate_simm12_pair(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= -4096 && Imm <= -2049 || Imm >= 2048 && Imm <= 4094
 }
 
 // Transform_FirstHalf is the code of FirstHalf, from RVOperands.td:41.
 func (s *Selector) Transform_FirstHalf(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm>>1)
 }
 
 // Transform_SecondHalf is the code of SecondHalf, from RVOperands.td:42.
 func (s *Selector) Transform_SecondHalf(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm-Imm>>1)
 }
 
 // Predicate_low_mask is the code of low_mask, from RVOperands.td:45.
 func (s *Selector) Predicate_low_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm > 2047 && Imm&(Imm+1) == 0
 }
 
 // Transform_LeadingZeros is the code of LeadingZeros, from RVOperands.td:47.
 func (s *Selector) Transform_LeadingZeros(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(N.Type.Bits()-tdbits.Len64(uint64(Imm))))
 }
 
 // Predicate_high_mask is the code of high_mask, from RVOperands.td:46.
 func (s *Selector) Predicate_high_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm < -2048 && Imm|(Imm-1) == -1
 }
 
 // Transform_TrailingZeros is the code of TrailingZeros, from RVOperands.td:50.
 func (s *Selector) Transform_TrailingZeros(N *tdrt.SDNode) tdrt.SDValue {
-	Imm, DAG := N.Imm, s.DAG
-	_, _ = Imm, DAG
+	Imm := N.Imm
+	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(tdbits.TrailingZeros64(uint64(Imm))))
 }
 
 // Predicate_uimm20 is the code of uimm20, from RVOperands.td:12.
 func (s *Selector) Predicate_uimm20(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	_ = Imm
 	return Imm >= 0 && Imm <= 0xfffff
 }
