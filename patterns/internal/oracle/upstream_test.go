@@ -2,6 +2,8 @@ package oracle
 
 import (
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,8 +41,8 @@ func (d description) records(t testing.TB) *tdfront.Records {
 	return records
 }
 
-// load returns the patterns of d and what -print-patterns shows of them.
-func (d description) load(t *testing.T) ([]*model.Pattern, []entry) {
+// print returns the patterns of d and the output of -print-patterns.
+func (d description) print(t *testing.T) ([]*model.Pattern, string) {
 	t.Helper()
 	target, warnings, err := patterns.Load(t.Context(), d.records(t))
 	if err != nil {
@@ -53,7 +55,13 @@ func (d description) load(t *testing.T) ([]*model.Pattern, []entry) {
 	if err := patterns.Print(&printed, target); err != nil {
 		t.Fatal(err)
 	}
-	return target.Patterns, entriesOf(printed.String(), target.Patterns)
+	return target.Patterns, printed.String()
+}
+
+func (d description) load(t *testing.T) ([]*model.Pattern, []entry) {
+	t.Helper()
+	all, printed := d.print(t)
+	return all, entriesOf(printed, all)
 }
 
 // compare checks the patterns of d, their conditions and their order against
@@ -77,6 +85,26 @@ func TestUpstream(t *testing.T) {
 				t.Errorf("read %d patterns from LLVM's table, want %d", printed, root.Patterns)
 			}
 		})
+	}
+}
+
+func largeRoots() []testenv.Root {
+	return slices.DeleteFunc(testenv.Roots(), func(r testenv.Root) bool { return r.Target != "RISCV" && r.Target != "X86" })
+}
+
+func TestSameOnAnyNumberOfCores(t *testing.T) {
+	source := testenv.LLVMSource(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, root := range largeRoots() {
+		outputs := map[string]bool{}
+		for _, cores := range []int{1, 2, 7} {
+			runtime.GOMAXPROCS(cores)
+			_, printed := upstream(source, root.Path).print(t)
+			outputs[printed] = true
+		}
+		if len(outputs) != 1 {
+			t.Errorf("%s gives %d different outputs", root.Target, len(outputs))
+		}
 	}
 }
 
