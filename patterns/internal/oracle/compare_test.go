@@ -75,7 +75,7 @@ func checkExtras(t *testing.T, patterns []*model.Pattern, ours []entry, places [
 	first, extras := map[string]int{}, 0
 	unexplained := tally{t: t, kind: "extra"}
 	for i, p := range patterns {
-		key := behaviour(p) + ours[i].conditions
+		key := ours[i].opcode + behaviour(p) + ours[i].conditions
 		earlier, seen := first[key]
 		switch {
 		case places[i] >= 0 && !seen:
@@ -162,11 +162,9 @@ func checkOrder(t *testing.T, patterns []*model.Pattern, ours []entry, places []
 	t.Helper()
 	// Patterns in different groups differ in the opcode at their root.
 	groups := map[string][]int{}
-	for i, p := range patterns {
-		for _, opcode := range opcodes(p.Source) {
-			if places[i] >= 0 {
-				groups[opcode] = append(groups[opcode], i)
-			}
+	for i, e := range ours {
+		if places[i] >= 0 {
+			groups[e.opcode] = append(groups[e.opcode], i)
 		}
 	}
 	swapped, wrong := 0, tally{t: t, kind: "order"}
@@ -189,33 +187,6 @@ func checkOrder(t *testing.T, patterns []*model.Pattern, ours []entry, places []
 
 func modesExclude(a, b *model.Pattern) bool {
 	return slices.Contains(a.NotModes, b.Mode) || slices.Contains(b.NotModes, a.Mode)
-}
-
-// opcodes returns those that the root of a source can match.
-func opcodes(n *model.Node) []string {
-	if opcode := opcodeOf(n); opcode != "" {
-		return []string{opcode}
-	}
-	var all []string
-	if n.Complex != nil {
-		for _, root := range n.Complex.RootNodes {
-			all = append(all, root.Opcode)
-		}
-	}
-	if n.Kind == model.AllOnesLeaf || n.Kind == model.AllZerosLeaf {
-		all = []string{"ISD::BUILD_VECTOR", "ISD::SPLAT_VECTOR"}
-	}
-	return all
-}
-
-func opcodeOf(n *model.Node) string {
-	switch n.Kind {
-	case model.SDNodeOp:
-		return n.SDNode.Opcode
-	case model.IntLeaf:
-		return "ISD::Constant"
-	}
-	return ""
 }
 
 // exclude reports whether two sources differ at one place in opcode, type,

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,22 +9,25 @@ import (
 	"github.com/tdgo/tdgo/patterns/model"
 )
 
-// An entry is what can be seen of a pattern in LLVM's table.
+// An entry is what can be seen of a pattern in LLVM's table. A pattern whose
+// root is a ComplexPattern has an entry for each opcode that it lists.
 type entry struct {
+	opcode     string
 	src, dst   string
 	conditions string
 }
 
-// parseTable returns the patterns of a table in the order in which LLVM tries
-// them. A check applies until the table is indented less than it was.
+// A test is a line of the table that applies until the table is indented less.
+type test struct {
+	indent            int
+	opcode, condition string
+}
+
+// parseTable returns the entries of a table in the order in which LLVM tries them.
 func parseTable(table string) []entry {
-	type check struct {
-		indent int
-		text   string
-	}
 	var (
 		entries []entry
-		checks  []check
+		tests   []test
 		src     string
 	)
 	for line := range strings.Lines(table) {
@@ -31,21 +35,39 @@ func parseTable(table string) []entry {
 		if _, text, ok := strings.Cut(line, "// Src: "); ok {
 			src = text
 		} else if _, dst, ok := strings.Cut(line, "// Dst: "); ok {
+			e := entry{src: src, dst: dst}
 			var conditions []string
-			for _, c := range checks {
-				conditions = append(conditions, conjuncts(c.text)...)
+			for _, t := range tests {
+				e.opcode = cmp.Or(e.opcode, t.opcode)
+				conditions = append(conditions, conjuncts(t.condition)...)
 			}
-			entries = append(entries, entry{src, dst, normalize(conditions)})
+			e.conditions = normalize(conditions)
+			entries = append(entries, e)
 		} else if _, code, ok := strings.Cut(line, "*/"); ok && strings.HasPrefix(line, "/*") {
-			indent := len(code) - len(strings.TrimLeft(code, " "))
-			checks = slices.DeleteFunc(checks, func(c check) bool { return c.indent > indent })
-			if strings.HasPrefix(code[indent:], "OPC_CheckPatternPredicate") {
-				_, text, _ := strings.Cut(code, "// ")
-				checks = append(checks, check{indent, text})
-			}
+			tests = readLine(tests, code)
 		}
 	}
 	return entries
+}
+
+// readLine returns the tests that apply after a line of byte code.
+func readLine(tests []test, code string) []test {
+	text := strings.TrimLeft(code, " ")
+	next := test{indent: len(code) - len(text)}
+	tests = slices.DeleteFunc(tests, func(t test) bool { return t.indent > next.indent })
+	switch name, _, _ := strings.Cut(text, " "); {
+	case strings.HasPrefix(name, "OPC_CheckPatternPredicate"):
+		_, next.condition, _ = strings.Cut(text, "// ")
+	case name == "OPC_SwitchOpcode" || name == "/*SwitchOpcode*/":
+		next.indent++ // it applies to this case only
+		fallthrough
+	case name == "OPC_CheckOpcode,":
+		_, rest, _ := strings.Cut(text, "TARGET_VAL(")
+		next.opcode, _, _ = strings.Cut(rest, ")")
+	default:
+		return tests
+	}
+	return append(tests, next)
 }
 
 // conjuncts splits a condition at each && that is outside all parentheses.
@@ -66,6 +88,7 @@ func conjuncts(text string) []string {
 }
 
 func normalize(conditions []string) string {
+	conditions = slices.DeleteFunc(conditions, func(c string) bool { return c == "" })
 	slices.Sort(conditions)
 	return strings.Join(slices.Compact(conditions), " && ")
 }
@@ -91,20 +114,47 @@ func conditionsOf(p *model.Pattern) string {
 	return normalize(conditions)
 }
 
-// entriesOf reads the output of -print-patterns, which lists the given patterns.
-func entriesOf(printed string, patterns []*model.Pattern) []entry {
-	var entries []entry
+// entriesOf reads the output of -print-patterns, which lists the given patterns,
+// and returns the entries with the pattern of each.
+func entriesOf(printed string, patterns []*model.Pattern) (owners []*model.Pattern, entries []entry) {
+	var src string
 	for line := range strings.Lines(printed) {
 		line = strings.TrimRight(line, "\n")
-		if src, ok := strings.CutPrefix(line, "Src: "); ok {
-			entries = append(entries, entry{src: src, conditions: conditionsOf(patterns[len(entries)])})
+		if text, ok := strings.CutPrefix(line, "Src: "); ok {
+			src = text
 		} else if dst, ok := strings.CutPrefix(line, "Dst: "); ok {
-			entries[len(entries)-1].dst = dst
+			p := patterns[0]
+			for _, opcode := range opcodes(p.Source) {
+				owners, entries = append(owners, p), append(entries, entry{opcode, src, dst, conditionsOf(p)})
+			}
+			patterns = patterns[1:]
 		}
 	}
-	return entries
+	return owners, entries
+}
+
+// opcodes returns those that LLVM tries the root of a source on.
+func opcodes(n *model.Node) []string {
+	switch n.Kind {
+	case model.SDNodeOp:
+		return []string{n.SDNode.Opcode}
+	case model.IntLeaf:
+		return []string{"ISD::Constant"}
+	case model.AllOnesLeaf, model.AllZerosLeaf:
+		if n.Types[0].Scalable {
+			return []string{"ISD::SPLAT_VECTOR"}
+		}
+		return []string{"ISD::BUILD_VECTOR"}
+	case model.ComplexLeaf, model.ComplexOp:
+		var all []string
+		for _, root := range n.Complex.RootNodes {
+			all = append(all, root.Opcode)
+		}
+		return all
+	}
+	return []string{""}
 }
 
 func (e entry) String() string {
-	return fmt.Sprintf("\n\tSrc: %s\n\tDst: %s\n\tIf:  %s", e.src, e.dst, e.conditions)
+	return fmt.Sprintf("\n\tSrc: %s\n\tDst: %s\n\tIf:  %s, %s", e.src, e.dst, e.opcode, e.conditions)
 }

@@ -61,7 +61,7 @@ func (d description) print(t *testing.T) ([]*model.Pattern, string) {
 func (d description) load(t *testing.T) ([]*model.Pattern, []entry) {
 	t.Helper()
 	all, printed := d.print(t)
-	return all, entriesOf(printed, all)
+	return entriesOf(printed, all)
 }
 
 // compare checks the patterns of d, their conditions and their order against

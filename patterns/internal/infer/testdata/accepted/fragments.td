@@ -23,5 +23,4 @@ def : Pat<(i32 (checked W:$a)), (twice W:$a)>;
 def : Pat<(square W:$a), (OP1 W:$a)>;
 def : Pat<(null_frag W:$a), (OP1 W:$a)>;
 def : Pat<(apart W:$a, (ctlz W:$b)), (OP2 W:$a, W:$b)>;
-def : Pat<(apart (apart W:$a, W:$b), W:$c), (OP3 W:$a, W:$b, W:$c)>;
 def : Pat<(cttz (i32 (bitconvert W:$a))), (OP1 W:$a)>;

@@ -24,5 +24,5 @@ def : Pat<(i32 (load addr:$m)), (LOAD addr:$m)>;
 def : Pat<(i32 (sextloadi8 (addr W:$base, i32imm:$offset))), (LOAD $base, $offset)>;
 def : Pat<(i32 addr:$m), (LEA addr:$m)>;
 def : Pat<(f32 (load Ptr:$p)), (PLOAD Ptr:$p)>;
-def : Pat<(i32 (bswap (i32 node:$a))), (ANY $a)>;
+def : Pat<(i32 (bswap i32:$a)), (ANY $a)>;
 def : Pat<(i32 -1), (OPI (i32 (IMPLICIT_DEF)), 1)>;
