@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/tdgo/tdgo/patterns/model"
 )
 
@@ -59,7 +61,8 @@ func (w *worker) checkSource(source, result *node) {
 	if in := result.op.Instruction; in != nil {
 		values = len(in.Outs) + len(in.Defs)
 	}
-	if len(source.types) > values {
+	unused := slices.ContainsFunc(source.calls, func(c model.PredicateCall) bool { return c.Uses == model.NoUse })
+	if len(source.types) > values && (!unused || len(source.types) > 1) {
 		w.failf(result.pos, "%s has %s, but %s gives %d", operatorName(source), plural(len(source.types), "result"), operatorName(result), values)
 	}
 }

@@ -1,8 +1,10 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/tdgo/tdgo/patterns/internal/read"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -87,6 +89,13 @@ func (w *worker) infer(p written, out *outcome) {
 	w.freezer.setResult(result)
 	for _, tree := range w.source.trees {
 		w.checkSource(tree, result)
+		if untyped := cmp.Or(tree.find(isUnknown), result.find(isUnknown)); untyped != nil {
+			// LLVM drops such a pattern in silence, and some of its targets have one.
+			d := explainOpen(untyped, isUnknown)
+			d.Severity, d.Message = tdfront.Warning, "this pattern is left out: "+d.Message
+			out.diagnostics = append(out.diagnostics, read.Within(w.def.Record, d))
+			continue
+		}
 		s := source{patterns: w.inEachMode(common, tree, result)}
 		if !canMatch(tree) {
 			out.unmatchable = append(out.unmatchable, s.patterns...)
@@ -99,7 +108,7 @@ func (w *worker) infer(p written, out *outcome) {
 			out.cost.patterns += len(v.patterns)
 		}
 	}
-	if out.cost.patterns == 0 && out.unmatchable == nil {
+	if out.cost.patterns == 0 && out.unmatchable == nil && out.diagnostics == nil {
 		out.diagnostics = append(out.diagnostics,
 			tdfront.Warningf(w.def.Pos, "this pattern is left out: its types agree in no one hardware mode").In(w.def.Record))
 	}

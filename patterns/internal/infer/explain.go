@@ -234,12 +234,12 @@ func operatorName(n *node) string {
 	return n.op.Spelling
 }
 
-// explainAmbiguity lists the candidates of an open node, with a cast that would
+// explainOpen lists the candidates of an open node, with a cast that would
 // choose one. It prefers a named leaf that the record itself spells.
-func explainAmbiguity(tree *node) tdfront.Diagnostic {
-	n := tree.find(func(n *node) bool { return isUnresolved(n) && n.name != "" && n.op.Kind.IsLeaf() && n.fragment == nil })
+func explainOpen(tree *node, isOpen func(*node) bool) tdfront.Diagnostic {
+	n := tree.find(func(n *node) bool { return isOpen(n) && n.name != "" && n.op.Kind.IsLeaf() && n.fragment == nil })
 	if n == nil {
-		n = tree.find(isUnresolved)
+		n = tree.find(isOpen)
 	}
 	var casts []string
 	open := value{n, slices.IndexFunc(n.types, func(s *typeset.Set) bool { return !s.Resolved() })}

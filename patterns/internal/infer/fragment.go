@@ -177,8 +177,11 @@ func (w *worker) prepareDefaults() tdfront.Diagnostics {
 			for _, arg := range defaults.Args() {
 				w.result.load(w, []*node{w.only(w.parse(arg, inResult))}, nil)
 				w.result.solve(w)
-				w.requireResolved(w.result.trees)
+				w.requireUnambiguous(w.result.trees)
 				tree := w.result.trees[0]
+				if tree.find(isUnknown) != nil {
+					w.fail(explainOpen(tree, isUnknown))
+				}
 				if named := tree.find(func(n *node) bool { return n.name != "" }); named != nil {
 					w.failf(named.pos, "a default cannot refer to $%s", named.name)
 				}

@@ -182,5 +182,11 @@ func collect(outcomes []outcome) []*model.Pattern {
 			}
 		}
 	}
+	for _, p := range patterns {
+		if p.Mode != nil {
+			order++
+			p.Order = order
+		}
+	}
 	return patterns
 }

@@ -112,12 +112,12 @@ func (w *worker) solvePattern(sources []*node, result *node, order []int) {
 		if w.joinRoots(order) {
 			continue
 		}
-		if unresolved(w.source.trees) != nil || unresolved(w.result.trees) == nil || !w.decideInstruction(w.result.trees[0]) {
+		if ambiguous(w.source.trees) != nil || ambiguous(w.result.trees) == nil || !w.decideInstruction(w.result.trees[0]) {
 			break
 		}
 	}
-	w.requireResolved(w.source.trees)
-	w.requireResolved(w.result.trees)
+	w.requireUnambiguous(w.source.trees)
+	w.requireUnambiguous(w.result.trees)
 }
 
 func (w *worker) joinRoots(order []int) bool {
@@ -154,28 +154,27 @@ func (w *worker) decideInstruction(n *node) bool {
 	return false
 }
 
-func isUnresolved(n *node) bool {
-	for _, types := range n.types {
-		if !types.Resolved() {
-			return true
-		}
-	}
-	return false
+// isAmbiguous reports whether n has a choice of types.
+func isAmbiguous(n *node) bool {
+	return slices.ContainsFunc(n.types, func(s *typeset.Set) bool { return s != nil && !s.Resolved() })
 }
 
-// unresolved returns the first tree that has an open type, or nil.
-func unresolved(trees []*node) *node {
+// isUnknown reports whether no constraint has reached a result of n.
+func isUnknown(n *node) bool { return slices.Contains(n.types, nil) }
+
+// ambiguous returns the first tree that has a choice of types, or nil.
+func ambiguous(trees []*node) *node {
 	for _, tree := range trees {
-		if tree.find(isUnresolved) != nil {
+		if tree.find(isAmbiguous) != nil {
 			return tree
 		}
 	}
 	return nil
 }
 
-func (w *worker) requireResolved(trees []*node) {
-	if tree := unresolved(trees); tree != nil {
-		w.fail(explainAmbiguity(tree))
+func (w *worker) requireUnambiguous(trees []*node) {
+	if tree := ambiguous(trees); tree != nil {
+		w.fail(explainOpen(tree, isAmbiguous))
 	}
 }
 
@@ -209,7 +208,9 @@ func (w *worker) finishResult() *node {
 		w.result.solve(w)
 		trees[0].each(func(n *node) {
 			if n.op.Kind == model.TransformOp && n.types[0] == nil {
-				n.types[0] = n.find(func(m *node) bool { return m.types[0] != nil }).types[0]
+				if typed := n.find(func(m *node) bool { return !isUnknown(m) }); typed != nil {
+					n.types[0] = typed.types[0]
+				}
 			}
 		})
 	}

@@ -238,7 +238,11 @@ func (ir *instructionReader) constrained(operands []*model.Operand, text string)
 		name, part, hasPart := strings.Cut(path, ".")
 		found := find(operands, name)
 		if found != nil && hasPart {
-			found = find(found.Sub, part)
+			// The part has the name that its kind gives it, whatever the instruction calls it.
+			if declared := find(found.Kind.Sub, part); declared != nil {
+				return found.Sub[declared.Index]
+			}
+			found = nil
 		}
 		for i := 0; found == nil && i < len(operands); i++ {
 			found = find(operands[i].Sub, path)

@@ -41,7 +41,7 @@ func (r *reader) readOperandKinds() {
 		kind := r.kinds[def]
 		parts, _ := def.Value("MIOperandInfo").(tdfront.Dag)
 		for i, arg := range parts.Args() {
-			if part := r.kindOf(&r.fields, def, arg); part != nil {
+			if part := r.partKind(def, arg); part != nil {
 				kind.Sub = append(kind.Sub, &model.Operand{Name: arg.Name, Kind: &part.OperandKind, Index: i})
 				kind.Parts = append(kind.Parts, part.Types)
 			}
@@ -92,6 +92,15 @@ func (r *reader) setClass(kind *operandKind, def *tdfront.Record) {
 		modes = append(modes, model.InMode[typeset.Types]{Mode: class.Mode, Value: types})
 	}
 	kind.Types = r.Universe.OfEachMode(modes)
+}
+
+// partKind returns the kind of a sub-operand, which may be a bare value type.
+func (r *reader) partKind(def *tdfront.Record, arg tdfront.Arg) *operandKind {
+	record, _ := arg.Value.(*tdfront.Record)
+	if t := r.types[record]; t != nil {
+		return &operandKind{model.OperandKind{Def: defOf(record), Form: model.ValueOperand, Type: t}, Param{Types: r.Universe.Of(t)}}
+	}
+	return r.kindOf(&r.fields, def, arg)
 }
 
 // kindOf returns the kind of an entry in an operand list of def, or nil.
