@@ -33,8 +33,9 @@ type Pattern struct {
 	Cost            int // instructions in Result, and 10 more for each custom inserter
 	CodeSize        int // the sum over Result
 
-	// Order breaks ties. It follows the order of definition, with commuted
-	// variants last. The patterns of one record may share a value.
+	// Order breaks ties as LLVM does: written patterns in order of definition,
+	// then commuted variants, then all that have a Mode. The patterns of one
+	// record may share a value.
 	Order int
 
 	// VariantOf is the written pattern of which this is a commuted or

@@ -21,22 +21,21 @@ func errorf(n *node, format string, args ...any) tdfront.Diagnostic {
 }
 
 // explainClash says what a step demands and why its values cannot comply.
-func (w *worker) explainClash(s *step) tdfront.Diagnostic {
+func (w *worker) explainClash(s step) tdfront.Diagnostic {
 	var facts []string
 	var culprits []value
-	for _, v := range []value{s.a, s.b} {
-		if v.node == nil {
-			continue
-		}
-		if *v.types() == nil {
+	for _, v := range []*value{&s.a, &s.b} {
+		switch {
+		case v.node == nil:
+		case *v.types() == nil:
 			facts = append(facts, "no register class holds such a type for "+v.String())
-			continue
+		default:
+			if origin := w.origin(*v, s.owner); s.reason == byOperator && origin != s.other(*v) {
+				*v = origin
+			}
+			culprits = append(culprits, *v)
+			facts = append(facts, fmt.Sprintf("%s is %s", v, *v.types()))
 		}
-		if s.reason == byOperator {
-			v = w.origin(v, s.owner)
-		}
-		culprits = append(culprits, v)
-		facts = append(facts, fmt.Sprintf("%s is %s", v, *v.types()))
 	}
 	switch {
 	case s.reason == byName && s.rule == typeset.Within:
@@ -244,27 +243,36 @@ func explainOpen(tree *node, isOpen func(*node) bool) tdfront.Diagnostic {
 	var casts []string
 	open := value{n, slices.IndexFunc(n.types, func(s *typeset.Set) bool { return !s.Resolved() })}
 	for _, types := range n.types {
-		casts = append(casts, exampleType(types))
+		casts = append(casts, exampleType(types, tree))
 	}
 	cast := casts[0]
 	if len(casts) > 1 {
 		cast = "[" + strings.Join(casts, ", ") + "]"
 	}
 	if n.fragment != nil && n.name == "" && len(n.calls) == 0 && n != tree {
-		return errorf(n, "%s in %s could be %s; cast it there or here, as in (%s %s)", open, n.fragment.Name, *open.types(), cast, sketch(n))
+		return errorf(n, "%s could be %s; write (%s %s) in the fragment %s", open, *open.types(), cast, sketch(n), n.fragment.Name)
 	}
 	return errorf(n, "%s could be %s; write (%s %s)", open, *open.types(), cast, sketch(n))
 }
 
-func exampleType(types *typeset.Set) string {
+// exampleType picks one of some types, if it can one that the tree already has.
+func exampleType(types *typeset.Set, tree *node) string {
+	var candidates typeset.Types
 	if types != nil {
 		for _, m := range types.Modes() {
-			if len(m.Value) > 0 {
-				return m.Value[0].Record.Name()
-			}
+			candidates = append(candidates, m.Value...)
 		}
 	}
-	return "i32"
+	for _, t := range candidates {
+		has := func(s *typeset.Set) bool { return s.Exact() && s.Modes()[0].Value[0] == t }
+		if tree.find(func(n *node) bool { return slices.ContainsFunc(n.types, has) }) != nil {
+			return t.Record.Name()
+		}
+	}
+	if len(candidates) == 0 {
+		return "i32"
+	}
+	return candidates[0].Record.Name()
 }
 
 // sketch spells a node roughly as it was written.

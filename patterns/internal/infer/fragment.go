@@ -178,7 +178,8 @@ func (w *worker) prepareDefaults() tdfront.Diagnostics {
 				w.result.load(w, []*node{w.only(w.parse(arg, inResult))}, nil)
 				w.result.solve(w)
 				w.requireUnambiguous(w.result.trees)
-				tree := w.result.trees[0]
+				tree := w.finishResult()
+				typeTransforms(tree)
 				if tree.find(isUnknown) != nil {
 					w.fail(explainOpen(tree, isUnknown))
 				}

@@ -182,6 +182,7 @@ func collect(outcomes []outcome) []*model.Pattern {
 			}
 		}
 	}
+	// LLVM counts a pattern as new when it is made for one mode.
 	for _, p := range patterns {
 		if p.Mode != nil {
 			order++

@@ -193,13 +193,14 @@ func TestSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-// nested defines f0 as base, and f1 to fN each by a dag over the one before, f.
+// nested defines g0 as base, and each further fragment by a body in which @ is
+// the one before.
 func nested(levels int, base, body string) string {
-	text := pt.Base + "def f0 : PatFrags<(ops node:$x), [" + base + "]>;\n"
+	text := pt.Base + "def g0 : PatFrags<(ops node:$x), [" + base + "]>;\n"
 	for i := 1; i <= levels; i++ {
-		text += fmt.Sprintf("def f%d : PatFrags<(ops node:$x), [%s]>;\n", i, strings.ReplaceAll(body, "@", fmt.Sprint("f", i-1)))
+		text += fmt.Sprintf("def g%d : PatFrags<(ops node:$x), [%s]>;\n", i, strings.ReplaceAll(body, "@", fmt.Sprint("g", i-1)))
 	}
-	return text + fmt.Sprintf("def : Pat<(f%d W:$a), (OP1 $a)>;", levels)
+	return text + fmt.Sprintf("def : Pat<(g%d W:$a), (OP1 $a)>;", levels)
 }
 
 func TestDefaultLimits(t *testing.T) {

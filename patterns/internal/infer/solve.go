@@ -33,7 +33,7 @@ func (w *worker) apply(s *step) bool {
 		return false
 	}
 	if newA != a && !newA.Possible() || newB != b && !newB.Possible() {
-		panic(&failure{diagnostic: new(w.explainClash(s)), clash: true})
+		panic(&failure{diagnostic: new(w.explainClash(*s)), clash: true})
 	}
 	if newA != a {
 		*s.a.types() = newA
@@ -206,13 +206,18 @@ func (w *worker) finishResult() *node {
 	if w.liftTransforms(trees) {
 		w.result.load(w, trees, nil)
 		w.result.solve(w)
-		trees[0].each(func(n *node) {
-			if n.op.Kind == model.TransformOp && n.types[0] == nil {
-				if typed := n.find(func(m *node) bool { return !isUnknown(m) }); typed != nil {
-					n.types[0] = typed.types[0]
-				}
-			}
-		})
+		typeTransforms(trees[0])
 	}
 	return trees[0]
+}
+
+// typeTransforms gives each transform that no constraint has reached the type
+// of its operand.
+func typeTransforms(n *node) {
+	for _, child := range n.children {
+		typeTransforms(child)
+	}
+	if n.op.Kind == model.TransformOp && n.types[0] == nil {
+		n.types[0] = n.children[0].types[0]
+	}
 }

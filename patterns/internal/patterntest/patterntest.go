@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"flag"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -23,6 +24,9 @@ var (
 	base []byte
 	//go:embed intrinsics.td
 	intrinsics []byte
+
+	// Places in the prelude are masked, so that it can change.
+	preludePlace = regexp.MustCompile(`^llvm/Target/\w+\.td:\d+:\d+`)
 
 	update = flag.Bool("update", false, "rewrite the expected output in testdata")
 )
@@ -124,7 +128,7 @@ func Mistakes(t *testing.T, path string) {
 				t.Fatal("no diagnostic")
 			}
 			for line := range strings.Lines(strings.TrimSuffix(got, "\n") + "\n") {
-				source += "//> " + line
+				source += "//> " + preludePlace.ReplaceAllString(line, "prelude")
 			}
 			archive.Files[i].Data = []byte(source)
 		})

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/tdgo/tdgo/patterns/model"
@@ -87,9 +88,6 @@ func (r *reader) nodePredicate(def *tdfront.Record) *model.NodePredicate {
 
 func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
 	m := model.MemoryAccess{IsLoad: isTrue(def, "IsLoad"), IsStore: isTrue(def, "IsStore"), IsAtomic: isTrue(def, "IsAtomic")}
-	if !m.IsLoad && !m.IsStore && !m.IsAtomic {
-		return nil
-	}
 	m.Unindexed = isTrue(def, "IsUnindexed")
 	for i, field := range []string{"IsNonExtLoad", "IsAnyExtLoad", "IsSignExtLoad", "IsZeroExtLoad"} {
 		if !isTrue(def, field) {
@@ -113,7 +111,13 @@ func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
 	}
 	m.MinAlignment = optionalInt(def, "MinAlignment", 0)
 	m.Orderings = r.orderings(def)
-	return &m
+	if m.IsLoad || m.IsStore || m.IsAtomic {
+		return &m
+	}
+	if !reflect.ValueOf(m).IsZero() {
+		r.errorAt(def, def.Pos(), "%s checks a memory access, so it must set IsLoad, IsStore or IsAtomic", def.Name())
+	}
+	return nil
 }
 
 func (r *reader) memoryType(def *tdfront.Record, field string) *model.ValueType {

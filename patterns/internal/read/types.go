@@ -32,7 +32,9 @@ func (r *reader) readModes() {
 func byMode[T any](r *reader, def *tdfront.Record, values map[*tdfront.Record]*T) model.ByMode[*T] {
 	modes, objects := lookUp(&r.fields, def, "Modes", r.modes), lookUp(&r.fields, def, "Objects", values)
 	if len(modes) != len(objects) {
-		r.errorAt(def, def.Pos(), "%s has %d modes but %d values", def.Name(), len(modes), len(objects))
+		if r.Err() == nil {
+			r.errorAt(def, def.Pos(), "%s has %d modes but %d values", def.Name(), len(modes), len(objects))
+		}
 		return nil
 	}
 	var selected model.ByMode[*T]

@@ -102,7 +102,7 @@ func (s *Set) String() string {
 	var parts []string
 	modes := s.plain.modes
 	for _, m := range modes {
-		if len(m.Value) > 0 && !m.Mode.IsDefault() {
+		if !m.Mode.IsDefault() {
 			parts = append(parts, fmt.Sprintf("%s in %s", m.Value, m.Mode.Name))
 		}
 	}
