@@ -11,6 +11,7 @@ package patterns
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/tdgo/tdgo/patterns/internal/flags"
@@ -26,9 +27,10 @@ import (
 // for each bad pattern; if ctx ends first, it is the context's error.
 func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront.Diagnostics, error) {
 	description, err := read.Read(ctx, records)
-	if diagnostics, ok := err.(tdfront.Diagnostics); ok { //nolint:errorlint // Read does not wrap
-		return nil, nil, tidy(records, diagnostics)
-	} else if err != nil {
+	if diagnostics, ok := errors.AsType[tdfront.Diagnostics](err); ok {
+		err = tidy(records, diagnostics)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	diagnostics, err := infer.Patterns(ctx, description, infer.DefaultLimits())
@@ -38,7 +40,7 @@ func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront
 	target := description.Target
 	// A bad pattern might have decided the flags that are now unset.
 	guess := description.GuessFlags || diagnostics.Err() != nil
-	diagnostics = tidy(records, append(diagnostics, flags.Infer(target, guess)...))
+	diagnostics = tidy(records, slices.Concat(description.Warnings, diagnostics, flags.Infer(target, guess)))
 	if err := diagnostics.Err(); err != nil {
 		return nil, nil, err
 	}

@@ -115,7 +115,9 @@ func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
 		return &m
 	}
 	if !reflect.ValueOf(m).IsZero() {
-		r.errorAt(def, def.Pos(), "%s checks a memory access, so it must set IsLoad, IsStore or IsAtomic", def.Name())
+		// LLVM ignores them in silence, and some of its targets have such a fragment.
+		r.Diagnostics = append(r.Diagnostics, tdfront.Warningf(def.Pos(),
+			"the checks that %s makes on a memory access are ignored, since it sets none of IsLoad, IsStore and IsAtomic", def.Name()).In(def))
 	}
 	return nil
 }

@@ -33,6 +33,8 @@ type Description struct {
 	// pattern decides.
 	GuessFlags bool
 
+	Warnings tdfront.Diagnostics
+
 	predicates map[*tdfront.Record]*model.Predicate
 }
 
@@ -87,6 +89,7 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 			return nil, err
 		}
 	}
+	r.Warnings = r.Diagnostics
 	return r.Description, nil
 }
 
