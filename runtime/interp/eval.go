@@ -44,6 +44,11 @@ func eval(op runtime.Opcode, t runtime.MVT, x, y, z Value) (Value, error) {
 	switch op {
 	case runtime.Select:
 		return choose(x, y, z)
+	case runtime.SetCC:
+		if holds, ok := compare(runtime.CondCode(z.Bits), x, y); ok && !x.isVague() && !y.isVague() {
+			return boolean(t, holds), nil
+		}
+		return partly(t, 0, 1), nil
 	case runtime.SDiv, runtime.UDiv, runtime.SRem, runtime.URem:
 		return divide(op, x, y)
 	case runtime.Shl, runtime.Srl, runtime.Sra, runtime.Rotl, runtime.Rotr:
@@ -55,9 +60,6 @@ func eval(op runtime.Opcode, t runtime.MVT, x, y, z Value) (Value, error) {
 	switch {
 	case x.isVague() || y.isVague() || z.isVague():
 		return Undefined(t), nil
-	case op == runtime.SetCC:
-		holds, err := compare(runtime.CondCode(z.Bits), x, y)
-		return boolean(t, holds), err
 	case isFloat(t) && isFloat(x.Type):
 		return Float(t, floatArithmetic(op, t, x.Float(), y.Float(), z.Float())), nil
 	case isFloat(t):
@@ -70,16 +72,18 @@ func eval(op runtime.Opcode, t runtime.MVT, x, y, z Value) (Value, error) {
 
 func choose(condition, x, y Value) (Value, error) {
 	switch {
-	case condition.Undefined != 0 || condition.Bits > 1:
-		return Value{}, ErrUndefined
+	case condition.Bits|condition.Undefined > 1:
+		return Value{}, ErrMayTrap
+	case condition.Undefined != 0:
+		return partly(x.Type, x.Bits, x.Undefined|y.Undefined|(x.Bits^y.Bits)), nil
 	case condition.Bits == 1:
 		return x, nil
 	}
 	return y, nil
 }
 
-// compare takes operands whose undefined bits do not matter.
-func compare(cc runtime.CondCode, x, y Value) (bool, error) {
+// compare declines a NaN if cc does not say what to make of one.
+func compare(cc runtime.CondCode, x, y Value) (holds, ok bool) {
 	less, greater := x.Int() < y.Int(), x.Int() > y.Int()
 	unordered := false
 	if isFloat(x.Type) {
@@ -90,23 +94,23 @@ func compare(cc runtime.CondCode, x, y Value) (bool, error) {
 	}
 	if unordered {
 		if cc <= runtime.SetGE {
-			return false, ErrUndefined
+			return false, false
 		}
-		return cc.IsUnsigned() || cc == runtime.SetUEQ || cc == runtime.SetUNE || cc == runtime.SetUO, nil
+		return cc.IsUnsigned() || cc == runtime.SetUEQ || cc == runtime.SetUNE || cc == runtime.SetUO, true
 	}
 	switch cc {
 	case runtime.SetEQ, runtime.SetOEQ, runtime.SetUEQ:
-		return !less && !greater, nil
+		return !less && !greater, true
 	case runtime.SetNE, runtime.SetONE, runtime.SetUNE:
-		return less || greater, nil
+		return less || greater, true
 	case runtime.SetLT, runtime.SetOLT, runtime.SetULT:
-		return less, nil
+		return less, true
 	case runtime.SetLE, runtime.SetOLE, runtime.SetULE:
-		return !greater, nil
+		return !greater, true
 	case runtime.SetGT, runtime.SetOGT, runtime.SetUGT:
-		return greater, nil
+		return greater, true
 	case runtime.SetGE, runtime.SetOGE, runtime.SetUGE:
-		return !less, nil
+		return !less, true
 	}
-	return cc == runtime.SetO, nil
+	return cc == runtime.SetO, true
 }
