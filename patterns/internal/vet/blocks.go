@@ -12,6 +12,7 @@ import (
 // have the same *code.Block. A wrong one is unchecked.
 type blocks struct {
 	read      map[*model.Block]*code.Block
+	ofNode    map[*model.NodePredicate][]*code.Block
 	count     int
 	unchecked tdfront.Diagnostics
 }
@@ -26,7 +27,7 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 		block *code.Block
 		pos   tdfront.Pos
 	}
-	bs := &blocks{read: map[*model.Block]*code.Block{}}
+	bs := &blocks{read: map[*model.Block]*code.Block{}, ofNode: map[*model.NodePredicate][]*code.Block{}}
 	bySource := map[source]*code.Block{}
 	wrong := map[*code.Block]*code.Error{}
 	counted := map[written]bool{}
@@ -77,20 +78,14 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 		} else {
 			add(&p.Def, p.Immediate, code.ImmPredicate)
 		}
+		for _, b := range [...]*model.Block{p.Immediate, p.Code} {
+			if b != nil {
+				bs.ofNode[p] = append(bs.ofNode[p], bs.read[b])
+			}
+		}
 	}
 	for _, t := range target.Transforms {
 		add(&t.Def, t.Code, code.Transform)
 	}
 	return bs
-}
-
-// of returns the blocks of a predicate: none, one or two.
-func (bs *blocks) of(p *model.NodePredicate) []*code.Block {
-	var list []*code.Block
-	for _, b := range [...]*model.Block{p.Immediate, p.Code} {
-		if b != nil {
-			list = append(list, bs.read[b])
-		}
-	}
-	return list
 }

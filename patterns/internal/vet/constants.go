@@ -67,7 +67,7 @@ func (cs *constants) extend(c *chain, b *code.Block) *chain {
 func (cs *constants) matchedBy(n *model.Node, when *formula) constantSet {
 	set := constantSet{isLiteral: n.Kind == model.IntLeaf, literal: n.Int, typ: valueType(n), when: when}
 	for _, p := range n.Predicates {
-		for _, b := range cs.blocks.of(p.NodePredicate) {
+		for _, b := range cs.blocks.ofNode[p.NodePredicate] {
 			if b.Body == nil {
 				set.unchecked = true
 			} else {
@@ -81,6 +81,10 @@ func (cs *constants) matchedBy(n *model.Node, when *formula) constantSet {
 // allSatisfy reports whether b is proved to hold of every member.
 func (cs *constants) allSatisfy(set constantSet, b *code.Block) bool {
 	if b.Body == nil {
+		return false
+	}
+	// Most claims are false, and fail on the greatest member.
+	if known := cs.examples(set); len(known) > 0 && len(b.Fields) == 0 && refuses(b, known[len(known)-1].Env) {
 		return false
 	}
 	proved, ok := cs.proved[claim{set, b}]

@@ -20,14 +20,19 @@ func (r *rule) region() region { return region{r.Source, r.Mode, r.when} }
 // takers returns those of the rules that together match all of a region, or
 // nil if that cannot be proved.
 func (v *vetter) takers(rules []*rule, of region) []*rule {
+	const maxTakers = 8
 	var takers []*rule
 	left := of.when
 	for _, r := range rules {
-		both := v.conditions.and(left, r.when)
+		// Past the limit, look only for one that plainly needs no others.
+		if len(takers) == maxTakers && r.when != of.when && r.when != v.conditions.truth {
+			continue
+		}
+		both := v.conditions.and(of.when, r.when)
 		if both.never() || !v.covers(r.region(), region{of.source, of.mode, both}) {
 			continue
 		}
-		if v.conditions.implies(of.when, r.when) && left == of.when {
+		if v.conditions.implies(of.when, r.when) {
 			return []*rule{r}
 		}
 		takers = append(takers, r)
@@ -148,9 +153,9 @@ func (v *vetter) meets(n *model.Node, p *model.NodePredicate, when *formula) boo
 	case p.Uses != model.AnyUses && !has(func(own model.PredicateCall) bool { return own.Uses == p.Uses }):
 		return false
 	}
-	for _, b := range v.blocks.of(p) {
+	for _, b := range v.blocks.ofNode[p] {
 		shared := has(func(own model.PredicateCall) bool {
-			return !own.UsesOperands && slices.Contains(v.blocks.of(own.NodePredicate), b)
+			return !own.UsesOperands && slices.Contains(v.blocks.ofNode[own.NodePredicate], b)
 		})
 		if !shared && (!isConstant(n) || !v.constants.allSatisfy(v.constants.matchedBy(n, when), b)) {
 			return false

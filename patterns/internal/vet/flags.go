@@ -34,6 +34,9 @@ const needChain = model.MayLoad | model.MayStore | model.IsBranch | model.IsRetu
 
 func flagFault(p *model.Pattern, n *model.Node) string {
 	flags := n.Instruction.Declared
+	if !mayReadVariable(p.Source) {
+		flags &^= model.MayLoad
+	}
 	if flags.Has(needChain) && !hasChain(p.Source) {
 		return "has " + (flags & needChain).String() + ", but the source has no chain to keep it in order"
 	}
@@ -61,6 +64,12 @@ func flagFault(p *model.Pattern, n *model.Node) string {
 		}
 	}
 	return ""
+}
+
+// mayReadVariable reports whether a load for a source could be from an address
+// that the program gives, and not from a table of constants or symbols.
+func mayReadVariable(source *model.Node) bool {
+	return isGeneric(source) && slices.ContainsFunc(source.Children, isWildcard)
 }
 
 func hasChain(source *model.Node) bool {

@@ -3,6 +3,7 @@ package vet
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tdgo/tdgo/patterns/code"
 	"github.com/tdgo/tdgo/patterns/model"
@@ -125,7 +126,24 @@ func (o origin) mayBeVariable() bool {
 	if o.Node == nil || o.vouched || !isWildcard(o.Node) || len(o.Predicates) > 0 {
 		return false
 	}
-	return o.Kind == model.ClassLeaf || o.parent != nil && isGeneric(o.parent)
+	return o.Kind == model.ClassLeaf || o.parent != nil && isGeneric(o.parent) && !takesConstants(o.parent.SDNode)
+}
+
+// takesConstants reports whether some operand of a generic node is always a constant.
+func takesConstants(n *model.SDNode) bool {
+	return strings.Contains(n.Opcode, "FIX") || slices.Contains([]string{
+		"ISD::STEP_VECTOR", "ISD::VSCALE", "ISD::IS_FPCLASS", "ISD::PREFETCH", "ISD::ATOMIC_FENCE",
+		"ISD::EXTRACT_SUBVECTOR", "ISD::INSERT_SUBVECTOR", "ISD::VECTOR_SPLICE", "ISD::UBSANTRAP",
+	}, n.Opcode)
+}
+
+// isChosen reports whether o is a bare constant that the target's own code
+// made: a target constant, or an operand of a node of the target's.
+func (o origin) isChosen() bool {
+	if !isImm(o.Node) || len(o.Predicates) > 0 {
+		return false
+	}
+	return o.SDNode.Opcode == "ISD::TargetConstant" || o.parent != nil && !isGeneric(o.parent) && o.parent.Intrinsic == nil
 }
 
 func (im *immediates) checkTransform(r *rule, n *model.Node) {
@@ -161,10 +179,8 @@ func (im *immediates) checkInput(r *rule, in *model.Instruction, input model.Inp
 				leaf.Name, describeOperand(in, input.Slot))
 		})
 		return
-	case from.Node == nil || from.vouched || !isConstant(from.Node):
+	case from.Node == nil || from.vouched || !isConstant(from.Node) || from.isChosen():
 		return
-	case isImm(from.Node) && from.SDNode.Opcode == "ISD::TargetConstant" && len(from.Predicates) == 0:
-		return // whoever made the target constant chose it for this operand
 	default:
 		f.from = im.constants.matchedBy(from.Node, r.when)
 	}

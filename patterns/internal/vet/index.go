@@ -127,9 +127,10 @@ func (x *index) flatten(steps []step, n *model.Node, mode *model.Mode) []step {
 	return steps
 }
 
-// add must be called in order of rank.
-func (x *index) add(r *rule) {
-	x.query.steps = x.flatten(x.query.steps[:0], r.Source, r.Mode)
+// add must be called in order of rank. It returns the rules before r, as
+// [index.before] does.
+func (x *index) add(r *rule) []*rule {
+	earlier, _ := x.before(r.rank, r.Source, r.Mode)
 	var at stateID
 	for _, s := range x.query.steps {
 		next := x.follow(at, s.symbol)
@@ -144,6 +145,7 @@ func (x *index) add(r *rule) {
 		at = next
 	}
 	x.states[at].rules = append(x.states[at].rules, r)
+	return earlier
 }
 
 // follow returns a state's child. Most states have only one, so the newest is

@@ -14,13 +14,16 @@ type verdict struct {
 	hiders   []*rule // of first
 }
 
+// maxTies bounds how many rules each one is searched for an overlap with.
+const maxTies = 16
+
 // checkOrder compares each rule with those before it that have a like shape.
 func (v *vetter) checkOrder() {
 	verdicts := make(map[*tdfront.Record]*verdict, len(v.rules))
 	var suspects []*verdict
 	var ties [][2]*rule
 	for _, r := range v.rules {
-		earlier, _ := v.index.before(r.rank, r.Source, r.Mode)
+		earlier := v.index.add(r)
 		hiders := v.takers(earlier, r.region())
 		vd := verdicts[r.Record]
 		if vd == nil {
@@ -31,7 +34,8 @@ func (v *vetter) checkOrder() {
 			}
 		}
 		vd.selected = vd.selected || hiders == nil
-		for _, e := range earlier {
+		// Those that tie come last.
+		for _, e := range earlier[max(0, len(earlier)-maxTies):] {
 			if tied(e, r) {
 				ties = append(ties, [2]*rule{e, r})
 			}

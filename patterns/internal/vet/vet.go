@@ -27,7 +27,7 @@ type vetter struct {
 
 	// rules has the patterns whose conditions can hold, best first.
 	rules []*rule
-	index *index
+	index *index // of the rules, once checkOrder has run
 }
 
 // rule is a pattern, with its conditions as one formula.
@@ -46,7 +46,6 @@ func Run(target *model.Target) Result {
 	for rank, p := range target.Patterns {
 		if r := (&rule{p, rank, v.conditions.of(p)}); !r.when.never() {
 			v.rules = append(v.rules, r)
-			v.index.add(r)
 		}
 	}
 

@@ -1,0 +1,60 @@
+package block_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+// TestUpstream reads every block of LLVM's own targets, and runs each that is a
+// function of one integer both as C++ and as Go.
+func TestUpstream(t *testing.T) {
+	src := testenv.LLVMSource(t)
+	type source struct {
+		text string
+		kind code.Kind
+	}
+	seen := map[source]bool{}
+	var translated []sample
+	for _, root := range testenv.Roots() {
+		path := filepath.Join(src, root.Path)
+		records, err := tdfront.Load(t.Context(), tdfront.Options{
+			Roots:       []tdfront.Root{{Name: path}},
+			IncludeDirs: []string{filepath.Join(src, "llvm/include"), filepath.Dir(path), filepath.Join(src, "llvm/lib/Target")},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		read := func(class, field string, kind code.Kind) {
+			for _, r := range records.DerivedFrom(class) {
+				text, _ := r.Value(field).(tdfront.String)
+				s := source{text.Text, kind}
+				if kind == code.ImmPredicate && (r.IsA("IntImmLeaf") || r.IsA("FPImmLeaf")) {
+					s.kind = code.APImmPredicate
+				}
+				if strings.TrimSpace(s.text) == "" || seen[s] {
+					continue
+				}
+				seen[s] = true
+				b, err := code.Read(s.text, code.CPP, s.kind)
+				switch {
+				case err != nil && r.Name() != "hi_f16_elt": // which does lack a parenthesis
+					t.Errorf("%v: %v", text.Pos, err)
+				case err == nil && b.Unchecked == nil && s.kind != code.Condition && s.kind != code.APImmPredicate:
+					translated = append(translated, sample{b})
+				}
+			}
+		}
+		read("PatFrags", "ImmediateCode", code.ImmPredicate)
+		read("PatFrags", "PredicateCode", code.NodePredicate)
+		read("SDNodeXForm", "XFormFunction", code.Transform)
+		read("Predicate", "CondString", code.Condition)
+	}
+	p := newProgram(translated)
+	p.checkGo(t)
+	p.checkClang(t)
+}
