@@ -1,0 +1,229 @@
+package exectest
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+// A program is one segment: its headers, two routines, the records and the code.
+const (
+	imageAddress  = 0x10000
+	calleeAddress = imageAddress + 0x100 // returns the difference of its two arguments
+	exitAddress   = imageAddress + 0x200 // writes the records to standard output
+	dataAddress   = imageAddress + 0x1000
+
+	calleeSymbol = "callee"
+	exitSymbol   = "exit"
+	dataSymbol   = "data"
+)
+
+type program struct {
+	*compiler
+	data   []byte
+	code   isel.List
+	blocks runtime.Block
+}
+
+func (p *program) newBlocks(count int) runtime.Block {
+	p.blocks += runtime.Block(count)
+	return p.blocks - runtime.Block(count)
+}
+
+func (b *Builder) symbol(name string, offset int) runtime.SDValue {
+	return b.GlobalAddress(b.Pointer, runtime.Symbol{Name: name, Offset: int64(offset)})
+}
+
+// field returns the address of part of the current record.
+func (b *Builder) field(offset int) runtime.SDValue {
+	return b.BinaryImm(runtime.Add, b.Input(b.Pointer, b.Cursor), int64(offset))
+}
+
+// whole returns the type in which the harness moves a value of type t: for an integer, all its register.
+func (m *Machine) whole(t runtime.MVT) runtime.MVT {
+	if isFloat(t) {
+		return t
+	}
+	return m.Pointer
+}
+
+func (m *Machine) wholes(types []runtime.MVT) []runtime.MVT {
+	wholes := make([]runtime.MVT, len(types))
+	for i, t := range types {
+		wholes[i] = m.whole(t)
+	}
+	return wholes
+}
+
+func (b *Builder) loadArgs(types []runtime.MVT) []runtime.SDValue {
+	args, chains := make([]runtime.SDValue, len(types)), []runtime.SDValue{b.Chain}
+	for i, t := range types {
+		args[i] = b.Load(b.Entry(), t, b.field(argsOffset+8*i))
+		chains = append(chains, args[i].Chain())
+	}
+	b.Chain = b.TokenFactor(chains...)
+	return args
+}
+
+func (b *Builder) storeResults(results []runtime.SDValue) {
+	for i, v := range results {
+		b.Chain = b.Store(b.Chain, v, b.field(resultsOffset+8*i))
+	}
+}
+
+// addLoop adds code that runs f on the records from offset start to the end of the data so far.
+// If inMemory, f's own block loads the arguments and stores the results, which invites folding.
+func (p *program) addLoop(f *Function, results []runtime.MVT, start int, inMemory bool) (listing string, err error) {
+	head := p.newBlocks(2)
+	step := func(add func(b *Builder) (liveOut []runtime.Reg)) {
+		if err == nil {
+			b := p.begin()
+			err = p.finish(&p.code, b, add(b)...)
+		}
+	}
+	step(func(b *Builder) []runtime.Reg {
+		b.deliver([]runtime.Reg{p.Cursor}, b.symbol(dataSymbol, start))
+		return nil
+	})
+	p.code.Mark(isel.Block(head))
+	if !inMemory {
+		step(func(b *Builder) []runtime.Reg {
+			regs := registers(p.Arg, p.wholes(f.Args))
+			b.deliver(regs, b.loadArgs(p.wholes(f.Args))...)
+			return regs
+		})
+	}
+	first, exits := len(p.code.Instrs), p.newBlocks(f.Exits)
+	step(func(b *Builder) []runtime.Reg {
+		if b.FirstExit = exits; inMemory {
+			b.storeResults(f.Build(b, b.loadArgs(f.Args)))
+			return nil
+		}
+		values := b.build(f)
+		regs := registers(p.Result, typesOf(values))
+		b.deliver(regs, values...)
+		return regs
+	})
+	listing = p.listing(&isel.List{Instrs: p.code.Instrs[first:]})
+
+	for i := range f.Exits {
+		p.code.Mark(isel.Block(exits + runtime.Block(i)))
+		step(func(b *Builder) []runtime.Reg {
+			b.storeResults([]runtime.SDValue{b.Constant(p.Pointer, int64(i))})
+			b.Chain = b.Br(b.Chain, head+1)
+			return nil
+		})
+	}
+	p.code.Mark(isel.Block(head + 1))
+	step(func(b *Builder) []runtime.Reg {
+		if !inMemory && f.Exits == 0 {
+			values := make([]runtime.SDValue, len(results))
+			for i, r := range registers(p.Result, p.wholes(results)) {
+				values[i] = b.Input(p.whole(results[i]), r)
+			}
+			b.storeResults(values)
+		}
+		next := b.field(recordSize)
+		b.deliver([]runtime.Reg{p.Cursor}, next)
+		b.Chain = b.BrCond(b.Chain, b.SetCC(p.Pointer, next, b.symbol(dataSymbol, len(p.data)), runtime.SetNE), head)
+		return nil
+	})
+	return listing, err
+}
+
+// routine assembles one block that is to be at an address.
+func (p *program) routine(address int, add func(b *Builder) (liveOut []runtime.Reg)) ([]byte, error) {
+	var list isel.List
+	b := p.begin()
+	if err := p.finish(&list, b, add(b)...); err != nil {
+		return nil, err
+	}
+	return p.assemble(&list, address)
+}
+
+func (p *program) assemble(list *isel.List, address int) ([]byte, error) {
+	code, err := isel.Assemble(p.Target, list, func(name string) (int64, bool) {
+		at, ok := map[string]int{calleeSymbol: calleeAddress, exitSymbol: exitAddress, dataSymbol: dataAddress}[name]
+		return int64(at - address), ok
+	})
+	if err != nil {
+		return nil, err
+	}
+	return code.Bytes, nil
+}
+
+func (p *program) syscall(number int64, args ...int64) ([]byte, error) {
+	code, err := p.routine(0, func(b *Builder) []runtime.Reg {
+		regs := append([]runtime.Reg{p.SyscallNumber}, p.SyscallArgs[:len(args)]...)
+		for i, value := range append([]int64{number}, args...) {
+			b.deliver(regs[i:], b.Constant(p.Pointer, value))
+		}
+		return regs
+	})
+	return append(code, p.Syscall...), err
+}
+
+// link returns the program as an executable.
+func (p *program) link() ([]byte, error) {
+	b := p.begin()
+	b.Chain = b.BrInd(b.Chain, b.symbol(exitSymbol, 0))
+	if err := p.finish(&p.code, b); err != nil {
+		return nil, err
+	}
+	callee, err := p.routine(calleeAddress, func(b *Builder) []runtime.Reg {
+		difference := b.Binary(runtime.Sub, b.Input(p.Pointer, p.Arg(p.Pointer, 0)), b.Input(p.Pointer, p.Arg(p.Pointer, 1)))
+		b.Chain = b.Return(b.Chain, runtime.Arg{Reg: p.Result(p.Pointer, 0), Value: difference})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	write, err := p.syscall(p.Write, 1, dataAddress, int64(len(p.data)))
+	if err != nil {
+		return nil, err
+	}
+	exit, err := p.syscall(p.Exit, 0)
+	if err != nil {
+		return nil, err
+	}
+	// A page between data and code keeps an emulator from translating the code again after each store.
+	image := make([]byte, (dataAddress-imageAddress+len(p.data))&^0xfff+0x2000)
+	entry := imageAddress + len(image)
+	code, err := p.assemble(&p.code, entry)
+	copy(image[calleeAddress-imageAddress:], callee)
+	copy(image[exitAddress-imageAddress:], slices.Concat(write, exit))
+	copy(image[dataAddress-imageAddress:], p.data)
+	image = append(image, code...)
+	copy(image, p.headers(entry, len(image)))
+	return image, err
+}
+
+func (p *program) headers(entry, size int) []byte {
+	const permissions = uint32(elf.PF_R | elf.PF_W | elf.PF_X)
+	ident := [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)}
+	var out bytes.Buffer
+	// Writing fixed-size structs to a buffer cannot fail.
+	if p.Pointer == runtime.I64 {
+		_ = binary.Write(&out, binary.LittleEndian, elf.Header64{
+			Ident: ident, Type: uint16(elf.ET_EXEC), Machine: uint16(p.ELF), Version: 1,
+			Entry: uint64(entry), Phoff: 64, Ehsize: 64, Phentsize: 56, Phnum: 1,
+		})
+		_ = binary.Write(&out, binary.LittleEndian, elf.Prog64{
+			Type: uint32(elf.PT_LOAD), Flags: permissions, Vaddr: imageAddress, Filesz: uint64(size), Memsz: uint64(size), Align: 0x1000,
+		})
+		return out.Bytes()
+	}
+	ident[elf.EI_CLASS] = byte(elf.ELFCLASS32)
+	_ = binary.Write(&out, binary.LittleEndian, elf.Header32{
+		Ident: ident, Type: uint16(elf.ET_EXEC), Machine: uint16(p.ELF), Version: 1,
+		Entry: uint32(entry), Phoff: 52, Ehsize: 52, Phentsize: 32, Phnum: 1,
+	})
+	_ = binary.Write(&out, binary.LittleEndian, elf.Prog32{
+		Type: uint32(elf.PT_LOAD), Flags: permissions, Vaddr: imageAddress, Filesz: uint32(size), Memsz: uint32(size), Align: 0x1000,
+	})
+	return out.Bytes()
+}
