@@ -1489,6 +1489,15 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
+func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	if op1.Node.Opcode == tdrt.BasicBlock {
+		// RVI.td:208: (br bb:$target) => (J bb:$target)
+		return s.DAG.Morph(n, J, op1, n.Operands[0])
+	}
+	return nil
+}
+
 func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
@@ -1501,15 +1510,6 @@ func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 			// RVI.td:81: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
 			return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I32, 0))
 		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
-	op1 := n.Operands[1]
-	if op1.Node.Opcode == tdrt.BasicBlock {
-		// RVI.td:208: (br bb:$target) => (J bb:$target)
-		return s.DAG.Morph(n, J, op1, n.Operands[0])
 	}
 	return nil
 }

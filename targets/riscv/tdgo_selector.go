@@ -78,10 +78,10 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectXor(n)
 	case tdrt.BrCond:
 		return s.tdgoSelectBrCond(n)
-	case tdrt.FrameIndex:
-		return s.tdgoSelectFrameIndex(n)
 	case tdrt.Br:
 		return s.tdgoSelectBr(n)
+	case tdrt.FrameIndex:
+		return s.tdgoSelectFrameIndex(n)
 	case tdrt.Mul:
 		return s.tdgoSelectMul(n)
 	case tdrt.MulHS:
