@@ -1,6 +1,7 @@
 package tdfront
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,10 +23,10 @@ type place struct {
 	path   string
 }
 
-// A finder looks for files, and reads each only once.
+// A finder looks for files and reads them.
 type finder struct {
 	Options
-	contents map[place][]byte
+	piped map[place][]byte // what cannot be read a second time
 }
 
 func newFinder(options Options) *finder { return &finder{options, map[place][]byte{}} }
@@ -114,7 +115,7 @@ func (f *finder) find(name string, folders []place) (place, []byte, error) {
 }
 
 func (f *finder) read(p place) ([]byte, error) {
-	if data, ok := f.contents[p]; ok {
+	if data, ok := f.piped[p]; ok {
 		return data, nil
 	}
 	file, err := f.system(p.origin).Open(p.path)
@@ -131,11 +132,14 @@ func (f *finder) read(p place) ([]byte, error) {
 	case info.Size() > syntax.MaxFileSize:
 		return nil, syntax.ErrFileSize
 	}
-	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize+1)) // a pipe tells no size
-	if err == nil {
-		f.contents[p] = data
+	buffer := bytes.NewBuffer(make([]byte, 0, max(0, info.Size())+bytes.MinRead))
+	if _, err := buffer.ReadFrom(io.LimitReader(file, syntax.MaxFileSize+1)); err != nil { // a pipe tells no size
+		return nil, err
 	}
-	return data, err
+	if !info.Mode().IsRegular() {
+		f.piped[p] = buffer.Bytes()
+	}
+	return buffer.Bytes(), nil
 }
 
 // hint suggests a file that exists and whose name is close to name.

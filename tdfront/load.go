@@ -14,6 +14,7 @@ import (
 
 	"github.com/tdgo/tdgo/tdfront/internal/eval"
 	"github.com/tdgo/tdgo/tdfront/internal/syntax"
+	"github.com/tdgo/tdgo/tdfront/internal/value"
 )
 
 // Options say what to load.
@@ -43,25 +44,31 @@ type Root struct {
 // Load reads a description. If the input is wrong, the error is a
 // [Diagnostics]; if ctx ends first, it is the context's error.
 func Load(ctx context.Context, options Options) (*Records, error) {
+	return loadWithin(ctx, options, value.FullAllowance())
+}
+
+func loadWithin(ctx context.Context, options Options, allowance value.Allowance) (*Records, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	for _, name := range options.Defines {
 		if !syntax.IsMacroName(name) {
-			return nil, Diagnostics{Errorf(Pos{}, "cannot define %q, which is not a valid macro name", name)}
+			pos := NewFile("<command line>", "-D"+name).Pos(len("-D"))
+			return nil, Diagnostics{Errorf(pos, "%q is not a valid macro name", name)}
 		}
 	}
 	finder := newFinder(options)
-	records, err := load(ctx, finder, false)
+	records, err := load(ctx, finder, eval.Config{Allowance: allowance})
 	if errors.Is(err, eval.ErrNeedsCaution) {
-		return load(ctx, finder, true)
+		return load(ctx, finder, eval.Config{Allowance: allowance, Cautious: true})
 	}
 	return records, err
 }
 
-func load(ctx context.Context, finder *finder, cautious bool) (*Records, error) {
+func load(ctx context.Context, finder *finder, config eval.Config) (*Records, error) {
 	l := &loader{finder: finder, sources: &sources{}}
-	e := eval.New(ctx, eval.Config{Host: l, Files: &l.set, Macros: finder.macros(), Cautious: cautious})
+	config.Host, config.Files, config.Macros = l, &l.set, finder.macros()
+	e := eval.New(ctx, config)
 	for _, root := range finder.Roots {
 		file, err := l.root(root)
 		if err != nil {

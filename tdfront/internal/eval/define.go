@@ -14,7 +14,7 @@ func (e *Evaluator) define(r *value.Record) {
 	e.enter(inRecord, r.Pos, r)
 	renamed := value.None
 	if r.Anonymous {
-		if e.Store.Def(e.Store.Format(r.Name)) != nil { // an earlier copy of the prototype has it
+		if name, _ := e.Store.AsString(e.Store.Settle(r.Name)); e.Store.Def(name) != nil { // an earlier copy of the prototype has it
 			renamed = e.newAnonymous()
 		}
 	} else if name, ok := e.Store.AsString(r.Name); ok {
@@ -67,9 +67,14 @@ func (e *Evaluator) finish(r *value.Record, renamed value.Value) {
 func (e *Evaluator) publish(r *value.Record) {
 	if r.Shadowed = e.Store.Def(e.Store.Name(r)) != nil; r.Shadowed {
 		e.warn(r.Pos, "this def is dropped, because an earlier one is also called %s", e.Store.Name(r))
-	} else {
-		e.Store.Define(r)
+		return
 	}
+	e.Store.Define(r)
+	t := int(r.Lineage.Type)
+	if t >= len(e.defsByType) {
+		e.defsByType = value.Append(e.defsByType, make([][]value.Value, t+1-len(e.defsByType))...)
+	}
+	e.defsByType[t] = value.Append(e.defsByType[t], r.Ref)
 }
 
 // needConcrete refuses a def with a field that could not be evaluated.
@@ -83,7 +88,7 @@ func (e *Evaluator) needConcrete(r *value.Record) {
 	var causes []value.Value
 	for _, i := range stuck {
 		// Fields that use one bad value share its mistake.
-		if cause := e.cause(r.Values[i]); !slices.Contains(causes, cause) && len(causes) < MaxErrors {
+		if cause := e.cause(r.Values[i]); !slices.ContainsFunc(causes, func(old value.Value) bool { return e.Store.Equal(old, cause) }) && len(causes) < MaxErrors {
 			causes = append(causes, cause)
 			name := r.Layout.Fields()[i].Name
 			e.report(e.unresolved(r.History.LastSet(name), "field "+e.Store.SymbolName(name), r.Values[i]))

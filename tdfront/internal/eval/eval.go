@@ -37,9 +37,10 @@ type Host interface {
 
 // A Config says how to evaluate.
 type Config struct {
-	Host   Host
-	Files  *syntax.FileSet
-	Macros syntax.Macros
+	Host      Host
+	Files     *syntax.FileSet
+	Macros    syntax.Macros
+	Allowance value.Allowance
 	// Cautious keeps a class from instantiating others in the arms of a
 	// condition that is not decided yet. LLVM does instantiate them.
 	Cautious bool
@@ -67,6 +68,7 @@ type Evaluator struct {
 	aliases      map[string]value.Type
 	anonymous    int // the next number
 	instances    instanceTable
+	defsByType   [][]value.Value
 	patterns     map[string]pattern
 
 	// What encloses the current statement or expression:
@@ -93,7 +95,7 @@ type Evaluator struct {
 func New(ctx context.Context, config Config) *Evaluator {
 	return &Evaluator{
 		Description: Description{
-			Store:   value.NewStore(ctx),
+			Store:   value.NewStore(ctx, config.Allowance),
 			Classes: map[string]*value.Record{},
 			Globals: map[string]value.Value{},
 		},

@@ -50,7 +50,7 @@ func (e *Evaluator) deliver(en entry, into *[]entry) {
 	switch {
 	case into != nil:
 		e.Store.Allocate(96)
-		*into = append(*into, en)
+		*into = value.Append(*into, en)
 	case en.check != nil && en.check.Cond != value.None:
 		e.runCheck(*en.check)
 	case en.check != nil: // a dump looks up names for good

@@ -317,6 +317,9 @@ func (e *Evaluator) foldExists(v value.Value, t value.Type, m manner) value.Valu
 	return truth(false)
 }
 
+// everything is the pattern of an !instances that is given none.
+const everything = ".*"
+
 func (e *Evaluator) foldInstances(n *value.Node, v value.Value, t value.Type, m manner) value.Value {
 	s := e.Store
 	source, ok := s.AsString(v)
@@ -325,10 +328,13 @@ func (e *Evaluator) foldInstances(n *value.Node, v value.Value, t value.Type, m 
 	}
 	pattern := e.pattern(source, n.Pos)
 	var defs []value.Value
-	s.Charge(len(s.Records()))
-	for _, r := range s.Records() {
-		if r.Class == nil && s.IsA(r.Lineage.Type, t) && s.Def(s.Name(r)) == r && e.matches(pattern, s.Name(r)) {
-			defs = append(defs, r.Ref)
+	for has, group := range e.defsByType {
+		if s.Charge(1); len(group) > 0 && s.IsA(value.Type(has), t) {
+			for _, def := range group {
+				if source == everything || e.matches(pattern, s.Name(s.Record(def))) {
+					defs = append(defs, def)
+				}
+			}
 		}
 	}
 	s.Charge(len(defs) * bits.Len(uint(len(defs))))

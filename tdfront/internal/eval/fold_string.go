@@ -83,7 +83,9 @@ func (e *Evaluator) foldSubst(n *value.Node, target, replacement, v value.Value)
 			e.fail(n.Pos, "!subst cannot replace the empty string")
 		}
 		count := strings.Count(text, from)
-		s.Charge(count + len(text)/32)
+		if s.Charge(count + len(text)/32); count == 0 && !s.IsCode(v) {
+			return v
+		}
 		value.CheckStringLength(len(text) + count*(len(to)-len(from)))
 		return s.String(strings.ReplaceAll(text, from, to), false, n.Pos)
 	}

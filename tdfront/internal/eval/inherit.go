@@ -14,9 +14,13 @@ type arguments struct {
 	values  []value.Value
 }
 
-// arguments evaluates the arguments of ref and checks them against a
-// template. Unless convert is set, they keep the types that they were given with.
-func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template, convert bool) arguments {
+// A mismatch deals with an argument whose type is not that of its parameter.
+// It is given the error to report, and the two types.
+type mismatch func(d syntax.Diagnostic, has, needs value.Type)
+
+// arguments evaluates the arguments of ref and converts them to the types of a
+// template. If tolerate is not nil, they keep their own types, right or wrong.
+func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template, tolerate mismatch) arguments {
 	params, count := template.Params, len(ref.Args)
 	if count > len(params) {
 		e.fail(syntax.Start(ref.Args[len(params)].Value), "%s takes at most %d template arguments, but has %d", ref.Class, len(params), count)
@@ -42,13 +46,20 @@ func (e *Evaluator) arguments(ref *syntax.Instance, template *value.Template, co
 		if v == value.Unset && arg.Name != nil {
 			e.fail(syntax.Start(arg.Value), "a template argument that is given by name cannot be ?")
 		}
-		if converted := e.Store.Cast(v, param.Type); converted == value.None {
-			ok = false
-			e.report(syntax.Errorf(syntax.Start(arg.Value), "template argument %s of %s has type %s, so it cannot be %s",
-				param.Short, ref.Class, e.Store.TypeName(param.Type), e.typed(v)).
-				WithNote(param.Pos, "%s is declared here", param.Short))
-		} else if convert {
+		converted := e.Store.Cast(v, param.Type)
+		if tolerate == nil {
 			args.values[i] = converted
+		}
+		if converted != value.None {
+			continue
+		}
+		d := syntax.Errorf(syntax.Start(arg.Value), "template argument %s of %s has type %s, but is given %s",
+			param.Short, ref.Class, e.Store.TypeName(param.Type), e.typed(v)).WithNote(param.Pos, "%s is declared here", param.Short)
+		if tolerate != nil {
+			tolerate(d, e.Store.TypeOf(v), param.Type)
+		} else {
+			ok = false
+			e.report(d)
 		}
 	}
 	if !ok {
@@ -98,7 +109,7 @@ func (e *Evaluator) parent(ref *syntax.Instance) (*value.Record, arguments) {
 	if class.Partial {
 		panic(abandon{})
 	}
-	args := e.arguments(ref, &class.Class.Template, true)
+	args := e.arguments(ref, &class.Class.Template, nil)
 	if class.Broken {
 		panic(abandon{})
 	}

@@ -76,8 +76,8 @@ func (e *Evaluator) findInstance(class *value.Record, operands []value.Value, po
 	}
 	e.Store.Allocate(64 + 8*len(operands))
 	t.index.Add(hasher.Sum(), value.Small(len(t.entries)))
-	t.entries = append(t.entries, instanceEntry{class: class.Ref, start: uint32(len(t.operands)), pos: pos})
-	t.operands = append(t.operands, operands...)
+	t.entries = value.Append(t.entries, instanceEntry{class: class.Ref, start: uint32(len(t.operands)), pos: pos})
+	t.operands = value.Append(t.operands, operands...)
 	return len(t.entries) - 1
 }
 

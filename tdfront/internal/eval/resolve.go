@@ -237,12 +237,12 @@ func (r *resolver) anonymousName(v value.Value) value.Value {
 	for root.outer != nil {
 		root = root.outer
 	}
-	if v == root.oldName && root.newName != value.None {
+	if root.newName != value.None && r.store.Equal(v, root.oldName) {
 		v = root.newName
 	} else if !r.final {
 		return v
 	}
-	return r.store.String(r.store.Format(v), false, syntax.NoPos)
+	return r.store.Settle(v)
 }
 
 // push resolves values onto the stack.

@@ -197,7 +197,9 @@ func (e *Evaluator) defvar(s *syntax.DefvarStmt) bool {
 	}
 	v := value.None
 	ok := e.try(func() { v = e.value(s.Value, value.NoType) })
-	vars[name] = v
+	if vars[name] = v; e.scope == nil {
+		e.Store.WeighValues(v)
+	}
 	return ok
 }
 

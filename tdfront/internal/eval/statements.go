@@ -11,8 +11,9 @@ type multiclass struct {
 	name    string
 	pos     syntax.Pos
 	entries []entry
-	broken  bool // some statement of it had an error
-	partial bool // some template argument had
+	broken  bool               // some statement of it had an error
+	partial bool               // some template argument had
+	defect  *syntax.Diagnostic // an error that counts only if a defm uses it
 }
 
 // A defset collects the defs that are made within it.
@@ -103,6 +104,7 @@ func (e *Evaluator) class(s *syntax.ClassStmt) {
 	}
 	e.fill(class, s.Parents, s.Body)
 	e.pop()
+	e.Store.Weigh(class)
 	if !class.Broken {
 		e.warnUnused(class.Class.Params)
 	}
@@ -213,7 +215,7 @@ func (e *Evaluator) defineMulticlass(s *syntax.MulticlassStmt) {
 	for _, parent := range s.Parents {
 		e.try(func() {
 			var entries []entry
-			e.useMulticlass(parent, e.Store.Var(m.Self, value.StringType), expansion{into: &entries})
+			e.useMulticlass(parent, e.Store.Var(m.Self, value.StringType), expansion{into: &entries}, e.tolerateInParent)
 			m.entries = append(m.entries, entries...)
 		})
 	}
@@ -222,6 +224,19 @@ func (e *Evaluator) defineMulticlass(s *syntax.MulticlassStmt) {
 	e.multiclass = nil
 	if !m.broken {
 		e.warnUnused(m.Params)
+	}
+}
+
+// tolerateInParent handles a wrong argument of a parent multiclass. LLVM does
+// not check or convert those, and its own descriptions have had some. But too
+// few bits would leave holes in the records.
+func (e *Evaluator) tolerateInParent(d syntax.Diagnostic, has, needs value.Type) {
+	width, isBits := e.Store.Width(has)
+	if needed, _ := e.Store.Width(needs); (isBits || has == value.BitType) && width < needed {
+		e.multiclass.defect = &d
+	} else {
+		d.Severity = syntax.Warning
+		e.add(d)
 	}
 }
 
@@ -235,7 +250,7 @@ func (e *Evaluator) defm(s *syntax.DefmStmt) {
 	ok, parents := true, s.Parents
 	for first := true; first || len(parents) > 0 && e.Classes[parents[0].Class] == nil; first = false {
 		x := expansion{into: &entries, site: parents[0].Pos(), final: e.multiclass == nil && e.loop == nil}
-		ok = e.try(func() { e.useMulticlass(parents[0], name, x) }) && ok
+		ok = e.try(func() { e.useMulticlass(parents[0], name, x, nil) }) && ok
 		parents = parents[1:]
 	}
 	for _, parent := range parents {
@@ -269,14 +284,17 @@ func (e *Evaluator) eachRecord(entries []entry, visit func(*value.Record)) {
 }
 
 // useMulticlass expands the multiclass that ref names, with NAME set to name.
-func (e *Evaluator) useMulticlass(ref *syntax.Instance, name value.Value, x expansion) {
+func (e *Evaluator) useMulticlass(ref *syntax.Instance, name value.Value, x expansion, tolerate mismatch) {
 	m := e.lookupMulticlass(ref.Class, ref.Pos())
 	if m.partial {
 		panic(abandon{})
 	}
-	// LLVM converts a defm's arguments but not those of a parent multiclass,
-	// which shows in what instances are equal.
-	args := e.arguments(ref, &m.Template, x.site != syntax.NoPos)
+	args := e.arguments(ref, &m.Template, tolerate)
+	if m.defect != nil && tolerate == nil {
+		e.failWith(m.defect.WithNote(ref.Pos(), "in this use of multiclass %s", m.name))
+	} else if m.defect != nil {
+		e.multiclass.defect = m.defect
+	}
 	if m.broken {
 		panic(abandon{})
 	}

@@ -119,11 +119,11 @@ func (fs *FileSet) SameLine(a, b Pos) bool {
 // decode obeys a byte-order mark, keeps any other bytes as they are, and
 // ends every line with \n.
 func decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
 	if err != nil {
 		return "", err
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // Severity says how serious a diagnostic is.

@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The arenas grow by whole pages, so nothing is ever copied or moved.
 const (
@@ -84,6 +87,15 @@ func (a *textArena) add(text []byte) (start uint32) {
 	return start
 }
 
+// Append is like append, but doubles a long slice where append would grow it
+// by a quarter and so leave four times its length as garbage.
+func Append[T any](list []T, added ...T) []T {
+	if len(list)+len(added) > cap(list) {
+		list = slices.Grow(list, len(list)+len(added))
+	}
+	return append(list, added...)
+}
+
 // A Table is a hash set of values with open addressing. The caller hashes and
 // compares, and the table keeps the hashes so that it can grow without looking
 // at a node.
@@ -129,6 +141,23 @@ func (t *Table) put(s slot) {
 		i++
 	}
 	t.slots[i&mask] = s
+}
+
+// A nodeCache remembers recent nodes by their hash, so that most repeats are
+// shared. A table of all nodes would share a few more, but would not fit in
+// the processor's cache, and looking there took a fifth of the time.
+type nodeCache [1 << 16]slot
+
+func (c *nodeCache) find(hash uint32) Value {
+	if s := c[hash%uint32(len(c))]; s.hash == hash {
+		return s.value
+	}
+	return None
+}
+
+func (c *nodeCache) add(hash uint32, v Value) Value {
+	c[hash%uint32(len(c))] = slot{hash, v}
+	return v
 }
 
 // A Hasher mixes numbers into a hash.

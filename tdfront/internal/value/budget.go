@@ -7,15 +7,23 @@ import (
 
 // The limits on evaluation.
 const (
-	MaxListLength = 1_000_000
-	MaxBitsWidth  = 65_536
-	MaxRecords    = 2_500_000
-	MaxValueDepth = 50_000
-	MaxValueSize  = 128 << 20
-	MaxStringSize = 64 << 20
-	MaxMemory     = 1200 << 20
-	MaxSteps      = 400_000_000
+	MaxListLength  = 1_000_000
+	MaxBitsWidth   = 65_536
+	MaxRecords     = 2_500_000
+	MaxValueDepth  = 50_000
+	MaxValueSize   = 128 << 20
+	MaxPrintedSize = 4 << 30
+	MaxStringSize  = 64 << 20
 )
+
+// An Allowance bounds the work that multiplies without passing another limit.
+type Allowance struct {
+	Steps  int
+	Memory int // in bytes
+}
+
+// FullAllowance is enough for ten times LLVM's largest description.
+func FullAllowance() Allowance { return Allowance{Steps: 400_000_000, Memory: 1200 << 20} }
 
 // A Limit is the panic of an evaluation that went past a limit. It says which.
 type Limit string
@@ -47,12 +55,14 @@ func CheckStringLength(n int) {
 }
 
 // A budget counts work and memory. It counts and does not measure, so that the
-// same input passes or fails on every machine.
+// outcome does not depend on the machine or its load.
 type budget struct {
-	ctx    context.Context
-	credit int // the steps left before the next check
-	steps  int // those granted so far
-	memory int
+	ctx       context.Context
+	allowance Allowance
+	credit    int // the steps left before the next check
+	steps     int // those granted so far
+	memory    int
+	printed   int64
 }
 
 // Charge counts steps of work, each of some tens of nanoseconds.
@@ -69,14 +79,42 @@ func (b *budget) renew() {
 	if err := b.ctx.Err(); err != nil {
 		panic(Canceled{err})
 	}
-	if b.steps > MaxSteps {
-		exceed("evaluation takes more than the limit of %d steps", MaxSteps)
+	if b.steps > b.allowance.Steps {
+		exceed("evaluation takes more than the limit of %d steps", b.allowance.Steps)
 	}
 }
 
 // Allocate counts bytes of memory that may be kept to the end.
 func (b *budget) Allocate(bytes int) {
-	if b.memory += bytes; b.memory > MaxMemory {
-		exceed("evaluation needs more than the limit of %d MB of memory", MaxMemory>>20)
+	if b.memory += bytes; b.memory > b.allowance.Memory {
+		exceed("evaluation needs more than the limit of %d MB of memory", b.allowance.Memory>>20)
 	}
 }
+
+// Weigh counts how long a finished record would be in print. Values are
+// shared, so that can be far more than the memory that it takes.
+func (s *Store) Weigh(r *Record) {
+	s.printed += int64(len(r.Lineage.Ancestors)+len(r.Values)) * int64(s.nameSize)
+	if r.Class != nil {
+		for _, param := range r.Class.Params {
+			s.WeighValues(param.Default)
+		}
+	}
+	s.WeighValues(r.Values...)
+}
+
+// WeighValues is like Weigh, for values that are printed outside a record.
+func (s *Store) WeighValues(values ...Value) {
+	for _, v := range values {
+		if v > One && v.hasNode() {
+			s.printed += int64(s.Node(v).size)
+		}
+	}
+	if s.printed > MaxPrintedSize {
+		exceed("the records are larger in print than the limit of %d GB", MaxPrintedSize>>30)
+	}
+}
+
+// noteName keeps nameSize, which stands for the length of any name in
+// estimates of size, from being far too small.
+func (s *Store) noteName(length int) { s.nameSize = max(s.nameSize, length/16) }

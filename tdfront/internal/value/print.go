@@ -67,6 +67,10 @@ func appendComma(out []byte, index int) []byte {
 	return out
 }
 
+func appendAnonymous(out []byte, n *Node) []byte {
+	return strconv.AppendUint(append(out, "anonymous_"...), uint64(n.aux), 10)
+}
+
 func (p *printer) text(text string) { p.out = append(p.out, text...) }
 func (p *printer) number(n int64)   { p.out = strconv.AppendInt(p.out, n, 10) }
 func (p *printer) comma(index int)  { p.out = appendComma(p.out, index) }
@@ -183,8 +187,7 @@ func (p *printer) compound(n *Node, operands []Value) {
 	case KindVar:
 		p.text(p.SymbolName(n.Symbol()))
 	case KindAnonymous:
-		p.text("anonymous_")
-		p.number(int64(n.aux))
+		p.out = appendAnonymous(p.out, n)
 	case KindBitOf:
 		p.values("", operands, "{")
 		p.number(int64(n.Index()))

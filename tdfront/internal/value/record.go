@@ -109,7 +109,7 @@ func (s *Store) Register(r *Record) {
 		exceed("there are more records than the limit of %d", MaxRecords)
 	}
 	r.Ref = Value(len(s.records))<<tagBits | tagDef
-	s.records = append(s.records, r)
+	s.records = Append(s.records, r)
 }
 
 // Record returns the record that a def value, or the Ref of a class, stands for.
@@ -139,7 +139,13 @@ func (s *Store) Def(name string) *Record {
 }
 
 // Define lets [Store.Def] find a registered record, whose name is a new string.
-func (s *Store) Define(r *Record) { s.defs.Add(s.Node(r.Name).hash, r.Ref) }
+func (s *Store) Define(r *Record) {
+	name := s.Node(r.Name)
+	s.noteName(int(name.count))
+	s.defs.Add(name.hash, r.Ref)
+	s.WeighValues(r.Name)
+	s.Weigh(r)
+}
 
 // Get returns the value of a field, or None.
 func (r *Record) Get(field Symbol) Value {

@@ -25,6 +25,7 @@ type Store struct {
 	types       []typeInfo
 	records     []*Record
 	defs        Table // by name
+	nameSize    int
 	lastID      uint32
 
 	*interner
@@ -32,7 +33,7 @@ type Store struct {
 
 // An interner finds what has been made before. It is dropped on freezing.
 type interner struct {
-	nodes       Table
+	nodes       nodeCache
 	wideIntOf   map[int64]Value
 	bitsTypes   map[int]Type
 	recordTypes map[string]Type
@@ -45,11 +46,12 @@ type interner struct {
 }
 
 // NewStore returns an empty store, whose work ends when ctx does.
-func NewStore(ctx context.Context) *Store {
+func NewStore(ctx context.Context, allowance Allowance) *Store {
 	s := &Store{
-		budget:  budget{ctx: ctx},
-		seed:    maphash.MakeSeed(),
-		symbols: map[string]Symbol{},
+		budget:   budget{ctx: ctx, allowance: allowance},
+		seed:     maphash.MakeSeed(),
+		nameSize: 8,
+		symbols:  map[string]Symbol{},
 		interner: &interner{
 			wideIntOf:   map[int64]Value{},
 			bitsTypes:   map[int]Type{},
@@ -74,7 +76,10 @@ func NewStore(ctx context.Context) *Store {
 }
 
 // Freeze ends the making of values, and frees what only that needs.
-func (s *Store) Freeze() { s.interner, s.ctx = nil, nil }
+func (s *Store) Freeze() {
+	println("steps", s.steps/1000000, "mem", s.memory>>20)
+	s.interner, s.ctx = nil, nil
+}
 
 // A Symbol is an interned name.
 type Symbol uint32
@@ -99,6 +104,7 @@ func (s *Store) symbol(name string, isArgument Symbol) Symbol {
 	symbol, ok := s.symbols[name]
 	if !ok {
 		s.Allocate(64 + len(name))
+		s.noteName(len(name))
 		symbol = Symbol(len(s.symbolNames))<<1 | isArgument
 		s.symbols[name] = symbol
 		s.symbolNames = append(s.symbolNames, name)
@@ -138,7 +144,16 @@ func (s *Store) String(text string, isCode bool, pos syntax.Pos) Value {
 // Concat returns the string a+b.
 func (s *Store) Concat(a, b string, isCode bool, pos syntax.Pos) Value {
 	CheckStringLength(len(a) + len(b))
-	text := append(append(s.scratch[:0], a...), b...)
+	return s.stringOf(append(append(s.scratch[:0], a...), b...), isCode, pos)
+}
+
+// Settle returns a KindAnonymous as a string.
+func (s *Store) Settle(name Value) Value {
+	return s.stringOf(appendAnonymous(s.scratch[:0], s.Node(name)), false, syntax.NoPos)
+}
+
+// stringOf returns a string, and keeps text to build the next one in.
+func (s *Store) stringOf(text []byte, isCode bool, pos syntax.Pos) Value {
 	s.scratch = text
 	s.Charge(2 + len(text)/32)
 	n := Node{Kind: KindString, Type: StringType, Pos: pos, count: uint32(len(text)), size: uint32(len(text))}
@@ -147,17 +162,15 @@ func (s *Store) Concat(a, b string, isCode bool, pos syntax.Pos) Value {
 	}
 	n.hash = uint32(maphash.Bytes(s.seed, text))
 	key := Hasher(n.hash).Add(uint32(pos)).Sum()
-	v := s.nodes.Find(key, func(v Value) bool {
+	if v := s.nodes.find(key); v != None {
 		old := s.Node(v)
-		return old.Kind == KindString && old.Pos == pos && old.aux == n.aux && s.texts.slice(old.start, old.count) == string(text)
-	})
-	if v == None {
-		s.Allocate(nodeCost + len(text))
-		n.start = s.texts.add(text)
-		v = Value(s.closed.add(n)) << tagBits
-		s.nodes.Add(key, v)
+		if old.Kind == KindString && old.Pos == pos && old.aux == n.aux && s.texts.slice(old.start, old.count) == string(text) {
+			return v
+		}
 	}
-	return v
+	s.Allocate(nodeCost + len(text))
+	n.start = s.texts.add(text)
+	return s.nodes.add(key, Value(s.closed.add(n))<<tagBits)
 }
 
 // Bits returns a value of the given bits, lowest first.
@@ -217,8 +230,8 @@ func (s *Store) Postpone(n *Node, operands []Value) Value {
 	return v
 }
 
-// nodeCost is the memory of a node and its share of the table.
-const nodeCost = 64
+// nodeCost is the memory of a node.
+const nodeCost = 48
 
 func (s *Store) make(n Node, operands []Value) Value {
 	s.Charge(2 + len(operands)/4)
@@ -228,33 +241,34 @@ func (s *Store) make(n Node, operands []Value) Value {
 		hasher = hasher.Add(uint32(operand))
 	}
 	key := hasher.Sum()
-	v := s.nodes.Find(key, func(v Value) bool {
+	if v := s.nodes.find(key); v != None {
 		old := s.Node(v)
-		return old.Kind == n.Kind && old.Type == n.Type && old.aux == n.aux && old.Pos == n.Pos &&
-			slices.Equal(s.Operands(old), operands)
-	})
-	if v != None {
-		return v
+		if old.Kind == n.Kind && old.Type == n.Type && old.aux == n.aux && old.Pos == n.Pos && slices.Equal(s.Operands(old), operands) {
+			return v
+		}
 	}
 	s.Allocate(nodeCost + 4*len(operands))
 	mask, isOpen := s.summarize(&n, header, operands)
 	n.start, n.count = s.operands.add(operands), uint32(len(operands))
 	if isOpen {
-		v = Value(s.open.add(OpenNode{Node: n, Mask: mask}))<<tagBits | tagOpen
-	} else {
-		v = Value(s.closed.add(n)) << tagBits
+		return s.nodes.add(key, Value(s.open.add(OpenNode{Node: n, Mask: mask}))<<tagBits|tagOpen)
 	}
-	s.nodes.Add(key, v)
-	return v
+	return s.nodes.add(key, Value(s.closed.add(n))<<tagBits)
 }
 
 // summarize fills in what n knows about the whole tree below it.
 func (s *Store) summarize(n *Node, hasher Hasher, operands []Value) (mask Mask, isOpen bool) {
 	size := uint64(2 * (1 + len(operands)))
+	if n.Kind >= KindVar {
+		size += uint64(s.nameSize)
+	}
 	for i, operand := range operands {
 		if !operand.hasNode() {
 			if n.Kind != KindLabels {
 				hasher = hasher.Add(uint32(operand))
+			}
+			if operand.IsDef() {
+				size += uint64(s.nameSize)
 			}
 			continue
 		}

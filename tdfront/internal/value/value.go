@@ -2,7 +2,7 @@
 //
 // A description has millions of values, so each is a 32-bit handle into a
 // [Store], whose nodes hold no pointers for the collector to follow. Nodes are
-// immutable and shared. A value is closed when it is plain data, and open
+// immutable and mostly shared, but only [Store.Equal] tells equal values. A value is closed when it is plain data, and open
 // while it still waits for a variable; the handle itself tells which, so a
 // pass over a record's fields touches only those that can change.
 package value
