@@ -131,6 +131,7 @@ func (b *Backend) file(name string, declare func(*jen.File)) File {
 		for _, importPath := range blockImports {
 			f.ImportAlias(importPath, ImportAlias(importPath))
 		}
+		f.ImportAlias(mcPath, ImportAlias(mcPath))
 		declare(f)
 		return f
 	}}

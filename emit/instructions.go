@@ -1,10 +1,13 @@
 package emit
 
 import (
+	"math"
+	"reflect"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/patterns/machine"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
@@ -20,6 +23,9 @@ func (b *Backend) Instructions() File {
 			field("Registers", jen.Id(registersVar).Index(jen.Op(":"))),
 			field("Classes", jen.Id(classesVar).Index(jen.Op(":"))),
 			field("Instructions", table("InstrInfo", b.tree.Target.Instructions, b.instrInfo)),
+			field("SchedClasses", table("SchedClassInfo", b.machine.SchedClasses, func(c runtime.SchedClassInfo) []jen.Code {
+				return b.fields(reflect.ValueOf(c), b.typedLiteral)
+			})),
 			field("Nodes", table("NodeInfo", b.tree.Nodes, nodeInfo)),
 			field("Types", table("TypeInfo", b.names.types, b.typeInfo)),
 		}))
@@ -84,43 +90,33 @@ func (b *Backend) instrInfo(instr *model.Instruction) []jen.Code {
 	if instr.AsmString != "" {
 		fields = append(fields, field("Asm", jen.Lit(instr.AsmString)))
 	}
-	// A pattern fills an out that has a default, so to a node it is an operand.
-	var outs, ins []jen.Code
-	for _, out := range instr.Outs {
-		if out.Kind.HasDefault {
-			ins = append(ins, b.operandInfos(out)...)
-		} else {
-			outs = append(outs, b.operandInfos(out)...)
-		}
+	parts, outs := machine.Parts(instr)
+	operands := make([]jen.Code, len(parts))
+	for i, part := range parts {
+		operands[i] = b.operandInfo(part, outs)
 	}
-	for _, in := range instr.Ins {
-		ins = append(ins, b.operandInfos(in)...)
-	}
-	add("Outs", rt("OperandInfo"), outs)
-	add("Ins", rt("OperandInfo"), ins)
+	add("Outs", rt("OperandInfo"), operands[:outs])
+	add("Ins", rt("OperandInfo"), operands[outs:])
 	add("Defs", rt("Reg"), b.registerList(instr.Defs))
 	add("Uses", rt("Reg"), b.registerList(instr.Uses))
+	if class := b.machine.SchedOf[instr.Index]; class != 0 {
+		fields = append(fields, field("Sched", number(int(class))))
+	}
 	return appendProperties(fields, instrProperties(instr))
 }
 
-func (b *Backend) operandInfos(operand *model.Operand) []jen.Code {
-	parts := operand.Sub
-	if len(parts) == 0 {
-		parts = []*model.Operand{operand}
+func (b *Backend) operandInfo(part machine.Part, outs int) jen.Code {
+	info := runtime.OperandInfo{Name: part.Name, EarlyClobber: part.EarlyClobber || part.Whole.EarlyClobber}
+	if info.Name == "" {
+		info.Name = part.Whole.Name + "." + strconv.Itoa(part.Index-part.Whole.Index)
 	}
-	infos := make([]jen.Code, len(parts))
-	for i, part := range parts {
-		name := part.Name
-		if name == "" {
-			name = operand.Name + "." + strconv.Itoa(i)
-		}
-		fields := []jen.Code{field("Name", jen.Lit(name))}
-		if class := part.Kind.Class.In(nil); class != nil {
-			fields = append(fields, field("Class", b.names.of(&class.Def)))
-		}
-		infos[i] = jen.Values(fields...)
+	if class := part.Kind.Class.In(nil); class != nil {
+		info.Class = runtime.RegClass(class.Index + 1)
 	}
-	return infos
+	if part.TiedTo <= min(outs, math.MaxUint8) {
+		info.TiedTo = uint8(part.TiedTo)
+	}
+	return b.literal(reflect.ValueOf(info))
 }
 
 func instrProperties(instr *model.Instruction) (props runtime.Properties) {

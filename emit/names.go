@@ -51,7 +51,7 @@ func newNames(t *tree.Tree) *names {
 		defs: map[*model.Def]string{}, nodes: map[*tree.NodeKind]string{}, parts: map[*tree.Part]string{},
 	}
 	target := t.Target
-	for _, name := range []string{"Selector", "Subtarget", "NewDAG", descriptionVar, registersVar, classesVar} {
+	for _, name := range append(tableNames(), "Selector", "Subtarget", "NewDAG", descriptionVar, registersVar, classesVar) {
 		n.global(name, target.Pos)
 	}
 	for _, importPath := range blockImports {

@@ -1,9 +1,13 @@
 package emit
 
 import (
+	"reflect"
+
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/patterns/machine"
 	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/runtime"
 )
 
 // Registers returns the file of registers, classes and sub-register indices.
@@ -11,7 +15,7 @@ func (b *Backend) Registers() File {
 	return b.file("registers", func(f *jen.File) {
 		target := b.tree.Target
 		b.declareRegisters(f)
-		f.Var().Id(registersVar).Op("=").Index(jen.Op("...")).Add(rt("RegisterInfo"), rows(target.Registers, registerInfo)).Line()
+		f.Var().Id(registersVar).Op("=").Index(jen.Op("...")).Add(rt("RegisterInfo"), rows(target.Registers, b.registerInfo)).Line()
 		f.Var().Id(classesVar).Op("=").Index(jen.Op("...")).Add(rt("ClassInfo"), rows(target.RegisterClasses, b.classInfo))
 	})
 }
@@ -27,15 +31,21 @@ func (b *Backend) declareRegisters(f *jen.File) {
 		func(index *model.SubRegIndex) *jen.Statement { return n.of(&index.Def) })
 }
 
-func registerInfo(r *model.Register) []jen.Code {
-	return []jen.Code{field("Name", jen.Lit(r.Name)), field("Asm", jen.Lit(r.AsmName)), field("Encoding", number(r.HWEncoding))}
+func (b *Backend) registerInfo(r *model.Register) []jen.Code {
+	parts := b.machine.Registers[r.Index]
+	return b.fields(reflect.ValueOf(runtime.RegisterInfo{
+		Name: r.Name, Asm: r.AsmName, Encoding: r.HWEncoding, Constant: r.Constant, SubRegs: parts.SubRegs, Units: parts.Units,
+	}), b.typedLiteral)
 }
 
 func (b *Backend) classInfo(c *model.RegisterClass) []jen.Code {
-	return []jen.Code{
-		field("Name", jen.Lit(c.Name)),
-		field("Registers", jen.Index().Add(rt("Reg")).Values(b.registerList(c.Members)...)),
+	info := runtime.ClassInfo{
+		Name: c.Name, SpillSize: b.machine.SpillSizes[c.Index], CopyCost: c.CopyCost, Allocatable: c.Allocatable, Members: machine.Members(c),
 	}
+	for _, member := range c.Members {
+		info.Registers = append(info.Registers, machine.Reg(member))
+	}
+	return b.fields(reflect.ValueOf(info), b.typedLiteral)
 }
 
 func (b *Backend) registerList(registers []*model.Register) []jen.Code {

@@ -17,6 +17,7 @@ func (b *Backend) Selector() File {
 	return b.file("selector", func(f *jen.File) {
 		b.declareMain(f)
 		b.declareParts(f, b.tree.Parts)
+		b.declareChecks(f)
 	})
 }
 

@@ -113,10 +113,13 @@ type RegisterInfo struct {
 	Name     string
 	Asm      string
 	Encoding uint64
-	Constant bool     // it always reads the same
-	SubRegs  []SubReg // its parts, and theirs
-	Aliases  []Reg    // the other registers that share a bit with it, in order
+	Constant bool      // it always reads the same
+	SubRegs  []SubReg  // its parts, and theirs
+	Units    []RegUnit // in order
 }
+
+// A RegUnit is a piece of storage. Registers overlap if they have one in common.
+type RegUnit uint32
 
 // A SubReg is a part of a register.
 type SubReg struct {
@@ -208,8 +211,19 @@ func (d *Description) Overlaps(a, b Reg) bool {
 	if a == b {
 		return a != NoReg
 	}
-	info := d.Register(a)
-	return info != nil && slices.Contains(info.Aliases, b)
+	x, y := d.Register(a), d.Register(b)
+	return x != nil && y != nil && slices.ContainsFunc(x.Units, func(u RegUnit) bool { return slices.Contains(y.Units, u) })
+}
+
+// Aliases returns a new list of the other registers that overlap r.
+func (d *Description) Aliases(r Reg) []Reg {
+	var aliases []Reg
+	for i := range d.Registers {
+		if other := Reg(i + 1); other != r && d.Overlaps(r, other) {
+			aliases = append(aliases, other)
+		}
+	}
+	return aliases
 }
 
 // Properties returns the properties of a node or instruction.

@@ -139,7 +139,7 @@ var tdgoDescription = tdrt.Description{
 	Classes:   tdgoClasses[:],
 	Instructions: []tdrt.InstrInfo{
 		{Name: "EXTRACT_SUBREG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
-		{Name: "INSERT_SUBREG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc"}, {Name: "subsrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
+		{Name: "INSERT_SUBREG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc", TiedTo: 1}, {Name: "subsrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
 		{Name: "IMPLICIT_DEF", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Properties: tdrt.IsPseudo},
 		{Name: "SUBREG_TO_REG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "implsrc"}, {Name: "subsrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
 		{Name: "COPY_TO_REGCLASS", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "src"}, {Name: "regclass"}}, Properties: tdrt.IsPseudo},
@@ -212,6 +212,7 @@ var tdgoDescription = tdrt.Description{
 		{Name: "REMW", Asm: "remw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
 		{Name: "REMUW", Asm: "remuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
 	},
+	SchedClasses: []tdrt.SchedClassInfo{},
 	Nodes: []tdrt.NodeInfo{
 		{Name: "externalsym", Results: 1, Operands: 0},
 		{Name: "texternalsym", Results: 1, Operands: 0},

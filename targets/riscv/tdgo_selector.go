@@ -5,6 +5,7 @@ package riscv
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
+	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
 	tdbits "math/bits"
 )
 
@@ -19,6 +20,7 @@ type Selector struct {
 	State     struct{}  // declare a type SelectorState to have one of your own here
 
 	tdgoRewriter tdisel.Rewriter
+	tdgoScratch  tdmc.Scratch
 }
 
 // Select turns every live node of dag into instructions. The error is a

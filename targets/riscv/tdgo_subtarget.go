@@ -2,8 +2,68 @@
 
 package riscv
 
+import (
+	tdrt "github.com/tdgo/tdgo/runtime"
+	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
+)
+
 // A Subtarget says which features the code may use.
 type Subtarget struct {
 	IsRV64     bool // 64-bit registers
 	HasStdExtM bool // Integer multiplication and division
+
+	Processor Processor // whose timings guide scheduling
+}
+
+// A Processor is one that the description names. The zero Processor is a generic one.
+type Processor int
+
+// ParseSubtarget returns the subtarget that a string names: any base first, then
+// features and processors, split by commas or underscores. A name with a minus
+// sign takes a feature away.
+func ParseSubtarget(features string) (Subtarget, error) {
+	return tdgoChosen(tdgoCatalog.Parse(features))
+}
+
+// HostSubtarget returns the features of the machine that runs the program.
+func HostSubtarget() (Subtarget, error) {
+	return tdgoChosen(tdgoCatalog.Host())
+}
+
+// String returns the name of p in a feature string.
+func (p Processor) String() string {
+	return "generic"
+}
+
+// Model returns the timings of p. It is never nil.
+func (p Processor) Model() *tdrt.SchedModel {
+	return &tdgoModels[0]
+}
+
+func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
+	if err != nil {
+		return Subtarget{}, err
+	}
+	return Subtarget{
+		Processor:  Processor(c.Processor),
+		IsRV64:     c.Has[0],
+		HasStdExtM: c.Has[1],
+	}, nil
+}
+
+var tdgoCatalog = tdmc.Catalog{
+	Implies: [][]tdmc.Feature{{}, {}},
+	Names: []tdmc.Name{
+		0: {Text: "64bit", Features: []tdmc.Feature{0}},
+		1: {Text: "m", Features: []tdmc.Feature{1}},
+	},
+}
+
+var tdgoModels = [...]tdrt.SchedModel{
+	0: {
+		Description: &tdgoDescription,
+		Name:        "generic",
+		IssueWidth:  1,
+		LoadLatency: 4,
+	},
 }
