@@ -11,7 +11,8 @@ type Form struct {
 	Type runtime.MVT
 
 	// From is the type of the operand of a conversion or comparison, the type that
-	// SignExtendInReg names, or the type in memory. Other operations have none.
+	// SignExtendInReg names, or the type in memory. A bit count and FCopySign have
+	// that of their last operand if it is not Type. Other operations have none.
 	From runtime.MVT
 	Ext  runtime.Extension // of a load
 	Cond runtime.CondCode  // of a comparison
