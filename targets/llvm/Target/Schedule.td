@@ -12,11 +12,10 @@ class ProcResourceUnits<ProcResourceKind kind, int num> {
   int BufferSize = -1;
   SchedMachineModel SchedModel = ?;
 }
-def EponymousProcResourceKind : ProcResourceKind;
 
 // A part of a processor, of which it has num.
 class ProcResource<int num>
-    : ProcResourceKind, ProcResourceUnits<EponymousProcResourceKind, num>;
+    : ProcResourceKind, ProcResourceUnits<!cast<ProcResourceKind>(NAME), num>;
 
 // Any one of several resources.
 class ProcResGroup<list<ProcResource> resources> : ProcResourceKind {

@@ -5,21 +5,18 @@
 // that the hooks can be compiled and checked where they are.
 package hooks
 
-import "github.com/tdgo/tdgo/runtime"
+import "github.com/tdgo/tdgo/targets/riscv"
 
 // Selector stands in for the generated type.
-type Selector struct {
-	DAG       *runtime.DAG
-	Subtarget struct{ IsRV64 bool }
-}
+type Selector struct{ riscv.Selector }
 
 // The generated constants that the hooks use.
 const (
-	ADDI = runtime.FirstInstruction + iota
-	ADDIW
-	LUI
-	SLLI
-	SRLI
-	XORI
-	X0 runtime.Reg = 1
+	ADDI  = riscv.ADDI
+	ADDIW = riscv.ADDIW
+	LUI   = riscv.LUI
+	SLLI  = riscv.SLLI
+	SRLI  = riscv.SRLI
+	X0    = riscv.X0
+	XORI  = riscv.XORI
 )

@@ -1,0 +1,125 @@
+package riscv_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/targets/riscv"
+)
+
+// A batch is a few DAGs, which stay in the cache as a compiler's newly built
+// ones do. Selection uses them up, so they are built again and again.
+type batch struct {
+	dags     [16]*runtime.DAG
+	number   func(*generator) int64
+	selector riscv.Selector
+}
+
+// rounds is how many different fillings a batch has: too many for a branch predictor to learn.
+const rounds = 256
+
+// newWarmBatch returns a batch that has had each of its fillings selected.
+func newWarmBatch(tb testing.TB, number func(*generator) int64) *batch {
+	b := &batch{number: number, selector: riscv.Selector{Subtarget: rv64.subtarget}}
+	for i := range b.dags {
+		b.dags[i] = riscv.NewDAG()
+	}
+	for round := range rounds {
+		b.fill(round)
+		b.selectAll(tb)
+	}
+	return b
+}
+
+func (b *batch) fill(round int) {
+	for i, dag := range b.dags {
+		randomBlock(rv64, dag, round%rounds*len(b.dags)+i, b.number)
+	}
+}
+
+func (b *batch) selectAll(tb testing.TB) {
+	for _, dag := range b.dags {
+		if err := b.selector.Select(dag); err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
+// allocations counts those of selecting every filling, and not those of building it.
+func (b *batch) allocations(tb testing.TB) (total float64) {
+	for round := range rounds {
+		// The first call is not counted.
+		filled := false
+		total += testing.AllocsPerRun(1, func() {
+			if filled {
+				b.selectAll(tb)
+			} else {
+				b.fill(round)
+				filled = true
+			}
+		})
+	}
+	return total
+}
+
+func TestSelectDoesNotAllocateOnceWarm(t *testing.T) {
+	if got := newWarmBatch(t, (*generator).boundaryNumber).allocations(t); got != 0 {
+		t.Errorf("%v allocations, want none", got)
+	}
+}
+
+// A walker is the yardstick: it reaches each live node once from the root, and
+// only counts it.
+type walker struct {
+	marks [1024]uint32 // by NodeID
+	epoch uint32
+	nodes int
+}
+
+func (w *walker) walk(dag *runtime.DAG) {
+	w.epoch++
+	w.visit(dag.Root().Node)
+}
+
+func (w *walker) visit(n *runtime.SDNode) {
+	w.marks[n.ID] = w.epoch
+	w.nodes++
+	for _, operand := range n.Operands {
+		if w.marks[operand.Node.ID] != w.epoch {
+			w.visit(operand.Node)
+		}
+	}
+}
+
+// BenchmarkSelect times Select, and a bare walk over the same nodes. Each has
+// newly built DAGs, so that neither warms the cache for the other.
+func BenchmarkSelect(b *testing.B) {
+	b.Run("everyday constants", func(b *testing.B) { benchmarkSelect(b, (*generator).everydayNumber) })
+	b.Run("boundary constants", func(b *testing.B) { benchmarkSelect(b, (*generator).boundaryNumber) })
+}
+
+func benchmarkSelect(b *testing.B, number func(*generator) int64) {
+	mix := newWarmBatch(b, number)
+	var w walker
+	var walking, selecting time.Duration
+	// Stopping the benchmark's own timer takes longer than a batch does.
+	for round := 0; b.Loop(); round++ {
+		mix.fill(round)
+		start := time.Now()
+		for _, dag := range mix.dags {
+			w.walk(dag)
+		}
+		walking += time.Since(start)
+
+		mix.fill(round)
+		start = time.Now()
+		mix.selectAll(b)
+		selecting += time.Since(start)
+	}
+	b.ReportMetric(0, "ns/op") // Leaves it out, as it includes building.
+	b.ReportMetric(float64(selecting)/float64(w.nodes), "select-ns/node")
+	b.ReportMetric(float64(walking)/float64(w.nodes), "walk-ns/node")
+	b.ReportMetric(float64(selecting)/float64(walking), "select/walk")
+	b.ReportMetric(mix.allocations(b), "select-allocs")
+}
