@@ -93,6 +93,10 @@ func (m *matcher) question(t *tree.Test) *jen.Statement {
 		return m.value(t.Place).Dot("ResNo").Op("==").Lit(0)
 	case tree.IsConstant:
 		return m.node(t.Place).Dot("IsConstant").Call()
+	case tree.HasMask:
+		operand := func(i int) *jen.Statement { return m.node(t.Place).Dot("Operands").Index(number(i)) }
+		matches := map[runtime.Opcode]string{runtime.And: "MatchesAndMask", runtime.Or: "MatchesOrMask"}[t.Op]
+		return isel(matches).Call(operand(0), operand(1).Dot("Node").Dot("Imm"), number(t.Arg))
 	case tree.IsSplat:
 		args := []jen.Code{dag(), m.value(t.Place), number(t.Arg)}
 		for _, kind := range t.Detail.Builders {

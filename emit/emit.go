@@ -111,7 +111,7 @@ func New(t Target, pkg Package) *Backend {
 			b.blocks[f] = b.cutBlock(f)
 		}
 	}
-	b.parts = slices.Concat(b.tableParts(), b.legalizerParts(), []part{b.rolesPart()})
+	b.parts = slices.Concat(b.tableParts(), b.legalizerParts(), []part{b.rolesPart(), b.explainPart()})
 	return b
 }
 

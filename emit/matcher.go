@@ -18,11 +18,18 @@ type matcher struct {
 	*names
 	scope   []*tree.Place // declared in the open blocks
 	pending []jen.Code    // declarations that the statement being written needs
-	outputs map[*tree.Place]bool
+
+	// output returns what a ComplexPattern has yielded at a place.
+	output  func(*tree.Place) *jen.Statement
+	outputs map[*tree.Place]bool // those that have been used
 }
 
 func (b *Backend) matcherBody(steps []tree.Step) []jen.Code {
 	m := &matcher{names: b.names, outputs: map[*tree.Place]bool{}}
+	m.output = func(at *tree.Place) *jen.Statement {
+		m.outputs[at] = true
+		return jen.Id(variable(at))
+	}
 	body := m.steps(steps, true)
 	if _, isCall := lastStep(steps).(*tree.Part); !isCall && !tree.IsTotal(steps) {
 		body = append(body, jen.Return(jen.Nil()))
@@ -121,8 +128,8 @@ func (m *matcher) inScope(at *tree.Place) bool {
 	return at == nil || at.Parent == nil || at.Hook != nil || slices.Contains(m.scope, at)
 }
 
-func (m *matcher) complexBranch(b *tree.Branch, isLast bool) []jen.Code {
-	hook, at := b.Test.Func, b.Test.Place
+func (m *matcher) complexCall(t *tree.Test) jen.Code {
+	hook, at := t.Func, t.Place
 	var args []jen.Code
 	if hook.WantsRoot() {
 		args = append(args, jen.Id("n"))
@@ -130,7 +137,11 @@ func (m *matcher) complexBranch(b *tree.Branch, isLast bool) []jen.Code {
 	if hook.WantsParent() {
 		args = append(args, m.parentNode(at))
 	}
-	call := jen.Id("s").Dot(hook.Name).Call(append(args, m.value(at))...)
+	return jen.Id("s").Dot(hook.Name).Call(append(args, m.value(at))...)
+}
+
+func (m *matcher) complexBranch(b *tree.Branch, isLast bool) []jen.Code {
+	hook, at, call := b.Test.Func, b.Test.Place, m.complexCall(b.Test)
 	declarations := m.flush()
 	body := m.steps(b.Cases[0].Steps, isLast)
 
@@ -160,7 +171,7 @@ func (m *matcher) value(at *tree.Place) *jen.Statement {
 	case at.Parent == nil:
 		return jen.Id("n").Dot("Value").Call()
 	case at.Hook != nil:
-		m.outputs[at] = true
+		return m.output(at)
 	case !m.inScope(at):
 		operand := m.node(at.Parent).Dot("Operands").Index(number(at.Index))
 		m.pending, m.scope = append(m.pending, jen.Id(variable(at)).Op(":=").Add(operand)), append(m.scope, at)

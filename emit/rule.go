@@ -16,11 +16,7 @@ func rewriter() *jen.Statement { return jen.Id("s").Dot(rewriterField) }
 func (m *matcher) rule(r *tree.Rule) []jen.Code {
 	var heading []jen.Code
 	if p := r.Pattern; p != nil {
-		place := where(p.Pos)
-		if defms := p.Record.InstantiatedAt(); len(defms) > 0 {
-			place = where(defms[len(defms)-1]) + ", " + place
-		}
-		heading = append(heading, comment("%s: %s => %s", place, spell(p.Source), spell(p.Result)))
+		heading = append(heading, comment("%s: %s", origin(p), spellPattern(p)))
 	}
 	var body []jen.Code
 	switch {
@@ -29,13 +25,17 @@ func (m *matcher) rule(r *tree.Rule) []jen.Code {
 	case len(r.Folded) == 0:
 		body = append([]jen.Code{rewriter().Dot("Begin").Call(dag(), jen.Id("n"))}, m.rewrite(r)...)
 	default:
-		args := []jen.Code{dag(), jen.Id("n")}
-		for _, at := range r.Folded {
-			args = append(args, m.node(at))
-		}
-		body = []jen.Code{jen.If(rewriter().Dot("Fold").Call(args...)).Block(m.rewrite(r)...)}
+		body = []jen.Code{jen.If(m.fold(r)).Block(m.rewrite(r)...)}
 	}
 	return append(append(heading, m.flush()...), body...)
+}
+
+func (m *matcher) fold(r *tree.Rule) jen.Code {
+	args := []jen.Code{dag(), jen.Id("n")}
+	for _, at := range r.Folded {
+		args = append(args, m.node(at))
+	}
+	return rewriter().Dot("Fold").Call(args...)
 }
 
 func (m *matcher) morph(r *tree.Rule) jen.Code {
@@ -143,6 +143,16 @@ func (m *matcher) inner(instr *tree.Instr) *jen.Statement {
 	}
 	return dag().Dot("MultiNode").Call(args(m.typeList(instr.Types))...).Dot("Value").Call()
 }
+
+// origin returns where p is written, after the defm that it comes from, if any.
+func origin(p *model.Pattern) string {
+	if defms := p.Record.InstantiatedAt(); len(defms) > 0 {
+		return where(defms[len(defms)-1]) + ", " + where(p.Pos)
+	}
+	return where(p.Pos)
+}
+
+func spellPattern(p *model.Pattern) string { return spell(p.Source) + " => " + spell(p.Result) }
 
 // spell writes a tree about as its author did: without types, and with the
 // outermost fragment that has a predicate in angle brackets.

@@ -12,12 +12,16 @@ import (
 // and formatting need memory for a whole file at a time.
 const maxFileSize = 4000
 
-// Selector returns the selector, its matcher and its code blocks as one file.
+// Selector returns, as one file, all of the back end that no other method does.
 func (b *Backend) Selector() File {
 	return b.file("selector", func(f *jen.File) {
 		b.declareMain(f)
 		b.declareParts(f, b.tree.Parts)
-		b.declareChecks(f)
+		for _, p := range b.parts {
+			if p.name != "asm" && p.name != "encoder" { // They have actions of their own.
+				p.declare(f)
+			}
+		}
 	})
 }
 
@@ -80,7 +84,8 @@ func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
 	f.Add(comment("*runtime.BuildError if dag is malformed."))
 	f.Add(method("Select")).Params(dagParam()).Error().Block(
 		jen.Id("s").Dot("Reset").Call(jen.Id("dag")),
-		jen.Return(jen.Id("dag").Dot("SelectWith").Call(jen.Id("s").Dot("SelectCode"))),
+		jen.If(jen.Op("err := dag.SelectWith(s.SelectCode); err != nil")).Block(jen.Return(qualified("isel.AddMisses(err, s.Explain)"))),
+		jen.Return(jen.Nil()),
 	).Line()
 
 	f.Add(comment("Reset binds s to dag, for SelectCode."))

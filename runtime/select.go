@@ -3,17 +3,22 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A CannotSelectError reports a node that no pattern or hook matches.
 type CannotSelectError struct {
 	Node *SDNode // valid until the DAG is reset
 	Tag  Tag
+
+	// Misses describes the patterns that came nearest.
+	Misses []string
+
 	text string
 }
 
 func (e *CannotSelectError) Error() string {
-	return fmt.Sprintf("cannot select %s (tag %d)", e.text, e.Tag)
+	return strings.Join(append([]string{fmt.Sprintf("cannot select %s (tag %d)", e.text, e.Tag)}, e.Misses...), "\n\t")
 }
 
 // maxSelectDepth limits how often selecting a node may make more nodes to select.
@@ -59,7 +64,7 @@ func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDN
 		if n.uses == 0 {
 			if d.isLostEffect(n) && depth == 0 {
 				d.tag = n.Tag
-				d.fail("the root does not depend on %s; pass its chain on, and to SetRoot in the end", d.nodeText(n, true))
+				d.fail("the root does not depend on %s; pass its chain on, and to SetRoot in the end", d.NodeString(n))
 				return d.err
 			}
 			if n.Opcode != replaced {
@@ -76,7 +81,7 @@ func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDN
 		case d.err != nil:
 			return d.err
 		case selected == nil:
-			return &CannotSelectError{n, n.Tag, d.nodeText(n, true)}
+			return &CannotSelectError{Node: n, Tag: n.Tag, text: d.NodeString(n)}
 		case d.nodes.count == made:
 		case depth == maxSelectDepth:
 			d.fail("selection does not end: a hook or pattern keeps making nodes to select, %d deep", maxSelectDepth)
@@ -89,6 +94,19 @@ func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDN
 	}
 	return nil
 }
+
+// DeleteUnused deletes the dead nodes whose IDs are first or more, such as those
+// that a hook made for a match that did not come about.
+func (d *DAG) DeleteUnused(first NodeID) {
+	for id := d.nodes.count - 1; id >= uint32(max(first, 1)); id-- {
+		if n := d.nodes.at(id); n.uses == 0 && n.Opcode != replaced {
+			d.release(n)
+		}
+	}
+}
+
+// NodeString returns one node as String does, but with the types of its operands.
+func (d *DAG) NodeString(n *SDNode) string { return d.nodeText(n, true) }
 
 // isLostEffect reports whether deleting the dead node n would change what the block does.
 func (d *DAG) isLostEffect(n *SDNode) bool {

@@ -36,6 +36,9 @@ func Build(target *model.Target, hasHook func(method string) bool) *Tree {
 	rows = append(rows, b.undefRows()...)
 	b.addGoFuncs()
 
+	for _, r := range rows {
+		b.tree.Rows = append(b.tree.Rows, b.exportRow(r))
+	}
 	b.tree.Steps = b.split(factor(rows))
 	return b.tree
 }
@@ -50,6 +53,7 @@ type builder struct {
 	kinds       map[string]*NodeKind
 	funcs       map[*model.Def]*Func
 	modeOf      map[*model.Mode]*Mode
+	folds       []*Rule
 	methodNames goname.Scope
 }
 

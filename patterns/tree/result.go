@@ -252,6 +252,11 @@ func (l *lowering) namedOperand(input model.Input) *Operand {
 			l.refuse(n.Pos, "$%s is %d operands in the source, but %d here", n.Name, source.Complex.NumOperands, n.Width())
 		}
 		return &Operand{Kind: Matched, Place: l.output(source, input.Part)}
+	case input.Part > 0 && source.Kind == model.OperandLeaf && input.Part < source.Width():
+		// An operand with parts names several outputs of a ComplexPattern in a row.
+		next := *l.placeOf[source]
+		next.Index += input.Part
+		return &Operand{Kind: Matched, Place: intern(l.places, next)}
 	case input.Part > 0:
 		l.refuse(n.Pos, "$%s is one operand in the source, but %d here", n.Name, n.Width())
 	}

@@ -126,7 +126,8 @@ func (l *lowering) vectorBuilders() []*NodeKind {
 // known is what the DAG's own checks, and those above, ensure about a place.
 type known struct {
 	typ      *model.ValueType
-	leafKind bool // if a condition code or a type belongs here, then one is here
+	maskOf   runtime.Opcode // And or Or, if a constant here is its mask
+	leafKind bool           // if a condition code or a type belongs here, then one is here
 }
 
 // match adds the checks of n's shape, at a place that exists once guard has passed.
@@ -145,7 +146,11 @@ func (l *lowering) match(n *model.Node, at *Place, guard checkIndex, k known) {
 		if at != l.root {
 			shape = l.requireTrue(Test{Kind: IsConstant, Place: at}, guard)
 		}
-		l.require(Test{Kind: Integer, Place: at}, Outcome{Int: literal(n)}, shape)
+		if k.maskOf != runtime.NoOpcode && n.Name == "" {
+			l.requireTrue(Test{Kind: HasMask, Place: at.Parent, Op: k.maskOf, Arg: literal(n)}, shape)
+		} else {
+			l.require(Test{Kind: Integer, Place: at}, Outcome{Int: literal(n)}, shape)
+		}
 	case model.CondCodeLeaf:
 		cc, ok := runtime.LookupCondCode(n.CondCode.Name)
 		if !ok {
@@ -248,6 +253,9 @@ func (l *lowering) matchChildren(n *model.Node, at *Place, shape checkIndex) {
 	kind := l.kinds[n.SDNode.Opcode]
 	for i, child := range n.Children {
 		k := known{leafKind: kind.Generic == runtime.SetCC && i == 2 || kind.Generic == runtime.SignExtendInReg && i == 1}
+		if i == 1 && (kind.Generic == runtime.And || kind.Generic == runtime.Or) {
+			k.maskOf = kind.Generic
+		}
 		switch {
 		case kind.Generic.OperandHasResultType(i) && len(n.Types) > 0:
 			k.typ = n.Types[0]
@@ -293,8 +301,19 @@ func (l *lowering) callComplex(n *model.Node) {
 		l.hasChain = true
 	}
 	call := l.requireTrue(Test{Kind: Complex, Place: at, Func: l.use(l.complexFunc(n.Complex))}, guard)
-	for i, child := range n.Children {
-		l.matchOutput(child, l.output(n, i), call)
+	for i := range n.Complex.NumOperands {
+		l.output(n, i)
+	}
+	next := 0
+	for _, child := range n.Children {
+		if next+child.Width() > n.Complex.NumOperands && child.Complex == nil || next >= n.Complex.NumOperands {
+			l.refuse(child.Pos, "%s yields only %d operands", n.Spelling, n.Complex.NumOperands)
+			return
+		}
+		l.matchOutput(child, l.output(n, next), call)
+		if next++; child.Kind == model.OperandLeaf {
+			next += child.Width() - 1
+		}
 	}
 }
 

@@ -21,6 +21,8 @@ type Tree struct {
 	Nodes  []*NodeKind // those that the runtime does not know
 	Funcs  []*Func     // in order of first need
 
+	Rows []Row // what Steps are factored from, best first
+
 	// Skipped lists the patterns that the tree leaves out.
 	Skipped []Skipped
 
@@ -114,10 +116,11 @@ type Place struct {
 type Test struct {
 	Kind  TestKind
 	Place *Place
-	Other *Place // of SameValue
-	Func  *Func  // of Holds, Predicate, OutputPredicate and Complex
-	Mode  *Mode  // of InMode
-	Arg   int64  // as the kind says
+	Other *Place         // of SameValue
+	Func  *Func          // of Holds, Predicate, OutputPredicate and Complex
+	Mode  *Mode          // of InMode
+	Op    runtime.Opcode // of HasMask
+	Arg   int64          // as the kind says
 
 	// Detail holds what few tests have. A test with one equals no other.
 	Detail *Detail
@@ -155,6 +158,7 @@ const (
 	IsPointer                                       // the value has the pointer type
 	IsFirstResult                                   // of its node
 	IsConstant                                      // a Constant or TargetConstant
+	HasMask                                         // its node is an And or an Or with a constant that does the same as Arg, given known bits
 	IsSplat                                         // every lane is Arg
 	HasChain                                        // its node gives a chain
 	HasValues                                       // its node has at least Arg operands, without chain and glue

@@ -1,0 +1,141 @@
+package emit
+
+import (
+	"encoding/binary"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/tree"
+)
+
+const (
+	patternsVar = goname.Reserved + "Patterns"
+	holdsMethod = goname.Reserved + "Holds"
+
+	explainSignature = "(n *runtime.SDNode) isel.Explanation"
+	holdsSignature   = "(demand int, n *runtime.SDNode, outputs []runtime.SDValue) bool"
+
+	demandsPerMethod = 250
+)
+
+// An explainer writes the patterns as a table, with each distinct demand as a
+// case of a switch. The matcher itself is left with nothing to record.
+type explainer struct {
+	*Backend
+	demands []tree.Demand
+	index   map[tree.Demand]int
+	outputs map[*tree.Place]int
+}
+
+func (b *Backend) explainPart() part {
+	pos := b.tree.Target.Pos
+	b.names.global(patternsVar, pos)
+	b.names.member("Explain", pos)
+	b.names.member(holdsMethod, pos)
+	return part{
+		name:    "explain",
+		declare: b.declareExplain,
+		sketch:  func(f *jen.File) { f.Add(method("Explain"), qualified(explainSignature)).Block(jen.Panic(jen.Nil())) },
+	}
+}
+
+func (b *Backend) declareExplain(f *jen.File) {
+	e := &explainer{Backend: b, index: map[tree.Demand]int{}, outputs: map[*tree.Place]int{}}
+	f.Add(comment("Explain says which pattern would select n, an unselected node of the bound DAG,"))
+	f.Add(comment("and why each before it would not. It calls hooks, but changes no live node."))
+	f.Add(method("Explain"), qualified(explainSignature)).Block(
+		jen.Return(jen.Id(patternsVar).Dot("Explain").Call(dag(), jen.Id("n"), jen.Id("s").Dot(holdsMethod))),
+	).Line()
+
+	patterns := rows(b.tree.Rows, e.entry)
+	e.declareHolds(f)
+	f.Var().Id(patternsVar).Op("=").Add(isel("PatternTable"), lines([]jen.Code{
+		field("Outputs", number(len(e.outputs))),
+		field("Demands", jen.Index().Add(isel("Demand"), rows(e.demands, demandFields))),
+		field("Patterns", jen.Index().Add(isel("PatternEntry"), patterns)),
+	}))
+}
+
+func (e *explainer) entry(row tree.Row) []jen.Code {
+	var indexes []byte
+	for _, d := range row.Demands {
+		if _, ok := e.index[d]; !ok {
+			e.index[d], e.demands = len(e.demands), append(e.demands, d)
+		}
+		indexes = binary.AppendUvarint(indexes, uint64(e.index[d]))
+	}
+	var fields []jen.Code
+	if row.Root != nil {
+		fields = append(fields, field("Root", e.names.opcode(row.Root)))
+	}
+	at, text := "built in", "undef => (IMPLICIT_DEF)"
+	switch step := row.Step.(type) {
+	case *tree.Hook:
+		at, text = where(step.Func.Def.Pos), step.Func.Name
+	case *tree.Rule:
+		if step.Pattern != nil {
+			at, text = origin(step.Pattern), spellPattern(step.Pattern)
+		}
+	}
+	return append(fields, field("At", jen.Lit(at)), field("Pattern", jen.Lit(text)), field("Demands", jen.Op(strconv.QuoteToASCII(string(indexes)))))
+}
+
+func demandFields(d tree.Demand) []jen.Code {
+	fields := []jen.Code{field("Text", jen.Lit(d.String()))}
+	if condition := d.Condition(); condition != "" {
+		fields = append(fields, field("Condition", jen.Lit(condition)))
+	}
+	return fields
+}
+
+func (e *explainer) declareHolds(f *jen.File) {
+	for batch, first := 0, 0; batch == 0 || first < len(e.demands); batch++ {
+		var cases []jen.Code
+		for ; first < len(e.demands) && len(cases) < demandsPerMethod; first++ {
+			cases = append(cases, jen.Case(number(first)).Block(e.test(e.demands[first])...))
+		}
+		otherwise := jen.False()
+		if first < len(e.demands) {
+			otherwise = jen.Id("s").Dot(holdsName(batch + 1)).Call(jen.Op("demand, n, outputs"))
+		}
+		f.Add(method(holdsName(batch)), qualified(holdsSignature)).Block(jen.Switch(jen.Id("demand")).Block(cases...), jen.Return(otherwise)).Line()
+	}
+}
+
+func holdsName(batch int) string {
+	if batch == 0 {
+		return holdsMethod
+	}
+	return holdsMethod + strconv.Itoa(batch)
+}
+
+// test returns statements that return whether a demand holds.
+func (e *explainer) test(d tree.Demand) []jen.Code {
+	m := &matcher{names: e.names, output: e.output}
+	var result jen.Code
+	switch {
+	case d.Hook != nil:
+		result = jen.Id("s").Dot(d.Hook.Name).Call(jen.Id("n")).Op("!=").Nil()
+	case d.Fold != nil:
+		result = m.fold(d.Fold)
+	case d.Test.Kind == tree.Complex:
+		var results []jen.Code
+		for _, at := range e.tree.Outputs(d.Test) {
+			results = append(results, e.output(at))
+		}
+		call := m.complexCall(d.Test)
+		return append(m.flush(), jen.Var().Id("ok").Bool(), jen.List(append(results, jen.Id("ok"))...).Op("=").Add(call), jen.Return(jen.Id("ok")))
+	default:
+		result = m.condition(d.Test, d.Outcome)
+	}
+	return append(m.flush(), jen.Return(result))
+}
+
+func (e *explainer) output(at *tree.Place) *jen.Statement {
+	if _, ok := e.outputs[at]; !ok {
+		e.outputs[at] = len(e.outputs)
+	}
+	return jen.Id("outputs").Index(number(e.outputs[at]))
+}

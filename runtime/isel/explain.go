@@ -1,0 +1,147 @@
+package isel
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgo/tdgo/runtime"
+)
+
+// An Explanation says how a node is selected. A generated Selector's Explain method gives one.
+type Explanation struct {
+	Node string // as the DAG prints it
+
+	// Attempts are the patterns and hooks for the node's opcode, in the order in
+	// which they are tried, up to the one that matches if any does.
+	Attempts []Attempt
+}
+
+// An Attempt is one pattern or select hook, tried on a node.
+type Attempt struct {
+	Pattern string
+	At      string // where the description has it
+
+	// Failed is the first demand that does not hold, or empty if it matches.
+	Failed string
+	// Needs lists the conditions on the subtarget that fail, if nothing else does.
+	Needs []string
+
+	passed int // how many demands on the node hold before one fails
+}
+
+// Winner returns the attempt that matches, or nil.
+func (e Explanation) Winner() *Attempt {
+	if last := len(e.Attempts) - 1; last >= 0 && e.Attempts[last].Failed == "" {
+		return &e.Attempts[last]
+	}
+	return nil
+}
+
+func (e Explanation) String() string {
+	var b strings.Builder
+	b.WriteString(e.Node + "\n")
+	for _, a := range e.Attempts {
+		fmt.Fprintf(&b, "  %s\n", a)
+	}
+	if e.Winner() == nil {
+		b.WriteString("  nothing matches\n")
+	}
+	return b.String()
+}
+
+func (a Attempt) String() string {
+	verdict := "matches"
+	if len(a.Needs) > 0 {
+		verdict = "would match " + strings.Join(a.Needs, " and ")
+	} else if a.Failed != "" {
+		verdict = a.Failed
+	}
+	return fmt.Sprintf("%s: %s: %s", a.At, a.Pattern, verdict)
+}
+
+// maxMisses is how many attempts a CannotSelectError lists.
+const maxMisses = 3
+
+// AddMisses adds to a *runtime.CannotSelectError the patterns that came
+// nearest, and returns err. Generated code calls it.
+func AddMisses(err error, explain func(*runtime.SDNode) Explanation) error {
+	var failure *runtime.CannotSelectError
+	if !errors.As(err, &failure) {
+		return err
+	}
+	attempts := explain(failure.Node).Attempts
+	// If other features would do, that is all that the reader wants to know.
+	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Needs != nil }) {
+		attempts = slices.DeleteFunc(attempts, func(a Attempt) bool { return a.Needs == nil })
+	}
+	slices.SortStableFunc(attempts, func(a, b Attempt) int {
+		return cmp.Or(cmp.Compare(len(a.Needs), len(b.Needs)), cmp.Compare(b.passed, a.passed))
+	})
+	for _, a := range attempts {
+		if text := a.String(); len(failure.Misses) < maxMisses && !slices.Contains(failure.Misses, text) {
+			failure.Misses = append(failure.Misses, text)
+		}
+	}
+	return err
+}
+
+// PatternTable lists a target's patterns one by one, for explanations alone.
+// Generated code declares one.
+type PatternTable struct {
+	Patterns []PatternEntry // best first
+	Demands  []Demand
+	Outputs  int // how many values ComplexPatterns yield, over all demands
+}
+
+// A PatternEntry is a pattern for one opcode, or for any if Root is NoOpcode.
+type PatternEntry struct {
+	Root        runtime.Opcode
+	At, Pattern string
+	Demands     string // indexes as varints, in an order in which they can be tested
+}
+
+// A Demand is something that a pattern needs.
+type Demand struct {
+	Text string
+	// Condition is set if it is on the subtarget, as in "with HasMul".
+	Condition string
+}
+
+// Explain tries the patterns on n. holds tests a demand, with outputs for its own use.
+func (t *PatternTable) Explain(dag *runtime.DAG, n *runtime.SDNode, holds func(demand int, n *runtime.SDNode, outputs []runtime.SDValue) bool) Explanation {
+	if dag == nil || dag.Err() != nil || n == nil {
+		return Explanation{Node: "no node of a well-formed DAG"}
+	}
+	e := Explanation{Node: dag.NodeString(n)}
+	outputs := make([]runtime.SDValue, t.Outputs)
+	for _, p := range t.Patterns {
+		if p.Root != n.Opcode && p.Root != runtime.NoOpcode || n.Opcode.IsSelected() {
+			continue
+		}
+		a := Attempt{Pattern: p.Pattern, At: p.At}
+		made := runtime.NodeID(dag.Len())
+		for demands := []byte(p.Demands); len(demands) > 0; {
+			i, size := binary.Uvarint(demands)
+			demands = demands[size:]
+			d := t.Demands[i]
+			if holds(int(i), n, outputs) {
+				a.passed++
+				continue
+			}
+			if d.Condition == "" {
+				a.Failed, a.Needs = d.Text, nil
+				break
+			}
+			a.Failed, a.Needs = cmp.Or(a.Failed, d.Text), append(a.Needs, d.Condition)
+		}
+		dag.DeleteUnused(made) // What hooks made would count as uses.
+		if e.Attempts = append(e.Attempts, a); a.Failed == "" {
+			break
+		}
+	}
+	return e
+}
