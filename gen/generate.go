@@ -36,6 +36,10 @@ func (r *run) generate(ctx context.Context, target *model.Target) error {
 		return g.writeOne(g.backend.Registers())
 	case GenSubtarget:
 		return g.writeOne(g.backend.Subtarget())
+	case GenAsmWriter:
+		return g.writeOne(g.backend.AsmWriter())
+	case GenEmitter:
+		return g.writeOne(g.backend.Emitter())
 	default:
 	}
 
@@ -43,8 +47,9 @@ func (r *run) generate(ctx context.Context, target *model.Target) error {
 		return err
 	}
 	end := r.phase("vet")
-	r.report.Diagnostics = slices.Concat(r.report.Diagnostics, patterns.Vet(target).Findings, g.findings)
+	findings := patterns.Vet(target).Findings
 	end()
+	r.report.Diagnostics = slices.Concat(r.report.Diagnostics, findings, g.prove())
 	if r.Action == GenDAGISel {
 		return g.writeOne(g.backend.Selector())
 	}

@@ -3,6 +3,7 @@ package gen
 import (
 	"fmt"
 	"io"
+	"slices"
 )
 
 // An Action says what Run produces. Its value is the command's flag for it.
@@ -23,7 +24,17 @@ const (
 	GenInstrInfo         Action = "gen-instr-info"
 	GenRegisterInfo      Action = "gen-register-info"
 	GenSubtarget         Action = "gen-subtarget"
+	GenAsmWriter         Action = "gen-asm-writer"
+	GenEmitter           Action = "gen-emitter"
 )
+
+// Actions returns every action but BackEnd, which has no flag of its own.
+func Actions() []Action {
+	return []Action{
+		PrintRecords, PrintDetailedRecords, DumpJSON, PrintEnums, PrintSets, NullBackend, PrintPatterns, Vet,
+		GenDAGISel, GenInstrInfo, GenRegisterInfo, GenSubtarget, GenAsmWriter, GenEmitter,
+	}
+}
 
 // Options say what Run reads and writes. Paths are relative to the current folder.
 type Options struct {
@@ -90,6 +101,8 @@ func (o *Options) normalize() error {
 		o.Output = ""
 	}
 	switch {
+	case o.Action != BackEnd && !slices.Contains(Actions(), o.Action):
+		return usagef("there is no action %q", o.Action)
 	case o.Action == PrintEnums && o.Class == "":
 		return usagef("-print-enums needs -class")
 	case o.DepFile != "" && o.Output == "":

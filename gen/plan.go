@@ -31,8 +31,7 @@ type generation struct {
 	tree    *tree.Tree
 	backend *emit.Backend
 	copied  hookcopy.Copy
-
-	findings tdfront.Diagnostics // for -vet
+	legal   *legal.Table
 }
 
 func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*generation, error) {
@@ -62,7 +61,7 @@ func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*gene
 	if err := r.add(slices.Concat(diagnostics, more, last)); err != nil {
 		return nil, err
 	}
-	g.findings = table.Findings
+	g.legal = table
 	g.backend = emit.New(emit.Target{Tree: g.tree, Machine: tables, Legal: table, Roles: jobs}, emit.Package{Name: name, Declares: pkg.Declares})
 	copied, err := hooks.Copy(hookcopy.Destination{Package: name, IsReplaced: isUsers, IsHook: func(method string) bool {
 		return slices.ContainsFunc(g.tree.Funcs, func(f *tree.Func) bool { return f.Name == method })

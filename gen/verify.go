@@ -23,7 +23,7 @@ func (g *generation) verify(ctx context.Context) error {
 	if len(clashes) == 0 {
 		mistakes, err := g.typeCheck(ctx)
 		if errors.Is(err, userpkg.ErrNoRuntime) {
-			mistakes = tdfront.Diagnostics{uncheckedNote(g.tree.Target, err)}
+			mistakes = tdfront.Diagnostics{uncheckedWarning(g.tree.Target, err)}
 		} else if err != nil {
 			return err
 		}
@@ -32,7 +32,7 @@ func (g *generation) verify(ctx context.Context) error {
 	return g.add(diagnostics)
 }
 
-func uncheckedNote(target *model.Target, why error) tdfront.Diagnostic {
+func uncheckedWarning(target *model.Target, why error) tdfront.Diagnostic {
 	cause, _, _ := strings.Cut(why.Error(), "\n")
 	return tdfront.Warningf(target.Pos, "Go blocks and hooks were not type-checked; in a module, run: go get %s", emit.RuntimePath).
 		WithNote(tdfront.Pos{}, "%s", cause)

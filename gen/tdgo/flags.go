@@ -25,6 +25,7 @@ Actions, on -target or on the file ("-" or none: standard input):
   -print-patterns    the typed patterns, best first
   -vet               mistakes that would miscompile or never select
   -gen-dag-isel   -gen-instr-info   -gen-register-info   -gen-subtarget
+  -gen-asm-writer   -gen-emitter      one file of a back end each
 
 Options:
   -I dir, -D name    add an include folder; set a preprocessor name
@@ -47,10 +48,7 @@ type command struct {
 func (c *command) flags() *flag.FlagSet {
 	fs := flag.NewFlagSet("tdgo", flag.ContinueOnError)
 	fs.SetOutput(io.Discard)
-	for _, action := range []gen.Action{
-		gen.PrintRecords, gen.PrintDetailedRecords, gen.DumpJSON, gen.PrintEnums, gen.PrintSets, gen.NullBackend,
-		gen.PrintPatterns, gen.Vet, gen.GenDAGISel, gen.GenInstrInfo, gen.GenRegisterInfo, gen.GenSubtarget,
-	} {
+	for _, action := range gen.Actions() {
 		fs.BoolFunc(string(action), "", func(value string) error { return c.setAction(action, value) })
 	}
 	fs.Func("I", "", func(dir string) error { c.IncludeDirs = append(c.IncludeDirs, dir); return nil })

@@ -1,0 +1,82 @@
+package gen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/tdfront"
+)
+
+func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int) error {
+	end := r.phase("vet")
+	report := patterns.Vet(target)
+	end()
+	findings, summary := report.Findings, []string{}
+	for _, hook := range report.Hooks {
+		summary = append(summary, hook.String())
+	}
+	// Upstream's descriptions have nothing more to check, and their trees are large.
+	if hasGoBlock(target) || r.records.Class("Promise") != nil {
+		g, err := r.plan(ctx, target, ".")
+		if err != nil {
+			return err
+		}
+		if findings, err = g.vetGo(ctx, append(findings, g.prove()...)); err != nil {
+			return err
+		}
+		for _, f := range g.tree.Funcs {
+			if f.Kind == tree.OtherFunc {
+				summary = append(summary, fmt.Sprintf("%s: hook %s, for %s", f.Def.Pos, f.Name, f.Def.Name))
+			}
+		}
+	}
+	r.report.Diagnostics = append(r.report.Diagnostics, findings...)
+	count := earlierFindings + len(findings)
+	summary = append(summary, fmt.Sprintf("patterns: %d; code blocks: %d, of which unchecked: %d; findings: %d",
+		len(target.Patterns), report.Blocks, len(report.Unchecked), count))
+	err := r.writeOutput(func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, strings.Join(summary, "\n"))
+		return err
+	})
+	if err == nil && count > 0 {
+		return ErrReported
+	}
+	return err
+}
+
+func (g *generation) prove() tdfront.Diagnostics {
+	defer g.phase("prove the promises")()
+	return g.legal.Findings
+}
+
+// vetGo adds to findings the Go blocks and hooks that do not type-check in the package.
+func (g *generation) vetGo(ctx context.Context, findings tdfront.Diagnostics) (tdfront.Diagnostics, error) {
+	mistakes, err := g.typeCheck(ctx)
+	if errors.Is(err, userpkg.ErrNoRuntime) {
+		d := uncheckedWarning(g.tree.Target, err)
+		d.Severity = tdfront.Note // It is not a finding.
+		return findings, g.add(tdfront.Diagnostics{d})
+	}
+	for _, d := range mistakes {
+		if !slices.ContainsFunc(findings, func(f tdfront.Diagnostic) bool { return f.Pos == d.Pos }) {
+			d.Severity = tdfront.Warning
+			findings = append(findings, d)
+		}
+	}
+	return findings, err
+}
+
+func hasGoBlock(target *model.Target) bool {
+	isGo := func(b *model.Block) bool { return b != nil && b.Language == model.Go }
+	return slices.ContainsFunc(target.Predicates, func(p *model.Predicate) bool { return isGo(p.Cond) }) ||
+		slices.ContainsFunc(target.Transforms, func(t *model.Transform) bool { return isGo(t.Code) }) ||
+		slices.ContainsFunc(target.NodePredicates, func(p *model.NodePredicate) bool { return isGo(p.Code) || isGo(p.Immediate) })
+}
