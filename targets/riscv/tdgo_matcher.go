@@ -39,13 +39,13 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 4294967295 {
+						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 31 {
+									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 										// RV64I.td:62: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
@@ -65,11 +65,11 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 4294967295 {
+						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 4294967295 && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
 									// RVM.td:46: (sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -82,11 +82,11 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 4294967295 {
+						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 4294967295 && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
 									// RVM.td:47: (sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -105,7 +105,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							case tdrt.And:
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 31 {
+									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 										// RV64I.td:63, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
@@ -127,7 +127,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.IsConstant() && op0_1_1.Node.Imm == 31 {
+							if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 								// RV64I.td:61: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -423,7 +423,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 4294967295 && s.Predicate_uimm5_nonzero(op1.Node) {
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
 						// RV64I.td:58: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRLIW, op0_0, s.DAG.Immediate(op1))
@@ -485,7 +485,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
 						op1_1 := op1.Node.Operands[1]
-						if op1_1.Node.IsConstant() && op1_1.Node.Imm == 31 {
+						if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 							// RV64I.td:63, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]

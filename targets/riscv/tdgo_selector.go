@@ -28,7 +28,10 @@ type Selector struct {
 // *runtime.BuildError if dag is malformed.
 func (s *Selector) Select(dag *tdrt.DAG) error {
 	s.Reset(dag)
-	return dag.SelectWith(s.SelectCode)
+	if err := dag.SelectWith(s.SelectCode); err != nil {
+		return tdisel.AddMisses(err, s.Explain)
+	}
+	return nil
 }
 
 // Reset binds s to dag, for SelectCode.
