@@ -65,6 +65,9 @@ func Infer(target *model.Target, guess bool) tdfront.Diagnostics {
 	}
 
 	for i, p := range target.Patterns {
+		if !implied[i].Has(effects) {
+			continue
+		}
 		instructions = appendInstructions(instructions[:0], p.Result)
 		if missing := missingFrom(instructions, implied[i]); missing != 0 {
 			report(p, instructions[0], "the pattern %s, but neither %s nor any other instruction of its result has %s",

@@ -31,9 +31,11 @@ func (w *worker) convert(def *model.Def, lastScope int) outcome {
 	w.sets.reset()
 	w.scope = lastScope
 	var out outcome
+	sourceField := "PatternToMatch"
 	failed := w.attempt(def, func() {
 		var p written
 		if op := w.Operators[def.Record]; op != nil && op.Instruction != nil && def == &op.Instruction.Def {
+			sourceField = "Pattern"
 			p = w.parseInstruction(op)
 		} else {
 			p = w.parsePattern()
@@ -43,6 +45,10 @@ func (w *worker) convert(def *model.Def, lastScope int) outcome {
 		}
 	})
 	if failed != nil {
+		// Parsing fails at a null_frag, so only now is it worth looking for one.
+		if w.isNull(def.Record.Value(sourceField)) {
+			return outcome{}
+		}
 		out = outcome{diagnostics: failed.diagnostics(def)}
 	}
 	out.scopes, out.cost.nodes = w.scope-lastScope, w.made+w.work/100
@@ -55,7 +61,7 @@ func (w *worker) parsePattern() written {
 	switch {
 	case len(fields.Diagnostics) > 0:
 		w.fail(fields.Diagnostics[0])
-	case len(results) == 0 || w.isNull(source):
+	case len(results) == 0:
 		return written{}
 	case len(results) > 1:
 		w.failf(results[1].Pos(), "a pattern has one result; nest the instructions")

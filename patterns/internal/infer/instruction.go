@@ -31,10 +31,6 @@ func (w *worker) parseInstruction(op *read.Operator) written {
 	if len(fields.Diagnostics) > 0 {
 		w.fail(fields.Diagnostics[0])
 	}
-	if slices.ContainsFunc(entries, w.isNull) {
-		return written{}
-	}
-	in.HasPattern = true
 	p := ownPattern{in: in}
 	for _, entry := range entries {
 		w.parseEntry(&p, entry)
@@ -51,6 +47,7 @@ func (w *worker) parseInstruction(op *read.Operator) written {
 		w.cast(result, i, out.types[0])
 		w.cast(result, i, out.op.Results[0])
 	}
+	in.HasPattern = true
 	return written{source: p.source, result: result, implicitDefs: p.implicitDefs, resultOrder: p.resultOrder(outs)}
 }
 

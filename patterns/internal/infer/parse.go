@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"cmp"
+
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
@@ -20,7 +22,7 @@ func (w *worker) parse(arg tdfront.Arg, s side) *node {
 	switch value := arg.Value.(type) {
 	case tdfront.Dag:
 		w.descend()
-		n = w.parseDag(value, arg, s)
+		n = w.parseDag(value, arg.Name, s)
 		w.depth--
 		return n
 	case *tdfront.Record:
@@ -46,7 +48,7 @@ func (w *worker) parse(arg tdfront.Arg, s side) *node {
 }
 
 func (w *worker) parseRoot(dag tdfront.Dag, s side) *node {
-	return w.parse(tdfront.Arg{Value: dag, Pos: dag.Pos()}, s)
+	return w.parseDag(dag, "", s)
 }
 
 // parseRecord reads a record that has no parentheses.
@@ -63,33 +65,30 @@ func (w *worker) parseRecord(record *tdfront.Record, pos tdfront.Pos, s side) *n
 	return w.newNode(op, pos, 1, 0)
 }
 
-func (w *worker) parseDag(dag tdfront.Dag, arg tdfront.Arg, s side) *node {
+func (w *worker) parseDag(dag tdfront.Dag, name string, s side) *node {
 	head := dag.Head()
 	if list, ok := head.Value.(tdfront.List); ok {
 		var types []tdfront.Value
 		for _, t := range list.All() {
 			types = append(types, t)
 		}
-		return w.parseCast(types, dag, arg.Name, s)
+		return w.parseCast(types, head, dag, name, s)
 	}
-	record := dag.Operator()
-	if record == nil {
+	record, ok := head.Value.(*tdfront.Record)
+	if !ok {
 		w.failf(head.Pos, "%s cannot be the operator of a pattern", head.Value)
 	}
 	if op := w.Operators[record]; op != nil && op.Kind == model.TypeLeaf {
-		return w.parseCast([]tdfront.Value{record}, dag, arg.Name, s)
+		return w.parseCast([]tdfront.Value{record}, head, dag, name, s)
 	}
 	n := w.parseOperator(record, head.Pos, dag, s)
-	n.name = arg.Name
-	if head.Name != "" {
-		n.name = head.Name
-	}
+	n.name = cmp.Or(head.Name, name)
 	return n
 }
 
 // parseCast reads (type x), or ([type, ...] x) for several results.
-func (w *worker) parseCast(types []tdfront.Value, dag tdfront.Dag, name string, s side) *node {
-	pos := dag.Pos()
+func (w *worker) parseCast(types []tdfront.Value, head tdfront.Arg, dag tdfront.Dag, name string, s side) *node {
+	pos := head.Pos
 	if dag.Len() != 1 {
 		w.failf(pos, "a cast takes one operand, not %d", dag.Len())
 	}
@@ -97,7 +96,7 @@ func (w *worker) parseCast(types []tdfront.Value, dag tdfront.Dag, name string, 
 		w.failf(pos, "a cast cannot have a name; put $%s on its operand", name)
 	}
 	n := w.parse(dag.Arg(0), s)
-	_, isList := dag.Head().Value.(tdfront.List)
+	_, isList := head.Value.(tdfront.List)
 	if len(n.types) == 0 || isList && len(types) != len(n.types) {
 		w.failf(pos, "the cast gives %s, but %s has %s", plural(len(types), "type"), operatorName(n), plural(len(n.types), "result"))
 	}
@@ -120,11 +119,13 @@ func (w *worker) cast(n *node, result int, types *typeset.Set) {
 
 func (w *worker) parseOperator(record *tdfront.Record, pos tdfront.Pos, args tdfront.Dag, s side) *node {
 	op := w.Operators[record]
-	switch name := record.Name(); {
-	case op == nil && (name == "set" || name == "implicit"):
-		w.failf(pos, "%s belongs only at the top of an instruction's own Pattern", name)
-	case op == nil || op.Kind.IsLeaf() && op.Applied == nil:
-		w.failf(pos, "%s cannot be the operator of a pattern", name)
+	if op == nil && (record.Name() == "set" || record.Name() == "implicit") {
+		w.failf(pos, "%s belongs only at the top of an instruction's own Pattern", record.Name())
+	}
+	if op == nil || op.Kind.IsLeaf() && op.Applied == nil {
+		w.failf(pos, "%s cannot be the operator of a pattern", record.Name())
+	}
+	switch name := op.Spelling; {
 	case op.Applied != nil:
 		op = op.Applied
 	case op.Fragment != nil:
@@ -133,7 +134,7 @@ func (w *worker) parseOperator(record *tdfront.Record, pos tdfront.Pos, args tdf
 	case s == inSource && op.Kind == model.TransformOp:
 		w.failf(pos, "%s is a transform, which belongs in a pattern's result", name)
 	case s == inResult && op.Kind == model.SDNodeOp && !canBeOperand(name):
-		w.failf(pos, "%s is a node to be matched, not an instruction, so it cannot be in a pattern's result", name)
+		w.failf(pos, "%s is a node to be matched, not an instruction, so it cannot be in a pattern's result", record.Name())
 	}
 
 	results, first := len(op.Results), 0
@@ -169,27 +170,25 @@ func canBeOperand(name string) bool {
 	return false
 }
 
-// mentions reports whether a record is anywhere in a dag.
-func mentions(dag tdfront.Dag, record *tdfront.Record) bool {
-	if dag.Operator() == record {
-		return true
-	}
-	for i := range dag.Len() {
-		switch value := dag.Arg(i).Value.(type) {
-		case *tdfront.Record:
-			if value == record {
-				return true
-			}
-		case tdfront.Dag:
-			if mentions(value, record) {
+// isNull reports whether null_frag, which cancels a pattern, is anywhere in a
+// dag or a list of dags.
+func (w *worker) isNull(v tdfront.Value) bool {
+	switch v := v.(type) {
+	case *tdfront.Record:
+		return v == w.nullFrag
+	case tdfront.List:
+		for _, element := range v.All() {
+			if w.isNull(element) {
 				return true
 			}
 		}
+	case tdfront.Dag:
+		for _, arg := range v.Args() {
+			if w.isNull(arg.Value) {
+				return true
+			}
+		}
+		return w.nullFrag != nil && v.Operator() == w.nullFrag
 	}
 	return false
-}
-
-// isNull reports whether a dag uses null_frag, which cancels its pattern.
-func (w *worker) isNull(dag tdfront.Dag) bool {
-	return w.nullFrag != nil && mentions(dag, w.nullFrag)
 }

@@ -41,7 +41,8 @@ func (r *reader) readIntrinsics() {
 	known, id := map[*tdfront.Record]intrinsicType{}, r.setNamed("iPTR")
 	for i, e := range entries {
 		def := e.Record
-		e.ID, e.Properties = i+1, r.properties(def)|r.intrinsicEffects(def)
+		effects := r.intrinsicEffects(def)
+		e.ID, e.Properties = i+1, r.properties(def)|effects
 		r.Target.Intrinsics = append(r.Target.Intrinsics, &e.Intrinsic)
 
 		results := r.optionalDefs(def, "RetTypes")
@@ -55,7 +56,7 @@ func (r *reader) readIntrinsics() {
 		carrier := "intrinsic_wo_chain"
 		if len(results) == 0 {
 			carrier = "intrinsic_void"
-		} else if r.intrinsicEffects(def).Has(model.SDNPMayLoad | model.SDNPMayStore | model.SDNPSideEffect) {
+		} else if effects.Has(model.SDNPMayLoad | model.SDNPMayStore | model.SDNPSideEffect) {
 			carrier = "intrinsic_w_chain"
 		}
 		if node := r.Operators[r.Records.Def(carrier)]; node != nil && node.SDNode != nil {
