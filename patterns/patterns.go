@@ -40,11 +40,13 @@ func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront
 	target := description.Target
 	// A bad pattern might have decided the flags that are now unset.
 	guess := description.GuessFlags || diagnostics.Err() != nil
+	ranked := make(chan []*model.Pattern, 1)
+	go func(patterns []*model.Pattern) { ranked <- rank.Sorted(patterns) }(target.Patterns)
 	diagnostics = tidy(records, slices.Concat(description.Warnings, diagnostics, flags.Infer(target, guess)))
+	target.Patterns = <-ranked
 	if err := diagnostics.Err(); err != nil {
 		return nil, nil, err
 	}
-	rank.Sort(target.Patterns)
 	return target, diagnostics, nil
 }
 

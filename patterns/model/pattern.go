@@ -56,7 +56,8 @@ const (
 	InstructionOp
 	// TransformOp has one child, and is found only in a result.
 	TransformOp
-	// ComplexOp is (addr base, offset): the children name what the hook yields.
+	// ComplexOp is (addr base, offset): the children name what the hook yields,
+	// each as many values as its Width.
 	ComplexOp
 )
 

@@ -52,6 +52,9 @@ func (w *worker) checkSource(source, result *node) {
 			w.failf(n.pos, "$%s is in the result but not in every alternative of the source", n.name)
 		}
 		count(n)
+		if n.name != "" && n.op.Width() > 1 {
+			w.checkWidth(n, source)
+		}
 	})
 	if dead := source.find(func(n *node) bool { return n.name != "" && w.uses[n.name] == 1 }); dead != nil {
 		w.failf(dead.pos, "$%s is not used in the result; use it, or write srcvalue for an operand that does not matter", dead.name)
@@ -67,6 +70,17 @@ func (w *worker) checkSource(source, result *node) {
 	}
 }
 
+// checkWidth checks that the source yields as many operands as a named node of
+// the result stands for.
+func (w *worker) checkWidth(n, source *node) {
+	w.count(source.size / 64)
+	yields := func(m *node) int { return max(1, m.op.Width()) }
+	if short := source.find(func(m *node) bool { return m.name == n.name && yields(m) < n.op.Width() }); short != nil {
+		w.fail(errorf(n, "%s stands for %d operands", sketch(n), n.op.Width()).
+			WithNote(short.pos, "but in the source, %s yields %d", sketch(short), yields(short)))
+	}
+}
+
 func (w *worker) checkMatchable(n *node) {
 	switch op := n.op; op.Kind {
 	case model.OperandLeaf:
@@ -74,8 +88,12 @@ func (w *worker) checkMatchable(n *node) {
 	case model.InstructionOp, model.TransformOp, model.ZeroRegLeaf, model.UndefTiedLeaf:
 		w.failf(n.pos, "%s belongs in a pattern's result", op.Spelling)
 	case model.ComplexOp:
-		if len(n.children) > op.Complex.NumOperands {
-			w.requireOperands(n, 0, op.Complex.NumOperands)
+		named := 0
+		for _, child := range n.children {
+			named += child.op.Width()
+		}
+		if named > op.Complex.NumOperands {
+			w.failf(n.pos, "%s yields %s, but %d are named here", op.Spelling, plural(op.Complex.NumOperands, "operand"), named)
 		}
 		return
 	}

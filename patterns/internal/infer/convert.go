@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/internal/read"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -44,6 +43,7 @@ func (w *worker) convert(def *model.Def, lastScope int) outcome {
 			w.infer(p, &out)
 		}
 	})
+	out.diagnostics = w.warnings
 	if failed != nil {
 		// Parsing fails at a null_frag, so only now is it worth looking for one.
 		if w.isNull(def.Record.Value(sourceField)) {
@@ -96,10 +96,9 @@ func (w *worker) infer(p written, out *outcome) {
 	for _, tree := range w.source.trees {
 		w.checkSource(tree, result)
 		if untyped := cmp.Or(tree.find(isUnknown), result.find(isUnknown)); untyped != nil {
-			// LLVM drops such a pattern in silence, and some of its targets have one.
 			d := explainOpen(untyped, isUnknown)
-			d.Severity, d.Message = tdfront.Warning, "this pattern is left out: "+d.Message
-			out.diagnostics = append(out.diagnostics, read.Within(w.def.Record, d))
+			d.Message = "this pattern is left out: " + d.Message
+			w.warn(d)
 			continue
 		}
 		s := source{patterns: w.inEachMode(common, tree, result)}
@@ -114,9 +113,8 @@ func (w *worker) infer(p written, out *outcome) {
 			out.cost.patterns += len(v.patterns)
 		}
 	}
-	if out.cost.patterns == 0 && out.unmatchable == nil && out.diagnostics == nil {
-		out.diagnostics = append(out.diagnostics,
-			tdfront.Warningf(w.def.Pos, "this pattern is left out: its types agree in no one hardware mode").In(w.def.Record))
+	if out.cost.patterns == 0 && out.unmatchable == nil && w.warnings == nil {
+		w.warn(tdfront.Warningf(w.def.Pos, "this pattern is left out: its types agree in no one hardware mode"))
 	}
 }
 

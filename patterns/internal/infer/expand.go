@@ -52,7 +52,7 @@ func (w *worker) expand(n *node, in *frame) {
 		w.inline(n, in)
 	case in == nil && len(n.children) == 0:
 		w.stack = append(w.stack, n)
-	case n.op.Kind == model.AnyLeaf && n.name != "":
+	case n.op.Kind == model.AnyLeaf && n.value >= 0:
 		w.substitute(n, in)
 	default:
 		w.combine(n, in)

@@ -113,7 +113,9 @@ func (w *worker) trace(v value, end int, notes []tdfront.Diagnostic) []tdfront.D
 	if other := s.other(v); other.node != nil {
 		notes = w.trace(other, i, notes)
 	}
-	if s.fixed.Key() != last.after.Key() && !(s.b.node != nil && s.rule <= typeset.Same && last.after.Exact()) {
+	// Earlier steps matter unless this one would have given the same alone.
+	copied := s.b.node != nil && s.rule <= typeset.Same && last.after.Exact()
+	if !copied && s.fixed.Key() != last.after.Key() {
 		notes = w.trace(v, i, notes)
 	}
 	return notes

@@ -43,6 +43,7 @@ func (w *worker) prepareFragments(ctx context.Context) tdfront.Diagnostics {
 				}
 				w.inferTemplate(f, w.parsedTemplate(f, f.Pos))
 			})
+			diagnostics = append(diagnostics, w.warnings...)
 			if failed != nil && t.failure == nil {
 				t.state, t.failure = parsed, failed
 			}
@@ -104,7 +105,7 @@ func (w *worker) parseTemplate(f *read.Fragment, t *template) {
 }
 
 // bindOperands gives each leaf that stands for an operand of a fragment the
-// operand's number as its value.
+// operand's number as its value. Any other wildcard gets -1.
 func (w *worker) bindOperands(f *read.Fragment, trees []*node) {
 	used := make([]bool, len(f.Operands))
 	for _, tree := range trees {
@@ -130,6 +131,10 @@ func (w *worker) inferTemplate(f *read.Fragment, t *template) {
 	w.requireSound(f, t, f.Pos)
 	var trees []*node
 	for _, tree := range t.trees {
+		if tree.transform != nil && tree.op.Fragment != nil {
+			w.warn(errorf(tree, "the transform %s of %s is never applied, because its root is another fragment, %s; write %[1]s in the result",
+				tree.transform.Name, f.Name, tree.op.Spelling))
+		}
 		trees = append(trees, w.alternatives(tree)...)
 	}
 	w.source.load(w, trees, nil)
@@ -190,7 +195,7 @@ func (w *worker) prepareDefaults() tdfront.Diagnostics {
 				kind.Default = append(kind.Default, w.freezeDefault(tree))
 			}
 		})
-		diagnostics = append(diagnostics, failed.diagnostics(&kind.Def)...)
+		diagnostics = append(append(diagnostics, w.warnings...), failed.diagnostics(&kind.Def)...)
 	}
 	return diagnostics
 }

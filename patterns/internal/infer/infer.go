@@ -68,11 +68,11 @@ func Patterns(ctx context.Context, d *read.Description, limits Limits) (tdfront.
 	diagnostics := w.prepareFragments(ctx)
 	diagnostics = append(diagnostics, w.prepareDefaults()...)
 
-	var defs []*model.Def
+	defs := make([]*model.Def, 0, len(d.Target.Instructions)+len(d.PatternRecords))
 	for _, in := range d.Target.Instructions {
 		defs = append(defs, &in.Def)
 	}
-	for _, record := range d.Records.DerivedFrom("Pattern") {
+	for _, record := range d.PatternRecords {
 		defs = append(defs, &model.Def{Name: record.Name(), Pos: record.Pos(), Record: record})
 	}
 	outcomes, err := j.convertAll(ctx, defs, w.scope)
@@ -90,7 +90,7 @@ func Patterns(ctx context.Context, d *read.Description, limits Limits) (tdfront.
 		}
 		d.Target.Unmatchable = append(d.Target.Unmatchable, outcomes[i].unmatchable...)
 	}
-	d.Target.Patterns = collect(outcomes)
+	d.Target.Patterns = collect(outcomes, total.patterns)
 	return diagnostics, nil
 }
 
@@ -151,8 +151,8 @@ func (j *job) overLimit(total cost, def *model.Def) *tdfront.Diagnostic {
 
 // collect lists the written patterns, and then each variant whose source no
 // pattern with the same predicates has yet.
-func collect(outcomes []outcome) []*model.Pattern {
-	var patterns []*model.Pattern
+func collect(outcomes []outcome, most int) []*model.Pattern {
+	patterns := make([]*model.Pattern, 0, most)
 	seen, order := map[string][]*shape{}, 0
 	for i := range outcomes {
 		for k := range outcomes[i].sources {

@@ -212,6 +212,7 @@ func TestDefaultLimits(t *testing.T) {
 		"alternatives": {nested(40, "(abs node:$x), (ctpop node:$x)", "(abs (@ node:$x)), (ctpop (@ node:$x))"), "limit of 250000 nodes"},
 		"copies":       {nested(40, "(sub node:$x, node:$x)", "(sub (@ node:$x), (@ node:$x))"), "limit of 250000 nodes"},
 		"depth":        {nested(40, "(abs node:$x)", "(@ (@ node:$x))"), "limit of 1000 levels"},
+		"shared dags":  {pt.Base + "def : Pat<!foldl((abs W:$a), !range(18), d, i, (sub d, d)), (OP1 $a)>;", "limit of 250000 nodes"},
 		"variants":     {pt.Base + "def : Pat<" + commuting + ", (OP1 $a)>;", "limit of 250000 nodes"},
 	} {
 		if got := pt.Diagnostics(t, c.text); !strings.Contains(got, c.want) || !strings.HasPrefix(got, "t.td:") || strings.Count(got, "error:") != 1 {

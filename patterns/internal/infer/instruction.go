@@ -83,7 +83,8 @@ func (w *worker) parseEntry(p *ownPattern, entry tdfront.Dag) {
 		p.source, p.destinations = tree, destinations
 	}
 	tree.each(func(n *node) {
-		if n.name != "" && n.op.Kind != model.SrcValueLeaf && named(p.inputs, n.name) == nil {
+		// One name more than there are ins is enough to report.
+		if n.name != "" && n.op.Kind != model.SrcValueLeaf && len(p.inputs) <= len(p.in.Ins) && named(p.inputs, n.name) == nil {
 			p.inputs = append(p.inputs, n)
 		}
 	})
@@ -101,6 +102,10 @@ func (w *worker) parseDestination(p *ownPattern, arg tdfront.Arg) *node {
 		w.failf(n.pos, "set cannot write to %s: a destination is a register, a register class or a value type", sketch(n))
 	case n.name == "":
 		w.failf(n.pos, "the destination %s needs the name of one of the outs of %s", n.op.Spelling, p.in.Name)
+	case hasOperand(p.in.Ins, n.name):
+		w.failf(n.pos, "set writes $%s, which is an input of %s; its destinations come first and must be in outs", n.name, p.in.Name)
+	case !hasOperand(p.in.Outs, n.name):
+		w.failf(n.pos, "set writes $%s, which is not in the outs of %s", n.name, p.in.Name)
 	case named(p.set, n.name) != nil:
 		w.failf(n.pos, "$%s is set twice", n.name)
 	default:
@@ -124,14 +129,6 @@ func hasOperand(operands []*model.Operand, name string) bool {
 
 // checkOutputs returns the destination for each of the instruction's results.
 func (w *worker) checkOutputs(p *ownPattern) []*node {
-	for _, n := range p.set {
-		if hasOperand(p.in.Ins, n.name) {
-			w.failf(n.pos, "set writes $%s, which is an input of %s; its destinations come first and must be in outs", n.name, p.in.Name)
-		}
-		if !hasOperand(p.in.Outs, n.name) {
-			w.failf(n.pos, "set writes $%s, which is not in the outs of %s", n.name, p.in.Name)
-		}
-	}
 	var outs []*node
 	for _, out := range p.in.Outs {
 		n := named(p.set, out.Name)

@@ -173,22 +173,26 @@ func canBeOperand(name string) bool {
 // isNull reports whether null_frag, which cancels a pattern, is anywhere in a
 // dag or a list of dags.
 func (w *worker) isNull(v tdfront.Value) bool {
-	switch v := v.(type) {
-	case *tdfront.Record:
-		return v == w.nullFrag
-	case tdfront.List:
-		for _, element := range v.All() {
-			if w.isNull(element) {
+	// Dags can share their parts, and so be far larger than their text.
+	pending := []tdfront.Value{v}
+	for i := 0; i < len(pending); i++ {
+		switch v := pending[i].(type) {
+		case *tdfront.Record:
+			if v == w.nullFrag {
 				return true
 			}
-		}
-	case tdfront.Dag:
-		for _, arg := range v.Args() {
-			if w.isNull(arg.Value) {
+		case tdfront.List:
+			for k := 0; k < v.Len() && len(pending) < w.limits.Nodes; k++ {
+				pending = append(pending, v.At(k))
+			}
+		case tdfront.Dag:
+			if op := v.Operator(); op != nil && op == w.nullFrag {
 				return true
 			}
+			for k := 0; k < v.Len() && len(pending) < w.limits.Nodes; k++ {
+				pending = append(pending, v.Arg(k).Value)
+			}
 		}
-		return w.nullFrag != nil && v.Operator() == w.nullFrag
 	}
 	return false
 }

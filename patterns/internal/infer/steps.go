@@ -212,10 +212,14 @@ func (y *system) addInstruction(w *worker, n *node) {
 	}
 
 	children := n.children
-	feed := func(operand *model.Operand, types *typeset.Set) {
+	feed := func(operand *model.Operand, types *typeset.Set, room int) {
 		if len(children) == 0 {
 			w.fail(errorf(n, "%s has too few operands: nothing is given for $%s", in.Name, operand.Name).
 				WithNote(in.Pos, "%s takes %s", in.Name, operandList(in)))
+		}
+		if width := children[0].op.Width(); width > room && !in.Variadic {
+			w.warn(errorf(children[0], "%s stands for %d operands, but $%s of %s has room for %d", sketch(children[0]), width, operand.Name, in.Name, room).
+				WithNote(operand.Kind.Pos, "an Operand lists its parts in MIOperandInfo"))
 		}
 		y.limit(w, byOperand, n, value{children[0], 0}, types).operand = operand
 		children = children[1:]
@@ -225,10 +229,10 @@ func (y *system) addInstruction(w *worker, n *node) {
 		case in.TakesDefault(i, len(children) > 0):
 		case len(children) > 0 && children[0].op.Width() < len(param.Parts):
 			for _, types := range param.Parts {
-				feed(operand, types)
+				feed(operand, types, 1)
 			}
 		default:
-			feed(operand, param.Types)
+			feed(operand, param.Types, max(1, len(param.Parts)))
 		}
 	}
 	if len(children) > 0 && !in.Variadic {

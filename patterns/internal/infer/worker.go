@@ -73,11 +73,12 @@ type worker struct {
 	narrower *typeset.Narrower
 	freezer  freezer
 
-	def   *model.Def // the record at hand
-	scope int        // the last scope opened
-	made  int        // nodes, toward Limits.Nodes
-	depth int
-	work  int // toward Limits.Steps
+	def      *model.Def // the record at hand
+	scope    int        // the last scope opened
+	made     int        // nodes, toward Limits.Nodes
+	depth    int
+	warnings tdfront.Diagnostics
+	work     int // toward Limits.Steps
 
 	nodes   slab[node]
 	links   slab[*node]
@@ -112,15 +113,20 @@ func (w *worker) fail(d tdfront.Diagnostic) {
 	panic(&failure{diagnostic: &d})
 }
 
+// warn reports a fault that LLVM passes in silence, and that some of its own
+// targets therefore have.
+func (w *worker) warn(d tdfront.Diagnostic) {
+	d.Severity = tdfront.Warning
+	w.warnings = append(w.warnings, read.Within(w.def.Record, d))
+}
+
 func (w *worker) failf(pos tdfront.Pos, format string, args ...any) {
 	w.fail(tdfront.Errorf(pos, format, args...))
 }
 
 // attempt does some work on a record, and returns why it failed, or nil.
 func (w *worker) attempt(def *model.Def, work func()) (failed *failure) {
-	outer := w.def
 	defer func() {
-		w.def = outer
 		switch r := recover().(type) {
 		case nil:
 		case *failure:
@@ -131,6 +137,7 @@ func (w *worker) attempt(def *model.Def, work func()) (failed *failure) {
 	}()
 	w.def, w.made, w.depth, w.work = def, 0, 0, 0
 	w.stack, w.history = w.stack[:0], w.history[:0]
+	w.warnings = nil
 	w.steps.reset()
 	work()
 	return nil

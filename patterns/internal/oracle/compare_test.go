@@ -208,14 +208,15 @@ func exclude(a, b *model.Node, modeA, modeB *model.Mode) bool {
 				return true
 			}
 		}
-	case a.Kind == b.Kind && a.Kind == model.IntLeaf:
-		return a.Int != b.Int
-	case a.Kind == b.Kind && a.Kind == model.CondCodeLeaf:
-		return a.CondCode != b.CondCode
-	case a.Kind == b.Kind && a.Kind == model.TypeLeaf && a.Name == "" && b.Name == "":
-		return a.Type.In(modeA) != b.Type.In(modeB)
 	case isSplat(a) && isSplat(b):
 		return a.Kind != b.Kind
+	case a.Kind != b.Kind:
+	case a.Kind == model.IntLeaf:
+		return a.Int != b.Int
+	case a.Kind == model.CondCodeLeaf:
+		return a.CondCode != b.CondCode
+	case a.Kind == model.TypeLeaf && a.Name == "" && b.Name == "":
+		return a.Type.In(modeA) != b.Type.In(modeB)
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -81,13 +82,11 @@ func Print(t testing.TB, target *model.Target) string {
 // Named returns the value in a list whose record has the given name.
 func Named[T interface{ String() string }](t testing.TB, list []T, name string) T {
 	t.Helper()
-	for _, value := range list {
-		if value.String() == name {
-			return value
-		}
+	i := slices.IndexFunc(list, func(value T) bool { return value.String() == name })
+	if i < 0 {
+		t.Fatalf("nothing is named %s", name)
 	}
-	t.Fatalf("nothing is named %s", name)
-	panic("unreachable")
+	return list[i]
 }
 
 // Golden compares got with the contents of a file.

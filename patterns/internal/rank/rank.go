@@ -74,15 +74,12 @@ func operandComplexity(n *model.Node) int {
 	return 0
 }
 
-// Sort puts the best pattern first. Patterns that tie keep their order.
-func Sort(patterns []*model.Pattern) {
-	type entry struct {
-		group, complexity, cost, size, order, index int
-		pattern                                     *model.Pattern
-	}
+// Sorted returns the patterns, best first. Those that tie keep their order.
+func Sorted(patterns []*model.Pattern) []*model.Pattern {
+	type entry struct{ group, complexity, cost, size, order, index int }
 	entries := make([]entry, len(patterns))
 	for i, p := range patterns {
-		entries[i] = entry{group(p.Source), p.Complexity, p.Cost, p.CodeSize, p.Order, i, p}
+		entries[i] = entry{group(p.Source), p.Complexity, p.Cost, p.CodeSize, p.Order, i}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
 		switch {
@@ -90,12 +87,20 @@ func Sort(patterns []*model.Pattern) {
 			return cmp.Compare(a.group, b.group)
 		case a.complexity != b.complexity:
 			return cmp.Compare(b.complexity, a.complexity)
+		case a.cost != b.cost:
+			return cmp.Compare(a.cost, b.cost)
+		case a.size != b.size:
+			return cmp.Compare(a.size, b.size)
+		case a.order != b.order:
+			return cmp.Compare(a.order, b.order)
 		}
-		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(a.size, b.size), cmp.Compare(a.order, b.order), cmp.Compare(a.index, b.index))
+		return cmp.Compare(a.index, b.index)
 	})
+	sorted := make([]*model.Pattern, len(entries))
 	for i, e := range entries {
-		patterns[i] = e.pattern
+		sorted[i] = patterns[e.index]
 	}
+	return sorted
 }
 
 // group puts scalars before vectors, and in each, floats last. No node matches

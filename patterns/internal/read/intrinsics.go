@@ -1,9 +1,11 @@
 package read
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/patterns/internal/batch"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
@@ -16,68 +18,90 @@ type intrinsicType struct {
 	matches    int // which of the overloaded types it repeats, or -1
 }
 
-func (r *reader) readIntrinsics() {
-	type entry struct {
-		model.Intrinsic
-		op     Operator
-		prefix string
-	}
-	defs := r.Records.DerivedFrom("Intrinsic")
-	entries := make([]*entry, len(defs))
-	for i, def := range defs {
-		name := optionalText(def, "LLVMName")
-		if name == "" {
-			name = "llvm." + strings.ReplaceAll(strings.TrimPrefix(def.Name(), "int_"), "_", ".")
+// An intrinsic is an Intrinsic record while it is read.
+type intrinsic struct {
+	model.Intrinsic
+	fields
+	op     Operator
+	prefix string
+}
+
+func (r *reader) readIntrinsics(ctx context.Context) {
+	defs := r.defs("Intrinsic")
+	intrinsics := make([]*intrinsic, len(defs))
+	pointer := r.setNamed("iPTR")
+	err := batch.Run(ctx, len(defs), func() func(int) bool {
+		known := map[*tdfront.Record]intrinsicType{}
+		return func(i int) bool {
+			intrinsics[i] = r.readIntrinsic(defs[i], pointer, known)
+			return true
 		}
-		entries[i] = &entry{Intrinsic: model.Intrinsic{Def: defOf(def), LLVMName: name}, prefix: optionalText(def, "TargetPrefix")}
+	})
+	if err != nil {
+		return
 	}
-	slices.SortStableFunc(entries, func(a, b *entry) int {
+	slices.SortFunc(intrinsics, func(a, b *intrinsic) int {
 		if a.prefix != b.prefix {
 			return strings.Compare(a.prefix, b.prefix)
 		}
-		return strings.Compare(a.LLVMName, b.LLVMName)
+		if order := strings.Compare(a.LLVMName, b.LLVMName); order != 0 {
+			return order
+		}
+		return byID(a.Record, b.Record)
 	})
-
-	known, id := map[*tdfront.Record]intrinsicType{}, r.setNamed("iPTR")
-	for i, e := range entries {
-		def := e.Record
-		effects := r.intrinsicEffects(def)
-		e.ID, e.Properties = i+1, r.properties(def)|effects
-		r.Target.Intrinsics = append(r.Target.Intrinsics, &e.Intrinsic)
-
-		results := r.optionalDefs(def, "RetTypes")
-		signature := r.signature(def, append(results, r.optionalDefs(def, "ParamTypes")...), known)
-		e.op.Results = signature[:len(results)]
-		e.op.Params = append(make([]Param, 0, 1+len(signature)-len(results)), Param{Types: id})
-		for _, types := range signature[len(results):] {
-			e.op.Params = append(e.op.Params, Param{Types: types})
-		}
-
-		carrier := "intrinsic_wo_chain"
-		if len(results) == 0 {
-			carrier = "intrinsic_void"
-		} else if effects.Has(model.SDNPMayLoad | model.SDNPMayStore | model.SDNPSideEffect) {
-			carrier = "intrinsic_w_chain"
-		}
-		if node := r.Operators[r.Records.Def(carrier)]; node != nil && node.SDNode != nil {
-			e.op.Op = model.Op{Kind: model.SDNodeOp, Spelling: carrier, SDNode: node.SDNode, Intrinsic: &e.Intrinsic}
-			r.define(def, &e.op)
+	for i, in := range intrinsics {
+		in.ID = i + 1
+		r.Diagnostics = append(r.Diagnostics, in.Diagnostics...)
+		r.Target.Intrinsics = append(r.Target.Intrinsics, &in.Intrinsic)
+		if in.op.SDNode != nil {
+			r.define(in.Record, &in.op)
 		}
 	}
 }
 
+// readIntrinsic changes nothing that is shared. An intrinsic's first operand is
+// its ID, which has the type id.
+func (r *reader) readIntrinsic(def *tdfront.Record, id *typeset.Set, known map[*tdfront.Record]intrinsicType) *intrinsic {
+	in := &intrinsic{prefix: optionalText(def, "TargetPrefix")}
+	in.Def, in.LLVMName = defOf(def), optionalText(def, "LLVMName")
+	if in.LLVMName == "" {
+		in.LLVMName = "llvm." + strings.ReplaceAll(strings.TrimPrefix(in.Name, "int_"), "_", ".")
+	}
+	effects := in.intrinsicEffects(def)
+	in.Properties = in.properties(def) | effects
+
+	results := in.optionalDefs(def, "RetTypes")
+	signature := r.signature(in, append(results, in.optionalDefs(def, "ParamTypes")...), known)
+	in.op.Results = signature[:len(results)]
+	in.op.Params = append(make([]Param, 0, 1+len(signature)-len(results)), Param{Types: id})
+	for _, types := range signature[len(results):] {
+		in.op.Params = append(in.op.Params, Param{Types: types})
+	}
+
+	carrier := "intrinsic_wo_chain"
+	if len(results) == 0 {
+		carrier = "intrinsic_void"
+	} else if effects.Has(model.SDNPMayLoad | model.SDNPMayStore | model.SDNPSideEffect) {
+		carrier = "intrinsic_w_chain"
+	}
+	if node := r.Operators[r.Records.Def(carrier)]; node != nil {
+		in.op.Op = model.Op{Kind: model.SDNodeOp, Spelling: carrier, SDNode: node.SDNode, Intrinsic: &in.Intrinsic}
+	}
+	return in
+}
+
 // signature returns the types that each of an intrinsic's LLVMTypes allows. One
 // that repeats an overloaded type allows what that does, but is not tied to it.
-func (r *reader) signature(def *tdfront.Record, records []*tdfront.Record, known map[*tdfront.Record]intrinsicType) []*typeset.Set {
+func (r *reader) signature(in *intrinsic, records []*tdfront.Record, known map[*tdfront.Record]intrinsicType) []*typeset.Set {
 	var overloads []*typeset.Set
 	for _, record := range records {
 		t, ok := known[record]
 		if !ok {
 			t.matches = -1
 			if record.IsA("LLVMMatchType") {
-				t.matches = int(r.Int(record, "Number"))
+				t.matches = int(in.Int(record, "Number"))
 			}
-			vt := r.typeOf(record, "VT")
+			vt := r.types[in.fields.Def(record, "VT")]
 			t.types = r.Universe.Of(vt)
 			t.overloaded = len(vt) == 1 && vt[0].Value.Kind == model.OverloadedType
 			known[record] = t
@@ -94,7 +118,7 @@ func (r *reader) signature(def *tdfront.Record, records []*tdfront.Record, known
 		case t.matches < len(overloads):
 			signature[i] = overloads[t.matches]
 		default:
-			r.errorAt(def, def.Pos(), "%s repeats its overloaded type %d, but has only %d", def.Name(), t.matches, len(overloads))
+			in.errorAt(in.Record, in.Pos, "%s repeats its overloaded type %d, but has only %d", in.Name, t.matches, len(overloads))
 		}
 	}
 	return signature
@@ -102,10 +126,10 @@ func (r *reader) signature(def *tdfront.Record, records []*tdfront.Record, known
 
 // intrinsicEffects reads IntrProperties. An intrinsic that says nothing of
 // memory may do anything.
-func (r *reader) intrinsicEffects(def *tdfront.Record) model.Properties {
+func (f *fields) intrinsicEffects(def *tdfront.Record) model.Properties {
 	const access = model.SDNPMayLoad | model.SDNPMayStore
 	effects, unbounded := access, model.SDNPSideEffect
-	for _, property := range r.optionalDefs(def, "IntrProperties") {
+	for _, property := range f.optionalDefs(def, "IntrProperties") {
 		switch property.Name() {
 		case "Commutative":
 			effects |= model.SDNPCommutative

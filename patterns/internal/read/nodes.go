@@ -82,12 +82,12 @@ func (r *reader) readConstraint(def *tdfront.Record) Constraint {
 	return c
 }
 
-func (r *reader) properties(def *tdfront.Record) model.Properties {
+func (f *fields) properties(def *tdfront.Record) model.Properties {
 	var all model.Properties
-	for _, record := range r.optionalDefs(def, "Properties") {
+	for _, record := range f.optionalDefs(def, "Properties") {
 		property, ok := model.PropertyNamed(record.Name())
 		if !ok {
-			r.errorAt(def, def.Pos(), "%s has the unknown property %s", def.Name(), record.Name())
+			f.errorAt(def, def.Pos(), "%s has the unknown property %s", def.Name(), record.Name())
 		}
 		all |= property
 	}

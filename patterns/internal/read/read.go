@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/patterns/model"
@@ -23,8 +24,9 @@ type Description struct {
 	Universe  *typeset.Universe
 	Operators map[*tdfront.Record]*Operator
 
-	// Fragments are sorted by name.
-	Fragments []*Operator
+	// These are sorted by name, which is the order in which LLVM takes them.
+	Fragments      []*Operator
+	PatternRecords []*tdfront.Record
 
 	// Integer and Wildcard are the leaves that have no record: 5 and $x.
 	Integer, Wildcard *Operator
@@ -72,13 +74,18 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 		classes:   map[*tdfront.Record]*model.RegisterClass{},
 		kinds:     map[*tdfront.Record]*operandKind{},
 	}
+	var sorting sync.WaitGroup
+	defer sorting.Wait()
+	sorting.Go(func() { r.PatternRecords = records.DerivedFrom("Pattern") })
+
 	// A stage may rely on all that the stages before it have read.
 	stages := [][]func(){
 		{r.readTarget},
-		{r.readFeatures, r.readPredicates, r.readModes, r.readTypes},
+		{r.readFeatures, r.readPredicates, r.readModes},
+		{r.readTypes},
 		{r.readRegisters, r.readClasses},
 		{r.readLeaves, r.readOperandKinds, r.readNodes},
-		{r.readIntrinsics, r.readComplexPatterns, r.readTransforms, r.readSelectHooks},
+		{func() { r.readIntrinsics(ctx) }, r.readComplexPatterns, r.readTransforms, r.readSelectHooks},
 		{r.readFragments, func() { r.readInstructions(ctx) }},
 	}
 	for _, stage := range stages {

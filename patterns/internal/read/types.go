@@ -11,11 +11,21 @@ import (
 	"github.com/tdgo/tdgo/tdfront"
 )
 
+// The work on one set of types grows with the square of these.
+const (
+	maxModes = 256
+	maxTypes = 4096
+)
+
 func (r *reader) readModes() {
 	r.Target.Modes = []*model.Mode{{Def: model.Def{Name: "DefaultMode"}}}
 	for _, def := range r.Records.DerivedFrom("HwMode") {
 		mode := r.Target.Modes[0]
 		if def.Name() != mode.Name {
+			if len(r.Target.Modes) == maxModes {
+				r.errorAt(def, def.Pos(), "%s is past the limit of %d hardware modes", def.Name(), maxModes)
+				return
+			}
 			mode = &model.Mode{
 				Index:      len(r.Target.Modes),
 				Predicates: lookUp(&r.fields, def, "Predicates", r.predicates),
@@ -68,6 +78,10 @@ func (r *reader) readTypes() {
 			name = numbered[number]
 		}
 		if r.typeNamed[name] == nil {
+			if len(r.Target.Types) == maxTypes {
+				r.errorAt(def, def.Pos(), "this is past the limit of %d value types", maxTypes)
+				return
+			}
 			r.addType(def, name, plain)
 		}
 		plain[def] = r.typeNamed[name]
