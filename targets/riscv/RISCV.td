@@ -1,7 +1,8 @@
-// RISC-V: the base integer instructions and the M extension, for 32 and 64 bits.
+// RISC-V, for 32 and 64 bits.
 //
 // Every integer is XLenVT, as wide as a register. So is the result of setcc,
-// which is 0 or 1, and so is the count of a shift.
+// which is 0 or 1, and so is the count of a shift. The legalizer promotes
+// narrower integers.
 
 include "llvm/Target/Target.td"
 include "../tdgo/Backend.td"
@@ -9,11 +10,21 @@ include "../tdgo/Backend.td"
 include "RVFeatures.td"
 include "RVRegisters.td"
 include "RVOperands.td"
+include "RVProcessors.td"
 include "RVFormats.td"
 
 include "RVI.td"
 include "RV64I.td"
+include "RVControl.td"
 include "RVM.td"
+include "RVA.td"
+include "RVF.td"
+include "RVD.td"
+include "RVC.td"
+include "RVZba.td"
+include "RVZbb.td"
+include "RVZbs.td"
+include "RVZicond.td"
 
 def RISCVInstrInfo : InstrInfo {
   let guessInstructionProperties = false;
@@ -22,3 +33,25 @@ def RISCVInstrInfo : InstrInfo {
 def RISCV : Target {
   let InstructionSet = RISCVInstrInfo;
 }
+
+def : Assembler {
+  let RegisterNames = ABIName;
+  let Here = "";
+}
+
+def : Machine {
+  let Reserved = [X0, X1, X2, X3, X4];
+  let StackPointer = X2;
+  let Copy = "CopyRegister";
+  let Spill = "SpillRegister";
+  let Reload = "ReloadRegister";
+  let ResolveSlot = "AddressSlot";
+}
+
+def : OperandTypes<XLenVT> {
+  let ShiftCountType = XLenVT;
+}
+
+// RV32 does not split an i64 into halves.
+def : Promise<[IsRV32, HasStdExtM, HasStdExtA, HasStdExtF, HasStdExtD], [i1, i8, i16, i32, f32, f64]>;
+def : Promise<[IsRV64, HasStdExtM, HasStdExtA, HasStdExtF, HasStdExtD], [i1, i8, i16, i32, i64, f32, f64]>;

@@ -10,6 +10,27 @@ multiclass ExtendedPats<dag source, dag result> {
   def : Pat<(sext32 source), result>;
 }
 
+// An i32 operation, promoted: it reads only the low halves of its operands.
+// PromoteTo has the legalizer use it where extending them would cost more.
+def SDTWordUnary : SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisSameAs<0, 1>]>;
+def SDTWordBinary : SDTypeProfile<1, 2, [SDTCisVT<0, i64>, SDTCisSameAs<0, 1>, SDTCisSameAs<0, 2>]>;
+
+multiclass WordOperation<SDNode generic, SDTypeProfile profile = SDTWordBinary> {
+  def "" : SDNode<"RISCVISD::"#!toupper(NAME), profile>;
+  def : PromoteTo<generic, i32, !cast<SDNode>(NAME)>;
+}
+
+multiclass WordPats<SDNode op, Instruction inst>
+    : ExtendedPats<(op GPR:$rs1, GPR:$rs2), (inst GPR:$rs1, GPR:$rs2)>;
+
+multiclass WordShiftPats<SDNode op, Instruction inst>
+    : WordPats<op, inst>,
+      ExtendedPats<(op GPR:$rs1, (and GPR:$rs2, 31)), (inst GPR:$rs1, GPR:$rs2)>;
+
+defm shl_w : WordOperation<shl>;
+defm srl_w : WordOperation<srl>;
+defm sra_w : WordOperation<sra>;
+
 let Predicates = [IsRV64] in {
 
 //
@@ -61,6 +82,10 @@ defvar smallCount = (and GPR:$rs2, 31);
 def : Pat<(sext32 (shl GPR:$rs1, smallCount)), (SLLW GPR:$rs1, GPR:$rs2)>;
 def : Pat<(sext32 (srl (zext32 GPR:$rs1), smallCount)), (SRLW GPR:$rs1, GPR:$rs2)>;
 defm : ExtendedPats<(sra (sext32 GPR:$rs1), smallCount), (SRAW GPR:$rs1, GPR:$rs2)>;
+
+defm : WordShiftPats<shl_w, SLLW>;
+defm : WordShiftPats<srl_w, SRLW>;
+defm : WordShiftPats<sra_w, SRAW>;
 
 //
 // Loads and stores

@@ -1,4 +1,4 @@
-// The base integer instruction set.
+// The base integer instruction set. RVControl.td selects its jumps and branches.
 
 //
 // Instructions
@@ -49,37 +49,47 @@ def BGE  : Branch<0b101, "bge">;
 def BLTU : Branch<0b110, "bltu">;
 def BGEU : Branch<0b111, "bgeu">;
 
-let isCall = true in {
+let isCall = true, SchedRW = [WriteJump] in {
   def JAL  : JType<OPC_JAL, (outs GPR:$rd), "jal $rd, $target">;
   def JALR : IType<0b000, OPC_JALR, (outs GPR:$rd), (ins GPR:$rs1, simm12:$imm12),
                    "jalr $rd, ${imm12}(${rs1})">;
 }
 
-// JAL and JALR that drop the return address.
-let rd = 0, isBranch = true, isTerminator = true, isBarrier = true,
-    isCodeGenOnly = true in {
-  def J : JType<OPC_JAL, (outs), "j $target">;
-  let isIndirectBranch = true in
-  def JR : IType<0b000, OPC_JALR, (outs), (ins GPR:$rs1, simm12:$imm12),
-                 "jr ${imm12}(${rs1})">;
-}
-
 let rd = 0, rs1 = 0, hasSideEffects = true in {
   let imm12 = 0 in def ECALL  : IType<0b000, OPC_SYSTEM, (outs), (ins), "ecall">;
   let imm12 = 1 in def EBREAK : IType<0b000, OPC_SYSTEM, (outs), (ins), "ebreak">;
+
+  def FENCE : IType<0b000, OPC_MISC_MEM, (outs), (ins fence_set:$pred, fence_set:$succ),
+                    "fence $pred, $succ"> {
+    bits<4> pred;
+    bits<4> succ;
+    let imm12 = {0b0000, pred, succ};
+  }
+  let imm12 = 0b100000110011 in
+  def FENCE_TSO : IType<0b000, OPC_MISC_MEM, (outs), (ins), "fence.tso">;
+
+  // Writes to a read-only counter, which always traps.
+  let imm12 = 0xc00, isTrap = true in
+  def UNIMP : IType<0b001, OPC_SYSTEM, (outs), (ins), "unimp">;
+}
+
+def LLA : FarPair<0b000, OPC_OP_IMM, (outs GPR:$rd), (ins far_target:$target), "lla $rd, $target"> {
+  let base = rd;
 }
 
 //
-// Constants and frame slots
+// Constants and addresses
 //
 
 def : Pat<(simm12:$imm), (ADDI X0, simm12:$imm)>;
 
 // Zero is X0, and a constant beyond a simm12 is up to eight instructions.
-def : SelectHook<imm, "SelectConstant">;
+def : SelectHook<imm, "SelectConstant">, Total;
 
 def : Pat<(XLenVT frameindex:$slot), (ADDI (FrameSlot $slot), 0)>;
 def : Pat<(add frameindex:$slot, simm12:$imm), (ADDI (FrameSlot $slot), simm12:$imm)>;
+def : Pat<(XLenVT globaladdr:$symbol), (LLA (Symbol $symbol))>;
+def : Pat<(XLenVT constpool:$entry), (LLA (PoolEntry $entry))>;
 
 //
 // Arithmetic and logic
@@ -111,9 +121,8 @@ def : Pat<(and GPR:$rs1, high_mask:$mask),
 //
 
 multiclass ShiftPats<SDNode op, Instruction byReg, Instruction byImm> {
-  def : RegRegPat<op, byReg>;
+  foreach count = counts in def : Pat<(op GPR:$rs1, count), (byReg GPR:$rs1, GPR:$n)>;
   def : RegImmPat<op, byImm, uimmlog2xlen>;
-  def : Pat<(op GPR:$rs1, (and GPR:$rs2, count_mask)), (byReg GPR:$rs1, GPR:$rs2)>;
 }
 defm : ShiftPats<shl, SLL, SLLI>;
 defm : ShiftPats<srl, SRL, SRLI>;
@@ -180,31 +189,3 @@ let Predicates = [IsRV32] in {
   def : LoadPat<load, LW, i32>;
   def : StorePat<store, SW, i32>;
 }
-
-//
-// Branches
-//
-
-class BranchPat<PatFrag op, Instruction inst>
-    : Pat<(brcond (XLenVT (op GPR:$rs1, GPR:$rs2)), bb:$target),
-          (inst GPR:$rs1, GPR:$rs2, bb:$target)>;
-def : BranchPat<seteq,  BEQ>;
-def : BranchPat<setne,  BNE>;
-def : BranchPat<setlt,  BLT>;
-def : BranchPat<setge,  BGE>;
-def : BranchPat<setult, BLTU>;
-def : BranchPat<setuge, BGEU>;
-
-class SwappedBranchPat<PatFrag op, Instruction inst>
-    : Pat<(brcond (XLenVT (op GPR:$rs1, GPR:$rs2)), bb:$target),
-          (inst GPR:$rs2, GPR:$rs1, bb:$target)>;
-def : SwappedBranchPat<setgt,  BLT>;
-def : SwappedBranchPat<setle,  BGE>;
-def : SwappedBranchPat<setugt, BLTU>;
-def : SwappedBranchPat<setule, BGEU>;
-
-def : Pat<(brcond GPR:$cond, bb:$target), (BNE GPR:$cond, X0, bb:$target)>;
-
-def : Pat<(br bb:$target), (J bb:$target)>;
-def : Pat<(brind GPR:$rs1), (JR GPR:$rs1, 0)>;
-def : Pat<(brind (add GPR:$rs1, simm12:$imm)), (JR GPR:$rs1, simm12:$imm)>;

@@ -2,15 +2,15 @@
 
 let Predicates = [HasStdExtM] in {
   let isCommutable = true in {
-    def MUL   : RegReg<0b0000001, 0b000, OPC_OP, "mul">;
-    def MULH  : RegReg<0b0000001, 0b001, OPC_OP, "mulh">;
-    def MULHU : RegReg<0b0000001, 0b011, OPC_OP, "mulhu">;
+    def MUL   : RegReg<0b0000001, 0b000, OPC_OP, "mul">, Sched<[WriteMul]>;
+    def MULH  : RegReg<0b0000001, 0b001, OPC_OP, "mulh">, Sched<[WriteMul]>;
+    def MULHU : RegReg<0b0000001, 0b011, OPC_OP, "mulhu">, Sched<[WriteMul]>;
   }
-  def MULHSU : RegReg<0b0000001, 0b010, OPC_OP, "mulhsu">;
-  def DIV    : RegReg<0b0000001, 0b100, OPC_OP, "div">;
-  def DIVU   : RegReg<0b0000001, 0b101, OPC_OP, "divu">;
-  def REM    : RegReg<0b0000001, 0b110, OPC_OP, "rem">;
-  def REMU   : RegReg<0b0000001, 0b111, OPC_OP, "remu">;
+  def MULHSU : RegReg<0b0000001, 0b010, OPC_OP, "mulhsu">, Sched<[WriteMul]>;
+  def DIV    : RegReg<0b0000001, 0b100, OPC_OP, "div">, Sched<[WriteDiv]>;
+  def DIVU   : RegReg<0b0000001, 0b101, OPC_OP, "divu">, Sched<[WriteDiv]>;
+  def REM    : RegReg<0b0000001, 0b110, OPC_OP, "rem">, Sched<[WriteDiv]>;
+  def REMU   : RegReg<0b0000001, 0b111, OPC_OP, "remu">, Sched<[WriteDiv]>;
 
   def : RegRegPat<mul,   MUL>;
   def : RegRegPat<mulhs, MULH>;
@@ -30,15 +30,25 @@ class MixedSignPat<ValueType type> : Pat<
 def : MixedSignPat<i32>, Requires<[HasStdExtM, IsRV32]>;
 def : MixedSignPat<i64>, Requires<[HasStdExtM, IsRV64]>;
 
+defm sdiv_w : WordOperation<sdiv>;
+defm udiv_w : WordOperation<udiv>;
+defm srem_w : WordOperation<srem>;
+defm urem_w : WordOperation<urem>;
+
 let Predicates = [HasStdExtM, IsRV64] in {
   let isCommutable = true in
-  def MULW  : RegReg<0b0000001, 0b000, OPC_OP_32, "mulw">;
-  def DIVW  : RegReg<0b0000001, 0b100, OPC_OP_32, "divw">;
-  def DIVUW : RegReg<0b0000001, 0b101, OPC_OP_32, "divuw">;
-  def REMW  : RegReg<0b0000001, 0b110, OPC_OP_32, "remw">;
-  def REMUW : RegReg<0b0000001, 0b111, OPC_OP_32, "remuw">;
+  def MULW  : RegReg<0b0000001, 0b000, OPC_OP_32, "mulw">, Sched<[WriteMul]>;
+  def DIVW  : RegReg<0b0000001, 0b100, OPC_OP_32, "divw">, Sched<[WriteDiv32]>;
+  def DIVUW : RegReg<0b0000001, 0b101, OPC_OP_32, "divuw">, Sched<[WriteDiv32]>;
+  def REMW  : RegReg<0b0000001, 0b110, OPC_OP_32, "remw">, Sched<[WriteDiv32]>;
+  def REMUW : RegReg<0b0000001, 0b111, OPC_OP_32, "remuw">, Sched<[WriteDiv32]>;
 
   def : Pat<(sext32 (mul GPR:$rs1, GPR:$rs2)), (MULW GPR:$rs1, GPR:$rs2)>;
+
+  defm : WordPats<sdiv_w, DIVW>;
+  defm : WordPats<udiv_w, DIVUW>;
+  defm : WordPats<srem_w, REMW>;
+  defm : WordPats<urem_w, REMUW>;
 
   // The outer sext32 matters: -2^31 / -1 does not fit 32 signed bits, and nor
   // may an unsigned result. Only a signed remainder always does.

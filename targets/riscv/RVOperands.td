@@ -18,9 +18,17 @@ def uimmlog2xlen : ImmOperand<[{
 
 // A block, encoded as its distance in bytes from the instruction.
 let OperandType = "OPERAND_PCREL" in {
-  def branch_target : Operand<OtherVT>; // Within 4 KiB.
-  def jump_target   : Operand<OtherVT>; // Within 1 MiB.
+  def branch_target : Operand<OtherVT>, SignedImm<13, 2>;
+  def jump_target   : Operand<OtherVT>, SignedImm<21, 2>;
+
+  // A symbol, label or pool entry within 2 GiB, for an AUIPC and the instruction after it.
+  def far_target : Operand<XLenVT>, ValueEncodedBy<"SplitDistance">;
 }
+
+// A set of the accesses that a fence orders: device input and output, reads and writes.
+def fence_set : Operand<XLenVT>, ImmNames<[
+  "0", "w",  "r",  "rw",  "o",  "ow",  "or",  "orw",
+  "i", "iw", "ir", "irw", "io", "iow", "ior", "iorw"]>;
 
 // Constants that can be encoded after a change.
 
@@ -58,6 +66,9 @@ def count_mask : ImmLeaf<XLenVT, [{
   return Imm&63 == 63 || Imm&31 == 31 && !Subtarget.IsRV64
 }]>;
 
+// The count $n, without such a mask and with one.
+defvar counts = [(XLenVT GPR:$n), (and GPR:$n, count_mask)];
+
 def uimm5_nonzero : ImmLeaf<XLenVT, [{ return Imm >= 1 && Imm <= 31 }]>;
 
 // Addresses.
@@ -65,4 +76,7 @@ def uimm5_nonzero : ImmLeaf<XLenVT, [{ return Imm >= 1 && Imm <= 31 }]>;
 // Any address, as a register or a frame slot, and a simm12 to add to it.
 def Addr : ComplexPattern<XLenVT, 2, "SelectAddr">;
 
-def FrameSlot : SDNodeXForm<frameindex, [{ return DAG.Immediate(N.Value()) }]>;
+class AsOperand<SDNode leaf> : SDNodeXForm<leaf, [{ return DAG.Immediate(N.Value()) }]>;
+def FrameSlot : AsOperand<frameindex>;
+def Symbol    : AsOperand<globaladdr>;
+def PoolEntry : AsOperand<constpool>;

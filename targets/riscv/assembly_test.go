@@ -61,7 +61,20 @@ func (l *listing) add(b *block) error {
 
 // program returns a Linux program that runs the blocks, then prints their records.
 func (l *listing) program() string {
-	return fmt.Sprintf(`	.globl _start
+	return fmt.Sprintf(`
+	# Not every QEMU has Zicond, so its two instructions run as they are specified.
+	.macro czero.eqz rd, value, condition
+	snez ra, \condition
+	neg ra, ra
+	and \rd, \value, ra
+	.endm
+	.macro czero.nez rd, value, condition
+	seqz ra, \condition
+	neg ra, ra
+	and \rd, \value, ra
+	.endm
+
+	.globl _start
 _start:
 %[1]s
 	li s0, %[2]d

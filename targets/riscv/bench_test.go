@@ -1,6 +1,8 @@
 package riscv_test
 
 import (
+	goruntime "runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -103,8 +105,13 @@ func benchmarkSelect(b *testing.B, number func(*generator) int64) {
 	mix := newWarmBatch(b, number)
 	var w walker
 	var walking, selecting time.Duration
+	// The random generator makes garbage, which must not be collected on either's time.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	// Stopping the benchmark's own timer takes longer than a batch does.
 	for round := 0; b.Loop(); round++ {
+		if round%rounds == 0 {
+			goruntime.GC()
+		}
 		mix.fill(round)
 		start := time.Now()
 		for _, dag := range mix.dags {

@@ -22,6 +22,13 @@ var (
 	rv32 = machine{"riscv32", runtime.I32, riscv.Subtarget{HasStdExtM: true}}
 )
 
+// withBits returns m with Zba, Zbb, Zbs and Zicond.
+func (m machine) withBits() machine {
+	s := &m.subtarget
+	s.HasStdExtZba, s.HasStdExtZbb, s.HasStdExtZbs, s.HasStdExtZicond = true, true, true, true
+	return m
+}
+
 // Each block has a record in memory, at a known address, so that Go can
 // evaluate pointers too. It holds scratch memory, and 8-byte cells for the
 // results, for the block that control went to, and for the inputs.
@@ -30,7 +37,7 @@ const (
 
 	scratchSize = 32
 	maxOutputs  = 3
-	maxInputs   = 48
+	maxInputs   = 64
 
 	outputsOffset = scratchSize
 	exitOffset    = outputsOffset + 8*maxOutputs
@@ -151,6 +158,19 @@ func (b *block) evaluate(op runtime.Opcode, x, y int64) int64 {
 		return int64(ux / uy)
 	case runtime.URem:
 		return int64(ux % uy)
+	case runtime.SMin:
+		return min(x, y)
+	case runtime.SMax:
+		return max(x, y)
+	case runtime.UMin:
+		return int64(min(ux, uy))
+	case runtime.UMax:
+		return int64(max(ux, uy))
+	case runtime.Rotr:
+		return b.evaluate(runtime.Rotl, x, -y)
+	case runtime.Rotl:
+		width := int64(b.word.Bits())
+		return int64(ux<<(y&(width-1)) | ux>>(-y&(width-1)))
 	}
 	panic("cannot evaluate " + op.String())
 }
@@ -158,6 +178,25 @@ func (b *block) evaluate(op runtime.Opcode, x, y int64) int64 {
 func (b *block) highHalf(x, y uint64) int64 {
 	high, _ := bits.Mul64(x<<(64-b.word.Bits()), y)
 	return int64(high)
+}
+
+func (b *block) unary(op runtime.Opcode, x value) value {
+	ux, width := zeroExtend(x.is, b.word), b.word.Bits()
+	return b.value(b.dag.Unary(op, x.node), map[runtime.Opcode]int64{
+		runtime.Abs:   max(x.is, -x.is),
+		runtime.BSwap: int64(bits.ReverseBytes64(ux) >> (64 - width)),
+		runtime.Ctlz:  int64(width - bits.Len64(ux)),
+		runtime.Cttz:  int64(min(bits.TrailingZeros64(ux), width)),
+		runtime.Ctpop: int64(bits.OnesCount64(ux)),
+	}[op])
+}
+
+func (b *block) choose(condition, yes, no value) value {
+	chosen := value{b.dag.Select(condition.node, yes.node, no.node), no.is}
+	if condition.is != 0 {
+		chosen.is = yes.is
+	}
+	return chosen
 }
 
 func (b *block) extend(x value, from runtime.MVT) value {

@@ -106,6 +106,9 @@ func (g *generator) remember(v value) value {
 
 func (g *generator) operation(depth int) value {
 	depth--
+	if g.subtarget.HasStdExtZbb && g.oneIn(2) {
+		return g.remember(g.bitOperation(depth))
+	}
 	var v value
 	switch g.IntN(16) {
 	case 0, 1, 2:
@@ -160,19 +163,70 @@ func (g *generator) maybeNarrowed(x value) value {
 }
 
 func (g *generator) shift(depth int) value {
+	return g.binary(pick(g, runtime.Shl, runtime.Srl, runtime.Sra), g.maybeNarrowed(g.operand(depth)), g.count())
+}
+
+// count returns a value that is less than the width of a word.
+func (g *generator) count() value {
 	width := int64(g.word.Bits())
 	count := pick(g, 0, 0, 1, 31, 32%width, width-1, g.Int64N(width), g.Int64N(width), g.Int64N(32))
-	var by value
 	switch g.IntN(5) {
 	case 0:
-		by = g.input(count)
+		return g.input(count)
 	case 1, 2:
-		by = g.constant(count)
-	default:
-		mask := pick[int64](g, 31, 31, 31, 63, 63, 15, 62, 0xff)
-		by = g.binary(runtime.And, g.input(count|g.Int64()&^mask), g.constant(mask))
+		return g.constant(count)
 	}
-	return g.binary(pick(g, runtime.Shl, runtime.Srl, runtime.Sra), g.maybeNarrowed(g.operand(depth)), by)
+	mask := pick[int64](g, 31, 31, 31, 63, 63, 15, 62, 0xff)
+	return g.binary(runtime.And, g.input(count|g.Int64()&^mask), g.constant(mask))
+}
+
+// bitOperation returns a shape for Zba, Zbb, Zbs or Zicond.
+func (g *generator) bitOperation(depth int) value {
+	x := g.operand(depth)
+	logic := pick(g, runtime.And, runtime.Or, runtime.Xor)
+	switch g.IntN(12) {
+	case 0, 1:
+		index := g.maybeNarrowed(g.operand(depth))
+		if !g.oneIn(5) {
+			index = g.binary(runtime.Shl, index, g.constant(1+g.Int64N(4)))
+		}
+		return g.eitherWay(runtime.Add, index, x)
+	case 2:
+		return pick(g, g.binary(runtime.Mul, x, g.constant(3+g.Int64N(8))), g.masked(x, g.narrowType()))
+	case 3:
+		return g.maybeInverted(g.eitherWay(logic, x, g.maybeInverted(g.operand(depth))))
+	case 4:
+		return g.binary(pick(g, runtime.SMin, runtime.SMax, runtime.UMin, runtime.UMax), x, g.rightOperand(depth))
+	case 5:
+		return g.binary(pick(g, runtime.Rotl, runtime.Rotr), x, g.count())
+	case 6:
+		return g.unary(pick(g, runtime.Abs, runtime.BSwap, runtime.Ctlz, runtime.Cttz, runtime.Ctpop), x)
+	case 7:
+		return g.eitherWay(logic, x, g.maybeInverted(g.singleBit()))
+	case 8:
+		return g.compare(pick(g, runtime.SetEQ, runtime.SetNE), g.eitherWay(runtime.And, x, g.singleBit()), g.constant(0))
+	case 9:
+		return g.binary(runtime.And, g.binary(runtime.Srl, x, g.count()), g.constant(pick[int64](g, 1, 1, 1, 3)))
+	}
+	condition := pick(g, g.condition(), g.compare(pick(g, runtime.SetEQ, runtime.SetNE), g.input(2*g.Int64N(2)), g.constant(0)))
+	return g.choose(condition, pick(g, x, x, g.constant(0)), pick(g, g.operand(0), g.constant(0)))
+}
+
+func (g *generator) singleBit() value {
+	if g.oneIn(3) {
+		return g.constant(1 << pick(g, 10, 11, 31, g.word.Bits()-1, g.IntN(g.word.Bits())))
+	}
+	return g.binary(runtime.Shl, g.constant(1), g.count())
+}
+
+func (g *generator) maybeInverted(x value) value {
+	switch {
+	case g.oneIn(2):
+		return x
+	case x.node.Node.Opcode == runtime.Constant:
+		return g.constant(^x.is)
+	}
+	return g.binary(runtime.Xor, x, g.constant(-1))
 }
 
 func (g *generator) division(depth int) value {

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/testenv"
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/targets/riscv"
+	"github.com/tdgo/tdgo/tdfront"
 )
 
 const randomDAGs = 10_000
@@ -22,26 +26,45 @@ func boundaryBlock(m machine, dag *runtime.DAG, number int) *block {
 	return randomBlock(m, dag, number, (*generator).boundaryNumber)
 }
 
+var integerMachines = map[string]machine{
+	"rv64im": rv64, "rv64imb_zicond": rv64.withBits(),
+	"rv32im": rv32, "rv32imb_zicond": rv32.withBits(),
+}
+
 func TestRandomDAGsRunAsGoEvaluatesThem(t *testing.T) {
-	for _, m := range []machine{rv64, rv32} {
-		t.Run(m.name, func(t *testing.T) {
+	for name, m := range integerMachines {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			checkByRunning(t, m, randomDAGs, boundaryBlock)
 		})
 	}
 }
 
-func TestRandomDAGsUseEveryInstruction(t *testing.T) {
-	l, _ := selectBlocks(t, rv64, randomDAGs, boundaryBlock)
-	var unused []string
-	for i, info := range riscv.NewDAG().Description().Instructions {
-		if !l.opcodes[runtime.FirstInstruction+runtime.Opcode(i)] && !info.Properties.Has(runtime.IsPseudo) {
-			unused = append(unused, info.Name)
+func TestRandomDAGsUseEveryIntegerInstruction(t *testing.T) {
+	used := map[string]bool{}
+	for _, m := range integerMachines {
+		l, _ := selectBlocks(t, m, randomDAGs/2, boundaryBlock)
+		for op := range l.opcodes {
+			used[riscv.NewDAG().Description().OpcodeName(op)] = true
 		}
 	}
-	slices.Sort(unused)
-	if noPattern := []string{"AUIPC", "EBREAK", "ECALL", "JAL", "JALR"}; !slices.Equal(unused, noPattern) {
-		t.Errorf("never selected: %v, want only %v", unused, noPattern)
+
+	records, err := tdfront.Load(t.Context(), tdfront.Options{Roots: []tdfront.Root{{Name: "RISCV.td"}}, Fallback: targets.FS()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var unused []string
+	integerFile := regexp.MustCompile(`^RV(I|64I|M|Z.*)\.td$`)
+	for _, instruction := range records.DerivedFrom("RVInst") {
+		if integerFile.MatchString(instruction.Pos().File().Name()) && !used[instruction.Name()] {
+			unused = append(unused, instruction.Name())
+		}
+	}
+	want := strings.Fields("AUIPC EBREAK ECALL FENCE FENCE_TSO JAL JALR ORC_B UNIMP" + // No arithmetic stands for these.
+		" CLZW CPOPW CTZW ROLW RORIW RORW") // Only the legalizer makes their nodes.
+	slices.Sort(want)
+	if slices.Sort(unused); !slices.Equal(unused, want) {
+		t.Errorf("never selected: %v, want only %v", unused, want)
 	}
 }
 
@@ -104,7 +127,7 @@ func checkByRunning(t *testing.T, m machine, count int, makeBlock blockMaker) {
 	if err := os.WriteFile(source, []byte(l.program()), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	testenv.Run(t, "llvm-mc-22", "-triple="+m.name, "-mattr=+m", "-filetype=obj", "-o", object, source)
+	testenv.Run(t, "llvm-mc-22", "-triple="+m.name, "-mattr=+m,+zba,+zbb,+zbs", "-filetype=obj", "-o", object, source)
 	testenv.Run(t, "ld.lld-22", fmt.Sprintf("--section-start=.data=%#x", firstRecord), "--section-start=.text=0x20000000", "-o", program, object)
 	records := testenv.Run(t, qemu, program)
 	if len(records) != count*recordSize {

@@ -20,468 +20,937 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 1:
 		return n.Type == tdrt.I64
 	case 2:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Srl
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Xor
 	case 3:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == tdrt.And
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.Shl
 	case 4:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_1 := op0_0.Node.Operands[1]
-		return op0_0_1.Node.IsConstant()
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Node.IsConstant()
 	case 5:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295)
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Node.Imm == 1
 	case 6:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Node.Opcode == tdrt.And
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.Opcode == tdrt.And
 	case 7:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Type == tdrt.I64
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Type == tdrt.I64
 	case 8:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op0_1_1 := op0_1.Node.Operands[1]
-		return op0_1_1.Node.IsConstant()
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		op1_0_1_1 := op1_0_1.Node.Operands[1]
+		return op1_0_1_1.Node.Opcode == tdrt.Constant
 	case 9:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31)
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.IsConstant()
 	case 10:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I32
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Imm == -1
 	case 11:
-		return s.Condition_IsRV64()
+		return s.Condition_HasStdExtZbs()
 	case 12:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.UDiv
+		return s.Condition_IsRV64()
 	case 13:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295)
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		op1_0_1_1 := op1_0_1.Node.Operands[1]
+		return s.Predicate_count_mask(op1_0_1_1.Node)
 	case 14:
-		return s.Condition_HasStdExtM()
-	case 15:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.URem
-	case 16:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Node.Opcode == tdrt.Constant
-	case 17:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_uimm5(op0_1.Node)
-	case 18:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Sra
-	case 19:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == tdrt.SignExtendInReg
-	case 20:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_1 := op0_0.Node.Operands[1]
-		return op0_0_1.Node.ValueType() == tdrt.I32
-	case 21:
 		return n.Type == tdrt.I32
-	case 22:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.MulHU
-	case 23:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.And
-	case 24:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Opcode == tdrt.Sra
-	case 25:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_1 := op1_0.Node.Operands[1]
-		return op1_0_1.Node.IsConstant()
-	case 26:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_1 := op1_0.Node.Operands[1]
-		return op1_0_1.Node.Imm == 31
-	case 27:
+	case 15:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Type == tdrt.I32
-	case 28:
-		return s.Condition_IsRV32()
-	case 29:
+	case 16:
 		return !s.Condition_IsRV64()
+	case 17:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.And
+	case 18:
+		op0 := n.Operands[0]
+		return op0.Type == tdrt.I64
+	case 19:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Opcode == tdrt.Shl
+	case 20:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_0 := op0_1.Node.Operands[0]
+		return op0_1_0.Node.IsConstant()
+	case 21:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_0 := op0_1.Node.Operands[0]
+		return op0_1_0.Node.Imm == 1
+	case 22:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Node.Opcode == tdrt.And
+	case 23:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Type == tdrt.I64
+	case 24:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		op0_1_1_1 := op0_1_1.Node.Operands[1]
+		return op0_1_1_1.Node.Opcode == tdrt.Constant
+	case 25:
+		op1 := n.Operands[1]
+		return op1.Node.IsConstant()
+	case 26:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 0
+	case 27:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetNE
+	case 28:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		op0_1_1_1 := op0_1_1.Node.Operands[1]
+		return s.Predicate_count_mask(op0_1_1_1.Node)
+	case 29:
+		op0 := n.Operands[0]
+		return op0.Type == tdrt.I32
 	case 30:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Type == tdrt.I32
+	case 31:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Xor
+	case 32:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.Shl
+	case 33:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op0_0_0.Node.IsConstant()
+	case 34:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op0_0_0.Node.Imm == 1
+	case 35:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.Opcode == tdrt.And
+	case 36:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Type == tdrt.I64
+	case 37:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		op0_0_1_1 := op0_0_1.Node.Operands[1]
+		return op0_0_1_1.Node.Opcode == tdrt.Constant
+	case 38:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.IsConstant()
+	case 39:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Imm == -1
+	case 40:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		op0_0_1_1 := op0_0_1.Node.Operands[1]
+		return s.Predicate_count_mask(op0_0_1_1.Node)
+	case 41:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Type == tdrt.I32
+	case 42:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetEQ
+	case 43:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Srl
+	case 44:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.And
+	case 45:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.IsConstant()
+	case 46:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295)
+	case 47:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Opcode == tdrt.And
+	case 48:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Type == tdrt.I64
+	case 49:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Node.IsConstant()
+	case 50:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31)
+	case 51:
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I32
+	case 52:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.UDiv
+	case 53:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295)
+	case 54:
+		return s.Condition_HasStdExtM()
+	case 55:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.URem
+	case 56:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Shl
+	case 57:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Imm == 1
+	case 58:
+		return s.Condition_HasStdExtZba()
+	case 59:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Imm == 2
+	case 60:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Imm == 3
+	case 61:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Shl
+	case 62:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.And
+	case 63:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.IsConstant()
+	case 64:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295)
+	case 65:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Imm == 1
+	case 66:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Type == tdrt.I64
+	case 67:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Imm == 2
+	case 68:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Imm == 3
+	case 69:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Opcode == tdrt.Constant
+	case 70:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_uimm5(op0_1.Node)
+	case 71:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.IsConstant()
+	case 72:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Imm == 1
+	case 73:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Opcode == tdrt.And
+	case 74:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		op1_1_1 := op1_1.Node.Operands[1]
+		return op1_1_1.Node.Opcode == tdrt.Constant
+	case 75:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		op1_1_1 := op1_1.Node.Operands[1]
+		return s.Predicate_count_mask(op1_1_1.Node)
+	case 76:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Type == tdrt.I32
+	case 77:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Node.Opcode == tdrt.Constant
+	case 78:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1)
+	case 79:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return s.Predicate_count_mask(op0_1_1.Node)
+	case 80:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Type == tdrt.I32
+	case 81:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.IsConstant()
+	case 82:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Imm == 1
+	case 83:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Sra
+	case 84:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.SignExtendInReg
+	case 85:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.ValueType() == tdrt.I32
+	case 86:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.MulHU
+	case 87:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.And
+	case 88:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.Sra
+	case 89:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.Imm == 31
+	case 90:
+		return s.Condition_IsRV32()
+	case 91:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_0_0 == op0_0
-	case 31:
+	case 92:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_1 == op0_1
-	case 32:
+	case 93:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 63
-	case 33:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_1 := op1_0.Node.Operands[1]
-		return op1_0_1.Type == tdrt.I64
-	case 34:
+	case 94:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.Sra
-	case 35:
+	case 95:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.IsConstant()
-	case 36:
+	case 96:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.Imm == 31
-	case 37:
+	case 97:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Type == tdrt.I32
-	case 38:
+	case 98:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_0 == op0_1
-	case 39:
+	case 99:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_0 := op1_1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_1_0 == op0_0
-	case 40:
+	case 100:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_0_0 == op0_1
-	case 41:
+	case 101:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_1 == op0_0
-	case 42:
+	case 102:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_0 == op0_0
-	case 43:
+	case 103:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_0 := op1_1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_1_0 == op0_1
-	case 44:
+	case 104:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.Imm == 63
-	case 45:
+	case 105:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Type == tdrt.I64
-	case 46:
+	case 106:
 		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.And
-	case 47:
+		return op0.Node.Opcode == tdrt.SetCC
+	case 107:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Type == tdrt.I64
+	case 108:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return op0_1.Node.IsConstant()
-	case 48:
+		return op0_1.Node.Imm == 0
+	case 109:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetNE
+	case 110:
+		op2 := n.Operands[2]
+		return op2.Node.IsConstant()
+	case 111:
+		op2 := n.Operands[2]
+		return op2.Node.Imm == 0
+	case 112:
+		return s.Condition_HasStdExtZicond()
+	case 113:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Type == tdrt.I32
+	case 114:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetEQ
+	case 115:
 		op0 := n.Operands[0]
 		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295)
-	case 49:
+	case 116:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Constant
-	case 50:
+	case 117:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.I64
-	case 51:
+	case 118:
 		op1 := n.Operands[1]
 		return s.Predicate_uimm5_nonzero(op1.Node)
-	case 52:
+	case 119:
+		op1 := n.Operands[1]
+		return s.Predicate_uimmlog2xlen(op1.Node)
+	case 120:
 		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Shl
-	case 53:
+		return op0.Node.IsConstant()
+	case 121:
+		op0 := n.Operands[0]
+		return op0.Node.Imm == 1
+	case 122:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.Opcode == tdrt.Constant
+	case 123:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_count_mask(op1_1.Node)
+	case 124:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.I32
+	case 125:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_uimmlog2xlen(op0_1.Node)
+	case 126:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_single_one(op0_1.Node)
+	case 127:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SignExtendInReg
-	case 54:
+	case 128:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.ValueType() == tdrt.I32
-	case 55:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return op1_1.Node.IsConstant()
-	case 56:
+	case 129:
 		op1 := n.Operands[1]
 		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31)
-	case 57:
+	case 130:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_SHL_W
+	case 131:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_SRL_W
+	case 132:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_SRA_W
+	case 133:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_ROTL_W
+	case 134:
+		return s.Condition_HasStdExtZbb()
+	case 135:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_ROTR_W
+	case 136:
 		return n.Mem.Ext == tdrt.SignExt
-	case 58:
+	case 137:
 		return n.Mem.Type == tdrt.I8
-	case 59:
+	case 138:
 		op1 := n.Operands[1]
 		var ok bool
 		outputs[0], outputs[1], ok = s.SelectAddr(op1)
 		return ok
-	case 60:
+	case 139:
 		return (outputs[1].Node.IsConstant() && s.Predicate_simm12(outputs[1].Node) || tdisel.IsSymbolic(outputs[1]))
-	case 61:
-		op1 := n.Operands[1]
-		return op1.Type == tdrt.I32
-	case 62:
+	case 140:
 		return n.Mem.Ext == tdrt.ZeroExt
-	case 63:
+	case 141:
 		return n.Mem.Ext == tdrt.AnyExt
-	case 64:
+	case 142:
 		return n.Mem.Type == tdrt.I16
-	case 65:
+	case 143:
 		return n.Mem.Type != n.Operands[1].Type
-	case 66:
+	case 144:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I64
-	case 67:
+	case 145:
 		op2 := n.Operands[2]
 		var ok bool
 		outputs[2], outputs[3], ok = s.SelectAddr(op2)
 		return ok
-	case 68:
+	case 146:
 		return (outputs[3].Node.IsConstant() && s.Predicate_simm12(outputs[3].Node) || tdisel.IsSymbolic(outputs[3]))
-	case 69:
+	case 147:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I32
-	case 70:
+	case 148:
 		return n.Mem.Ext == tdrt.NoExt
-	case 71:
+	case 149:
 		return n.Mem.Type == n.Operands[1].Type
-	case 72:
+	case 150:
 		return n.Mem.Type == tdrt.I32
-	case 73:
+	case 151:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.F32
+	case 152:
+		return s.Condition_HasStdExtF()
+	case 153:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.F64
+	case 154:
+		return s.Condition_HasStdExtD()
+	case 155:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SDiv
-	case 74:
+	case 156:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.SignExtendInReg
-	case 75:
+	case 157:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Node.ValueType() == tdrt.I32
-	case 76:
+	case 158:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SRem
-	case 77:
+	case 159:
+		op1 := n.Operands[1]
+		return s.Predicate_not_simm12(op1.Node)
+	case 160:
+		op0 := n.Operands[0]
+		return s.Predicate_not_simm12(op0.Node)
+	case 161:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 4
+	case 162:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.TargetConstant
+	case 163:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 5
+	case 164:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 6
+	case 165:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == -1
+	case 166:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTLZ_W
+	case 167:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+	case 168:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTTZ_W
+	case 169:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTPOP_W
+	case 170:
+		op1 := n.Operands[1]
+		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
+	case 171:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FrameIndex
-	case 78:
+	case 172:
 		op1 := n.Operands[1]
 		return s.Predicate_simm12(op1.Node)
-	case 79:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return op1_1.Node.Opcode == tdrt.Constant
-	case 80:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_count_mask(op1_1.Node)
-	case 81:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.Add
-	case 82:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_simm12(op1_1.Node)
-	case 83:
+	case 173:
 		op1 := n.Operands[1]
 		return s.Predicate_uimm5(op1.Node)
-	case 84:
+	case 174:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Add
-	case 85:
+	case 175:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_simm12(op0_1.Node)
-	case 86:
+	case 176:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sub
-	case 87:
+	case 177:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_negated_simm12(op0_1.Node)
-	case 88:
+	case 178:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Add
+	case 179:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_simm12(op1_1.Node)
+	case 180:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.SignExtendInReg
-	case 89:
+	case 181:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.ValueType() == tdrt.I32
-	case 90:
-		op0 := n.Operands[0]
-		return op0.Type == tdrt.I64
-	case 91:
+	case 182:
 		op1 := n.Operands[1]
-		return op1.Node.IsConstant()
-	case 92:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 0
-	case 93:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetEQ
-	case 94:
-		op0 := n.Operands[0]
-		return op0.Type == tdrt.I32
-	case 95:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetNE
-	case 96:
+		return op1.Node.Opcode == tdrt.TargetConstant
+	case 183:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetGT
-	case 97:
+	case 184:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetUGT
-	case 98:
+	case 185:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 3
+	case 186:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 9
+	case 187:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
+	case 188:
 		op1 := n.Operands[1]
 		return s.Predicate_negated_simm12(op1.Node)
-	case 99:
-		op1 := n.Operands[1]
-		return s.Predicate_uimmlog2xlen(op1.Node)
-	case 100:
+	case 189:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetLT
-	case 101:
+	case 190:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetLE
-	case 102:
+	case 191:
 		op1 := n.Operands[1]
 		return s.Predicate_before_simm12(op1.Node)
-	case 103:
+	case 192:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetULT
-	case 104:
+	case 193:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetULE
-	case 105:
+	case 194:
 		op1 := n.Operands[1]
 		return s.Predicate_before_simm12_unsigned(op1.Node)
-	case 106:
+	case 195:
+		op1 := n.Operands[1]
+		return s.Predicate_single_one(op1.Node)
+	case 196:
+		op1 := n.Operands[1]
+		return s.Predicate_single_zero(op1.Node)
+	case 197:
 		op1 := n.Operands[1]
 		return s.Predicate_simm12_pair(op1.Node)
-	case 107:
+	case 198:
 		op1 := n.Operands[1]
 		return s.Predicate_low_mask(op1.Node)
-	case 108:
+	case 199:
 		op1 := n.Operands[1]
 		return s.Predicate_high_mask(op1.Node)
-	case 109:
+	case 200:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetGE
-	case 110:
+	case 201:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetUGE
-	case 111:
+	case 202:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.SetCC
-	case 112:
+	case 203:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.I64
-	case 113:
+	case 204:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetEQ
-	case 114:
+	case 205:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.BasicBlock
-	case 115:
+	case 206:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.I32
-	case 116:
+	case 207:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetNE
-	case 117:
+	case 208:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetLT
-	case 118:
+	case 209:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetGE
-	case 119:
+	case 210:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetULT
-	case 120:
+	case 211:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetUGE
-	case 121:
+	case 212:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetGT
-	case 122:
+	case 213:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetLE
-	case 123:
+	case 214:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetUGT
-	case 124:
+	case 215:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetULE
-	case 125:
+	case 216:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.TargetGlobalAddress
+	case 217:
+		return s.Condition_NoStdExtZicond()
+	case 218:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetLT
+	case 219:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetGE
+	case 220:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetULT
+	case 221:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetUGE
+	case 222:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Mul
-	case 126:
+	case 223:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_SDIV_W
+	case 224:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_UDIV_W
+	case 225:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_SREM_W
+	case 226:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_UREM_W
+	case 227:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_FP_TO_SINT_W
+	case 228:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Type == tdrt.F32
+	case 229:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_FP_TO_UINT_W
+	case 230:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_BITS_OF_FLOAT_W
+	case 231:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Type == tdrt.F64
+	case 232:
 		return s.Predicate_simm12(n)
-	case 127:
+	case 233:
+		return 2>>n.Mem.Ordering&1 != 0
+	case 234:
+		return s.Condition_HasStdExtA()
+	case 235:
+		return 8>>n.Mem.Ordering&1 != 0
+	case 236:
+		return 4>>n.Mem.Ordering&1 != 0
+	case 237:
+		return 16>>n.Mem.Ordering&1 != 0
+	case 238:
+		return 32>>n.Mem.Ordering&1 != 0
+	case 239:
+		return n.Mem.Type == tdrt.I64
+	case 240:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BasicBlock
-	case 128:
+	case 241:
+		op0 := n.Operands[0]
+		return op0.Type == tdrt.F32
+	case 242:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOEQ
+	case 243:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOGT
+	case 244:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetO
+	case 245:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I1
-	case 129:
+		op0 := n.Operands[0]
+		return op1 == op0
+	case 246:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOLT
+	case 247:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOLE
+	case 248:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOGE
+	case 249:
+		op0 := n.Operands[0]
+		return op0.Type == tdrt.F64
+	}
+	return s.tdgoHolds1(demand, n, outputs)
+}
+
+func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue) bool {
+	switch demand {
+	case 250:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I8
-	case 130:
+	case 251:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I16
+	case 252:
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I1
+	case 253:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.ValueType
+	case 254:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.Other
+	case 255:
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I64
+	case 256:
+		return n.Type == tdrt.F32
+	case 257:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.ConstantPool
+	case 258:
+		return n.Type == tdrt.F64
+	case 259:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.FNeg
+	case 260:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.FNeg
+	case 261:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.FNeg
+	case 262:
+		return s.Predicate_positive_zero(n)
 	}
 	return false
 }
@@ -491,6 +960,47 @@ var tdgoPatterns = tdisel.PatternTable{
 	Demands: []tdisel.Demand{
 		{Text: "the hook declines"},
 		{Text: "the node does not have type i64"},
+		{Text: "operand 1 is not xor"},
+		{Text: "operand 0 of operand 1 is not shl"},
+		{Text: "operand 0 of operand 0 of operand 1 is not a constant"},
+		{Text: "operand 0 of operand 0 of operand 1 is not 1"},
+		{Text: "operand 1 of operand 0 of operand 1 is not and"},
+		{Text: "operand 1 of operand 0 of operand 1 does not have type i64"},
+		{Text: "operand 1 of operand 1 of operand 0 of operand 1 is not imm"},
+		{Text: "operand 1 of operand 1 is not a constant"},
+		{Text: "operand 1 of operand 1 is not -1"},
+		{Text: "it applies only with HasStdExtZbs", Condition: "with HasStdExtZbs"},
+		{Text: "it applies only with IsRV64", Condition: "with IsRV64"},
+		{Text: "operand 1 of operand 1 of operand 0 of operand 1 does not satisfy count_mask"},
+		{Text: "the node does not have type i32"},
+		{Text: "operand 1 of operand 0 of operand 1 does not have type i32"},
+		{Text: "it applies only without IsRV64", Condition: "without IsRV64"},
+		{Text: "operand 0 is not and"},
+		{Text: "operand 0 does not have type i64"},
+		{Text: "operand 1 of operand 0 is not shl"},
+		{Text: "operand 0 of operand 1 of operand 0 is not a constant"},
+		{Text: "operand 0 of operand 1 of operand 0 is not 1"},
+		{Text: "operand 1 of operand 1 of operand 0 is not and"},
+		{Text: "operand 1 of operand 1 of operand 0 does not have type i64"},
+		{Text: "operand 1 of operand 1 of operand 1 of operand 0 is not imm"},
+		{Text: "operand 1 is not a constant"},
+		{Text: "operand 1 is not 0"},
+		{Text: "operand 2 is not setne"},
+		{Text: "operand 1 of operand 1 of operand 1 of operand 0 does not satisfy count_mask"},
+		{Text: "operand 0 does not have type i32"},
+		{Text: "operand 1 of operand 1 of operand 0 does not have type i32"},
+		{Text: "operand 0 is not xor"},
+		{Text: "operand 0 of operand 0 is not shl"},
+		{Text: "operand 0 of operand 0 of operand 0 is not a constant"},
+		{Text: "operand 0 of operand 0 of operand 0 is not 1"},
+		{Text: "operand 1 of operand 0 of operand 0 is not and"},
+		{Text: "operand 1 of operand 0 of operand 0 does not have type i64"},
+		{Text: "operand 1 of operand 1 of operand 0 of operand 0 is not imm"},
+		{Text: "operand 1 of operand 0 is not a constant"},
+		{Text: "operand 1 of operand 0 is not -1"},
+		{Text: "operand 1 of operand 1 of operand 0 of operand 0 does not satisfy count_mask"},
+		{Text: "operand 1 of operand 0 of operand 0 does not have type i32"},
+		{Text: "operand 2 is not seteq"},
 		{Text: "operand 0 is not srl"},
 		{Text: "operand 0 of operand 0 is not and"},
 		{Text: "operand 1 of operand 0 of operand 0 is not a constant"},
@@ -500,29 +1010,48 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 of operand 0 is not a constant"},
 		{Text: "operand 1 of operand 0 does not have the mask 0x1f"},
 		{Text: "operand 1 is not the type i32"},
-		{Text: "it applies only with IsRV64", Condition: "with IsRV64"},
 		{Text: "operand 0 is not udiv"},
 		{Text: "operand 1 of operand 0 does not have the mask 0xffffffff"},
 		{Text: "it applies only with HasStdExtM", Condition: "with HasStdExtM"},
 		{Text: "operand 0 is not urem"},
+		{Text: "operand 0 is not shl"},
+		{Text: "operand 1 of operand 0 is not 1"},
+		{Text: "it applies only with HasStdExtZba", Condition: "with HasStdExtZba"},
+		{Text: "operand 1 of operand 0 is not 2"},
+		{Text: "operand 1 of operand 0 is not 3"},
+		{Text: "operand 1 is not shl"},
+		{Text: "operand 0 of operand 1 is not and"},
+		{Text: "operand 1 of operand 0 of operand 1 is not a constant"},
+		{Text: "operand 0 of operand 1 does not have the mask 0xffffffff"},
+		{Text: "operand 1 of operand 1 is not 1"},
+		{Text: "operand 1 of operand 1 does not have type i64"},
+		{Text: "operand 1 of operand 1 is not 2"},
+		{Text: "operand 1 of operand 1 is not 3"},
 		{Text: "operand 1 of operand 0 is not imm"},
 		{Text: "operand 1 of operand 0 does not satisfy uimm5"},
+		{Text: "operand 0 of operand 1 is not a constant"},
+		{Text: "operand 0 of operand 1 is not 1"},
+		{Text: "operand 1 of operand 1 is not and"},
+		{Text: "operand 1 of operand 1 of operand 1 is not imm"},
+		{Text: "operand 1 of operand 1 of operand 1 does not satisfy count_mask"},
+		{Text: "operand 1 of operand 1 does not have type i32"},
+		{Text: "operand 1 of operand 1 of operand 0 is not imm"},
+		{Text: "the node does not have the mask 0x1"},
+		{Text: "operand 1 of operand 1 of operand 0 does not satisfy count_mask"},
+		{Text: "operand 1 of operand 0 does not have type i32"},
+		{Text: "operand 0 of operand 0 is not a constant"},
+		{Text: "operand 0 of operand 0 is not 1"},
 		{Text: "operand 0 is not sra"},
 		{Text: "operand 0 of operand 0 is not sext_inreg"},
 		{Text: "operand 1 of operand 0 of operand 0 is not the type i32"},
-		{Text: "the node does not have type i32"},
 		{Text: "operand 0 is not mulhu"},
 		{Text: "operand 1 is not and"},
 		{Text: "operand 0 of operand 1 is not sra"},
-		{Text: "operand 1 of operand 0 of operand 1 is not a constant"},
 		{Text: "operand 1 of operand 0 of operand 1 is not 31"},
-		{Text: "operand 1 of operand 0 of operand 1 does not have type i32"},
 		{Text: "it applies only with IsRV32", Condition: "with IsRV32"},
-		{Text: "it applies only without IsRV64", Condition: "without IsRV64"},
 		{Text: "operand 0 of operand 0 of operand 1 is not the same as operand 0 of operand 0"},
 		{Text: "operand 1 of operand 1 is not the same as operand 1 of operand 0"},
 		{Text: "operand 1 of operand 0 of operand 1 is not 63"},
-		{Text: "operand 1 of operand 0 of operand 1 does not have type i64"},
 		{Text: "operand 1 of operand 1 is not sra"},
 		{Text: "operand 1 of operand 1 of operand 1 is not a constant"},
 		{Text: "operand 1 of operand 1 of operand 1 is not 31"},
@@ -535,22 +1064,40 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 of operand 1 of operand 1 is not the same as operand 1 of operand 0"},
 		{Text: "operand 1 of operand 1 of operand 1 is not 63"},
 		{Text: "operand 1 of operand 1 of operand 1 does not have type i64"},
-		{Text: "operand 0 is not and"},
-		{Text: "operand 1 of operand 0 is not a constant"},
+		{Text: "operand 0 is not setcc"},
+		{Text: "operand 0 of operand 0 does not have type i64"},
+		{Text: "operand 1 of operand 0 is not 0"},
+		{Text: "operand 2 of operand 0 is not setne"},
+		{Text: "operand 2 is not a constant"},
+		{Text: "operand 2 is not 0"},
+		{Text: "it applies only with HasStdExtZicond", Condition: "with HasStdExtZicond"},
+		{Text: "operand 0 of operand 0 does not have type i32"},
+		{Text: "operand 2 of operand 0 is not seteq"},
 		{Text: "operand 0 does not have the mask 0xffffffff"},
 		{Text: "operand 1 is not imm"},
 		{Text: "operand 1 does not have type i64"},
 		{Text: "operand 1 does not satisfy uimm5_nonzero"},
-		{Text: "operand 0 is not shl"},
+		{Text: "operand 1 does not satisfy uimmlog2xlen"},
+		{Text: "operand 0 is not a constant"},
+		{Text: "operand 0 is not 1"},
+		{Text: "operand 1 of operand 1 is not imm"},
+		{Text: "operand 1 of operand 1 does not satisfy count_mask"},
+		{Text: "operand 1 does not have type i32"},
+		{Text: "operand 1 of operand 0 does not satisfy uimmlog2xlen"},
+		{Text: "operand 1 of operand 0 does not satisfy single_one"},
 		{Text: "operand 0 is not sext_inreg"},
 		{Text: "operand 1 of operand 0 is not the type i32"},
-		{Text: "operand 1 of operand 1 is not a constant"},
 		{Text: "operand 1 does not have the mask 0x1f"},
+		{Text: "operand 0 is not shl_w"},
+		{Text: "operand 0 is not srl_w"},
+		{Text: "operand 0 is not sra_w"},
+		{Text: "operand 0 is not rotl_w"},
+		{Text: "it applies only with HasStdExtZbb", Condition: "with HasStdExtZbb"},
+		{Text: "operand 0 is not rotr_w"},
 		{Text: "the node is not a sign-extending load"},
 		{Text: "the node does not access i8"},
 		{Text: "operand 1 does not satisfy Addr"},
 		{Text: "output 1 of Addr does not satisfy simm12"},
-		{Text: "operand 1 does not have type i32"},
 		{Text: "the node is not a zero-extending load"},
 		{Text: "the node is not an extending load"},
 		{Text: "the node does not access i16"},
@@ -562,39 +1109,52 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "the node is not a plain load"},
 		{Text: "the node truncates"},
 		{Text: "the node does not access i32"},
+		{Text: "operand 1 does not have type f32"},
+		{Text: "it applies only with HasStdExtF", Condition: "with HasStdExtF"},
+		{Text: "operand 1 does not have type f64"},
+		{Text: "it applies only with HasStdExtD", Condition: "with HasStdExtD"},
 		{Text: "operand 0 is not sdiv"},
 		{Text: "operand 1 of operand 0 is not sext_inreg"},
 		{Text: "operand 1 of operand 1 of operand 0 is not the type i32"},
 		{Text: "operand 0 is not srem"},
+		{Text: "operand 1 does not satisfy not_simm12"},
+		{Text: "operand 0 does not satisfy not_simm12"},
+		{Text: "operand 1 is not 4"},
+		{Text: "operand 2 is not timm"},
+		{Text: "operand 1 is not 5"},
+		{Text: "operand 1 is not 6"},
+		{Text: "operand 1 is not -1"},
+		{Text: "operand 0 is not ctlz_w"},
+		{Text: "the node does not have the mask 0xffffffff"},
+		{Text: "operand 0 is not cttz_w"},
+		{Text: "operand 0 is not ctpop_w"},
+		{Text: "operand 1 does not have the mask 0xffffffff"},
 		{Text: "operand 0 is not frameindex"},
 		{Text: "operand 1 does not satisfy simm12"},
-		{Text: "operand 1 of operand 1 is not imm"},
-		{Text: "operand 1 of operand 1 does not satisfy count_mask"},
-		{Text: "operand 1 is not add"},
-		{Text: "operand 1 of operand 1 does not satisfy simm12"},
 		{Text: "operand 1 does not satisfy uimm5"},
 		{Text: "operand 0 is not add"},
 		{Text: "operand 1 of operand 0 does not satisfy simm12"},
 		{Text: "operand 0 is not sub"},
 		{Text: "operand 1 of operand 0 does not satisfy negated_simm12"},
+		{Text: "operand 1 is not add"},
+		{Text: "operand 1 of operand 1 does not satisfy simm12"},
 		{Text: "operand 1 is not sext_inreg"},
 		{Text: "operand 1 of operand 1 is not the type i32"},
-		{Text: "operand 0 does not have type i64"},
-		{Text: "operand 1 is not a constant"},
-		{Text: "operand 1 is not 0"},
-		{Text: "operand 2 is not seteq"},
-		{Text: "operand 0 does not have type i32"},
-		{Text: "operand 2 is not setne"},
+		{Text: "operand 1 is not timm"},
 		{Text: "operand 2 is not setgt"},
 		{Text: "operand 2 is not setugt"},
+		{Text: "operand 1 is not 3"},
+		{Text: "operand 1 is not 9"},
+		{Text: "the node does not have the mask 0xffff"},
 		{Text: "operand 1 does not satisfy negated_simm12"},
-		{Text: "operand 1 does not satisfy uimmlog2xlen"},
 		{Text: "operand 2 is not setlt"},
 		{Text: "operand 2 is not setle"},
 		{Text: "operand 1 does not satisfy before_simm12"},
 		{Text: "operand 2 is not setult"},
 		{Text: "operand 2 is not setule"},
 		{Text: "operand 1 does not satisfy before_simm12_unsigned"},
+		{Text: "operand 1 does not satisfy single_one"},
+		{Text: "operand 1 does not satisfy single_zero"},
 		{Text: "operand 1 does not satisfy simm12_pair"},
 		{Text: "operand 1 does not satisfy low_mask"},
 		{Text: "operand 1 does not satisfy high_mask"},
@@ -614,212 +1174,887 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 2 of operand 1 is not setle"},
 		{Text: "operand 2 of operand 1 is not setugt"},
 		{Text: "operand 2 of operand 1 is not setule"},
+		{Text: "operand 1 is not tglobaladdr"},
+		{Text: "it applies only with NoStdExtZicond", Condition: "with NoStdExtZicond"},
+		{Text: "operand 2 of operand 0 is not setlt"},
+		{Text: "operand 2 of operand 0 is not setge"},
+		{Text: "operand 2 of operand 0 is not setult"},
+		{Text: "operand 2 of operand 0 is not setuge"},
 		{Text: "operand 0 is not mul"},
+		{Text: "operand 0 is not sdiv_w"},
+		{Text: "operand 0 is not udiv_w"},
+		{Text: "operand 0 is not srem_w"},
+		{Text: "operand 0 is not urem_w"},
+		{Text: "operand 0 is not fp_to_sint_w"},
+		{Text: "operand 0 of operand 0 does not have type f32"},
+		{Text: "operand 0 is not fp_to_uint_w"},
+		{Text: "operand 0 is not bits_of_float_w"},
+		{Text: "operand 0 of operand 0 does not have type f64"},
 		{Text: "the node does not satisfy simm12"},
+		{Text: "the node has another atomic ordering"},
+		{Text: "it applies only with HasStdExtA", Condition: "with HasStdExtA"},
+		{Text: "the node has another atomic ordering"},
+		{Text: "the node has another atomic ordering"},
+		{Text: "the node has another atomic ordering"},
+		{Text: "the node has another atomic ordering"},
+		{Text: "the node does not access i64"},
 		{Text: "operand 1 is not bb"},
-		{Text: "operand 1 is not the type i1"},
+		{Text: "operand 0 does not have type f32"},
+		{Text: "operand 2 is not setoeq"},
+		{Text: "operand 2 is not setogt"},
+		{Text: "operand 2 is not seto"},
+		{Text: "operand 1 is not the same as operand 0"},
+		{Text: "operand 2 is not setolt"},
+		{Text: "operand 2 is not setole"},
+		{Text: "operand 2 is not setoge"},
+		{Text: "operand 0 does not have type f64"},
 		{Text: "operand 1 is not the type i8"},
 		{Text: "operand 1 is not the type i16"},
+		{Text: "operand 1 is not the type i1"},
+		{Text: "operand 1 is not vt"},
+		{Text: "operand 1 does not have type Other"},
+		{Text: "operand 1 is not the type i64"},
+		{Text: "the node does not have type f32"},
+		{Text: "operand 1 is not constpool"},
+		{Text: "the node does not have type f64"},
+		{Text: "operand 0 is not fneg"},
+		{Text: "operand 2 is not fneg"},
+		{Text: "operand 1 is not fneg"},
+		{Text: "the node does not satisfy positive_zero"},
 	},
 	Patterns: []tdisel.PatternEntry{
-		{Root: tdrt.Constant, At: "RVI.td:79", Pattern: "SelectConstant", Demands: "\x00"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:62", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\x03\x04\x05\x06\a\b\t\n\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:46", Pattern: "(sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\f\x03\x04\x05\x06\b\r\n\x0e\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:47", Pattern: "(sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0f\x03\x04\x05\x06\b\r\n\x0e\v"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:54", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x02\x03\x04\x05\x10\a\n\v\x11"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:63, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\x13\x14\x06\a\b\t\n\v"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x16\x17\x18\x19\x1a\x1b\x0e\x1c\x1d\x1e\x1f"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x16\x17\x18\x19 !\x0e\v\x1e\x1f"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x16\x17\"#$%\x0e\x1c\x1d&'"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x16\x17\x18\x19\x1a\x1b\x0e\x1c\x1d()"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x16\x17\"#$%\x0e\x1c\x1d*+"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x16\x17\"#,-\x0e\v&'"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x16\x17\x18\x19 !\x0e\v()"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x16\x17\"#,-\x0e\v*+"},
-		{Root: tdrt.Srl, At: "RV64I.td:58", Pattern: "(srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)", Demands: "\x01./012\v3"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:61", Pattern: "(sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x014\x06\a\b\t\n\v"},
-		{Root: tdrt.Sra, At: "RV64I.td:63, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x0156\x17278\v"},
-		{Root: tdrt.Load, At: "RVI.td:169", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x019:2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:169", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x159:=\x1d;<"},
-		{Root: tdrt.Load, At: "RVI.td:170", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01>:2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:170", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15>:=\x1d;<"},
-		{Root: tdrt.Load, At: "RVI.td:171", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01?:2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:171", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15?:=\x1d;<"},
-		{Root: tdrt.Load, At: "RVI.td:172", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x019@2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:172", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x159@=\x1d;<"},
-		{Root: tdrt.Load, At: "RVI.td:173", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01>@2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:173", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15>@=\x1d;<"},
-		{Root: tdrt.Load, At: "RVI.td:174", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01?@2\v;<"},
-		{Root: tdrt.Load, At: "RVI.td:174", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15?@=\x1d;<"},
-		{Root: tdrt.Store, At: "RVI.td:176", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "A:2B\vCD"},
-		{Root: tdrt.Store, At: "RVI.td:176", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "A:=E\x1dCD"},
-		{Root: tdrt.Store, At: "RVI.td:177", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "A@2B\vCD"},
-		{Root: tdrt.Store, At: "RVI.td:177", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "A@=E\x1dCD"},
-		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15F=\x1c\x1d;<"},
-		{Root: tdrt.Store, At: "RVI.td:181", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "G=E\x1c\x1dCD"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:55, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12\x13\x14\x10\a\n\v\x11"},
-		{Root: tdrt.Load, At: "RV64I.td:69", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01F2\v;<"},
-		{Root: tdrt.Load, At: "RV64I.td:70", Pattern: "(ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x019H2\v;<"},
-		{Root: tdrt.Load, At: "RV64I.td:71", Pattern: "(ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01>H2\v;<"},
-		{Root: tdrt.Load, At: "RV64I.td:72", Pattern: "(ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01?H2\v;<"},
-		{Root: tdrt.Store, At: "RV64I.td:74", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "G2B\vCD"},
-		{Root: tdrt.Store, At: "RV64I.td:75", Pattern: "(st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "AH2B\vCD"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:45", Pattern: "(sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01I\x13\x14JK\n\x0e\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:48, RV64I.td:10", Pattern: "(sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01L\x13\x14JK\n\x0e\v"},
-		{Root: tdrt.Add, At: "RVI.td:82", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01M1\vN"},
-		{Root: tdrt.Add, At: "RVI.td:82", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x15M1\x1dN"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:116", Pattern: "(shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)", Demands: "\x01\x172O\vP"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:116", Pattern: "(shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)", Demands: "\x15\x17=O\x1dP"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:116", Pattern: "(srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)", Demands: "\x01\x172O\vP"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:116", Pattern: "(srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)", Demands: "\x15\x17=O\x1dP"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:116", Pattern: "(sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)", Demands: "\x01\x172O\vP"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:116", Pattern: "(sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)", Demands: "\x15\x17=O\x1dP"},
-		{Root: tdrt.BrInd, At: "RVI.td:210", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "Q2O\vR"},
-		{Root: tdrt.BrInd, At: "RVI.td:210", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "Q=O\x1dR"},
-		{Root: tdrt.Sra, At: "RV64I.td:55, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x015612\vS"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:43", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01T\x10\n\vU"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:44", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01V\x10\n\vW"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:53", Pattern: "(sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x014\x10\a\n\v\x11"},
-		{Root: tdrt.SRem, At: "RVM.td:48, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x0156XY\x0e\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:139", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x01Z[\\]\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:139", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x15^[\\]\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:139", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x01Z[\\_\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:139", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x15^[\\_\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:160", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01Z[\\`\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:160", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x15^[\\`\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:160", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01Z[\\a\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:160", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x15^[\\a\x1d"},
-		{Root: tdrt.Add, At: "RVI.td:94", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x011\vN"},
-		{Root: tdrt.Add, At: "RVI.td:94", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x151\x1dN"},
-		{Root: tdrt.And, At: "RVI.td:95", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x011\vN"},
-		{Root: tdrt.And, At: "RVI.td:95", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x151\x1dN"},
-		{Root: tdrt.Or, At: "RVI.td:96", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x011\vN"},
-		{Root: tdrt.Or, At: "RVI.td:96", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x151\x1dN"},
-		{Root: tdrt.Xor, At: "RVI.td:97", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x011\vN"},
-		{Root: tdrt.Xor, At: "RVI.td:97", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x151\x1dN"},
-		{Root: tdrt.Sub, At: "RVI.td:99", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x011\vb"},
-		{Root: tdrt.Sub, At: "RVI.td:99", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x151\x1db"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:115", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0112\vc"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:115", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x151=\x1dc"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:115", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0112\vc"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:115", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x151=\x1dc"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:115", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0112\vc"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:115", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x151=\x1dc"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:155", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01Z1d\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:155", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15^1d\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:158", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01Z1e\vf"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:158", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x15^1e\x1df"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:155", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01Z1g\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:155", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x15^1g\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:158", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01Z1h\vi"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:158", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x15^1h\x1di"},
-		{Root: tdrt.Add, At: "RVI.td:100", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x011\vj"},
-		{Root: tdrt.Add, At: "RVI.td:100", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x151\x1dj"},
-		{Root: tdrt.And, At: "RVI.td:104", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x011\vk"},
-		{Root: tdrt.And, At: "RVI.td:104", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x151\x1dk"},
-		{Root: tdrt.And, At: "RVI.td:106", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x011\vl"},
-		{Root: tdrt.And, At: "RVI.td:106", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x151\x1dl"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:140", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01Z1]\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:140", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x15^1]\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:140", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01Z1_\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:140", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x15^1_\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:156", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01Z1m\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:156", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x15^1m\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:157", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01Z1`\vf"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:157", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x15^1`\x1df"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:156", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01Z1n\vN"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:156", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x15^1n\x1dN"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:157", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01Z1a\vi"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:157", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x15^1a\x1di"},
-		{Root: tdrt.BrCond, At: "RVI.td:191", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2pqr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:191", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=sqr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:192", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2ptr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:192", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=str\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:193", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2pur\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:193", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=sur\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:194", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2pvr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:194", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=svr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:195", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2pwr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:195", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=swr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:196", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o2pxr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:196", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "o=sxr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:201", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o2pyr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:201", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o=syr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:202", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o2pzr\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:202", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o=szr\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:203", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o2p{r\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:203", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o=s{r\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:204", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o2p|r\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:204", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "o=s|r\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:41", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01T\n\v"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:42", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01V\n\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:41", Pattern: "(sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)", Demands: "\x01}\n\x0e\v"},
-		{Root: tdrt.Constant, At: "RVI.td:76", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x01\v~"},
-		{Root: tdrt.Constant, At: "RVI.td:76", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x15\x1d~"},
-		{Root: tdrt.Br, At: "RVI.td:208", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\x7f"},
-		{Root: tdrt.FrameIndex, At: "RVI.td:81", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x01\v"},
-		{Root: tdrt.FrameIndex, At: "RVI.td:81", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x15\x1d"},
-		{Root: tdrt.Add, At: "RVI.td:88", Pattern: "(add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01\v"},
-		{Root: tdrt.Add, At: "RVI.td:88", Pattern: "(add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)", Demands: "\x15\x1d"},
-		{Root: tdrt.Sub, At: "RVI.td:89", Pattern: "(sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)", Demands: "\x01\v"},
-		{Root: tdrt.Sub, At: "RVI.td:89", Pattern: "(sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)", Demands: "\x15\x1d"},
-		{Root: tdrt.And, At: "RVI.td:90", Pattern: "(and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)", Demands: "\x01\v"},
-		{Root: tdrt.And, At: "RVI.td:90", Pattern: "(and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)", Demands: "\x15\x1d"},
-		{Root: tdrt.Or, At: "RVI.td:91", Pattern: "(or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)", Demands: "\x01\v"},
-		{Root: tdrt.Or, At: "RVI.td:91", Pattern: "(or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)", Demands: "\x15\x1d"},
-		{Root: tdrt.Xor, At: "RVI.td:92", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\v"},
-		{Root: tdrt.Xor, At: "RVI.td:92", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x15\x1d"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:114", Pattern: "(shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)", Demands: "\x012\v"},
-		{Root: tdrt.Shl, At: "RVI.td:118, RVI.td:114", Pattern: "(shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)", Demands: "\x15=\x1d"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:114", Pattern: "(srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)", Demands: "\x012\v"},
-		{Root: tdrt.Srl, At: "RVI.td:119, RVI.td:114", Pattern: "(srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)", Demands: "\x15=\x1d"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:114", Pattern: "(sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)", Demands: "\x012\v"},
-		{Root: tdrt.Sra, At: "RVI.td:120, RVI.td:114", Pattern: "(sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)", Demands: "\x15=\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01Zd\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x15^d\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:152", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01Z`\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:152", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x15^`\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01Zg\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x15^g\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:152", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01Za\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:152", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x15^a\x1d"},
-		{Root: tdrt.BrCond, At: "RVI.td:206", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "2r\v"},
-		{Root: tdrt.BrCond, At: "RVI.td:206", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "=r\x1d"},
-		{Root: tdrt.BrInd, At: "RVI.td:209", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "2\v"},
-		{Root: tdrt.BrInd, At: "RVI.td:209", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "=\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:40", Pattern: "(sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)", Demands: "\x01\n\v"},
-		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.MulHU, At: "RVM.td:17", Pattern: "(mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.MulHU, At: "RVM.td:17", Pattern: "(mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.SDiv, At: "RVM.td:18", Pattern: "(sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.SDiv, At: "RVM.td:18", Pattern: "(sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.UDiv, At: "RVM.td:19", Pattern: "(udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.UDiv, At: "RVM.td:19", Pattern: "(udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.SRem, At: "RVM.td:20", Pattern: "(srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.SRem, At: "RVM.td:20", Pattern: "(srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x0e\v"},
-		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x15\x0e\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:126", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)", Demands: "\x15\x80\x01\x1c\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:127", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)", Demands: "\x01\x80\x01\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:126", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)", Demands: "\x15\x81\x01\x1c\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:127", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)", Demands: "\x01\x81\x01\v"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:126", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)", Demands: "\x15\x82\x01\x1c\x1d"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:127", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)", Demands: "\x01\x82\x01\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:141", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01Z]\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:143, RVI.td:141", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x15^]\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:141", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x01Z_\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:144, RVI.td:141", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x15^_\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01Zm\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x15^m\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:153", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01Ze\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:162, RVI.td:153", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x15^e\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01Zn\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x15^n\x1d"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:153", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01Zh\v"},
-		{Root: tdrt.SetCC, At: "RVI.td:163, RVI.td:153", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x15^h\x1d"},
+		{Root: tdrt.Constant, At: "RVI.td:87", Pattern: "SelectConstant", Demands: "\x00"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x06\x0f\b\t\n\v\x10\r"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\v\f\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a\x1b\v\x10\x1c"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"#$%&'\v\f("},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\"#)%&'\v\x10("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a\x1b\v\f("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a\x1b\v\x10("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a*\v\f\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a*\v\x10\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a*\v\f("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a*\v\x10("},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:83", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01+,-./0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:56", Pattern: "(sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x014,-./1536\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:57", Pattern: "(sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x017,-./1536\f"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 1), GPR:$rs2) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&90:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 2), GPR:$rs2) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&;0:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 3), GPR:$rs2) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&<0:\f"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\a\t\n\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x0f\t\n\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a\x1b\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a\x1b\v\x10"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 1)) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tAB:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 2)) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tCB:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 3)) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tDB:\f"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"$&'\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\")&'\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"$\x19\x1a\x1b\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\")\x19\x1a\x1b\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a*\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a*\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"$\x19\x1a*\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\")\x19\x1a*\v\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:75", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01+,-.E03\fF"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01=GHIBJ\v\fK"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e=GHILJ\v\x10K"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01=GHIBJ\v\fK"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e=GHILJ\v\x10K"},
+		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+/0M\x19N\v\fO"},
+		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+/PM\x19N\v\x10O"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018QR/0M\v\fO"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8QR/PM\v\x10O"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018QR/0M\v\fO"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8QR/PM\v\x10O"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:84, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01STU/0123\f"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVWX?Y\x0f6Z\x10[\\"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VWX?]\a6\f[\\"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVW^_`a6Z\x10bc"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVWX?Y\x0f6Z\x10de"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVW^_`a6Z\x10fg"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VW^_hi6\fbc"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VWX?]\a6\fde"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VW^_hi6\ffg"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01j\x12k&lmnop\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0ej\x1dq&lmnop\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01j\x12k&lm\x19\x1ap\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0ej\x1dq&lm\x19\x1ap\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x01j\x12k&lrnop\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x0ej\x1dq&lrnop\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x01j\x12k&lr\x19\x1ap\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x0ej\x1dq&lr\x19\x1ap\x10"},
+		{Root: tdrt.Srl, At: "RV64I.td:79", Pattern: "(srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)", Demands: "\x01\x11&stu\fv"},
+		{Root: tdrt.Shl, At: "RVZba.td:20", Pattern: "(shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)", Demands: "\x01\x11&stu:\fw"},
+		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x01xyWuz\v\f{"},
+		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x0exyW|z\v\x10{"},
+		{Root: tdrt.And, At: "RVZbs.td:42", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x01+E0\x19N\v\f}"},
+		{Root: tdrt.And, At: "RVZbs.td:42", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x0e+EP\x19N\v\x10}"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:43", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01\x11\x12E\x19\x1a\x1b\v\f~"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:43", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0e\x11\x1dE\x19\x1a\x1b\v\x10~"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:82", Pattern: "(sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x018/0123\f"},
+		{Root: tdrt.Sra, At: "RV64I.td:84, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x7f\x80\x01Wu\t\x81\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:86, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x82\x01k/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:87, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x83\x01k/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:88, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x84\x01k/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01k/0123\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x87\x01k/0123\x86\x01\f"},
+		{Root: tdrt.Load, At: "RVI.td:178", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x89\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:178", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x88\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x89\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8c\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x89\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8d\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x88\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8c\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8d\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Store, At: "RVI.td:185", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x89\x01u\x90\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVI.td:185", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x89\x01|\x93\x01\x10\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x8e\x01u\x90\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x8e\x01|\x93\x01\x10\x91\x01\x92\x01"},
+		{Root: tdrt.Load, At: "RVI.td:189", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x94\x01|Z\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Store, At: "RVI.td:190", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01|\x93\x01Z\x10\x91\x01\x92\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:76, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01STUE03\fF"},
+		{Root: tdrt.Load, At: "RV64I.td:94", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x94\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:95", Pattern: "(ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x96\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:96", Pattern: "(ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x96\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:97", Pattern: "(ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x96\x01u\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Store, At: "RV64I.td:99", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01u\x90\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RV64I.td:100", Pattern: "(st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x96\x01u\x90\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVF.td:234", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x97\x01\x90\x01\x98\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVF.td:234", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x97\x01\x93\x01\x98\x01\x10\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x99\x01\x90\x01\x9a\x01\f\x91\x01\x92\x01"},
+		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x99\x01\x93\x01\x9a\x01\x10\x91\x01\x92\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:55", Pattern: "(sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x9b\x01TU\x9c\x01\x9d\x0136\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:58, RV64I.td:10", Pattern: "(sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x9e\x01TU\x9c\x01\x9d\x0136\f"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&90:\f\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&9P:\x10\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&;0:\f\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&;P:\x10\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&<0:\f\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&<P:\x10\x9f\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tAB:\f\xa0\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tAL:\x10\xa0\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tCB:\f\xa0\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tCL:\x10\xa0\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tDB:\f\xa0\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tDL:\x10\xa0\x01"},
+		{Root: RISCVISD_SHL_W, At: "RV64I.td:86, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
+		{Root: RISCVISD_SRL_W, At: "RV64I.td:87, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
+		{Root: RISCVISD_SRA_W, At: "RV64I.td:88, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa1\x01u\xa2\x01\x90\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa1\x01|\xa2\x01\x93\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa3\x01u\xa2\x01\x90\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa3\x01|\xa2\x01\x93\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xa4\x01u\xa2\x01\x90\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xa4\x01|\xa2\x01\x93\x01\x10"},
+		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x11&s:\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f\x19\xa5\x01\x86\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f\x19\xa5\x01\x86\x01\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:89, RVZbb.td:67", Pattern: "(and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)", Demands: "\x01\xa6\x01k\x19\xa7\x01\x86\x01\f"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\x86\x01\f"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\x86\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:90, RVZbb.td:67", Pattern: "(and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)", Demands: "\x01\xa8\x01k\x19\xa7\x01\x86\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:91, RVZbb.td:67", Pattern: "(and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)", Demands: "\x01\xa9\x01k\x19\xa7\x01\x86\x01\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01=GHB\v\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e=GHL\v\x10"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01=GHB\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e=GHL\v\x10"},
+		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+0\x19N\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+P\x19N\v\x10"},
+		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01W\t\xaa\x01:\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018QR0\v\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8QRP\v\x10"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018QR0\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8QRP\v\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01j\x12k&lmp\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0ej\x1dq&lmp\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x01j\x12k&lrp\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x0ej\x1dq&lrp\x10"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01\xab\x01t\f\xac\x01"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x0e\xab\x01t\x10\xac\x01"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
+		{Root: tdrt.Sra, At: "RV64I.td:76, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x7f\x80\x01tu\f\xad\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:64", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\xae\x01E3\f\xaf\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:65", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01\xb0\x01E3\f\xb1\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:74", Pattern: "(sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x018E03\fF"},
+		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xb2\x01uz\f\xb3\x01"},
+		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xb2\x01|z\x10\xb3\x01"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\x86\x01\f{"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x86\x01\x10{"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\x86\x01\f{"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x86\x01\x10{"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:86, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x87\x01kE03\x86\x01\fF"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:87, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x85\x01kE03\x86\x01\fF"},
+		{Root: tdrt.SRem, At: "RVM.td:58, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x7f\x80\x01\xb4\x01\xb5\x016\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xb6\x01u\xa2\x01\x90\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xb6\x01|\xa2\x01\x93\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x01\x12\x19\x1a*\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x0e\x1d\x19\x1a*\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\x1b\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\x1b\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xb7\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xb7\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xb8\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xb8\x01\x10"},
+		{Root: tdrt.And, At: "RVZba.td:18", Pattern: "(and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)", Demands: "\x01\x19\xa7\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xb9\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xb9\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xa3\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xa3\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xba\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xba\x01:\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:55", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)", Demands: "\x0e\x19\xbb\x01\x86\x01Z\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:81", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)", Demands: "\x01\x19\xbb\x01\x86\x01\f"},
+		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01xyu\v\f"},
+		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x0exy|\v\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01\x12nop\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0e\x1dnop\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01\x12\x19\x1ap\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0e\x1d\x19\x1ap\x10"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x01t\f\xbc\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x0et\x10\xbc\x01"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12t\xbd\x01\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dt\xbd\x01\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01\x12t\xbe\x01\f\xbf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dt\xbe\x01\x10\xbf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12t\xc0\x01\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dt\xc0\x01\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01\x12t\xc1\x01\f\xc2\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dt\xc1\x01\x10\xc2\x01"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\x86\x01\fw"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x86\x01\x10w"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x01tu\x86\x01\fw"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x0et|\x86\x01\x10w"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:86, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12tu\x86\x01\f\xad\x01"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:87, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x12tu\x86\x01\f\xad\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:39", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01t\v\f\xc3\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:39", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0et\v\x10\xc3\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:40", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01t\v\f\xc3\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:40", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0et\v\x10\xc3\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:41", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x01t\v\f\xc4\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:41", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x0et\v\x10\xc4\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x01t\f\xc5\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x0et\x10\xc5\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x01t\f\xc6\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x0et\x10\xc6\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x01t\f\xc7\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x0et\x10\xc7\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t*\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt*\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01\x12t\x1b\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x0e\x1dt\x1b\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t\xc8\x01\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt\xc8\x01\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12t\xb7\x01\f\xbf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dt\xb7\x01\x10\xbf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t\xc9\x01\f\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt\xc9\x01\x10\xac\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12t\xb8\x01\f\xc2\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dt\xb8\x01\x10\xc2\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:62", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xae\x013\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:63", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb0\x013\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:86, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x82\x01k03\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:87, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x83\x01k03\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:88, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x84\x01k03\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xcc\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xcc\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xcf\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xcf\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd0\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd0\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd1\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd1\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd2\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd2\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd3\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd3\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd4\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd4\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd5\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd5\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd6\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd6\x01\xcd\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd7\x01\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd7\x01\xcd\x01\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd8\x01u\f"},
+		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd8\x01|\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x01j\x12kr\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dqr\xd9\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x01j\x12km\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dqm\xd9\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xda\x01\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xda\x01\xd9\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdb\x01\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdb\x01\xd9\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdc\x01\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdc\x01\xd9\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdd\x01\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdd\x01\xd9\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:46", Pattern: "(sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xde\x0136\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:48, RV64I.td:10", Pattern: "(sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xdf\x01k036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:49, RV64I.td:10", Pattern: "(sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe0\x01k036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:50, RV64I.td:10", Pattern: "(sext_inreg (srem_w GPR:$rs1, GPR:$rs2), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe1\x01k036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:51, RV64I.td:10", Pattern: "(sext_inreg (urem_w GPR:$rs1, GPR:$rs2), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe2\x01k036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:224, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)", Demands: "\x01\xe3\x01\xe4\x013\x98\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:224, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)", Demands: "\x01\xe5\x01\xe4\x013\x98\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:247, RV64I.td:10", Pattern: "(sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)", Demands: "\x01\xe6\x01\xe4\x013\x98\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR64:$a), i32) => (FCVT_W_D $a, 1)", Demands: "\x01\xe3\x01\xe7\x013\x9a\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)", Demands: "\x01\xe5\x01\xe7\x013\x9a\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01k03\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, GPR:$rs2), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x87\x01k03\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:89, RV64I.td:10", Pattern: "(sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)", Demands: "\x01\xa6\x01k3\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:90, RV64I.td:10", Pattern: "(sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)", Demands: "\x01\xa8\x01k3\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:91, RV64I.td:10", Pattern: "(sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)", Demands: "\x01\xa9\x01k3\x86\x01\f"},
+		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x01\f\xe8\x01"},
+		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x0e\x10\xe8\x01"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i64_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i64_release> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i64_acquire> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i64_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i64_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i64_monotonic> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i64_release> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i64_acquire> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i64_acq_rel> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i64_seq_cst> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i64_monotonic> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i64_release> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acquire> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i64_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i64_monotonic> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i64_release> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i64_acquire> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i64_acq_rel> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i64_seq_cst> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i64_monotonic> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i64_release> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i64_acquire> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i64_acq_rel> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i64_seq_cst> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i64_monotonic> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i64_release> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i64_acquire> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i64_release> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i64_acquire> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i64_monotonic> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i64_release> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acquire> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i64_release> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acquire> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x01\x96\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x0e\x96\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:127", Pattern: "(atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)", Demands: "\x01\xef\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:137", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x96\x01|\xea\x01Z\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:138", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i64> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 64, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\xef\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x8d\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x8d\x01\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x88\x01\x89\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x88\x01\x89\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x8d\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x8d\x01\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x88\x01\x8e\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x88\x01\x8e\x01|\xea\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x89\x01u\x90\x01\xea\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x89\x01|\x93\x01\xea\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x8e\x01u\x90\x01\xea\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x8e\x01|\x93\x01\xea\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x96\x01u\x90\x01\xea\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x96\x01|\x93\x01\xea\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:169", Pattern: "(atomic_load<atomic_load_nonext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x0e\x94\x01\x96\x01|\xea\x01Z\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_aext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x8d\x01\x96\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_sext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x88\x01\x96\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:172", Pattern: "(atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)", Demands: "\x01\x94\x01\xef\x01u\xea\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:173", Pattern: "(atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)", Demands: "\xef\x01u\x90\x01\xea\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:141", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)", Demands: "\x01\x96\x01u\xea\x01\f"},
+		{Root: tdrt.Br, At: "RVControl.td:52", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\xf0\x01"},
+		{Root: tdrt.Return, At: "RVControl.td:69", Pattern: "return => (RET)", Demands: ""},
+		{Root: tdrt.Trap, At: "RVControl.td:70", Pattern: "trap => (UNIMP)", Demands: ""},
+		{Root: tdrt.FrameIndex, At: "RVI.td:89", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x01\f"},
+		{Root: tdrt.FrameIndex, At: "RVI.td:89", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x0e\x10"},
+		{Root: tdrt.GlobalAddress, At: "RVI.td:91", Pattern: "globaladdr:$symbol => (LLA (Symbol $symbol))", Demands: "\x01\f"},
+		{Root: tdrt.GlobalAddress, At: "RVI.td:91", Pattern: "globaladdr:$symbol => (LLA (Symbol $symbol))", Demands: "\x0e\x10"},
+		{Root: tdrt.ConstantPool, At: "RVI.td:92", Pattern: "constpool:$entry => (LLA (PoolEntry $entry))", Demands: "\x01\f"},
+		{Root: tdrt.ConstantPool, At: "RVI.td:92", Pattern: "constpool:$entry => (LLA (PoolEntry $entry))", Demands: "\x0e\x10"},
+		{Root: tdrt.Add, At: "RVI.td:98", Pattern: "(add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
+		{Root: tdrt.Add, At: "RVI.td:98", Pattern: "(add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
+		{Root: tdrt.Sub, At: "RVI.td:99", Pattern: "(sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
+		{Root: tdrt.Sub, At: "RVI.td:99", Pattern: "(sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
+		{Root: tdrt.And, At: "RVI.td:100", Pattern: "(and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
+		{Root: tdrt.And, At: "RVI.td:100", Pattern: "(and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
+		{Root: tdrt.Or, At: "RVI.td:101", Pattern: "(or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
+		{Root: tdrt.Or, At: "RVI.td:101", Pattern: "(or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
+		{Root: tdrt.Xor, At: "RVI.td:102", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
+		{Root: tdrt.Xor, At: "RVI.td:102", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xbd\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xbd\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xb7\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xb7\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xb8\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xb8\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:61", Pattern: "(sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)", Demands: "\x013\f"},
+		{Root: RISCVISD_SHL_W, At: "RV64I.td:86, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
+		{Root: RISCVISD_SRL_W, At: "RV64I.td:87, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
+		{Root: RISCVISD_SRA_W, At: "RV64I.td:88, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "u\xcd\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "|\xcd\x01\x10"},
+		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "u\f"},
+		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "|\x10"},
+		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "u\f"},
+		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "|\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "u\f"},
+		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "|\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:92", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x01\x12\xd9\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:92", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x0e\x1d\xd9\x01\x10"},
+		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.MulHU, At: "RVM.td:17", Pattern: "(mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.MulHU, At: "RVM.td:17", Pattern: "(mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.SDiv, At: "RVM.td:18", Pattern: "(sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.SDiv, At: "RVM.td:18", Pattern: "(sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.UDiv, At: "RVM.td:19", Pattern: "(udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.UDiv, At: "RVM.td:19", Pattern: "(udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.SRem, At: "RVM.td:20", Pattern: "(srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.SRem, At: "RVM.td:20", Pattern: "(srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
+		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
+		{Root: RISCVISD_SDIV_W, At: "RVM.td:48, RV64I.td:9", Pattern: "(sdiv_w GPR:$rs1, GPR:$rs2) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
+		{Root: RISCVISD_UDIV_W, At: "RVM.td:49, RV64I.td:9", Pattern: "(udiv_w GPR:$rs1, GPR:$rs2) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
+		{Root: RISCVISD_SREM_W, At: "RVM.td:50, RV64I.td:9", Pattern: "(srem_w GPR:$rs1, GPR:$rs2) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
+		{Root: RISCVISD_UREM_W, At: "RVM.td:51, RV64I.td:9", Pattern: "(urem_w GPR:$rs1, GPR:$rs2) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x01\xf1\x01\xf2\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xf1\x01\xf2\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x01\xf1\x01\xf3\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x0e\xf1\x01\xf3\x01\x98\x01\x10"},
+		{Root: tdrt.FPToSInt, At: "RVF.td:224, RVF.td:155", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
+		{Root: tdrt.FPToUInt, At: "RVF.td:224, RVF.td:156", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:194", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x01\xf1\x01\xf4\x01\x98\x01\f\xf5\x01"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:194", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x0e\xf1\x01\xf4\x01\x98\x01\x10\xf5\x01"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x01\xf1\x01*\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xf1\x01*\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x01\xf1\x01\xf6\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x0e\xf1\x01\xf6\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x01\xf1\x01\xbd\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x0e\xf1\x01\xbd\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x01\xf1\x01\xb7\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x0e\xf1\x01\xb7\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x01\xf1\x01\xf7\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x0e\xf1\x01\xf7\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x01\xf1\x01\xbe\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x0e\xf1\x01\xbe\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x01\xf1\x01\xf8\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x0e\xf1\x01\xf8\x01\x98\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x01\xf1\x01\xc8\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x0e\xf1\x01\xc8\x01\x98\x01\x10"},
+		{Root: tdrt.FPToSInt, At: "RVF.td:224, RVF.td:155", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
+		{Root: tdrt.FPToUInt, At: "RVF.td:224, RVF.td:156", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
+		{Root: RISCVISD_FP_TO_SINT_W, At: "RVF.td:224, RV64I.td:9", Pattern: "(fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
+		{Root: RISCVISD_FP_TO_UINT_W, At: "RVF.td:224, RV64I.td:9", Pattern: "(fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVF.td:240", Pattern: "(bitconvert FPR32:$a) => (FMV_X_W $a)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
+		{Root: RISCVISD_BITS_OF_FLOAT_W, At: "RVF.td:247, RV64I.td:9", Pattern: "(bits_of_float_w FPR32:$a) => (FMV_X_W $a)", Demands: "\x01\xf1\x01\x98\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x01\xf9\x01\xf2\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x0e\xf9\x01\xf2\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x01\xf9\x01*\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x0e\xf9\x01*\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x01\xf9\x01\xf6\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x0e\xf9\x01\xf6\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x01\xf9\x01\xbd\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x0e\xf9\x01\xbd\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x01\xf9\x01\xf3\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x0e\xf9\x01\xf3\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x01\xf9\x01\xb7\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x0e\xf9\x01\xb7\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x01\xf9\x01\xf7\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x0e\xf9\x01\xf7\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x01\xf9\x01\xbe\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x0e\xf9\x01\xbe\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x01\xf9\x01\xf8\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x0e\xf9\x01\xf8\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x01\xf9\x01\xc8\x01\x9a\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x0e\xf9\x01\xc8\x01\x9a\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:194", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x01\xf9\x01\xf4\x01\x9a\x01\f\xf5\x01"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:194", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x0e\xf9\x01\xf4\x01\x9a\x01\x10\xf5\x01"},
+		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:155", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x0e\xf9\x01\x9a\x01Z\x10"},
+		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:156", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x0e\xf9\x01\x9a\x01Z\x10"},
+		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:155", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
+		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:156", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
+		{Root: RISCVISD_FP_TO_SINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_sint_w FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
+		{Root: RISCVISD_FP_TO_UINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_uint_w FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVD.td:28", Pattern: "(bitconvert FPR64:$a) => (FMV_X_D $a)", Demands: "\x01\xf9\x01\x9a\x01\f"},
+		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
+		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
+		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
+		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
+		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
+		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
+		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
+		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01u\x86\x01\f"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0e|\x86\x01\x10"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01u\x86\x01\f"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x86\x01\x10"},
+		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
+		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
+		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x01\xfa\x01\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x0e\xfa\x01\x86\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x01\xfb\x01\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x0e\xfb\x01\x86\x01\x10"},
+		{Root: tdrt.BSwap, At: "RVZbb.td:56", Pattern: "(bswap GPR:$rs1) => (REV8_RV32 GPR:$rs1)", Demands: "\x0e\x86\x01Z\x10"},
+		{Root: tdrt.BSwap, At: "RVZbb.td:82", Pattern: "(bswap GPR:$rs1) => (REV8_RV64 GPR:$rs1)", Demands: "\x01\x86\x01\f"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, GPR:$rs2) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\x86\x01\f"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, GPR:$rs2) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\x86\x01\f"},
+		{Root: RISCVISD_CTLZ_W, At: "RVZbb.td:89, RV64I.td:9", Pattern: "(ctlz_w GPR:$rs1) => (CLZW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: RISCVISD_CTTZ_W, At: "RVZbb.td:90, RV64I.td:9", Pattern: "(cttz_w GPR:$rs1) => (CTZW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: RISCVISD_CTPOP_W, At: "RVZbb.td:91, RV64I.td:9", Pattern: "(ctpop_w GPR:$rs1) => (CPOPW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)", Demands: "\x0e\xfc\x01Z\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)", Demands: "\x01\xfc\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)", Demands: "\x0e\xfa\x01Z\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)", Demands: "\x01\xfa\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)", Demands: "\x0e\xfb\x01Z\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)", Demands: "\x01\xfb\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12*\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d*\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x01\x12\x1b\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x0e\x1d\x1b\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xc8\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xc8\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xbe\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xbe\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xc9\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xc9\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc1\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc1\x01\x10"},
+		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x01\x86\x01\f"},
+		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x0e\x86\x01\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01\x12p\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0e\x1dp\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:157", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xf1\x01\xfd\x013\xfe\x01\x98\x01Z\x10"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:158", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xf1\x01\xfd\x013\xfe\x01\x98\x01Z\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:210", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x013\xfe\x01\x98\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:157", Pattern: "(fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x01\xff\x01\xfe\x01\x98\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:158", Pattern: "(fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x01\xff\x01\xfe\x01\x98\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\xf9\x01\xfd\x013\xfe\x01\x9a\x01Z\x10"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\xf9\x01\xfd\x013\xfe\x01\x9a\x01Z\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x01\xff\x01\xfe\x01\x9a\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x01\xff\x01\xfe\x01\x9a\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:210", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x013\xfe\x01\x9a\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:211", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))", Demands: "\x01\xf1\x01\xfd\x013\xfe\x01\x98\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:211", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))", Demands: "\x01\xf9\x01\xfd\x013\xfe\x01\x9a\x01\f"},
+		{Root: tdrt.Load, At: "RVF.td:236", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x80\x02\x94\x01\x81\x02u\x98\x01\f"},
+		{Root: tdrt.Load, At: "RVF.td:236", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x80\x02\x94\x01\x81\x02|\x98\x01\x10"},
+		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x82\x02\x94\x01\x81\x02u\x9a\x01\f"},
+		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x82\x02\x94\x01\x81\x02|\x9a\x01\x10"},
+		{Root: tdrt.Load, At: "RVF.td:233", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x80\x02\x94\x01u\x98\x01\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVF.td:233", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x80\x02\x94\x01|\x98\x01\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x82\x02\x94\x01u\x9a\x01\f\x8a\x01\x8b\x01"},
+		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x82\x02\x94\x01|\x9a\x01\x10\x8a\x01\x8b\x01"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:214", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x11\x12&s\x98\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:215", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x11\x12&s\x98\x01\f"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:214", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x11\x12&s\x9a\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:215", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x11\x12&s\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x84\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x84\x02\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x84\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x84\x02\x9a\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x84\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x84\x02\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x84\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x84\x02\x9a\x01\x10"},
+		{Root: tdrt.FCopySign, At: "RVF.td:224, RVF.td:186", Pattern: "(fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)", Demands: "\x80\x02\x85\x02\x97\x01\x98\x01"},
+		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:186", Pattern: "(fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)", Demands: "\x82\x02\x85\x02\x99\x01\x9a\x01"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:179", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x84\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:179", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x84\x02\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x98\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:213", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)", Demands: "\x80\x02\x7f\x12\x80\x01\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12kr\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dqr\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12km\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dqm\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xda\x01\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xda\x01\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdb\x01\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdb\x01\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdc\x01\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdc\x01\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdd\x01\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdd\x01\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:179", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x84\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:179", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x84\x02\x9a\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12kr\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dqr\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12km\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dqm\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xda\x01\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xda\x01\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdb\x01\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdb\x01\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdc\x01\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdc\x01\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdd\x01\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdd\x01\x9a\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:213", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)", Demands: "\x82\x02\x7f\x12\x80\x01\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x9a\x01\x10"},
+		{Root: tdrt.ConstantFP, At: "RVF.td:224, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x80\x02\x98\x01\f\x86\x02"},
+		{Root: tdrt.ConstantFP, At: "RVF.td:224, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x80\x02\x98\x01\x10\x86\x02"},
+		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x82\x02\x9a\x01\f\x86\x02"},
+		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x82\x02\x9a\x01\x10\x86\x02"},
+		{Root: tdrt.FNeg, At: "RVF.td:224, RVF.td:183", Pattern: "(fneg FPR32:$a) => (FSGNJN_S $a, $a)", Demands: "\x80\x02\x98\x01"},
+		{Root: tdrt.FAbs, At: "RVF.td:224, RVF.td:184", Pattern: "(fabs FPR32:$a) => (FSGNJX_S $a, $a)", Demands: "\x80\x02\x98\x01"},
+		{Root: tdrt.FCopySign, At: "RVF.td:224, RVF.td:185", Pattern: "(fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)", Demands: "\x80\x02\x97\x01\x98\x01"},
+		{Root: tdrt.FNeg, At: "RVD.td:6, RVF.td:183", Pattern: "(fneg FPR64:$a) => (FSGNJN_D $a, $a)", Demands: "\x82\x02\x9a\x01"},
+		{Root: tdrt.FAbs, At: "RVD.td:6, RVF.td:184", Pattern: "(fabs FPR64:$a) => (FSGNJX_D $a, $a)", Demands: "\x82\x02\x9a\x01"},
+		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:185", Pattern: "(fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)", Demands: "\x82\x02\x99\x01\x9a\x01"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
+		{Root: tdrt.FAdd, At: "RVF.td:224, RVF.td:172", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FAdd, At: "RVF.td:224, RVF.td:172", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FSub, At: "RVF.td:224, RVF.td:173", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FSub, At: "RVF.td:224, RVF.td:173", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FMul, At: "RVF.td:224, RVF.td:174", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FMul, At: "RVF.td:224, RVF.td:174", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FDiv, At: "RVF.td:224, RVF.td:175", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FDiv, At: "RVF.td:224, RVF.td:175", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FSqrt, At: "RVF.td:224, RVF.td:176", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FSqrt, At: "RVF.td:224, RVF.td:176", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:178", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:178", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:92", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02\x12\x98\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:92", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02\x1d\x98\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)", Demands: "\x80\x02\x12\x98\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)", Demands: "\x80\x02\x12\x98\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVF.td:241", Pattern: "(bitconvert GPR:$a) => (FMV_W_X $a)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
+		{Root: RISCVISD_FLOAT_OF_BITS_W, At: "RVF.td:248", Pattern: "(float_of_bits_w GPR:$a) => (FMV_W_X $a)", Demands: "\x80\x02\x12\x98\x01\f"},
+		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:172", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:172", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:173", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:173", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:174", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:174", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:175", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:175", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:176", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:176", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:178", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:178", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:92", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02\x12\x9a\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:92", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02\x1d\x9a\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)", Demands: "\x82\x02\x1d\x9a\x01Z\x10"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x1d\x9a\x01Z\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)", Demands: "\x82\x02\x12\x9a\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)", Demands: "\x82\x02\x12\x9a\x01\f"},
+		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x80\x02\xf9\x01\x9a\x01\f"},
+		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x80\x02\xf9\x01\x9a\x01\x10"},
+		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x82\x02\xf1\x01\x9a\x01\f"},
+		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x82\x02\xf1\x01\x9a\x01\x10"},
+		{Root: tdrt.Bitcast, At: "RVD.td:29", Pattern: "(bitconvert GPR:$a) => (FMV_D_X $a)", Demands: "\x82\x02\x12\x9a\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVF.td:224, RVF.td:188", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVF.td:224, RVF.td:188", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FMaximum, At: "RVF.td:224, RVF.td:189", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\f"},
+		{Root: tdrt.FMaximum, At: "RVF.td:224, RVF.td:189", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\x10"},
+		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:188", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:188", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:189", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\f"},
+		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:189", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\x10"},
 		{Root: tdrt.Undef, At: "built in", Pattern: "undef => (IMPLICIT_DEF)", Demands: ""},
 	},
 }

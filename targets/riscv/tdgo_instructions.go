@@ -50,10 +50,12 @@ const (
 	BGEU
 	JAL
 	JALR
-	J
-	JR
 	ECALL
 	EBREAK
+	FENCE
+	FENCE_TSO
+	UNIMP
+	LLA
 	ADDIW
 	SLLIW
 	SRLIW
@@ -66,6 +68,14 @@ const (
 	LD
 	LWU
 	SD
+	J
+	J_WIDE
+	JR
+	RET
+	CALL
+	CALLR
+	PseudoJumpTable
+	PseudoSelect
 	MUL
 	MULH
 	MULHU
@@ -79,6 +89,196 @@ const (
 	DIVUW
 	REMW
 	REMUW
+	LR_W
+	LR_D
+	SC_W
+	SC_D
+	AMOSWAP_W
+	AMOSWAP_D
+	AMOADD_W
+	AMOADD_D
+	AMOXOR_W
+	AMOXOR_D
+	AMOAND_W
+	AMOAND_D
+	AMOOR_W
+	AMOOR_D
+	AMOMIN_W
+	AMOMIN_D
+	AMOMAX_W
+	AMOMAX_D
+	AMOMINU_W
+	AMOMINU_D
+	AMOMAXU_W
+	AMOMAXU_D
+	PseudoPartSwap
+	PseudoPartAdd
+	PseudoPartXor
+	PseudoPartAnd
+	PseudoPartOr
+	PseudoPartNand
+	PseudoPartMin
+	PseudoPartMax
+	PseudoPartMinU
+	PseudoPartMaxU
+	PseudoNand
+	PseudoPartCmpSwap
+	PseudoCmpSwap
+	PseudoAtomicLoad
+	PseudoAtomicStore
+	FADD_S
+	FSUB_S
+	FMUL_S
+	FDIV_S
+	FSQRT_S
+	FMADD_S
+	FMSUB_S
+	FNMSUB_S
+	FNMADD_S
+	FSGNJ_S
+	FSGNJN_S
+	FSGNJX_S
+	FMIN_S
+	FMAX_S
+	FLE_S
+	FLT_S
+	FEQ_S
+	FCLASS_S
+	PseudoSelect_S
+	FCVT_W_S
+	FCVT_S_W
+	FCVT_WU_S
+	FCVT_S_WU
+	FCVT_L_S
+	FCVT_S_L
+	FCVT_LU_S
+	FCVT_S_LU
+	FLW
+	FLW_FAR
+	FSW
+	FMV_X_W
+	FMV_W_X
+	FADD_D
+	FSUB_D
+	FMUL_D
+	FDIV_D
+	FSQRT_D
+	FMADD_D
+	FMSUB_D
+	FNMSUB_D
+	FNMADD_D
+	FSGNJ_D
+	FSGNJN_D
+	FSGNJX_D
+	FMIN_D
+	FMAX_D
+	FLE_D
+	FLT_D
+	FEQ_D
+	FCLASS_D
+	PseudoSelect_D
+	FCVT_W_D
+	FCVT_D_W
+	FCVT_WU_D
+	FCVT_D_WU
+	FCVT_L_D
+	FCVT_D_L
+	FCVT_LU_D
+	FCVT_D_LU
+	FLD
+	FLD_FAR
+	FSD
+	FCVT_S_D
+	FCVT_D_S
+	FMV_X_D
+	FMV_D_X
+	C_LI
+	C_LUI
+	C_ADDI
+	C_SLLI
+	C_SRLI
+	C_SRAI
+	C_ANDI
+	C_SUB
+	C_XOR
+	C_OR
+	C_AND
+	C_MV
+	C_ADD
+	C_ADDI16SP
+	C_ADDI4SPN
+	C_BEQZ
+	C_BNEZ
+	C_J
+	C_JR
+	C_JAL
+	C_JALR
+	C_NOP
+	C_UNIMP
+	C_EBREAK
+	C_LW
+	C_SW
+	C_LWSP
+	C_SWSP
+	C_ADDIW
+	C_SUBW
+	C_ADDW
+	C_LD
+	C_SD
+	C_LDSP
+	C_SDSP
+	C_FLW
+	C_FSW
+	C_FLWSP
+	C_FSWSP
+	C_FLD
+	C_FSD
+	C_FLDSP
+	C_FSDSP
+	SH1ADD
+	SH2ADD
+	SH3ADD
+	ADD_UW
+	SH1ADD_UW
+	SH2ADD_UW
+	SH3ADD_UW
+	SLLI_UW
+	ANDN
+	ORN
+	XNOR
+	MIN
+	MINU
+	MAX
+	MAXU
+	ROL
+	ROR
+	RORI
+	CLZ
+	CTZ
+	CPOP
+	SEXT_B
+	SEXT_H
+	ORC_B
+	ZEXT_H_RV32
+	REV8_RV32
+	ZEXT_H_RV64
+	REV8_RV64
+	ROLW
+	RORW
+	RORIW
+	CLZW
+	CTZW
+	CPOPW
+	BSET
+	BCLR
+	BINV
+	BEXT
+	BSETI
+	BCLRI
+	BINVI
+	BEXTI
+	CZERO_EQZ
+	CZERO_NEZ
 )
 
 // The description's nodes, beyond those of the runtime.
@@ -126,6 +326,22 @@ const (
 	ISD_EXTRACT_SUBVECTOR
 	ISD_INSERT_SUBVECTOR
 	ISD_CONCAT_VECTORS
+	RISCVISD_SHL_W
+	RISCVISD_SRL_W
+	RISCVISD_SRA_W
+	RISCVISD_SDIV_W
+	RISCVISD_UDIV_W
+	RISCVISD_SREM_W
+	RISCVISD_UREM_W
+	RISCVISD_FP_TO_SINT_W
+	RISCVISD_FP_TO_UINT_W
+	RISCVISD_BITS_OF_FLOAT_W
+	RISCVISD_FLOAT_OF_BITS_W
+	RISCVISD_ROTL_W
+	RISCVISD_ROTR_W
+	RISCVISD_CTLZ_W
+	RISCVISD_CTTZ_W
+	RISCVISD_CTPOP_W
 )
 
 // NewDAG returns an empty DAG for this package's Selector.
@@ -145,74 +361,294 @@ var tdgoDescription = tdrt.Description{
 		{Name: "COPY_TO_REGCLASS", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "src"}, {Name: "regclass"}}, Properties: tdrt.IsPseudo},
 		{Name: "REG_SEQUENCE", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc"}}, Properties: tdrt.Variadic | tdrt.IsPseudo},
 		{Name: "COPY", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "src"}}, Properties: tdrt.IsPseudo},
-		{Name: "LUI", Asm: "lui $rd, $imm20", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "imm20"}}},
-		{Name: "AUIPC", Asm: "auipc $rd, $imm20", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "imm20"}}},
-		{Name: "ADDI", Asm: "addi $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "SLTI", Asm: "slti $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "SLTIU", Asm: "sltiu $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "XORI", Asm: "xori $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "ORI", Asm: "ori $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "ANDI", Asm: "andi $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "SLLI", Asm: "slli $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "SRLI", Asm: "srli $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "SRAI", Asm: "srai $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "ADD", Asm: "add $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "XOR", Asm: "xor $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "OR", Asm: "or $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "AND", Asm: "and $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "SUB", Asm: "sub $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SLL", Asm: "sll $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SLT", Asm: "slt $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SLTU", Asm: "sltu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SRL", Asm: "srl $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SRA", Asm: "sra $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "LB", Asm: "lb $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "LH", Asm: "lh $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "LW", Asm: "lw $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "LBU", Asm: "lbu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "LHU", Asm: "lhu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "SB", Asm: "sb $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayStore},
-		{Name: "SH", Asm: "sh $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayStore},
-		{Name: "SW", Asm: "sw $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayStore},
-		{Name: "BEQ", Asm: "beq $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "BNE", Asm: "bne $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "BLT", Asm: "blt $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "BGE", Asm: "bge $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "BLTU", Asm: "bltu $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "BGEU", Asm: "bgeu $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "JAL", Asm: "jal $rd, $target", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Properties: tdrt.IsCall},
-		{Name: "JALR", Asm: "jalr $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.IsCall},
-		{Name: "J", Asm: "j $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "JR", Asm: "jr ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
-		{Name: "ECALL", Asm: "ecall", Properties: tdrt.SideEffect},
-		{Name: "EBREAK", Asm: "ebreak", Properties: tdrt.SideEffect},
-		{Name: "ADDIW", Asm: "addiw $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}},
-		{Name: "SLLIW", Asm: "slliw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "SRLIW", Asm: "srliw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "SRAIW", Asm: "sraiw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}},
-		{Name: "ADDW", Asm: "addw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "SUBW", Asm: "subw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SLLW", Asm: "sllw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SRLW", Asm: "srlw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "SRAW", Asm: "sraw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "LD", Asm: "ld $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "LWU", Asm: "lwu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayLoad},
-		{Name: "SD", Asm: "sd $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Properties: tdrt.MayStore},
-		{Name: "MUL", Asm: "mul $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "MULH", Asm: "mulh $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "MULHU", Asm: "mulhu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "MULHSU", Asm: "mulhsu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "DIV", Asm: "div $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "DIVU", Asm: "divu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "REM", Asm: "rem $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "REMU", Asm: "remu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "MULW", Asm: "mulw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Properties: tdrt.Commutative},
-		{Name: "DIVW", Asm: "divw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "DIVUW", Asm: "divuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "REMW", Asm: "remw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
-		{Name: "REMUW", Asm: "remuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}},
+		{Name: "LUI", Asm: "lui $rd, $imm20", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "imm20"}}, Sched: 1},
+		{Name: "AUIPC", Asm: "auipc $rd, $imm20", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "imm20"}}, Sched: 1},
+		{Name: "ADDI", Asm: "addi $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "SLTI", Asm: "slti $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "SLTIU", Asm: "sltiu $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "XORI", Asm: "xori $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "ORI", Asm: "ori $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "ANDI", Asm: "andi $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "SLLI", Asm: "slli $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "SRLI", Asm: "srli $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "SRAI", Asm: "srai $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "ADD", Asm: "add $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1, Properties: tdrt.Commutative},
+		{Name: "XOR", Asm: "xor $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1, Properties: tdrt.Commutative},
+		{Name: "OR", Asm: "or $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1, Properties: tdrt.Commutative},
+		{Name: "AND", Asm: "and $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1, Properties: tdrt.Commutative},
+		{Name: "SUB", Asm: "sub $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SLL", Asm: "sll $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SLT", Asm: "slt $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SLTU", Asm: "sltu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SRL", Asm: "srl $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SRA", Asm: "sra $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "LB", Asm: "lb $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "LH", Asm: "lh $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "LW", Asm: "lw $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "LBU", Asm: "lbu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "LHU", Asm: "lhu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "SB", Asm: "sb $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "SH", Asm: "sh $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "SW", Asm: "sw $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "BEQ", Asm: "beq $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "BNE", Asm: "bne $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "BLT", Asm: "blt $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "BGE", Asm: "bge $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "BLTU", Asm: "bltu $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "BGEU", Asm: "bgeu $rs1, $rs2, $target", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "JAL", Asm: "jal $rd, $target", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsCall},
+		{Name: "JALR", Asm: "jalr $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 4, Properties: tdrt.IsCall},
+		{Name: "ECALL", Asm: "ecall", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "EBREAK", Asm: "ebreak", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "FENCE", Asm: "fence $pred, $succ", Ins: []tdrt.OperandInfo{{Name: "pred"}, {Name: "succ"}}, Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "FENCE_TSO", Asm: "fence.tso", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "UNIMP", Asm: "unimp", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "LLA", Asm: "lla $rd, $target", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 1},
+		{Name: "ADDIW", Asm: "addiw $rd, $rs1, $imm12", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 1},
+		{Name: "SLLIW", Asm: "slliw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "SRLIW", Asm: "srliw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "SRAIW", Asm: "sraiw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "ADDW", Asm: "addw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1, Properties: tdrt.Commutative},
+		{Name: "SUBW", Asm: "subw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SLLW", Asm: "sllw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SRLW", Asm: "srlw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SRAW", Asm: "sraw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "LD", Asm: "ld $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "LWU", Asm: "lwu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "SD", Asm: "sd $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "J", Asm: "j $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "J_WIDE", Asm: ".option push; .option norvc; j $target; .option pop", Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "JR", Asm: "jr ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "RET", Asm: "ret", Uses: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsReturn | tdrt.IsTerminator},
+		{Name: "CALL", Asm: "call $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Defs: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsCall},
+		{Name: "CALLR", Asm: "jalr $rs1", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Defs: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsCall},
+		{Name: "PseudoJumpTable", Outs: []tdrt.OperandInfo{{Name: "entry", Class: GPR, EarlyClobber: true}, {Name: "offset", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "index", Class: GPR}}, Sched: 1, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsBranch | tdrt.IsTerminator | tdrt.IsPseudo},
+		{Name: "PseudoSelect", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "cc"}, {Name: "yes", Class: GPR, TiedTo: 1}, {Name: "no", Class: GPR}}, Sched: 1, Properties: tdrt.IsPseudo},
+		{Name: "MUL", Asm: "mul $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 5, Properties: tdrt.Commutative},
+		{Name: "MULH", Asm: "mulh $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 5, Properties: tdrt.Commutative},
+		{Name: "MULHU", Asm: "mulhu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 5, Properties: tdrt.Commutative},
+		{Name: "MULHSU", Asm: "mulhsu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 5},
+		{Name: "DIV", Asm: "div $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 6},
+		{Name: "DIVU", Asm: "divu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 6},
+		{Name: "REM", Asm: "rem $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 6},
+		{Name: "REMU", Asm: "remu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 6},
+		{Name: "MULW", Asm: "mulw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 5, Properties: tdrt.Commutative},
+		{Name: "DIVW", Asm: "divw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
+		{Name: "DIVUW", Asm: "divuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
+		{Name: "REMW", Asm: "remw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
+		{Name: "REMUW", Asm: "remuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
+		{Name: "LR_W", Asm: "lr.w${order} $rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
+		{Name: "LR_D", Asm: "lr.d${order} $rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
+		{Name: "SC_W", Asm: "sc.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "SC_D", Asm: "sc.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOSWAP_W", Asm: "amoswap.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOSWAP_D", Asm: "amoswap.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOADD_W", Asm: "amoadd.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOADD_D", Asm: "amoadd.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOXOR_W", Asm: "amoxor.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOXOR_D", Asm: "amoxor.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOAND_W", Asm: "amoand.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOAND_D", Asm: "amoand.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOOR_W", Asm: "amoor.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOOR_D", Asm: "amoor.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMIN_W", Asm: "amomin.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMIN_D", Asm: "amomin.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAX_W", Asm: "amomax.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAX_D", Asm: "amomax.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMINU_W", Asm: "amominu.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMINU_D", Asm: "amominu.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAXU_W", Asm: "amomaxu.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAXU_D", Asm: "amomaxu.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "PseudoPartSwap", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartAdd", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartXor", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartAnd", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartOr", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartNand", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartMin", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartMax", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartMinU", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartMaxU", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoNand", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoPartCmpSwap", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "expected", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoCmpSwap", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "expected", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
+		{Name: "PseudoAtomicLoad", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "address", Class: GPR}, {Name: "bits"}}, Sched: 2, Properties: tdrt.MayLoad | tdrt.SideEffect | tdrt.IsPseudo},
+		{Name: "PseudoAtomicStore", Ins: []tdrt.OperandInfo{{Name: "value", Class: GPR}, {Name: "address", Class: GPR}, {Name: "bits"}}, Sched: 3, Properties: tdrt.MayStore | tdrt.SideEffect | tdrt.IsPseudo},
+		{Name: "FADD_S", Asm: "fadd.s $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rm"}}, Sched: 9},
+		{Name: "FSUB_S", Asm: "fsub.s $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rm"}}, Sched: 9},
+		{Name: "FMUL_S", Asm: "fmul.s $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rm"}}, Sched: 10},
+		{Name: "FDIV_S", Asm: "fdiv.s $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rm"}}, Sched: 11},
+		{Name: "FSQRT_S", Asm: "fsqrt.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 12},
+		{Name: "FMADD_S", Asm: "fmadd.s $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rs3", Class: FPR32}, {Name: "rm"}}, Sched: 10},
+		{Name: "FMSUB_S", Asm: "fmsub.s $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rs3", Class: FPR32}, {Name: "rm"}}, Sched: 10},
+		{Name: "FNMSUB_S", Asm: "fnmsub.s $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rs3", Class: FPR32}, {Name: "rm"}}, Sched: 10},
+		{Name: "FNMADD_S", Asm: "fnmadd.s $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}, {Name: "rs3", Class: FPR32}, {Name: "rm"}}, Sched: 10},
+		{Name: "FSGNJ_S", Asm: "fsgnj.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 13},
+		{Name: "FSGNJN_S", Asm: "fsgnjn.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 13},
+		{Name: "FSGNJX_S", Asm: "fsgnjx.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 13},
+		{Name: "FMIN_S", Asm: "fmin.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 13},
+		{Name: "FMAX_S", Asm: "fmax.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 13},
+		{Name: "FLE_S", Asm: "fle.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 14},
+		{Name: "FLT_S", Asm: "flt.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 14},
+		{Name: "FEQ_S", Asm: "feq.s $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rs2", Class: FPR32}}, Sched: 14},
+		{Name: "FCLASS_S", Asm: "fclass.s $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}}, Sched: 14},
+		{Name: "PseudoSelect_S", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "cc"}, {Name: "yes", Class: FPR32, TiedTo: 1}, {Name: "no", Class: FPR32}}, Sched: 1, Properties: tdrt.IsPseudo},
+		{Name: "FCVT_W_S", Asm: "fcvt.w.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_S_W", Asm: "fcvt.s.w $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_WU_S", Asm: "fcvt.wu.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_S_WU", Asm: "fcvt.s.wu $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_L_S", Asm: "fcvt.l.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_S_L", Asm: "fcvt.s.l $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_LU_S", Asm: "fcvt.lu.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_S_LU", Asm: "fcvt.s.lu $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FLW", Asm: "flw $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "FLW_FAR", Asm: "flw $rd, $target, $base", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}, {Name: "base", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "FSW", Asm: "fsw $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR32}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "FMV_X_W", Asm: "fmv.x.w $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}}, Sched: 14},
+		{Name: "FMV_W_X", Asm: "fmv.w.x $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 14},
+		{Name: "FADD_D", Asm: "fadd.d $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rm"}}, Sched: 15},
+		{Name: "FSUB_D", Asm: "fsub.d $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rm"}}, Sched: 15},
+		{Name: "FMUL_D", Asm: "fmul.d $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rm"}}, Sched: 16},
+		{Name: "FDIV_D", Asm: "fdiv.d $rd, $rs1, $rs2, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rm"}}, Sched: 17},
+		{Name: "FSQRT_D", Asm: "fsqrt.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 18},
+		{Name: "FMADD_D", Asm: "fmadd.d $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rs3", Class: FPR64}, {Name: "rm"}}, Sched: 16},
+		{Name: "FMSUB_D", Asm: "fmsub.d $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rs3", Class: FPR64}, {Name: "rm"}}, Sched: 16},
+		{Name: "FNMSUB_D", Asm: "fnmsub.d $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rs3", Class: FPR64}, {Name: "rm"}}, Sched: 16},
+		{Name: "FNMADD_D", Asm: "fnmadd.d $rd, $rs1, $rs2, $rs3, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}, {Name: "rs3", Class: FPR64}, {Name: "rm"}}, Sched: 16},
+		{Name: "FSGNJ_D", Asm: "fsgnj.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 19},
+		{Name: "FSGNJN_D", Asm: "fsgnjn.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 19},
+		{Name: "FSGNJX_D", Asm: "fsgnjx.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 19},
+		{Name: "FMIN_D", Asm: "fmin.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 19},
+		{Name: "FMAX_D", Asm: "fmax.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 19},
+		{Name: "FLE_D", Asm: "fle.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 14},
+		{Name: "FLT_D", Asm: "flt.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 14},
+		{Name: "FEQ_D", Asm: "feq.d $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rs2", Class: FPR64}}, Sched: 14},
+		{Name: "FCLASS_D", Asm: "fclass.d $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}}, Sched: 14},
+		{Name: "PseudoSelect_D", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "cc"}, {Name: "yes", Class: FPR64, TiedTo: 1}, {Name: "no", Class: FPR64}}, Sched: 1, Properties: tdrt.IsPseudo},
+		{Name: "FCVT_W_D", Asm: "fcvt.w.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_D_W", Asm: "fcvt.d.w $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_WU_D", Asm: "fcvt.wu.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_D_WU", Asm: "fcvt.d.wu $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_L_D", Asm: "fcvt.l.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_D_L", Asm: "fcvt.d.l $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_LU_D", Asm: "fcvt.lu.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_D_LU", Asm: "fcvt.d.lu $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rm"}}, Sched: 14},
+		{Name: "FLD", Asm: "fld $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "FLD_FAR", Asm: "fld $rd, $target, $base", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}, {Name: "base", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 2, Properties: tdrt.MayLoad},
+		{Name: "FSD", Asm: "fsd $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR64}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "FCVT_S_D", Asm: "fcvt.s.d $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}, {Name: "rm"}}, Sched: 14},
+		{Name: "FCVT_D_S", Asm: "fcvt.d.s $rd, $rs1, $rm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR32}, {Name: "rm"}}, Sched: 14},
+		{Name: "FMV_X_D", Asm: "fmv.x.d $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: FPR64}}, Sched: 14},
+		{Name: "FMV_D_X", Asm: "fmv.d.x $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 14},
+		{Name: "C_LI", Asm: "c.li $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "imm"}}, Sched: 1},
+		{Name: "C_LUI", Asm: "c.lui $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0X2}}, Ins: []tdrt.OperandInfo{{Name: "imm"}}, Sched: 1},
+		{Name: "C_ADDI", Asm: "c.addi $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_SLLI", Asm: "c.slli $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_SRLI", Asm: "c.srli $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_SRAI", Asm: "c.srai $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_ANDI", Asm: "c.andi $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_SUB", Asm: "c.sub $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_XOR", Asm: "c.xor $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_OR", Asm: "c.or $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_AND", Asm: "c.and $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_MV", Asm: "c.mv $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPRNoX0}}, Sched: 1},
+		{Name: "C_ADD", Asm: "c.add $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0, TiedTo: 1}, {Name: "rs2", Class: GPRNoX0}}, Sched: 1},
+		{Name: "C_ADDI16SP", Asm: "c.addi16sp $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: SP}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_ADDI4SPN", Asm: "c.addi4spn $rd, $rs1, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_BEQZ", Asm: "c.beqz $rs1, $imm", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "C_BNEZ", Asm: "c.bnez $rs1, $imm", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "C_J", Asm: "c.j $imm", Ins: []tdrt.OperandInfo{{Name: "imm"}}, Sched: 1, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "C_JR", Asm: "c.jr $rs1", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0}}, Sched: 1, Properties: tdrt.IsBranch | tdrt.IsTerminator},
+		{Name: "C_JAL", Asm: "c.jal $imm", Ins: []tdrt.OperandInfo{{Name: "imm"}}, Defs: []tdrt.Reg{X1}, Sched: 1, Properties: tdrt.IsCall},
+		{Name: "C_JALR", Asm: "c.jalr $rs1", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0}}, Defs: []tdrt.Reg{X1}, Sched: 1, Properties: tdrt.IsCall},
+		{Name: "C_NOP", Asm: "c.nop", Sched: 1},
+		{Name: "C_UNIMP", Asm: "c.unimp", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "C_EBREAK", Asm: "c.ebreak", Sched: 1, Properties: tdrt.SideEffect},
+		{Name: "C_LW", Asm: "c.lw $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_SW", Asm: "c.sw $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPRC}, {Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_LWSP", Asm: "c.lwsp $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_SWSP", Asm: "c.swsp $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_ADDIW", Asm: "c.addiw $rd, $imm", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRNoX0, TiedTo: 1}, {Name: "imm"}}, Sched: 1},
+		{Name: "C_SUBW", Asm: "c.subw $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_ADDW", Asm: "c.addw $rd, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC, TiedTo: 1}, {Name: "rs2", Class: GPRC}}, Sched: 1},
+		{Name: "C_LD", Asm: "c.ld $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRC}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_SD", Asm: "c.sd $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPRC}, {Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_LDSP", Asm: "c.ldsp $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPRNoX0}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_SDSP", Asm: "c.sdsp $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_FLW", Asm: "c.flw $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32C}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_FSW", Asm: "c.fsw $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR32C}, {Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_FLWSP", Asm: "c.flwsp $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR32}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_FSWSP", Asm: "c.fswsp $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR32}, {Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_FLD", Asm: "c.fld $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64C}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_FSD", Asm: "c.fsd $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR64C}, {Name: "rs1", Class: GPRC}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "C_FLDSP", Asm: "c.fldsp $rd, ${imm}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: FPR64}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayLoad},
+		{Name: "C_FSDSP", Asm: "c.fsdsp $rs2, ${imm}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: FPR64}, {Name: "rs1", Class: SP}, {Name: "imm"}}, Sched: 1, Properties: tdrt.MayStore},
+		{Name: "SH1ADD", Asm: "sh1add $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SH2ADD", Asm: "sh2add $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SH3ADD", Asm: "sh3add $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "ADD_UW", Asm: "add.uw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SH1ADD_UW", Asm: "sh1add.uw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SH2ADD_UW", Asm: "sh2add.uw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SH3ADD_UW", Asm: "sh3add.uw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "SLLI_UW", Asm: "slli.uw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "ANDN", Asm: "andn $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "ORN", Asm: "orn $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "XNOR", Asm: "xnor $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "MIN", Asm: "min $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "MINU", Asm: "minu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "MAX", Asm: "max $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "MAXU", Asm: "maxu $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "ROL", Asm: "rol $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "ROR", Asm: "ror $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "RORI", Asm: "rori $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "CLZ", Asm: "clz $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "CTZ", Asm: "ctz $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "CPOP", Asm: "cpop $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "SEXT_B", Asm: "sext.b $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "SEXT_H", Asm: "sext.h $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "ORC_B", Asm: "orc.b $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "ZEXT_H_RV32", Asm: "zext.h $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "REV8_RV32", Asm: "rev8 $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "ZEXT_H_RV64", Asm: "zext.h $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "REV8_RV64", Asm: "rev8 $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "ROLW", Asm: "rolw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "RORW", Asm: "rorw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "RORIW", Asm: "roriw $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "CLZW", Asm: "clzw $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "CTZW", Asm: "ctzw $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "CPOPW", Asm: "cpopw $rd, $rs1", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Sched: 1},
+		{Name: "BSET", Asm: "bset $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "BCLR", Asm: "bclr $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "BINV", Asm: "binv $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "BEXT", Asm: "bext $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "BSETI", Asm: "bseti $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "BCLRI", Asm: "bclri $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "BINVI", Asm: "binvi $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "BEXTI", Asm: "bexti $rd, $rs1, $shamt", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "shamt"}}, Sched: 1},
+		{Name: "CZERO_EQZ", Asm: "czero.eqz $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
+		{Name: "CZERO_NEZ", Asm: "czero.nez $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 1},
 	},
-	SchedClasses: []tdrt.SchedClassInfo{},
+	SchedClasses: []tdrt.SchedClassInfo{
+		{SchedRW: []string{"WriteALU"}},
+		{SchedRW: []string{"WriteLoad"}},
+		{SchedRW: []string{"WriteStore"}},
+		{SchedRW: []string{"WriteJump"}},
+		{SchedRW: []string{"WriteMul"}},
+		{SchedRW: []string{"WriteDiv"}},
+		{SchedRW: []string{"WriteDiv32"}},
+		{SchedRW: []string{"WriteAtomic"}},
+		{SchedRW: []string{"WriteFAdd32"}},
+		{SchedRW: []string{"WriteFMul32"}},
+		{SchedRW: []string{"WriteFDiv32"}},
+		{SchedRW: []string{"WriteFSqrt32"}},
+		{SchedRW: []string{"WriteFSign32"}},
+		{SchedRW: []string{"WriteFConvert"}},
+		{SchedRW: []string{"WriteFAdd64"}},
+		{SchedRW: []string{"WriteFMul64"}},
+		{SchedRW: []string{"WriteFDiv64"}},
+		{SchedRW: []string{"WriteFSqrt64"}},
+		{SchedRW: []string{"WriteFSign64"}},
+	},
 	Nodes: []tdrt.NodeInfo{
 		{Name: "externalsym", Results: 1, Operands: 0},
 		{Name: "texternalsym", Results: 1, Operands: 0},
@@ -257,6 +693,22 @@ var tdgoDescription = tdrt.Description{
 		{Name: "extract_subvector", Results: 1, Operands: 2},
 		{Name: "insert_subvector", Results: 1, Operands: 3},
 		{Name: "concat_vectors", Results: 1, Operands: 2},
+		{Name: "shl_w", Results: 1, Operands: 2},
+		{Name: "srl_w", Results: 1, Operands: 2},
+		{Name: "sra_w", Results: 1, Operands: 2},
+		{Name: "sdiv_w", Results: 1, Operands: 2},
+		{Name: "udiv_w", Results: 1, Operands: 2},
+		{Name: "srem_w", Results: 1, Operands: 2},
+		{Name: "urem_w", Results: 1, Operands: 2},
+		{Name: "fp_to_sint_w", Results: 1, Operands: 1},
+		{Name: "fp_to_uint_w", Results: 1, Operands: 1},
+		{Name: "bits_of_float_w", Results: 1, Operands: 1},
+		{Name: "float_of_bits_w", Results: 1, Operands: 1},
+		{Name: "rotl_w", Results: 1, Operands: 2},
+		{Name: "rotr_w", Results: 1, Operands: 2},
+		{Name: "ctlz_w", Results: 1, Operands: 1},
+		{Name: "cttz_w", Results: 1, Operands: 1},
+		{Name: "ctpop_w", Results: 1, Operands: 1},
 	},
 	Types: []tdrt.TypeInfo{},
 }

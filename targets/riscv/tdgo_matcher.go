@@ -14,13 +14,1129 @@ func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		if s.Condition_IsRV64() && s.Predicate_simm12(n) {
-			// RVI.td:76: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
+			// RVI.td:84: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
 			return s.DAG.Morph(n, ADDI, s.DAG.Register(tdrt.I64, X0), s.DAG.Immediate(n.Value()))
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() && s.Predicate_simm12(n) {
-			// RVI.td:76: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
+			// RVI.td:84: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
 			return s.DAG.Morph(n, ADDI, s.DAG.Register(tdrt.I32, X0), s.DAG.Immediate(n.Value()))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.Opcode == tdrt.Shl {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I64 {
+								op1_0_1_1 := op1_0_1.Node.Operands[1]
+								if op1_0_1_1.Node.Opcode == tdrt.Constant {
+									op1_1 := op1.Node.Operands[1]
+									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
+										// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
+										op0 := n.Operands[0]
+										op1_0_1_0 := op1_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BCLR, op0, op1_0_1_0)
+									}
+								}
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
+								op0_0_1_1 := op0_0_1.Node.Operands[1]
+								if op0_0_1_1.Node.Opcode == tdrt.Constant {
+									op0_1 := op0.Node.Operands[1]
+									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:33: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
+									}
+								}
+							}
+						}
+					}
+				}
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.Opcode == tdrt.Shl {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Type == tdrt.I64 {
+								op1_1 := op1.Node.Operands[1]
+								if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+									// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op0, op1_0_1)
+								}
+							}
+						}
+					}
+				}
+				switch op0.Node.Opcode {
+				case tdrt.Xor:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								op0_1 := op0.Node.Operands[1]
+								if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+									// RVZbs.td:33: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op1, op0_0_1)
+								}
+							}
+						}
+					}
+				case tdrt.Srl:
+					op0_1 := op0.Node.Operands[1]
+					switch op0_1.Node.Opcode {
+					case tdrt.And:
+						if op0_1.Type == tdrt.I64 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:34: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
+								op0_0 := op0.Node.Operands[0]
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BEXT, op0_0, op0_1_0)
+							}
+						}
+					case tdrt.Constant:
+						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+							// RVZbs.td:42: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
+							op0_0 := op0.Node.Operands[0]
+							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
+						}
+					}
+				}
+			}
+			if s.Condition_HasStdExtZbb() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+						// RVZbb.td:29: (and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)
+						op0 := n.Operands[0]
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, ANDN, op0, op1_0)
+					}
+				}
+				op0 := n.Operands[0]
+				switch op0.Node.Opcode {
+				case RISCVISD_CTLZ_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+						// RVZbb.td:89, RVZbb.td:67: (and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)
+						return s.DAG.Morph(n, CLZW, op0_0)
+					}
+				case RISCVISD_CTTZ_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+						// RVZbb.td:90, RVZbb.td:67: (and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)
+						return s.DAG.Morph(n, CTZW, op0_0)
+					}
+				case RISCVISD_CTPOP_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+						// RVZbb.td:91, RVZbb.td:67: (and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)
+						return s.DAG.Morph(n, CPOPW, op0_0)
+					}
+				case tdrt.Xor:
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+						// RVZbb.td:29: (and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, ANDN, op1, op0_0)
+					}
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.IsConstant() {
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Srl {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:34: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, BEXT, op0_0, op0_1)
+					}
+				}
+				if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() {
+					// RVZba.td:18: (and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)
+					return s.DAG.Morph(n, ADD_UW, op0, s.DAG.Register(tdrt.I64, X0))
+				}
+				if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() {
+					// RVZbb.td:81: (and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)
+					return s.DAG.Morph(n, ZEXT_H_RV64, op0)
+				}
+			}
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:105: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
+					// RVZbs.td:41: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
+				}
+				if s.Predicate_low_mask(op1.Node) {
+					// RVI.td:114: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I64, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
+				}
+				if s.Predicate_high_mask(op1.Node) {
+					// RVI.td:116: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I64, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:100: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, AND, op0, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.Opcode == tdrt.Shl {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I32 {
+								op1_0_1_1 := op1_0_1.Node.Operands[1]
+								if op1_0_1_1.Node.Opcode == tdrt.Constant {
+									op1_1 := op1.Node.Operands[1]
+									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
+										// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
+										op0 := n.Operands[0]
+										op1_0_1_0 := op1_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BCLR, op0, op1_0_1_0)
+									}
+								}
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+								op0_0_1_1 := op0_0_1.Node.Operands[1]
+								if op0_0_1_1.Node.Opcode == tdrt.Constant {
+									op0_1 := op0.Node.Operands[1]
+									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:33: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
+									}
+								}
+							}
+						}
+					}
+				}
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.Opcode == tdrt.Shl {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Type == tdrt.I32 {
+								op1_1 := op1.Node.Operands[1]
+								if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+									// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op0, op1_0_1)
+								}
+							}
+						}
+					}
+				}
+				switch op0.Node.Opcode {
+				case tdrt.Xor:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 {
+								op0_1 := op0.Node.Operands[1]
+								if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+									// RVZbs.td:33: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op1, op0_0_1)
+								}
+							}
+						}
+					}
+				case tdrt.Srl:
+					op0_1 := op0.Node.Operands[1]
+					switch op0_1.Node.Opcode {
+					case tdrt.And:
+						if op0_1.Type == tdrt.I32 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:34: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
+								op0_0 := op0.Node.Operands[0]
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BEXT, op0_0, op0_1_0)
+							}
+						}
+					case tdrt.Constant:
+						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+							// RVZbs.td:42: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
+							op0_0 := op0.Node.Operands[0]
+							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
+						}
+					}
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Xor {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+					// RVZbb.td:29: (and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ANDN, op0, op1_0)
+				}
+			}
+			op0 := n.Operands[0]
+			switch op0.Node.Opcode {
+			case tdrt.Srl:
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+					// RVZbs.td:34: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
+					op0_0 := op0.Node.Operands[0]
+					return s.DAG.Morph(n, BEXT, op0_0, op0_1)
+				}
+			case tdrt.Xor:
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+					// RVZbb.td:29: (and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)
+					op0_0 := op0.Node.Operands[0]
+					return s.DAG.Morph(n, ANDN, op1, op0_0)
+				}
+			}
+			if op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() && s.Condition_IsRV32() {
+				// RVZbb.td:55: (and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)
+				return s.DAG.Morph(n, ZEXT_H_RV32, op0)
+			}
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:105: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
+					// RVZbs.td:41: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
+					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
+				}
+				if s.Predicate_low_mask(op1.Node) {
+					// RVI.td:114: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
+					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I32, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
+				}
+				if s.Predicate_high_mask(op1.Node) {
+					// RVI.td:116: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
+					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I32, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:100: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
+			return s.DAG.Morph(n, AND, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		return s.tdgoSelectSetCC_2(n)
+	case tdrt.I32:
+		return s.tdgoSelectSetCC_3(n)
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
+	op0 := n.Operands[0]
+	switch op0.Type {
+	case tdrt.I64:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetNE:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
+									op0_1_1_1 := op0_1_1.Node.Operands[1]
+									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+										// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										op0_0 := op0.Node.Operands[0]
+										op0_1_1_0 := op0_1_1.Node.Operands[0]
+										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
+									}
+								}
+							}
+						}
+						op0_0 := op0.Node.Operands[0]
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
+									op0_0_1_1 := op0_0_1.Node.Operands[1]
+									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:35: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+									}
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Type == tdrt.I64 {
+									// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+								}
+							}
+						}
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Type == tdrt.I64 {
+									// RVZbs.td:35: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+							// RVZbs.td:43: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
+							return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+						}
+					}
+					// RVI.td:153, RVI.td:148: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
+				}
+				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
+			}
+		case tdrt.SetEQ:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
+									op0_1_1_1 := op0_1_1.Node.Operands[1]
+									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+										// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										op0_0 := op0.Node.Operands[0]
+										op0_1_1_0 := op0_1_1.Node.Operands[0]
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
+									}
+								}
+							}
+						}
+						op0_0 := op0.Node.Operands[0]
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
+									op0_0_1_1 := op0_0_1.Node.Operands[1]
+									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
+									}
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Type == tdrt.I64 {
+									// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I64, 1))
+								}
+							}
+						}
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Type == tdrt.I64 {
+									// RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I64, 1))
+								}
+							}
+						}
+					}
+					// RVI.td:152, RVI.td:148: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:152, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				// RVI.td:152, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.SetGT:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVI.td:171, RVI.td:169: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				// RVI.td:171, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+				return s.DAG.Morph(n, SLT, op1, op0)
+			}
+		case tdrt.SetUGT:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVI.td:172, RVI.td:169: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+				return s.DAG.Morph(n, SLTU, op1, op0)
+			}
+		case tdrt.SetLT:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
+				}
+				// RVI.td:171, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SLT, op0, op1)
+			}
+		case tdrt.SetLE:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+					return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
+				}
+				// RVI.td:171, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.SetULT:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:172, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
+				}
+				// RVI.td:172, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SLTU, op0, op1)
+			}
+		case tdrt.SetULE:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+					return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
+				}
+				// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.SetGE:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				// RVI.td:171, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.SetUGE:
+			if s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
+				}
+				// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		}
+	case tdrt.F32:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetOEQ:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_S, op0, op1)
+			}
+		case tdrt.SetOGT:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op1, op0)
+			}
+		case tdrt.SetO:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1 == op0 {
+					// RVF.td:224, RVF.td:194: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+					return s.DAG.Morph(n, FEQ_S, op0, op0)
+				}
+			}
+		case tdrt.SetEQ:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_S, op0, op1)
+			}
+		case tdrt.SetOLT:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op0, op1)
+			}
+		case tdrt.SetLT:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op0, op1)
+			}
+		case tdrt.SetGT:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op1, op0)
+			}
+		case tdrt.SetOLE:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op0, op1)
+			}
+		case tdrt.SetLE:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op0, op1)
+			}
+		case tdrt.SetOGE:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op1, op0)
+			}
+		case tdrt.SetGE:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op1, op0)
+			}
+		}
+	case tdrt.F64:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetOEQ:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_D, op0, op1)
+			}
+		case tdrt.SetEQ:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_D, op0, op1)
+			}
+		case tdrt.SetOLT:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op0, op1)
+			}
+		case tdrt.SetLT:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op0, op1)
+			}
+		case tdrt.SetOGT:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op1, op0)
+			}
+		case tdrt.SetGT:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op1, op0)
+			}
+		case tdrt.SetOLE:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op0, op1)
+			}
+		case tdrt.SetLE:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op0, op1)
+			}
+		case tdrt.SetOGE:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op1, op0)
+			}
+		case tdrt.SetGE:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op1, op0)
+			}
+		case tdrt.SetO:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1 == op0 {
+					// RVD.td:6, RVF.td:194: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
+					return s.DAG.Morph(n, FEQ_D, op0, op0)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
+	op0 := n.Operands[0]
+	switch op0.Type {
+	case tdrt.I32:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetNE:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
+									op0_1_1_1 := op0_1_1.Node.Operands[1]
+									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+										// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										op0_0 := op0.Node.Operands[0]
+										op0_1_1_0 := op0_1_1.Node.Operands[0]
+										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
+									}
+								}
+							}
+						}
+						op0_0 := op0.Node.Operands[0]
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+									op0_0_1_1 := op0_0_1.Node.Operands[1]
+									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:35: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+									}
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Type == tdrt.I32 {
+									// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+								}
+							}
+						}
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Type == tdrt.I32 {
+									// RVZbs.td:35: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+							// RVZbs.td:43: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
+							return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+						}
+					}
+					// RVI.td:153, RVI.td:148: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
+				}
+				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
+			}
+		case tdrt.SetEQ:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
+									op0_1_1_1 := op0_1_1.Node.Operands[1]
+									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+										// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										op0_0 := op0.Node.Operands[0]
+										op0_1_1_0 := op0_1_1.Node.Operands[0]
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
+									}
+								}
+							}
+						}
+						op0_0 := op0.Node.Operands[0]
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+									op0_0_1_1 := op0_0_1.Node.Operands[1]
+									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+										// RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										op0_0_1_0 := op0_0_1.Node.Operands[0]
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
+									}
+								}
+							}
+						}
+						if op0_1.Node.Opcode == tdrt.Shl {
+							op0_1_0 := op0_1.Node.Operands[0]
+							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Type == tdrt.I32 {
+									// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I32, 1))
+								}
+							}
+						}
+						if op0_0.Node.Opcode == tdrt.Shl {
+							op0_0_0 := op0_0.Node.Operands[0]
+							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+								op0_0_1 := op0_0.Node.Operands[1]
+								if op0_0_1.Type == tdrt.I32 {
+									// RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I32, 1))
+								}
+							}
+						}
+					}
+					// RVI.td:152, RVI.td:148: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:152, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				// RVI.td:152, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.SetGT:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVI.td:171, RVI.td:169: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				// RVI.td:171, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+				return s.DAG.Morph(n, SLT, op1, op0)
+			}
+		case tdrt.SetUGT:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVI.td:172, RVI.td:169: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
+				}
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+				return s.DAG.Morph(n, SLTU, op1, op0)
+			}
+		case tdrt.SetLT:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
+				}
+				// RVI.td:171, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SLT, op0, op1)
+			}
+		case tdrt.SetLE:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+					return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
+				}
+				// RVI.td:171, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.SetULT:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:172, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
+				}
+				// RVI.td:172, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SLTU, op0, op1)
+			}
+		case tdrt.SetULE:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+					return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
+				}
+				// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.SetGE:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:171, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				// RVI.td:171, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.SetUGE:
+			if !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+				// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		}
+	case tdrt.F32:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetOEQ:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_S, op0, op1)
+			}
+		case tdrt.SetOGT:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op1, op0)
+			}
+		case tdrt.SetO:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1 == op0 {
+					// RVF.td:224, RVF.td:194: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+					return s.DAG.Morph(n, FEQ_S, op0, op0)
+				}
+			}
+		case tdrt.SetEQ:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_S, op0, op1)
+			}
+		case tdrt.SetOLT:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op0, op1)
+			}
+		case tdrt.SetLT:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op0, op1)
+			}
+		case tdrt.SetGT:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_S, op1, op0)
+			}
+		case tdrt.SetOLE:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op0, op1)
+			}
+		case tdrt.SetLE:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op0, op1)
+			}
+		case tdrt.SetOGE:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op1, op0)
+			}
+		case tdrt.SetGE:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_S, op1, op0)
+			}
+		}
+	case tdrt.F64:
+		op2 := n.Operands[2]
+		switch op2.Node.CondCode() {
+		case tdrt.SetOEQ:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_D, op0, op1)
+			}
+		case tdrt.SetEQ:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FEQ_D, op0, op1)
+			}
+		case tdrt.SetOLT:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op0, op1)
+			}
+		case tdrt.SetLT:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op0, op1)
+			}
+		case tdrt.SetOGT:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op1, op0)
+			}
+		case tdrt.SetGT:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLT_D, op1, op0)
+			}
+		case tdrt.SetOLE:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op0, op1)
+			}
+		case tdrt.SetLE:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op0, op1)
+			}
+		case tdrt.SetOGE:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op1, op0)
+			}
+		case tdrt.SetGE:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FLE_D, op1, op0)
+			}
+		case tdrt.SetO:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				op1 := n.Operands[1]
+				if op1 == op0 {
+					// RVD.td:6, RVF.td:194: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
+					return s.DAG.Morph(n, FEQ_D, op0, op0)
+				}
+			}
 		}
 	}
 	return nil
@@ -46,7 +1162,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-										// RV64I.td:62: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+										// RV64I.td:83: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
 										return s.DAG.Morph(n, SRLW, op0_0_0, op0_1_0)
@@ -54,7 +1170,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							case tdrt.Constant:
 								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-									// RV64I.td:54: (sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)
+									// RV64I.td:75: (sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRLIW, op0_0_0, s.DAG.Immediate(op0_1))
 								}
@@ -70,7 +1186,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
-									// RVM.td:46: (sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
+									// RVM.td:56: (sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, DIVUW, op0_0_0, op0_1_0)
@@ -87,7 +1203,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
-									// RVM.td:47: (sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)
+									// RVM.td:57: (sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, REMUW, op0_0_0, op0_1_0)
@@ -106,7 +1222,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-										// RV64I.td:63, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+										// RV64I.td:84, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
 										return s.DAG.Morph(n, SRAW, op0_0_0, op0_1_0)
@@ -114,7 +1230,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							case tdrt.Constant:
 								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-									// RV64I.td:55, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+									// RV64I.td:76, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRAIW, op0_0_0, s.DAG.Immediate(op0_1))
 								}
@@ -128,7 +1244,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-								// RV64I.td:61: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+								// RV64I.td:82: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SLLW, op0_0, op0_1_0)
@@ -136,9 +1252,106 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					case tdrt.Constant:
 						if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-							// RV64I.td:53: (sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)
+							// RV64I.td:74: (sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, SLLIW, op0_0, s.DAG.Immediate(op0_1))
+						}
+					}
+				case RISCVISD_SHL_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1.Node.Opcode == tdrt.And {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									// RV64I.td:86, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+									op0_1_0 := op0_1.Node.Operands[0]
+									return s.DAG.Morph(n, SLLW, op0_0, op0_1_0)
+								}
+							}
+							// RV64I.td:86, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, SLLW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_SRL_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1.Node.Opcode == tdrt.And {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									// RV64I.td:87, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+									op0_1_0 := op0_1.Node.Operands[0]
+									return s.DAG.Morph(n, SRLW, op0_0, op0_1_0)
+								}
+							}
+							// RV64I.td:87, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, SRLW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_SRA_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1.Node.Opcode == tdrt.And {
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									// RV64I.td:88, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+									op0_1_0 := op0_1.Node.Operands[0]
+									return s.DAG.Morph(n, SRAW, op0_0, op0_1_0)
+								}
+							}
+							// RV64I.td:88, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, SRAW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_ROTL_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+							switch op0_1.Node.Opcode {
+							case tdrt.And:
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									// RVZbb.td:84, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)
+									op0_1_0 := op0_1.Node.Operands[0]
+									return s.DAG.Morph(n, ROLW, op0_0, op0_1_0)
+								}
+							case tdrt.Constant:
+								if s.Predicate_uimm5(op0_1.Node) {
+									// RVZbb.td:87, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))
+									return s.DAG.Morph(n, RORIW, op0_0, s.Transform_WordRotatedBack(op0_1.Node))
+								}
+							}
+							// RVZbb.td:84, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, ROLW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_ROTR_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+							switch op0_1.Node.Opcode {
+							case tdrt.And:
+								op0_1_1 := op0_1.Node.Operands[1]
+								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									// RVZbb.td:85, RV64I.td:10: (sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)
+									op0_1_0 := op0_1.Node.Operands[0]
+									return s.DAG.Morph(n, RORW, op0_0, op0_1_0)
+								}
+							case tdrt.Constant:
+								if s.Predicate_uimm5(op0_1.Node) {
+									// RVZbb.td:86, RV64I.td:10: (sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)
+									return s.DAG.Morph(n, RORIW, op0_0, s.DAG.Immediate(op0_1))
+								}
+							}
+							// RVZbb.td:85, RV64I.td:10: (sext_inreg (rotr_w GPR:$rs1, GPR:$rs2), i32) => (RORW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, RORW, op0_0, op0_1)
 						}
 					}
 				case tdrt.SDiv:
@@ -150,7 +1363,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.SignExtendInReg {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.ValueType() == tdrt.I32 && s.Condition_HasStdExtM() {
-									// RVM.td:45: (sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)
+									// RVM.td:55: (sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, DIVW, op0_0_0, op0_1_0)
@@ -167,7 +1380,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.SignExtendInReg {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.ValueType() == tdrt.I32 && s.Condition_HasStdExtM() {
-									// RVM.td:48, RV64I.td:10: (sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)
+									// RVM.td:58, RV64I.td:10: (sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, REMW, op0_0_0, op0_1_0)
@@ -178,74 +1391,824 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.Add:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op0_1.Node) {
-						// RV64I.td:43: (sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:64: (sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADDIW, op0_0, s.DAG.Immediate(op0_1))
 					}
-					// RV64I.td:41: (sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)
+					// RV64I.td:62: (sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, ADDW, op0_0, op0_1)
 				case tdrt.Sub:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op0_1.Node) {
-						// RV64I.td:44: (sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))
+						// RV64I.td:65: (sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADDIW, op0_0, s.Transform_Negated(op0_1.Node))
 					}
-					// RV64I.td:42: (sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)
+					// RV64I.td:63: (sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SUBW, op0_0, op0_1)
 				case tdrt.Mul:
 					if s.Condition_HasStdExtM() {
-						// RVM.td:41: (sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)
+						// RVM.td:46: (sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)
 						op0_0 := op0.Node.Operands[0]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, MULW, op0_0, op0_1)
 					}
+				case RISCVISD_SDIV_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+							// RVM.td:48, RV64I.td:10: (sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, DIVW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_UDIV_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+							// RVM.td:49, RV64I.td:10: (sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, DIVUW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_SREM_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+							// RVM.td:50, RV64I.td:10: (sext_inreg (srem_w GPR:$rs1, GPR:$rs2), i32) => (REMW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, REMW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_UREM_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+							// RVM.td:51, RV64I.td:10: (sext_inreg (urem_w GPR:$rs1, GPR:$rs2), i32) => (REMUW GPR:$rs1, GPR:$rs2)
+							return s.DAG.Morph(n, REMUW, op0_0, op0_1)
+						}
+					}
+				case RISCVISD_FP_TO_SINT_W:
+					op0_0 := op0.Node.Operands[0]
+					switch op0_0.Type {
+					case tdrt.F32:
+						if s.Condition_HasStdExtF() {
+							// RVF.td:224, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
+							return s.DAG.Morph(n, FCVT_W_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
+						}
+					case tdrt.F64:
+						if s.Condition_HasStdExtD() {
+							// RVD.td:6, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR64:$a), i32) => (FCVT_W_D $a, 1)
+							return s.DAG.Morph(n, FCVT_W_D, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
+						}
+					}
+				case RISCVISD_FP_TO_UINT_W:
+					op0_0 := op0.Node.Operands[0]
+					switch op0_0.Type {
+					case tdrt.F32:
+						if s.Condition_HasStdExtF() {
+							// RVF.td:224, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
+							return s.DAG.Morph(n, FCVT_WU_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
+						}
+					case tdrt.F64:
+						if s.Condition_HasStdExtD() {
+							// RVD.td:6, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)
+							return s.DAG.Morph(n, FCVT_WU_D, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
+						}
+					}
+				case RISCVISD_BITS_OF_FLOAT_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.F32 && s.Condition_HasStdExtF() {
+						// RVF.td:247, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
+						return s.DAG.Morph(n, FMV_X_W, op0_0)
+					}
+				case RISCVISD_CTLZ_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+						// RVZbb.td:89, RV64I.td:10: (sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)
+						return s.DAG.Morph(n, CLZW, op0_0)
+					}
+				case RISCVISD_CTTZ_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+						// RVZbb.td:90, RV64I.td:10: (sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)
+						return s.DAG.Morph(n, CTZW, op0_0)
+					}
+				case RISCVISD_CTPOP_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+						// RVZbb.td:91, RV64I.td:10: (sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)
+						return s.DAG.Morph(n, CPOPW, op0_0)
+					}
 				}
-				// RV64I.td:40: (sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)
+				// RV64I.td:61: (sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)
 				return s.DAG.Morph(n, ADDIW, op0, s.DAG.TargetConstant(tdrt.I64, 0))
-			}
-		case tdrt.I1:
-			if s.Condition_IsRV64() {
-				// RVI.td:127: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 63)), s.DAG.TargetConstant(tdrt.I64, 63))
 			}
 		case tdrt.I8:
 			if s.Condition_IsRV64() {
-				// RVI.td:127: (sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)
+				if s.Condition_HasStdExtZbb() {
+					// RVZbb.td:47: (sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SEXT_B, op0)
+				}
+				// RVI.td:136: (sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 56)), s.DAG.TargetConstant(tdrt.I64, 56))
 			}
 		case tdrt.I16:
 			if s.Condition_IsRV64() {
-				// RVI.td:127: (sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)
+				if s.Condition_HasStdExtZbb() {
+					// RVZbb.td:48: (sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SEXT_H, op0)
+				}
+				// RVI.td:136: (sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 48)), s.DAG.TargetConstant(tdrt.I64, 48))
+			}
+		case tdrt.I1:
+			if s.Condition_IsRV64() {
+				// RVI.td:136: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 63)), s.DAG.TargetConstant(tdrt.I64, 63))
 			}
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
 		switch op1.Node.ValueType() {
+		case tdrt.I8:
+			if !s.Condition_IsRV64() {
+				if s.Condition_HasStdExtZbb() {
+					// RVZbb.td:47: (sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SEXT_B, op0)
+				}
+				if s.Condition_IsRV32() {
+					// RVI.td:135: (sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 24)), s.DAG.TargetConstant(tdrt.I32, 24))
+				}
+			}
+		case tdrt.I16:
+			if !s.Condition_IsRV64() {
+				if s.Condition_HasStdExtZbb() {
+					// RVZbb.td:48: (sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SEXT_H, op0)
+				}
+				if s.Condition_IsRV32() {
+					// RVI.td:135: (sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 16)), s.DAG.TargetConstant(tdrt.I32, 16))
+				}
+			}
 		case tdrt.I1:
 			if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVI.td:126: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)
+				// RVI.td:135: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 31)), s.DAG.TargetConstant(tdrt.I32, 31))
 			}
-		case tdrt.I8:
-			if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVI.td:126: (sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZba() {
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 24)), s.DAG.TargetConstant(tdrt.I32, 24))
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.And {
+						op0_0_1 := op0_0.Node.Operands[1]
+						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
+							op0_1 := op0.Node.Operands[1]
+							if op0_1.Node.IsConstant() {
+								switch op0_1.Node.Imm {
+								case 1:
+									if op0_1.Type == tdrt.I64 {
+										// RVZba.td:36, RVZba.td:34: (add (shl (and GPR:$rs1, 4294967295), 1), GPR:$rs2) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)
+										op0_0_0 := op0_0.Node.Operands[0]
+										op1 := n.Operands[1]
+										return s.DAG.Morph(n, SH1ADD_UW, op0_0_0, op1)
+									}
+								case 2:
+									if op0_1.Type == tdrt.I64 {
+										// RVZba.td:37, RVZba.td:34: (add (shl (and GPR:$rs1, 4294967295), 2), GPR:$rs2) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)
+										op0_0_0 := op0_0.Node.Operands[0]
+										op1 := n.Operands[1]
+										return s.DAG.Morph(n, SH2ADD_UW, op0_0_0, op1)
+									}
+								case 3:
+									if op0_1.Type == tdrt.I64 {
+										// RVZba.td:38, RVZba.td:34: (add (shl (and GPR:$rs1, 4294967295), 3), GPR:$rs2) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)
+										op0_0_0 := op0_0.Node.Operands[0]
+										op1 := n.Operands[1]
+										return s.DAG.Morph(n, SH3ADD_UW, op0_0_0, op1)
+									}
+								}
+							}
+						}
+					}
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.Opcode == tdrt.And {
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295) {
+							op1_1 := op1.Node.Operands[1]
+							if op1_1.Node.IsConstant() {
+								switch op1_1.Node.Imm {
+								case 1:
+									if op1_1.Type == tdrt.I64 {
+										// RVZba.td:36, RVZba.td:34: (add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 1)) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)
+										op1_0_0 := op1_0.Node.Operands[0]
+										return s.DAG.Morph(n, SH1ADD_UW, op1_0_0, op0)
+									}
+								case 2:
+									if op1_1.Type == tdrt.I64 {
+										// RVZba.td:37, RVZba.td:34: (add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 2)) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)
+										op1_0_0 := op1_0.Node.Operands[0]
+										return s.DAG.Morph(n, SH2ADD_UW, op1_0_0, op0)
+									}
+								case 3:
+									if op1_1.Type == tdrt.I64 {
+										// RVZba.td:38, RVZba.td:34: (add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 3)) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)
+										op1_0_0 := op1_0.Node.Operands[0]
+										return s.DAG.Morph(n, SH3ADD_UW, op1_0_0, op0)
+									}
+								}
+							}
+						}
+					}
+				}
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() {
+						switch op0_1.Node.Imm {
+						case 1:
+							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+								// RVZba.td:36, RVZba.td:30: (add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)
+								op0_0 := op0.Node.Operands[0]
+								return s.DAG.Morph(n, SH1ADD, op0_0, op1)
+							}
+						case 2:
+							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+								// RVZba.td:37, RVZba.td:30: (add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)
+								op0_0 := op0.Node.Operands[0]
+								return s.DAG.Morph(n, SH2ADD, op0_0, op1)
+							}
+						case 3:
+							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+								// RVZba.td:38, RVZba.td:30: (add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)
+								op0_0 := op0.Node.Operands[0]
+								return s.DAG.Morph(n, SH3ADD, op0_0, op1)
+							}
+						}
+					}
+				}
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() {
+						switch op1_1.Node.Imm {
+						case 1:
+							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:36, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH1ADD, op1_0, op0)
+							}
+						case 2:
+							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:37, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH2ADD, op1_0, op0)
+							}
+						case 3:
+							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:38, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH3ADD, op1_0, op0)
+							}
+						}
+					}
+				}
+				if op0.Node.Opcode == tdrt.And {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVZba.td:19: (add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, ADD_UW, op0_0, op1)
+					}
+				}
+				if op1.Node.Opcode == tdrt.And {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVZba.td:19: (add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, ADD_UW, op1_0, op0)
+					}
+				}
 			}
-		case tdrt.I16:
-			if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVI.td:126: (sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant {
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 16)), s.DAG.TargetConstant(tdrt.I32, 16))
+				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
+					// RVI.td:90: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
+					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
+				}
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:104: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Predicate_simm12_pair(op1.Node) {
+					// RVI.td:110: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
+					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I64, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
+				}
 			}
+			// RVI.td:98: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ADD, op0, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZba() {
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() {
+						switch op0_1.Node.Imm {
+						case 1:
+							if op0_1.Type == tdrt.I32 {
+								op1 := n.Operands[1]
+								if s.Predicate_not_simm12(op1.Node) {
+									// RVZba.td:36, RVZba.td:30: (add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)
+									op0_0 := op0.Node.Operands[0]
+									return s.DAG.Morph(n, SH1ADD, op0_0, op1)
+								}
+							}
+						case 2:
+							if op0_1.Type == tdrt.I32 {
+								op1 := n.Operands[1]
+								if s.Predicate_not_simm12(op1.Node) {
+									// RVZba.td:37, RVZba.td:30: (add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)
+									op0_0 := op0.Node.Operands[0]
+									return s.DAG.Morph(n, SH2ADD, op0_0, op1)
+								}
+							}
+						case 3:
+							if op0_1.Type == tdrt.I32 {
+								op1 := n.Operands[1]
+								if s.Predicate_not_simm12(op1.Node) {
+									// RVZba.td:38, RVZba.td:30: (add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)
+									op0_0 := op0.Node.Operands[0]
+									return s.DAG.Morph(n, SH3ADD, op0_0, op1)
+								}
+							}
+						}
+					}
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() {
+						switch op1_1.Node.Imm {
+						case 1:
+							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:36, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH1ADD, op1_0, op0)
+							}
+						case 2:
+							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:37, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH2ADD, op1_0, op0)
+							}
+						case 3:
+							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+								// RVZba.td:38, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)
+								op1_0 := op1.Node.Operands[0]
+								return s.DAG.Morph(n, SH3ADD, op1_0, op0)
+							}
+						}
+					}
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant {
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
+					// RVI.td:90: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
+					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
+				}
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:104: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Predicate_simm12_pair(op1.Node) {
+					// RVI.td:110: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
+					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I32, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
+				}
+			}
+			// RVI.td:98: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ADD, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
+							op1_1_1 := op1_1.Node.Operands[1]
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+								// RVZbs.td:31: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
+								op0 := n.Operands[0]
+								op1_1_0 := op1_1.Node.Operands[0]
+								return s.DAG.Morph(n, BSET, op0, op1_1_0)
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:31: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BSET, op1, op0_1_0)
+							}
+						}
+					}
+				}
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Type == tdrt.I64 {
+							// RVZbs.td:31: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
+							return s.DAG.Morph(n, BSET, op0, op1_1)
+						}
+					}
+				}
+			}
+			if s.Condition_HasStdExtZbb() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+						// RVZbb.td:30: (or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)
+						op0 := n.Operands[0]
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, ORN, op0, op1_0)
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+						// RVZbb.td:30: (or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, ORN, op1, op0_0)
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Shl {
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:31: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+						op1 := n.Operands[1]
+						return s.DAG.Morph(n, BSET, op1, op0_1)
+					}
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:106: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+					// RVZbs.td:39: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
+					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:101: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
+			return s.DAG.Morph(n, OR, op0, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
+							op1_1_1 := op1_1.Node.Operands[1]
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+								// RVZbs.td:31: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
+								op0 := n.Operands[0]
+								op1_1_0 := op1_1.Node.Operands[0]
+								return s.DAG.Morph(n, BSET, op0, op1_1_0)
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:31: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BSET, op1, op0_1_0)
+							}
+						}
+					}
+				}
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Type == tdrt.I32 {
+							// RVZbs.td:31: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
+							return s.DAG.Morph(n, BSET, op0, op1_1)
+						}
+					}
+				}
+			}
+			if s.Condition_HasStdExtZbb() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+						// RVZbb.td:30: (or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)
+						op0 := n.Operands[0]
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, ORN, op0, op1_0)
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+						// RVZbb.td:30: (or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, ORN, op1, op0_0)
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Shl {
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:31: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+						op1 := n.Operands[1]
+						return s.DAG.Morph(n, BSET, op1, op0_1)
+					}
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:106: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+					// RVZbs.td:39: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
+					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:101: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
+			return s.DAG.Morph(n, OR, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
+							op1_1_1 := op1_1.Node.Operands[1]
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+								// RVZbs.td:32: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
+								op0 := n.Operands[0]
+								op1_1_0 := op1_1.Node.Operands[0]
+								return s.DAG.Morph(n, BINV, op0, op1_1_0)
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:32: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BINV, op1, op0_1_0)
+							}
+						}
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Xor {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+					// RVZbb.td:31: (xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)
+					op0_0 := op0.Node.Operands[0]
+					op0_1 := op0.Node.Operands[1]
+					return s.DAG.Morph(n, XNOR, op0_0, op0_1)
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Shl {
+				op1_0 := op1.Node.Operands[0]
+				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:32: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op0, op1_1)
+					}
+				}
+			}
+			if s.Condition_HasStdExtZbb() {
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+						// RVZbb.td:31: (xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, XNOR, op0_0, op1)
+					}
+				}
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+						// RVZbb.td:31: (xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, XNOR, op1_0, op0)
+					}
+				}
+			}
+			if op0.Node.Opcode == tdrt.Shl {
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:32: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op1, op0_1)
+					}
+				}
+			}
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:107: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+					// RVZbs.td:40: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
+					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:102: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
+			return s.DAG.Morph(n, XOR, op0, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZbs() {
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.Shl {
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
+							op1_1_1 := op1_1.Node.Operands[1]
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+								// RVZbs.td:32: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
+								op0 := n.Operands[0]
+								op1_1_0 := op1_1.Node.Operands[0]
+								return s.DAG.Morph(n, BINV, op0, op1_1_0)
+							}
+						}
+					}
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.Shl {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+								// RVZbs.td:32: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+								op0_1_0 := op0_1.Node.Operands[0]
+								return s.DAG.Morph(n, BINV, op1, op0_1_0)
+							}
+						}
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Xor {
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+					// RVZbb.td:31: (xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)
+					op0_0 := op0.Node.Operands[0]
+					op0_1 := op0.Node.Operands[1]
+					return s.DAG.Morph(n, XNOR, op0_0, op0_1)
+				}
+			}
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Shl {
+				op1_0 := op1.Node.Operands[0]
+				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:32: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op0, op1_1)
+					}
+				}
+			}
+			if s.Condition_HasStdExtZbb() {
+				if op0.Node.Opcode == tdrt.Xor {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+						// RVZbb.td:31: (xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, XNOR, op0_0, op1)
+					}
+				}
+				if op1.Node.Opcode == tdrt.Xor {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+						// RVZbb.td:31: (xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, XNOR, op1_0, op0)
+					}
+				}
+			}
+			if op0.Node.Opcode == tdrt.Shl {
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:32: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op1, op0_1)
+					}
+				}
+			}
+			if op1.Node.Opcode == tdrt.Constant {
+				if s.Predicate_simm12(op1.Node) {
+					// RVI.td:107: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
+					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
+				}
+				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+					// RVZbs.td:40: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
+					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
+				}
+			}
+			// RVI.td:102: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
+			return s.DAG.Morph(n, XOR, op0, op1)
 		}
 	}
 	return nil
@@ -322,12 +2285,12 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Constant:
 				if s.Predicate_negated_simm12(op1.Node) {
-					// RVI.td:99: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
+					// RVI.td:109: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, ADDI, op0, s.Transform_Negated(op1.Node))
 				}
 			}
-			// RVI.td:89: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
+			// RVI.td:99: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUB, op0, op1)
 		}
@@ -400,14 +2363,456 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Constant:
 				if s.Predicate_negated_simm12(op1.Node) {
-					// RVI.td:99: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
+					// RVI.td:109: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, ADDI, op0, s.Transform_Negated(op1.Node))
 				}
 			}
-			// RVI.td:89: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
+			// RVI.td:99: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUB, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZicond() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+							op0_2 := op0.Node.Operands[2]
+							switch op0_2.Node.CondCode() {
+							case tdrt.SetNE:
+								op2 := n.Operands[2]
+								if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+									// RVZicond.td:15, RVZicond.td:4: (select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CZERO_EQZ, op1, op0_0)
+								}
+								op1 := n.Operands[1]
+								if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+									// RVZicond.td:15, RVZicond.td:5: (select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)
+									return s.DAG.Morph(n, CZERO_NEZ, op2, op0_0)
+								}
+								// RVZicond.td:15, RVZicond.td:6: (select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
+								return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_EQZ, tdrt.I64, op1, op0_0), s.DAG.Node(CZERO_NEZ, tdrt.I64, op2, op0_0))
+							case tdrt.SetEQ:
+								op2 := n.Operands[2]
+								if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+									// RVZicond.td:16, RVZicond.td:4: (select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CZERO_NEZ, op1, op0_0)
+								}
+								op1 := n.Operands[1]
+								if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+									// RVZicond.td:16, RVZicond.td:5: (select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)
+									return s.DAG.Morph(n, CZERO_EQZ, op2, op0_0)
+								}
+								// RVZicond.td:16, RVZicond.td:6: (select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))
+								return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_NEZ, tdrt.I64, op1, op0_0), s.DAG.Node(CZERO_EQZ, tdrt.I64, op2, op0_0))
+							}
+						}
+					}
+				}
+				op2 := n.Operands[2]
+				if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+					// RVZicond.td:14, RVZicond.td:4: (select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, CZERO_EQZ, op1, op0)
+				}
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVZicond.td:14, RVZicond.td:5: (select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)
+					return s.DAG.Morph(n, CZERO_NEZ, op2, op0)
+				}
+			}
+			if s.Condition_NoStdExtZicond() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVControl.td:103, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVControl.td:103, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVControl.td:103, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVControl.td:103, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVControl.td:103, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVControl.td:103, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 7), op1, op2)
+						}
+					}
+				}
+				// RVControl.td:103, RVControl.td:92: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+			}
+			if s.Condition_HasStdExtZicond() {
+				// RVZicond.td:14, RVZicond.td:6: (select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_EQZ, tdrt.I64, op1, op0), s.DAG.Node(CZERO_NEZ, tdrt.I64, op2, op0))
+			}
+		}
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 && !s.Condition_IsRV64() {
+			if s.Condition_HasStdExtZicond() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I32 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+							op0_2 := op0.Node.Operands[2]
+							switch op0_2.Node.CondCode() {
+							case tdrt.SetNE:
+								op2 := n.Operands[2]
+								if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+									// RVZicond.td:15, RVZicond.td:4: (select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CZERO_EQZ, op1, op0_0)
+								}
+								op1 := n.Operands[1]
+								if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+									// RVZicond.td:15, RVZicond.td:5: (select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)
+									return s.DAG.Morph(n, CZERO_NEZ, op2, op0_0)
+								}
+								// RVZicond.td:15, RVZicond.td:6: (select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
+								return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_EQZ, tdrt.I32, op1, op0_0), s.DAG.Node(CZERO_NEZ, tdrt.I32, op2, op0_0))
+							case tdrt.SetEQ:
+								op2 := n.Operands[2]
+								if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+									// RVZicond.td:16, RVZicond.td:4: (select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CZERO_NEZ, op1, op0_0)
+								}
+								op1 := n.Operands[1]
+								if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+									// RVZicond.td:16, RVZicond.td:5: (select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)
+									return s.DAG.Morph(n, CZERO_EQZ, op2, op0_0)
+								}
+								// RVZicond.td:16, RVZicond.td:6: (select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))
+								return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_NEZ, tdrt.I32, op1, op0_0), s.DAG.Node(CZERO_EQZ, tdrt.I32, op2, op0_0))
+							}
+						}
+					}
+				}
+				op2 := n.Operands[2]
+				if op2.Node.IsConstant() && op2.Node.Imm == 0 {
+					// RVZicond.td:14, RVZicond.td:4: (select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, CZERO_EQZ, op1, op0)
+				}
+				op1 := n.Operands[1]
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// RVZicond.td:14, RVZicond.td:5: (select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)
+					return s.DAG.Morph(n, CZERO_NEZ, op2, op0)
+				}
+			}
+			if s.Condition_NoStdExtZicond() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I32 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVControl.td:103, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVControl.td:103, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVControl.td:103, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVControl.td:103, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVControl.td:103, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVControl.td:103, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 7), op1, op2)
+						}
+					}
+				}
+				// RVControl.td:103, RVControl.td:92: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+			}
+			if s.Condition_HasStdExtZicond() {
+				// RVZicond.td:14, RVZicond.td:6: (select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, OR, s.DAG.Node(CZERO_EQZ, tdrt.I32, op1, op0), s.DAG.Node(CZERO_NEZ, tdrt.I32, op2, op0))
+			}
+		}
+	case tdrt.F32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVF.td:224, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVF.td:224, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVF.td:224, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVF.td:224, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVF.td:224, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVF.td:224, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 7), op1, op2)
+						}
+					}
+				}
+				// RVF.td:224, RVControl.td:92: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I32 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVF.td:224, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVF.td:224, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVF.td:224, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVF.td:224, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVF.td:224, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVF.td:224, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 7), op1, op2)
+						}
+					}
+				}
+				// RVF.td:224, RVControl.td:92: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+			}
+		}
+	case tdrt.F64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVD.td:6, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 7), op1, op2)
+						}
+					}
+				}
+				// RVD.td:6, RVControl.td:92: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.SetCC {
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I32 {
+						op0_2 := op0.Node.Operands[2]
+						switch op0_2.Node.CondCode() {
+						case tdrt.SetEQ:
+							// RVD.td:6, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
+						case tdrt.SetNE:
+							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+						case tdrt.SetLT:
+							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
+						case tdrt.SetGE:
+							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
+						case tdrt.SetULT:
+							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
+						case tdrt.SetUGE:
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							op0_1 := op0.Node.Operands[1]
+							op1 := n.Operands[1]
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 7), op1, op2)
+						}
+					}
+				}
+				// RVD.td:6, RVControl.td:92: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
+			}
 		}
 	}
 	return nil
@@ -424,25 +2829,25 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
-						// RV64I.td:58: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
+						// RV64I.td:79: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRLIW, op0_0, s.DAG.Immediate(op1))
 					}
 				}
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:119, RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:128, RVI.td:125: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
 				}
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:119, RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
+					// RVI.td:128, RVI.td:124: (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRL, op0, op1_0)
 				}
 			}
-			// RVI.td:119, RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
+			// RVI.td:128, RVI.td:124: (srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRL, op0, op1)
 		}
@@ -453,21 +2858,100 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:119, RVI.td:116: (srl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$rs2)
+					// RVI.td:128, RVI.td:124: (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRL, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:119, RVI.td:115: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:128, RVI.td:125: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:119, RVI.td:114: (srl GPR:$rs1, GPR:$rs2) => (SRL GPR:$rs1, GPR:$rs2)
+			// RVI.td:128, RVI.td:124: (srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRL, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+			switch op1.Node.Opcode {
+			case tdrt.Constant:
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.And {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() && s.Predicate_uimmlog2xlen(op1.Node) {
+						// RVZba.td:20: (shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, SLLI_UW, op0_0, s.DAG.Immediate(op1))
+					}
+				}
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant {
+					op0 := n.Operands[0]
+					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
+						// RVZbs.td:30: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1_0)
+					}
+					if s.Predicate_count_mask(op1_1.Node) {
+						// RVI.td:127, RVI.td:124: (shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, SLL, op0, op1_0)
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+				// RVZbs.td:30: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
+				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1)
+			}
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
+				// RVI.td:127, RVI.td:125: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+				return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
+			}
+			// RVI.td:127, RVI.td:124: (shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)
+			return s.DAG.Morph(n, SLL, op0, op1)
+		}
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.And {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant {
+					op0 := n.Operands[0]
+					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
+						// RVZbs.td:30: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1_0)
+					}
+					if s.Predicate_count_mask(op1_1.Node) {
+						// RVI.td:127, RVI.td:124: (shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, SLL, op0, op1_0)
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+				// RVZbs.td:30: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
+				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1)
+			}
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
+				// RVI.td:127, RVI.td:125: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+				return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
+			}
+			// RVI.td:127, RVI.td:124: (shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)
+			return s.DAG.Morph(n, SLL, op0, op1)
 		}
 	}
 	return nil
@@ -486,7 +2970,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Node.ValueType() == tdrt.I32 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
-							// RV64I.td:63, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:84, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
 							return s.DAG.Morph(n, SRAW, op0_0, op1_0)
@@ -495,7 +2979,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:120, RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
+					// RVI.td:129, RVI.td:124: (sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
 				}
@@ -504,17 +2988,17 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.SignExtendInReg {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 && s.Predicate_uimm5(op1.Node) {
-						// RV64I.td:55, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+						// RV64I.td:76, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRAIW, op0_0, s.DAG.Immediate(op1))
 					}
 				}
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:120, RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:129, RVI.td:125: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:120, RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
+			// RVI.td:129, RVI.td:124: (sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRA, op0, op1)
 		}
@@ -525,19 +3009,19 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:120, RVI.td:116: (sra GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$rs2)
+					// RVI.td:129, RVI.td:124: (sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
 				}
 			case tdrt.Constant:
 				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:120, RVI.td:115: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					// RVI.td:129, RVI.td:125: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
 				}
 			}
-			// RVI.td:120, RVI.td:114: (sra GPR:$rs1, GPR:$rs2) => (SRA GPR:$rs1, GPR:$rs2)
+			// RVI.td:129, RVI.td:124: (sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SRA, op0, op1)
 		}
@@ -556,7 +3040,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:169: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:178: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -566,7 +3050,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:172: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -576,7 +3060,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:70: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:95: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -589,7 +3073,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:170: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:179: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -599,7 +3083,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:173: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -609,7 +3093,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:71: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:96: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LWU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -622,7 +3106,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:171: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -632,7 +3116,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:174: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -642,7 +3126,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:72: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:97: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -653,7 +3137,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-						// RV64I.td:69: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:94: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
 				}
@@ -668,7 +3152,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:169: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:178: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -678,7 +3162,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:172: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -691,7 +3175,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:170: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:179: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -701,7 +3185,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:173: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -714,7 +3198,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:171: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -724,7 +3208,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:174: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -735,8 +3219,76 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-						// RVI.td:180: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:189: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
+					}
+				}
+			}
+		}
+	case tdrt.F32:
+		if n.Mem.Ext == tdrt.NoExt {
+			op1 := n.Operands[1]
+			switch op1.Type {
+			case tdrt.I64:
+				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op1.Node.Opcode == tdrt.ConstantPool {
+						// RVF.td:236: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						s.tdgoRewriter.Begin(s.DAG, n)
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+					}
+					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+							// RVF.td:233: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
+						}
+					}
+				}
+			case tdrt.I32:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					if op1.Node.Opcode == tdrt.ConstantPool {
+						// RVF.td:236: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						s.tdgoRewriter.Begin(s.DAG, n)
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+					}
+					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+							// RVF.td:233: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
+						}
+					}
+				}
+			}
+		}
+	case tdrt.F64:
+		if n.Mem.Ext == tdrt.NoExt {
+			op1 := n.Operands[1]
+			switch op1.Type {
+			case tdrt.I64:
+				if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op1.Node.Opcode == tdrt.ConstantPool {
+						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
+						s.tdgoRewriter.Begin(s.DAG, n)
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+					}
+					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
+						}
+					}
+				}
+			case tdrt.I32:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					if op1.Node.Opcode == tdrt.ConstantPool {
+						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
+						s.tdgoRewriter.Begin(s.DAG, n)
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+					}
+					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
+						}
 					}
 				}
 			}
@@ -756,7 +3308,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:176: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:185: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -766,7 +3318,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:176: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:185: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -780,7 +3332,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:177: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:186: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -790,7 +3342,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:177: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:186: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -803,7 +3355,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RV64I.td:75: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:100: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -818,7 +3370,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-						// RVI.td:181: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:190: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
 				}
@@ -828,8 +3380,52 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-						// RV64I.td:74: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:99: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
+					}
+				}
+			}
+		case tdrt.F32:
+			op2 := n.Operands[2]
+			switch op2.Type {
+			case tdrt.I64:
+				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+							// RVF.td:234: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
+						}
+					}
+				}
+			case tdrt.I32:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+							// RVF.td:234: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
+						}
+					}
+				}
+			}
+		case tdrt.F64:
+			op2 := n.Operands[2]
+			switch op2.Type {
+			case tdrt.I64:
+				if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
+						}
+					}
+				}
+			case tdrt.I32:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
+						}
 					}
 				}
 			}
@@ -838,103 +3434,172 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if s.Condition_IsRV64() {
+func (s *Selector) tdgoSelectRISCVISD_SHL_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant {
-				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
-					// RVI.td:82: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
+			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+				if op1.Node.Opcode == tdrt.And {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						// RV64I.td:86, RV64I.td:9: (shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, SLLW, op0, op1_0)
+					}
 				}
-				if s.Predicate_simm12(op1.Node) {
-					// RVI.td:94: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
-				}
-				if s.Predicate_simm12_pair(op1.Node) {
-					// RVI.td:100: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
-					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I64, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
-				}
+				// RV64I.td:86, RV64I.td:9: (shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SLLW, op0, op1)
 			}
-			// RVI.td:88: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ADD, op0, op1)
-		}
-	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant {
-				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
-					// RVI.td:82: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
-				}
-				if s.Predicate_simm12(op1.Node) {
-					// RVI.td:94: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
-				}
-				if s.Predicate_simm12_pair(op1.Node) {
-					// RVI.td:100: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
-					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I32, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
-				}
-			}
-			// RVI.td:88: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ADD, op0, op1)
 		}
 	}
 	return nil
 }
 
-func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:118, RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, SLL, op0, op1_0)
+func (s *Selector) tdgoSelectRISCVISD_SRL_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+				if op1.Node.Opcode == tdrt.And {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						// RV64I.td:87, RV64I.td:9: (srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, SRLW, op0, op1_0)
+					}
 				}
-			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:118, RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
+				// RV64I.td:87, RV64I.td:9: (srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SRLW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_SRA_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+				if op1.Node.Opcode == tdrt.And {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						// RV64I.td:88, RV64I.td:9: (sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, SRAW, op0, op1_0)
+					}
+				}
+				// RV64I.td:88, RV64I.td:9: (sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, SRAW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	switch op1.Type {
+	case tdrt.I64:
+		op2 := n.Operands[2]
+		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I64 && s.Condition_IsRV64() {
+			if op1.Node.IsConstant() {
+				switch op1.Node.Imm {
+				case 4:
+					// RVA.td:177: (atomic_fence 4, timm) => (FENCE 2, 3)
+					return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I64, 2), s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				case 5:
+					// RVA.td:178: (atomic_fence 5, timm) => (FENCE 3, 1)
+					return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I64, 3), s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				case 6:
+					// RVA.td:179: (atomic_fence 6, timm) => (FENCE_TSO)
+					return s.DAG.Morph(n, FENCE_TSO, n.Operands[0])
 				}
 			}
-			// RVI.td:118, RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SLL, op0, op1)
+			if op1.Node.Opcode == tdrt.TargetConstant {
+				// RVA.td:180: (atomic_fence timm, timm) => (FENCE 3, 3)
+				return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I64, 3), s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+			}
 		}
 	case tdrt.I32:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
-					// RVI.td:118, RVI.td:116: (shl GPR:$rs1, (and GPR:$rs2, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$rs2)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, SLL, op0, op1_0)
-				}
-			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
-					// RVI.td:118, RVI.td:115: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
+		op2 := n.Operands[2]
+		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
+			if op1.Node.IsConstant() {
+				switch op1.Node.Imm {
+				case 4:
+					// RVA.td:177: (atomic_fence 4, timm) => (FENCE 2, 3)
+					return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I32, 2), s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				case 5:
+					// RVA.td:178: (atomic_fence 5, timm) => (FENCE 3, 1)
+					return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I32, 3), s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				case 6:
+					// RVA.td:179: (atomic_fence 6, timm) => (FENCE_TSO)
+					return s.DAG.Morph(n, FENCE_TSO, n.Operands[0])
 				}
 			}
-			// RVI.td:118, RVI.td:114: (shl GPR:$rs1, GPR:$rs2) => (SLL GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SLL, op0, op1)
+			if op1.Node.Opcode == tdrt.TargetConstant {
+				// RVA.td:180: (atomic_fence timm, timm) => (FENCE 3, 3)
+				return s.DAG.Morph(n, FENCE, s.DAG.TargetConstant(tdrt.I32, 3), s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_ROTL_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+				switch op1.Node.Opcode {
+				case tdrt.And:
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						// RVZbb.td:84, RV64I.td:9: (rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, ROLW, op0, op1_0)
+					}
+				case tdrt.Constant:
+					if s.Predicate_uimm5(op1.Node) {
+						// RVZbb.td:87, RV64I.td:9: (rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))
+						return s.DAG.Morph(n, RORIW, op0, s.Transform_WordRotatedBack(op1.Node))
+					}
+				}
+				// RVZbb.td:84, RV64I.td:9: (rotl_w GPR:$rs1, GPR:$rs2) => (ROLW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, ROLW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_ROTR_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+				switch op1.Node.Opcode {
+				case tdrt.And:
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						// RVZbb.td:85, RV64I.td:9: (rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)
+						op1_0 := op1.Node.Operands[0]
+						return s.DAG.Morph(n, RORW, op0, op1_0)
+					}
+				case tdrt.Constant:
+					if s.Predicate_uimm5(op1.Node) {
+						// RVZbb.td:86, RV64I.td:9: (rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)
+						return s.DAG.Morph(n, RORIW, op0, s.DAG.Immediate(op1))
+					}
+				}
+				// RVZbb.td:85, RV64I.td:9: (rotr_w GPR:$rs1, GPR:$rs2) => (RORW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, RORW, op0, op1)
+			}
 		}
 	}
 	return nil
@@ -948,12 +3613,12 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
-					// RVI.td:210: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
+					// RVControl.td:54: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
 				}
 			}
-			// RVI.td:209: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
+			// RVControl.td:53: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
 			return s.DAG.Morph(n, JR, op1, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
 		}
 	case tdrt.I32:
@@ -961,13 +3626,117 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
-					// RVI.td:210: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
+					// RVControl.td:54: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
 				}
 			}
-			// RVI.td:209: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
+			// RVControl.td:53: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
 			return s.DAG.Morph(n, JR, op1, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+					// RVZbb.td:39, RVI.td:124: (rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR, op0, op1_0)
+				}
+			case tdrt.Constant:
+				if s.Predicate_uimmlog2xlen(op1.Node) {
+					// RVZbb.td:39, RVI.td:125: (rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, RORI, op0, s.DAG.Immediate(op1))
+				}
+			}
+			// RVZbb.td:39, RVI.td:124: (rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR, op0, op1)
+		}
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+					// RVZbb.td:39, RVI.td:124: (rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR, op0, op1_0)
+				}
+			case tdrt.Constant:
+				if s.Predicate_uimmlog2xlen(op1.Node) {
+					// RVZbb.td:39, RVI.td:125: (rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, RORI, op0, s.DAG.Immediate(op1))
+				}
+			}
+			// RVZbb.td:39, RVI.td:124: (rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+					// RVZbb.td:40: (rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL, op0, op1_0)
+				}
+			case tdrt.Constant:
+				if s.Predicate_uimmlog2xlen(op1.Node) {
+					// RVZbb.td:41: (rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, RORI, op0, s.Transform_RotatedBack(op1.Node))
+				}
+			}
+			// RVZbb.td:40: (rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL, op0, op1)
+		}
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+					// RVZbb.td:40: (rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL, op0, op1_0)
+				}
+			case tdrt.Constant:
+				if s.Predicate_uimmlog2xlen(op1.Node) {
+					// RVZbb.td:41: (rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, RORI, op0, s.Transform_RotatedBack(op1.Node))
+				}
+			}
+			// RVZbb.td:40: (rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL, op0, op1)
 		}
 	}
 	return nil
@@ -985,7 +3754,7 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.SignExtendInReg {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.ValueType() == tdrt.I32 {
-							// RVM.td:48, RV64I.td:9: (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)
+							// RVM.td:58, RV64I.td:9: (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
 							return s.DAG.Morph(n, REMW, op0_0, op1_0)
@@ -1008,367 +3777,69 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 {
-			op2 := n.Operands[2]
-			switch op2.Node.CondCode() {
-			case tdrt.SetEQ:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:143, RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
-						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:143, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					// RVI.td:143, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-			case tdrt.SetNE:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:144, RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:144, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
-					}
-					// RVI.td:144, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
-				}
-			case tdrt.SetGT:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:162, RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					// RVI.td:162, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
-					return s.DAG.Morph(n, SLT, op1, op0)
-				}
-			case tdrt.SetUGT:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:163, RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:163, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					// RVI.td:163, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, op1, op0)
-				}
-			case tdrt.SetLT:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
-						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
-					}
-					// RVI.td:162, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
-					return s.DAG.Morph(n, SLT, op0, op1)
-				}
-			case tdrt.SetLE:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
-					}
-					// RVI.td:162, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-			case tdrt.SetULT:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:163, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
-						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
-					}
-					// RVI.td:163, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
-					return s.DAG.Morph(n, SLTU, op0, op1)
-				}
-			case tdrt.SetULE:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:163, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
-					}
-					// RVI.td:163, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-			case tdrt.SetGE:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					// RVI.td:162, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-			case tdrt.SetUGE:
-				if s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:163, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
-					}
-					// RVI.td:163, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-			}
-		}
-	case tdrt.I32:
-		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 {
-			op2 := n.Operands[2]
-			switch op2.Node.CondCode() {
-			case tdrt.SetEQ:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:143, RVI.td:139: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
-						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:143, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					// RVI.td:143, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-			case tdrt.SetNE:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:144, RVI.td:139: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:144, RVI.td:140: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
-					}
-					// RVI.td:144, RVI.td:141: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
-				}
-			case tdrt.SetGT:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:162, RVI.td:160: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					// RVI.td:162, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
-					return s.DAG.Morph(n, SLT, op1, op0)
-				}
-			case tdrt.SetUGT:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:163, RVI.td:160: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
-					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:163, RVI.td:157: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					// RVI.td:163, RVI.td:152: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, op1, op0)
-				}
-			case tdrt.SetLT:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
-						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
-					}
-					// RVI.td:162, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
-					return s.DAG.Morph(n, SLT, op0, op1)
-				}
-			case tdrt.SetLE:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
-					}
-					// RVI.td:162, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-			case tdrt.SetULT:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:163, RVI.td:155: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
-						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
-					}
-					// RVI.td:163, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
-					return s.DAG.Morph(n, SLTU, op0, op1)
-				}
-			case tdrt.SetULE:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:163, RVI.td:158: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
-					}
-					// RVI.td:163, RVI.td:153: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-			case tdrt.SetGE:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:162, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					// RVI.td:162, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-			case tdrt.SetUGE:
-				if !s.Condition_IsRV64() {
-					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:163, RVI.td:156: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-					}
-					// RVI.td:163, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
+func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
-					// RVI.td:95: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
-				}
-				if s.Predicate_low_mask(op1.Node) {
-					// RVI.td:104: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I64, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
-				}
-				if s.Predicate_high_mask(op1.Node) {
-					// RVI.td:106: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I64, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
+			if op1.Node.IsConstant() {
+				switch op1.Node.Imm {
+				case 3:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:36, RVZba.td:31: (mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH1ADD, op0, op0)
+					}
+				case 5:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:37, RVZba.td:31: (mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH2ADD, op0, op0)
+					}
+				case 9:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:38, RVZba.td:31: (mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH3ADD, op0, op0)
+					}
 				}
 			}
-			// RVI.td:90: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, AND, op0, op1)
+			if s.Condition_HasStdExtM() {
+				// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, MUL, op0, op1)
+			}
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
-					// RVI.td:95: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
+			if op1.Node.IsConstant() {
+				switch op1.Node.Imm {
+				case 3:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:36, RVZba.td:31: (mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH1ADD, op0, op0)
+					}
+				case 5:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:37, RVZba.td:31: (mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH2ADD, op0, op0)
+					}
+				case 9:
+					if s.Condition_HasStdExtZba() {
+						// RVZba.td:38, RVZba.td:31: (mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)
+						op0 := n.Operands[0]
+						return s.DAG.Morph(n, SH3ADD, op0, op0)
+					}
 				}
-				if s.Predicate_low_mask(op1.Node) {
-					// RVI.td:104: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I32, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
-				}
-				if s.Predicate_high_mask(op1.Node) {
-					// RVI.td:106: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
-					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I32, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
-				}
 			}
-			// RVI.td:90: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, AND, op0, op1)
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:96: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
+			if s.Condition_HasStdExtM() {
+				// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
+				return s.DAG.Morph(n, MUL, op0, op1)
 			}
-			// RVI.td:91: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, OR, op0, op1)
-		}
-	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:96: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
-			}
-			// RVI.td:91: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, OR, op0, op1)
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:97: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
-			}
-			// RVI.td:92: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, XOR, op0, op1)
-		}
-	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:97: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
-			}
-			// RVI.td:92: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, XOR, op0, op1)
 		}
 	}
 	return nil
@@ -1386,49 +3857,49 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_2 := op1.Node.Operands[2]
 					switch op1_2.Node.CondCode() {
 					case tdrt.SetEQ:
-						// RVI.td:191: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetNE:
-						// RVI.td:192: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetLT:
-						// RVI.td:193: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetGE:
-						// RVI.td:194: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetULT:
-						// RVI.td:195: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetUGE:
-						// RVI.td:196: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetGT:
-						// RVI.td:201: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetLE:
-						// RVI.td:202: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetUGT:
-						// RVI.td:203: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetULE:
-						// RVI.td:204: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
 					}
 				}
 			}
-			// RVI.td:206: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
+			// RVControl.td:50: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
 			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I64, X0), op2, n.Operands[0])
 		}
 	case tdrt.I32:
@@ -1440,50 +3911,1564 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_2 := op1.Node.Operands[2]
 					switch op1_2.Node.CondCode() {
 					case tdrt.SetEQ:
-						// RVI.td:191: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetNE:
-						// RVI.td:192: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetLT:
-						// RVI.td:193: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetGE:
-						// RVI.td:194: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetULT:
-						// RVI.td:195: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetUGE:
-						// RVI.td:196: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
+						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
 					case tdrt.SetGT:
-						// RVI.td:201: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetLE:
-						// RVI.td:202: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetUGT:
-						// RVI.td:203: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
 					case tdrt.SetULE:
-						// RVI.td:204: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
+						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
 						op1_1 := op1.Node.Operands[1]
 						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
 					}
 				}
 			}
-			// RVI.td:206: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
+			// RVControl.td:50: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
 			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I32, X0), op2, n.Operands[0])
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	switch op1.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
+				// RVControl.td:67: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
+			}
+			// RVControl.td:68: (call GPR:$callee) => (CALLR GPR:$callee)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
+				// RVControl.td:67: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
+			}
+			// RVControl.td:68: (call GPR:$callee) => (CALLR GPR:$callee)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:61: (atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:62: (atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:63: (atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:64: (atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i64_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:61: (atomic_swap<atomic_swap_i64_release> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:62: (atomic_swap<atomic_swap_i64_acquire> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:63: (atomic_swap<atomic_swap_i64_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:64: (atomic_swap<atomic_swap_i64_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:61: (atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:62: (atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:63: (atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:72, RVA.td:64: (atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOSWAP_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:61: (atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:62: (atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:63: (atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:64: (atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i64_monotonic> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:61: (atomic_load_add<atomic_load_add_i64_release> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:62: (atomic_load_add<atomic_load_add_i64_acquire> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:63: (atomic_load_add<atomic_load_add_i64_acq_rel> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:64: (atomic_load_add<atomic_load_add_i64_seq_cst> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:61: (atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:62: (atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:63: (atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:73, RVA.td:64: (atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOADD_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:61: (atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:62: (atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:63: (atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:64: (atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i64_monotonic> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:61: (atomic_load_xor<atomic_load_xor_i64_release> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:62: (atomic_load_xor<atomic_load_xor_i64_acquire> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:63: (atomic_load_xor<atomic_load_xor_i64_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:64: (atomic_load_xor<atomic_load_xor_i64_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:61: (atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:62: (atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:63: (atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:74, RVA.td:64: (atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOXOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:61: (atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:62: (atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:63: (atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:64: (atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i64_monotonic> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:61: (atomic_load_and<atomic_load_and_i64_release> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:62: (atomic_load_and<atomic_load_and_i64_acquire> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:63: (atomic_load_and<atomic_load_and_i64_acq_rel> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:64: (atomic_load_and<atomic_load_and_i64_seq_cst> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:61: (atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:62: (atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:63: (atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:75, RVA.td:64: (atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOAND_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:61: (atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:62: (atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:63: (atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:64: (atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i64_monotonic> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:61: (atomic_load_or<atomic_load_or_i64_release> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:62: (atomic_load_or<atomic_load_or_i64_acquire> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:63: (atomic_load_or<atomic_load_or_i64_acq_rel> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:64: (atomic_load_or<atomic_load_or_i64_seq_cst> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:61: (atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:62: (atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:63: (atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:76, RVA.td:64: (atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOOR_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:61: (atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:62: (atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:63: (atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:64: (atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i64_monotonic> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:61: (atomic_load_min<atomic_load_min_i64_release> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:62: (atomic_load_min<atomic_load_min_i64_acquire> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:63: (atomic_load_min<atomic_load_min_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:64: (atomic_load_min<atomic_load_min_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:61: (atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:62: (atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:63: (atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:77, RVA.td:64: (atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMIN_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:61: (atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:62: (atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:63: (atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:64: (atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:61: (atomic_load_max<atomic_load_max_i64_release> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:62: (atomic_load_max<atomic_load_max_i64_acquire> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:63: (atomic_load_max<atomic_load_max_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:64: (atomic_load_max<atomic_load_max_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:61: (atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:62: (atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:63: (atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:78, RVA.td:64: (atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAX_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:61: (atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:62: (atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:63: (atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:64: (atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i64_monotonic> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:61: (atomic_load_umin<atomic_load_umin_i64_release> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:62: (atomic_load_umin<atomic_load_umin_i64_acquire> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:63: (atomic_load_umin<atomic_load_umin_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:64: (atomic_load_umin<atomic_load_umin_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:61: (atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:62: (atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:63: (atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:79, RVA.td:64: (atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMINU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:61: (atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:62: (atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:63: (atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:64: (atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:61: (atomic_load_umax<atomic_load_umax_i64_release> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:62: (atomic_load_umax<atomic_load_umax_i64_acquire> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:63: (atomic_load_umax<atomic_load_umax_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:64: (atomic_load_umax<atomic_load_umax_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_D, op1, op2, s.DAG.TargetConstant(tdrt.I64, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if 2>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:61: (atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 1), n.Operands[0])
+				}
+				if 4>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:62: (atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 2), n.Operands[0])
+				}
+				if 16>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:63: (atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+				if 32>>n.Mem.Ordering&1 != 0 {
+					// RVA.td:80, RVA.td:64: (atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, AMOMAXU_W, op1, op2, s.DAG.TargetConstant(tdrt.I32, 3), n.Operands[0])
+				}
+			}
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+			}
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, op2)
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:127: (atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+			}
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
+				op2 := n.Operands[2]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Type {
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:135: (atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2, op3)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:136: (atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2, op3)
+			}
+		case tdrt.I64:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:138: (atomic_cmp_swap<atomic_cmp_swap_i64> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 64, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2, op3)
+			}
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:141: (atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, s.DAG.Node(ADDIW, tdrt.I64, op2, s.DAG.TargetConstant(tdrt.I64, 0)), op3)
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Type {
+		case tdrt.I8:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:135: (atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2, op3)
+			}
+		case tdrt.I16:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:136: (atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2, op3)
+			}
+		case tdrt.I32:
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVA.td:137: (atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, GPR:$expected, GPR:$value)
+				op2 := n.Operands[2]
+				op3 := n.Operands[3]
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2, op3)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		switch n.Mem.Ext {
+		case tdrt.AnyExt:
+			switch n.Mem.Type {
+			case tdrt.I8:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:163: (atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
+				}
+			case tdrt.I16:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:164: (atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
+				}
+			case tdrt.I32:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:171: (atomic_load<atomic_load_aext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
+				}
+			}
+		case tdrt.SignExt:
+			switch n.Mem.Type {
+			case tdrt.I8:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:163: (atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
+				}
+			case tdrt.I16:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:164: (atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
+				}
+			case tdrt.I32:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:171: (atomic_load<atomic_load_sext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
+				}
+			}
+		case tdrt.NoExt:
+			if n.Mem.Type == tdrt.I64 {
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+					// RVA.td:172: (atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 64), n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I32:
+		switch n.Mem.Ext {
+		case tdrt.AnyExt:
+			switch n.Mem.Type {
+			case tdrt.I8:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+					// RVA.td:163: (atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
+				}
+			case tdrt.I16:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+					// RVA.td:164: (atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
+				}
+			}
+		case tdrt.SignExt:
+			switch n.Mem.Type {
+			case tdrt.I8:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+					// RVA.td:163: (atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
+				}
+			case tdrt.I16:
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+					// RVA.td:164: (atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
+				}
+			}
+		case tdrt.NoExt:
+			if n.Mem.Type == tdrt.I32 {
+				op1 := n.Operands[1]
+				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+					// RVA.td:169: (atomic_load<atomic_load_nonext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
+					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 32), n.Operands[0])
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Mem.Type {
+	case tdrt.I8:
+		op1 := n.Operands[1]
+		switch op1.Type {
+		case tdrt.I64:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:165: (atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
+			}
+		case tdrt.I32:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:165: (atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
+			}
+		}
+	case tdrt.I16:
+		op1 := n.Operands[1]
+		switch op1.Type {
+		case tdrt.I64:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:166: (atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
+			}
+		case tdrt.I32:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:166: (atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
+			}
+		}
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		switch op1.Type {
+		case tdrt.I64:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:167: (atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
+			}
+		case tdrt.I32:
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				// RVA.td:167: (atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 32), n.Operands[0])
+			}
+		}
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I64 {
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				// RVA.td:173: (atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)
+				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 64), n.Operands[0])
+			}
 		}
 	}
 	return nil
@@ -1492,43 +5477,85 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	if op1.Node.Opcode == tdrt.BasicBlock {
-		// RVI.td:208: (br bb:$target) => (J bb:$target)
+		// RVControl.td:52: (br bb:$target) => (J bb:$target)
 		return s.DAG.Morph(n, J, op1, n.Operands[0])
 	}
 	return nil
+}
+
+func (s *Selector) tdgoSelectReturn(n *tdrt.SDNode) *tdrt.SDNode {
+	// RVControl.td:69: return => (RET)
+	s.tdgoRewriter.Begin(s.DAG, n)
+	return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RET, Variadic: true, Fixed: 0})
+}
+
+func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
+	// RVControl.td:70: trap => (UNIMP)
+	return s.DAG.Morph(n, UNIMP, n.Operands[0])
 }
 
 func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		if s.Condition_IsRV64() {
-			// RVI.td:81: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
+			// RVI.td:89: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
 			return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I64, 0))
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
-			// RVI.td:81: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
+			// RVI.td:89: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
 			return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I32, 0))
 		}
 	}
 	return nil
 }
 
-func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
+func (s *Selector) tdgoSelectGlobalAddress(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
-			// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			op1 := n.Operands[1]
-			return s.DAG.Morph(n, MUL, op0, op1)
+		if s.Condition_IsRV64() {
+			// RVI.td:91: globaladdr:$symbol => (LLA (Symbol $symbol))
+			return s.DAG.Morph(n, LLA, s.Transform_Symbol(n))
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
-			// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
-			op0 := n.Operands[0]
-			op1 := n.Operands[1]
-			return s.DAG.Morph(n, MUL, op0, op1)
+		if !s.Condition_IsRV64() {
+			// RVI.td:91: globaladdr:$symbol => (LLA (Symbol $symbol))
+			return s.DAG.Morph(n, LLA, s.Transform_Symbol(n))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectConstantPool(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			// RVI.td:92: constpool:$entry => (LLA (PoolEntry $entry))
+			return s.DAG.Morph(n, LLA, s.Transform_PoolEntry(n))
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			// RVI.td:92: constpool:$entry => (LLA (PoolEntry $entry))
+			return s.DAG.Morph(n, LLA, s.Transform_PoolEntry(n))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	switch op1.Type {
+	case tdrt.I64:
+		if s.Condition_IsRV64() {
+			// RVControl.td:61: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
+		}
+	case tdrt.I32:
+		if !s.Condition_IsRV64() {
+			// RVControl.td:61: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}, Variadic: true, Fixed: 1}, op1)
 		}
 	}
 	return nil
@@ -1629,6 +5656,1193 @@ func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, REMU, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_SDIV_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+				// RVM.td:48, RV64I.td:9: (sdiv_w GPR:$rs1, GPR:$rs2) => (DIVW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, DIVW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_UDIV_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+				// RVM.td:49, RV64I.td:9: (udiv_w GPR:$rs1, GPR:$rs2) => (DIVUW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, DIVUW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_SREM_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+				// RVM.td:50, RV64I.td:9: (srem_w GPR:$rs1, GPR:$rs2) => (REMW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, REMW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_UREM_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+				// RVM.td:51, RV64I.td:9: (urem_w GPR:$rs1, GPR:$rs2) => (REMUW GPR:$rs1, GPR:$rs2)
+				return s.DAG.Morph(n, REMUW, op0, op1)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:155: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
+				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:155: (fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)
+				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		}
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:155: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
+				return s.DAG.Morph(n, FCVT_L_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:155: (fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)
+				return s.DAG.Morph(n, FCVT_L_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:156: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
+				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:156: (fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)
+				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+			}
+		}
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:156: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
+				return s.DAG.Morph(n, FCVT_LU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:156: (fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)
+				return s.DAG.Morph(n, FCVT_LU_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_FP_TO_SINT_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
+				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RV64I.td:9: (fp_to_sint_w FPR64:$a) => (FCVT_W_D $a, 1)
+				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_FP_TO_UINT_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				// RVF.td:224, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
+				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		case tdrt.F64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				// RVD.td:6, RV64I.td:9: (fp_to_uint_w FPR64:$a) => (FCVT_WU_D $a, 1)
+				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			// RVF.td:240: (bitconvert FPR32:$a) => (FMV_X_W $a)
+			return s.DAG.Morph(n, FMV_X_W, op0)
+		}
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.F64 && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:28: (bitconvert FPR64:$a) => (FMV_X_D $a)
+			return s.DAG.Morph(n, FMV_X_D, op0)
+		}
+	case tdrt.F32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			// RVF.td:241: (bitconvert GPR:$a) => (FMV_W_X $a)
+			return s.DAG.Morph(n, FMV_W_X, op0)
+		}
+	case tdrt.F64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:29: (bitconvert GPR:$a) => (FMV_D_X $a)
+			return s.DAG.Morph(n, FMV_D_X, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_BITS_OF_FLOAT_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:247, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
+			return s.DAG.Morph(n, FMV_X_W, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSMin(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:33: (smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MIN, op0, op1)
+		}
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:33: (smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MIN, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectUMin(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:34: (umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MINU, op0, op1)
+		}
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:34: (umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MINU, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSMax(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:35: (smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MAX, op0, op1)
+		}
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:35: (smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MAX, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectUMax(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:36: (umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MAXU, op0, op1)
+		}
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:36: (umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, MAXU, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:43: (ctlz GPR:$rs1) => (CLZ GPR:$rs1)
+			return s.DAG.Morph(n, CLZ, op0)
+		}
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:43: (ctlz GPR:$rs1) => (CLZ GPR:$rs1)
+			return s.DAG.Morph(n, CLZ, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:44: (cttz GPR:$rs1) => (CTZ GPR:$rs1)
+			return s.DAG.Morph(n, CTZ, op0)
+		}
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:44: (cttz GPR:$rs1) => (CTZ GPR:$rs1)
+			return s.DAG.Morph(n, CTZ, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:45: (ctpop GPR:$rs1) => (CPOP GPR:$rs1)
+			return s.DAG.Morph(n, CPOP, op0)
+		}
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:45: (ctpop GPR:$rs1) => (CPOP GPR:$rs1)
+			return s.DAG.Morph(n, CPOP, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			// RVZbb.td:56: (bswap GPR:$rs1) => (REV8_RV32 GPR:$rs1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, REV8_RV32, op0)
+		}
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:82: (bswap GPR:$rs1) => (REV8_RV64 GPR:$rs1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, REV8_RV64, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_CTLZ_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:89, RV64I.td:9: (ctlz_w GPR:$rs1) => (CLZW GPR:$rs1)
+			return s.DAG.Morph(n, CLZW, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_CTTZ_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:90, RV64I.td:9: (cttz_w GPR:$rs1) => (CTZW GPR:$rs1)
+			return s.DAG.Morph(n, CTZW, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_CTPOP_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:91, RV64I.td:9: (ctpop_w GPR:$rs1) => (CPOPW GPR:$rs1)
+			return s.DAG.Morph(n, CPOPW, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAbs(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			// RVZbb.td:37: (abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, MAX, op0, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), op0))
+		}
+	case tdrt.I32:
+		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+			// RVZbb.td:37: (abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, MAX, op0, s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), op0))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
+				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+					// RVF.td:224, RVF.td:157: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
+				}
+			}
+		case tdrt.F64:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
+				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:157: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
+				}
+			}
+		}
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType {
+				switch op1.Node.ValueType() {
+				case tdrt.I32:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+						// RVF.td:224, RVF.td:210: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
+					}
+				case tdrt.I64:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+						// RVF.td:224, RVF.td:157: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
+					}
+				}
+			}
+		case tdrt.F64:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType {
+				switch op1.Node.ValueType() {
+				case tdrt.I64:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+						// RVD.td:6, RVF.td:157: (fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
+					}
+				case tdrt.I32:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+						// RVD.td:6, RVF.td:210: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
+				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+					// RVF.td:224, RVF.td:158: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
+				}
+			}
+		case tdrt.F64:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
+				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:158: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
+				}
+			}
+		}
+	case tdrt.I64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.F32:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType {
+				switch op1.Node.ValueType() {
+				case tdrt.I64:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+						// RVF.td:224, RVF.td:158: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
+					}
+				case tdrt.I32:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+						// RVF.td:224, RVF.td:211: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
+					}
+				}
+			}
+		case tdrt.F64:
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.ValueType {
+				switch op1.Node.ValueType() {
+				case tdrt.I64:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+						// RVD.td:6, RVF.td:158: (fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
+					}
+				case tdrt.I32:
+					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+						// RVD.td:6, RVF.td:211: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
+						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				switch op0.Node.Opcode {
+				case tdrt.And:
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVF.td:224, RVF.td:214: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				case tdrt.SignExtendInReg:
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.ValueType() == tdrt.I32 {
+						// RVF.td:224, RVF.td:213: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_S_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				}
+				// RVF.td:224, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)
+				return s.DAG.Morph(n, FCVT_S_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
+				return s.DAG.Morph(n, FCVT_S_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				switch op0.Node.Opcode {
+				case tdrt.And:
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVD.td:6, RVF.td:214: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				case tdrt.SignExtendInReg:
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.ValueType() == tdrt.I32 {
+						// RVD.td:6, RVF.td:213: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_D_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				}
+				// RVD.td:6, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)
+				return s.DAG.Morph(n, FCVT_D_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)
+				return s.DAG.Morph(n, FCVT_D_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.And {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVF.td:224, RVF.td:215: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				}
+				// RVF.td:224, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)
+				return s.DAG.Morph(n, FCVT_S_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
+				return s.DAG.Morph(n, FCVT_S_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				if op0.Node.Opcode == tdrt.And {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+						// RVD.td:6, RVF.td:215: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+				}
+				// RVD.td:6, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)
+				return s.DAG.Morph(n, FCVT_D_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			}
+		case tdrt.I32:
+			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)
+				return s.DAG.Morph(n, FCVT_D_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				op2 := n.Operands[2]
+				if op2.Node.Opcode == tdrt.FNeg {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.FNeg {
+						// RVF.td:224, RVF.td:181: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						op0_0 := op0.Node.Operands[0]
+						op1 := n.Operands[1]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_S, op0_0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.FNeg {
+						// RVF.td:224, RVF.td:181: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						op1_0 := op1.Node.Operands[0]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+					// RVF.td:224, RVF.td:179: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					op2_0 := op2.Node.Operands[0]
+					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.FNeg {
+					// RVF.td:224, RVF.td:180: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					op0_0 := op0.Node.Operands[0]
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.FNeg {
+					// RVF.td:224, RVF.td:180: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				// RVF.td:224, RVF.td:178: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				op2 := n.Operands[2]
+				if op2.Node.Opcode == tdrt.FNeg {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.FNeg {
+						// RVF.td:224, RVF.td:181: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						op0_0 := op0.Node.Operands[0]
+						op1 := n.Operands[1]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_S, op0_0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+					}
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.FNeg {
+						// RVF.td:224, RVF.td:181: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						op1_0 := op1.Node.Operands[0]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+					}
+					// RVF.td:224, RVF.td:179: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					op2_0 := op2.Node.Operands[0]
+					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.FNeg {
+					// RVF.td:224, RVF.td:180: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					op0_0 := op0.Node.Operands[0]
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.FNeg {
+					// RVF.td:224, RVF.td:180: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				// RVF.td:224, RVF.td:178: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				op2 := n.Operands[2]
+				if op2.Node.Opcode == tdrt.FNeg {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.FNeg {
+						// RVD.td:6, RVF.td:181: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						op0_0 := op0.Node.Operands[0]
+						op1 := n.Operands[1]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_D, op0_0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.FNeg {
+						// RVD.td:6, RVF.td:181: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						op1_0 := op1.Node.Operands[0]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_D, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+					}
+					// RVD.td:6, RVF.td:179: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
+					op2_0 := op2.Node.Operands[0]
+					return s.DAG.Morph(n, FMSUB_D, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.FNeg {
+					// RVD.td:6, RVF.td:180: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					op0_0 := op0.Node.Operands[0]
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FNMSUB_D, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.FNeg {
+					// RVD.td:6, RVF.td:180: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, FNMSUB_D, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+				}
+				// RVD.td:6, RVF.td:178: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
+				return s.DAG.Morph(n, FMADD_D, op0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				op2 := n.Operands[2]
+				if op2.Node.Opcode == tdrt.FNeg {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.FNeg {
+						// RVD.td:6, RVF.td:181: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						op0_0 := op0.Node.Operands[0]
+						op1 := n.Operands[1]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_D, op0_0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+					}
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.FNeg {
+						// RVD.td:6, RVF.td:181: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						op1_0 := op1.Node.Operands[0]
+						op2_0 := op2.Node.Operands[0]
+						return s.DAG.Morph(n, FNMADD_D, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+					}
+					// RVD.td:6, RVF.td:179: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
+					op2_0 := op2.Node.Operands[0]
+					return s.DAG.Morph(n, FMSUB_D, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				op0 := n.Operands[0]
+				if op0.Node.Opcode == tdrt.FNeg {
+					// RVD.td:6, RVF.td:180: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					op0_0 := op0.Node.Operands[0]
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FNMSUB_D, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				op1 := n.Operands[1]
+				if op1.Node.Opcode == tdrt.FNeg {
+					// RVD.td:6, RVF.td:180: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, FNMSUB_D, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+				}
+				// RVD.td:6, RVF.td:178: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
+				return s.DAG.Morph(n, FMADD_D, op0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.F32 && s.Condition_HasStdExtF() {
+			if op1.Node.Opcode == tdrt.FNeg {
+				// RVF.td:224, RVF.td:186: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
+				op0 := n.Operands[0]
+				op1_0 := op1.Node.Operands[0]
+				return s.DAG.Morph(n, FSGNJN_S, op0, op1_0)
+			}
+			// RVF.td:224, RVF.td:185: (fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJ_S, op0, op1)
+		}
+	case tdrt.F64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.F64 && s.Condition_HasStdExtD() {
+			if op1.Node.Opcode == tdrt.FNeg {
+				// RVD.td:6, RVF.td:186: (fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)
+				op0 := n.Operands[0]
+				op1_0 := op1.Node.Operands[0]
+				return s.DAG.Morph(n, FSGNJN_D, op0, op1_0)
+			}
+			// RVD.td:6, RVF.td:185: (fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJ_D, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				if s.Predicate_positive_zero(n) {
+					// RVF.td:224, RVF.td:198: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
+				}
+			} else {
+				if s.Predicate_positive_zero(n) {
+					// RVF.td:224, RVF.td:198: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
+				}
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				if s.Predicate_positive_zero(n) {
+					// RVD.td:6, RVF.td:198: fpimm<positive_zero> => (FCVT_D_W X0, 0)
+					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
+				}
+			} else {
+				if s.Predicate_positive_zero(n) {
+					// RVD.td:6, RVF.td:198: fpimm<positive_zero> => (FCVT_D_W X0, 0)
+					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			// RVF.td:224, RVF.td:183: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJN_S, op0, op0)
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			// RVD.td:6, RVF.td:183: (fneg FPR64:$a) => (FSGNJN_D $a, $a)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJN_D, op0, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			// RVF.td:224, RVF.td:184: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJX_S, op0, op0)
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			// RVD.td:6, RVF.td:184: (fabs FPR64:$a) => (FSGNJX_D $a, $a)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FSGNJX_D, op0, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:172: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVF.td:224, RVF.td:172: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:172: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FADD_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:6, RVF.td:172: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FADD_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:173: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVF.td:224, RVF.td:173: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:173: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FSUB_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:6, RVF.td:173: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FSUB_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:174: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVF.td:224, RVF.td:174: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:174: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FMUL_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:6, RVF.td:174: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FMUL_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:175: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVF.td:224, RVF.td:175: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:175: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FDIV_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:6, RVF.td:175: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, FDIV_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:176: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVF.td:224, RVF.td:176: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:176: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, FSQRT_D, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:6, RVF.td:176: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, FSQRT_D, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.F32 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I64 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:248: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
+			return s.DAG.Morph(n, FMV_W_X, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.F32 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.F64 && s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:20: (fpround FPR64:$a) => (FCVT_S_D $a, 7)
+				return s.DAG.Morph(n, FCVT_S_D, op0, s.DAG.TargetConstant(tdrt.I64, 7))
+			} else {
+				// RVD.td:20: (fpround FPR64:$a) => (FCVT_S_D $a, 7)
+				return s.DAG.Morph(n, FCVT_S_D, op0, s.DAG.TargetConstant(tdrt.I32, 7))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.F64 {
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.F32 && s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:21: (fpextend FPR32:$a) => (FCVT_D_S $a, 0)
+				return s.DAG.Morph(n, FCVT_D_S, op0, s.DAG.TargetConstant(tdrt.I64, 0))
+			} else {
+				// RVD.td:21: (fpextend FPR32:$a) => (FCVT_D_S $a, 0)
+				return s.DAG.Morph(n, FCVT_D_S, op0, s.DAG.TargetConstant(tdrt.I32, 0))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:188: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
+			} else {
+				// RVF.td:224, RVF.td:188: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:188: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I64, op0, op0), s.DAG.Node(FEQ_D, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMIN_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
+			} else {
+				// RVD.td:6, RVF.td:188: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I32, op0, op0), s.DAG.Node(FEQ_D, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMIN_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:224, RVF.td:189: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
+			} else {
+				// RVF.td:224, RVF.td:189: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() {
+			if s.Condition_IsRV64() {
+				// RVD.td:6, RVF.td:189: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I64, op0, op0), s.DAG.Node(FEQ_D, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMAX_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
+			} else {
+				// RVD.td:6, RVF.td:189: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
+				op0 := n.Operands[0]
+				op1 := n.Operands[1]
+				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I32, op0, op0), s.DAG.Node(FEQ_D, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMAX_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
+			}
 		}
 	}
 	return nil

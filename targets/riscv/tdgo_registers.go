@@ -38,11 +38,51 @@ const (
 	X29
 	X30
 	X31
+	F0
+	F1
+	F2
+	F3
+	F4
+	F5
+	F6
+	F7
+	F8
+	F9
+	F10
+	F11
+	F12
+	F13
+	F14
+	F15
+	F16
+	F17
+	F18
+	F19
+	F20
+	F21
+	F22
+	F23
+	F24
+	F25
+	F26
+	F27
+	F28
+	F29
+	F30
+	F31
 )
 
 // The register classes.
 const (
 	GPR = tdrt.RegClass(iota + 1)
+	FPR32
+	FPR64
+	GPRNoX0
+	GPRNoX0X2
+	SP
+	GPRC
+	FPR32C
+	FPR64C
 )
 
 var tdgoRegisters = [...]tdrt.RegisterInfo{
@@ -78,9 +118,53 @@ var tdgoRegisters = [...]tdrt.RegisterInfo{
 	{Name: "X29", Asm: "x29", Encoding: 0x1d, Units: []tdrt.RegUnit{29}},
 	{Name: "X30", Asm: "x30", Encoding: 0x1e, Units: []tdrt.RegUnit{30}},
 	{Name: "X31", Asm: "x31", Encoding: 0x1f, Units: []tdrt.RegUnit{31}},
+	{Name: "F0", Asm: "f0", Units: []tdrt.RegUnit{32}},
+	{Name: "F1", Asm: "f1", Encoding: 0x1, Units: []tdrt.RegUnit{33}},
+	{Name: "F2", Asm: "f2", Encoding: 0x2, Units: []tdrt.RegUnit{34}},
+	{Name: "F3", Asm: "f3", Encoding: 0x3, Units: []tdrt.RegUnit{35}},
+	{Name: "F4", Asm: "f4", Encoding: 0x4, Units: []tdrt.RegUnit{36}},
+	{Name: "F5", Asm: "f5", Encoding: 0x5, Units: []tdrt.RegUnit{37}},
+	{Name: "F6", Asm: "f6", Encoding: 0x6, Units: []tdrt.RegUnit{38}},
+	{Name: "F7", Asm: "f7", Encoding: 0x7, Units: []tdrt.RegUnit{39}},
+	{Name: "F8", Asm: "f8", Encoding: 0x8, Units: []tdrt.RegUnit{40}},
+	{Name: "F9", Asm: "f9", Encoding: 0x9, Units: []tdrt.RegUnit{41}},
+	{Name: "F10", Asm: "f10", Encoding: 0xa, Units: []tdrt.RegUnit{42}},
+	{Name: "F11", Asm: "f11", Encoding: 0xb, Units: []tdrt.RegUnit{43}},
+	{Name: "F12", Asm: "f12", Encoding: 0xc, Units: []tdrt.RegUnit{44}},
+	{Name: "F13", Asm: "f13", Encoding: 0xd, Units: []tdrt.RegUnit{45}},
+	{Name: "F14", Asm: "f14", Encoding: 0xe, Units: []tdrt.RegUnit{46}},
+	{Name: "F15", Asm: "f15", Encoding: 0xf, Units: []tdrt.RegUnit{47}},
+	{Name: "F16", Asm: "f16", Encoding: 0x10, Units: []tdrt.RegUnit{48}},
+	{Name: "F17", Asm: "f17", Encoding: 0x11, Units: []tdrt.RegUnit{49}},
+	{Name: "F18", Asm: "f18", Encoding: 0x12, Units: []tdrt.RegUnit{50}},
+	{Name: "F19", Asm: "f19", Encoding: 0x13, Units: []tdrt.RegUnit{51}},
+	{Name: "F20", Asm: "f20", Encoding: 0x14, Units: []tdrt.RegUnit{52}},
+	{Name: "F21", Asm: "f21", Encoding: 0x15, Units: []tdrt.RegUnit{53}},
+	{Name: "F22", Asm: "f22", Encoding: 0x16, Units: []tdrt.RegUnit{54}},
+	{Name: "F23", Asm: "f23", Encoding: 0x17, Units: []tdrt.RegUnit{55}},
+	{Name: "F24", Asm: "f24", Encoding: 0x18, Units: []tdrt.RegUnit{56}},
+	{Name: "F25", Asm: "f25", Encoding: 0x19, Units: []tdrt.RegUnit{57}},
+	{Name: "F26", Asm: "f26", Encoding: 0x1a, Units: []tdrt.RegUnit{58}},
+	{Name: "F27", Asm: "f27", Encoding: 0x1b, Units: []tdrt.RegUnit{59}},
+	{Name: "F28", Asm: "f28", Encoding: 0x1c, Units: []tdrt.RegUnit{60}},
+	{Name: "F29", Asm: "f29", Encoding: 0x1d, Units: []tdrt.RegUnit{61}},
+	{Name: "F30", Asm: "f30", Encoding: 0x1e, Units: []tdrt.RegUnit{62}},
+	{Name: "F31", Asm: "f31", Encoding: 0x1f, Units: []tdrt.RegUnit{63}},
 }
 
 var tdgoClasses = [...]tdrt.ClassInfo{
 	{Name: "GPR", Registers: []tdrt.Reg{X10, X11, X12, X13, X14, X15, X16, X17, X5, X6, X7, X28, X29, X30, X31, X8,
 		X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27, X0, X1, X2, X3, X4}, SpillSize: 8, CopyCost: 1, Allocatable: true, Members: "\xfe\xff\xff\xff\x01"},
+	{Name: "FPR32", Registers: []tdrt.Reg{F10, F11, F12, F13, F14, F15, F16, F17, F0, F1, F2, F3, F4, F5, F6, F7,
+		F28, F29, F30, F31, F8, F9, F18, F19, F20, F21, F22, F23, F24, F25, F26, F27}, SpillSize: 4, CopyCost: 1, Allocatable: true, Members: "\x00\x00\x00\x00\xfe\xff\xff\xff\x01"},
+	{Name: "FPR64", Registers: []tdrt.Reg{F10, F11, F12, F13, F14, F15, F16, F17, F0, F1, F2, F3, F4, F5, F6, F7,
+		F28, F29, F30, F31, F8, F9, F18, F19, F20, F21, F22, F23, F24, F25, F26, F27}, SpillSize: 8, CopyCost: 1, Allocatable: true, Members: "\x00\x00\x00\x00\xfe\xff\xff\xff\x01"},
+	{Name: "GPRNoX0", Registers: []tdrt.Reg{X10, X11, X12, X13, X14, X15, X16, X17, X5, X6, X7, X28, X29, X30, X31, X8,
+		X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27, X1, X2, X3, X4}, SpillSize: 8, CopyCost: 1, Members: "\xfc\xff\xff\xff\x01"},
+	{Name: "GPRNoX0X2", Registers: []tdrt.Reg{X10, X11, X12, X13, X14, X15, X16, X17, X5, X6, X7, X28, X29, X30, X31, X8,
+		X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27, X1, X3, X4}, SpillSize: 8, CopyCost: 1, Members: "\xf4\xff\xff\xff\x01"},
+	{Name: "SP", Registers: []tdrt.Reg{X2}, SpillSize: 8, CopyCost: 1, Members: "\x08"},
+	{Name: "GPRC", Registers: []tdrt.Reg{X8, X9, X10, X11, X12, X13, X14, X15}, SpillSize: 8, CopyCost: 1, Members: "\x00\xfe\x01"},
+	{Name: "FPR32C", Registers: []tdrt.Reg{F8, F9, F10, F11, F12, F13, F14, F15}, SpillSize: 4, CopyCost: 1, Members: "\x00\x00\x00\x00\x00\xfe\x01"},
+	{Name: "FPR64C", Registers: []tdrt.Reg{F8, F9, F10, F11, F12, F13, F14, F15}, SpillSize: 8, CopyCost: 1, Members: "\x00\x00\x00\x00\x00\xfe\x01"},
 }

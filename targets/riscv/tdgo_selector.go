@@ -53,42 +53,98 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Opcode {
 	case tdrt.Constant:
 		return s.tdgoSelectConstant(n)
+	case tdrt.And:
+		return s.tdgoSelectAnd(n)
+	case tdrt.SetCC:
+		return s.tdgoSelectSetCC(n)
 	case tdrt.SignExtendInReg:
 		return s.tdgoSelectSignExtendInReg(n)
+	case tdrt.Add:
+		return s.tdgoSelectAdd(n)
+	case tdrt.Or:
+		return s.tdgoSelectOr(n)
+	case tdrt.Xor:
+		return s.tdgoSelectXor(n)
 	case tdrt.Sub:
 		return s.tdgoSelectSub(n)
+	case tdrt.Select:
+		return s.tdgoSelectSelect(n)
 	case tdrt.Srl:
 		return s.tdgoSelectSrl(n)
+	case tdrt.Shl:
+		return s.tdgoSelectShl(n)
 	case tdrt.Sra:
 		return s.tdgoSelectSra(n)
 	case tdrt.Load:
 		return s.tdgoSelectLoad(n)
 	case tdrt.Store:
 		return s.tdgoSelectStore(n)
-	case tdrt.Add:
-		return s.tdgoSelectAdd(n)
-	case tdrt.Shl:
-		return s.tdgoSelectShl(n)
+	case RISCVISD_SHL_W:
+		return s.tdgoSelectRISCVISD_SHL_W(n)
+	case RISCVISD_SRL_W:
+		return s.tdgoSelectRISCVISD_SRL_W(n)
+	case RISCVISD_SRA_W:
+		return s.tdgoSelectRISCVISD_SRA_W(n)
+	case tdrt.AtomicFence:
+		return s.tdgoSelectAtomicFence(n)
+	case RISCVISD_ROTL_W:
+		return s.tdgoSelectRISCVISD_ROTL_W(n)
+	case RISCVISD_ROTR_W:
+		return s.tdgoSelectRISCVISD_ROTR_W(n)
 	case tdrt.BrInd:
 		return s.tdgoSelectBrInd(n)
+	case tdrt.Rotr:
+		return s.tdgoSelectRotr(n)
+	case tdrt.Rotl:
+		return s.tdgoSelectRotl(n)
 	case tdrt.SRem:
 		return s.tdgoSelectSRem(n)
-	case tdrt.SetCC:
-		return s.tdgoSelectSetCC(n)
-	case tdrt.And:
-		return s.tdgoSelectAnd(n)
-	case tdrt.Or:
-		return s.tdgoSelectOr(n)
-	case tdrt.Xor:
-		return s.tdgoSelectXor(n)
-	case tdrt.BrCond:
-		return s.tdgoSelectBrCond(n)
-	case tdrt.Br:
-		return s.tdgoSelectBr(n)
-	case tdrt.FrameIndex:
-		return s.tdgoSelectFrameIndex(n)
 	case tdrt.Mul:
 		return s.tdgoSelectMul(n)
+	case tdrt.BrCond:
+		return s.tdgoSelectBrCond(n)
+	case tdrt.Call:
+		return s.tdgoSelectCall(n)
+	case tdrt.AtomicSwap:
+		return s.tdgoSelectAtomicSwap(n)
+	case tdrt.AtomicLoadAdd:
+		return s.tdgoSelectAtomicLoadAdd(n)
+	case tdrt.AtomicLoadXor:
+		return s.tdgoSelectAtomicLoadXor(n)
+	case tdrt.AtomicLoadAnd:
+		return s.tdgoSelectAtomicLoadAnd(n)
+	case tdrt.AtomicLoadOr:
+		return s.tdgoSelectAtomicLoadOr(n)
+	case tdrt.AtomicLoadMin:
+		return s.tdgoSelectAtomicLoadMin(n)
+	case tdrt.AtomicLoadMax:
+		return s.tdgoSelectAtomicLoadMax(n)
+	case tdrt.AtomicLoadUMin:
+		return s.tdgoSelectAtomicLoadUMin(n)
+	case tdrt.AtomicLoadUMax:
+		return s.tdgoSelectAtomicLoadUMax(n)
+	case tdrt.AtomicLoadNand:
+		return s.tdgoSelectAtomicLoadNand(n)
+	case tdrt.AtomicCmpSwap:
+		return s.tdgoSelectAtomicCmpSwap(n)
+	case tdrt.AtomicLoad:
+		return s.tdgoSelectAtomicLoad(n)
+	case tdrt.AtomicStore:
+		return s.tdgoSelectAtomicStore(n)
+	case tdrt.Br:
+		return s.tdgoSelectBr(n)
+	case tdrt.Return:
+		return s.tdgoSelectReturn(n)
+	case tdrt.Trap:
+		return s.tdgoSelectTrap(n)
+	case tdrt.FrameIndex:
+		return s.tdgoSelectFrameIndex(n)
+	case tdrt.GlobalAddress:
+		return s.tdgoSelectGlobalAddress(n)
+	case tdrt.ConstantPool:
+		return s.tdgoSelectConstantPool(n)
+	case tdrt.BrTable:
+		return s.tdgoSelectBrTable(n)
 	case tdrt.MulHS:
 		return s.tdgoSelectMulHS(n)
 	case tdrt.MulHU:
@@ -99,10 +155,98 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectUDiv(n)
 	case tdrt.URem:
 		return s.tdgoSelectURem(n)
+	case RISCVISD_SDIV_W:
+		return s.tdgoSelectRISCVISD_SDIV_W(n)
+	case RISCVISD_UDIV_W:
+		return s.tdgoSelectRISCVISD_UDIV_W(n)
+	case RISCVISD_SREM_W:
+		return s.tdgoSelectRISCVISD_SREM_W(n)
+	case RISCVISD_UREM_W:
+		return s.tdgoSelectRISCVISD_UREM_W(n)
+	case tdrt.FPToSInt:
+		return s.tdgoSelectFPToSInt(n)
+	case tdrt.FPToUInt:
+		return s.tdgoSelectFPToUInt(n)
+	case RISCVISD_FP_TO_SINT_W:
+		return s.tdgoSelectRISCVISD_FP_TO_SINT_W(n)
+	case RISCVISD_FP_TO_UINT_W:
+		return s.tdgoSelectRISCVISD_FP_TO_UINT_W(n)
+	case tdrt.Bitcast:
+		return s.tdgoSelectBitcast(n)
+	case RISCVISD_BITS_OF_FLOAT_W:
+		return s.tdgoSelectRISCVISD_BITS_OF_FLOAT_W(n)
+	case tdrt.SMin:
+		return s.tdgoSelectSMin(n)
+	case tdrt.UMin:
+		return s.tdgoSelectUMin(n)
+	case tdrt.SMax:
+		return s.tdgoSelectSMax(n)
+	case tdrt.UMax:
+		return s.tdgoSelectUMax(n)
+	case tdrt.Ctlz:
+		return s.tdgoSelectCtlz(n)
+	case tdrt.Cttz:
+		return s.tdgoSelectCttz(n)
+	case tdrt.Ctpop:
+		return s.tdgoSelectCtpop(n)
+	case tdrt.BSwap:
+		return s.tdgoSelectBSwap(n)
+	case RISCVISD_CTLZ_W:
+		return s.tdgoSelectRISCVISD_CTLZ_W(n)
+	case RISCVISD_CTTZ_W:
+		return s.tdgoSelectRISCVISD_CTTZ_W(n)
+	case RISCVISD_CTPOP_W:
+		return s.tdgoSelectRISCVISD_CTPOP_W(n)
+	case tdrt.Abs:
+		return s.tdgoSelectAbs(n)
+	case tdrt.FPToSIntSat:
+		return s.tdgoSelectFPToSIntSat(n)
+	case tdrt.FPToUIntSat:
+		return s.tdgoSelectFPToUIntSat(n)
+	case tdrt.SIntToFP:
+		return s.tdgoSelectSIntToFP(n)
+	case tdrt.UIntToFP:
+		return s.tdgoSelectUIntToFP(n)
+	case tdrt.FMA:
+		return s.tdgoSelectFMA(n)
+	case tdrt.FCopySign:
+		return s.tdgoSelectFCopySign(n)
+	case tdrt.ConstantFP:
+		return s.tdgoSelectConstantFP(n)
+	case tdrt.FNeg:
+		return s.tdgoSelectFNeg(n)
+	case tdrt.FAbs:
+		return s.tdgoSelectFAbs(n)
+	case tdrt.FAdd:
+		return s.tdgoSelectFAdd(n)
+	case tdrt.FSub:
+		return s.tdgoSelectFSub(n)
+	case tdrt.FMul:
+		return s.tdgoSelectFMul(n)
+	case tdrt.FDiv:
+		return s.tdgoSelectFDiv(n)
+	case tdrt.FSqrt:
+		return s.tdgoSelectFSqrt(n)
+	case RISCVISD_FLOAT_OF_BITS_W:
+		return s.tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n)
+	case tdrt.FPRound:
+		return s.tdgoSelectFPRound(n)
+	case tdrt.FPExtend:
+		return s.tdgoSelectFPExtend(n)
+	case tdrt.FMinimum:
+		return s.tdgoSelectFMinimum(n)
+	case tdrt.FMaximum:
+		return s.tdgoSelectFMaximum(n)
 	case tdrt.Undef:
 		return s.tdgoSelectUndef(n)
 	}
 	return nil
+}
+
+// Condition_HasStdExtZbs is the code of HasStdExtZbs, from RVFeatures.td:29.
+func (s *Selector) Condition_HasStdExtZbs() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtZbs
 }
 
 // Condition_IsRV64 is the code of IsRV64, from RVFeatures.td:6.
@@ -111,10 +255,23 @@ func (s *Selector) Condition_IsRV64() bool {
 	return Subtarget.IsRV64
 }
 
-// Condition_HasStdExtM is the code of HasStdExtM, from RVFeatures.td:11.
+// Predicate_count_mask is the code of count_mask, from RVOperands.td:65.
+func (s *Selector) Predicate_count_mask(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	Subtarget := &s.Subtarget
+	return Imm&63 == 63 || Imm&31 == 31 && !Subtarget.IsRV64
+}
+
+// Condition_HasStdExtM is the code of HasStdExtM, from RVFeatures.td:22.
 func (s *Selector) Condition_HasStdExtM() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtM
+}
+
+// Condition_HasStdExtZba is the code of HasStdExtZba, from RVFeatures.td:27.
+func (s *Selector) Condition_HasStdExtZba() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtZba
 }
 
 // Predicate_uimm5 is the code of uimm5, from RVOperands.td:11.
@@ -129,42 +286,16 @@ func (s *Selector) Condition_IsRV32() bool {
 	return !Subtarget.IsRV64
 }
 
-// Predicate_uimm5_nonzero is the code of uimm5_nonzero, from RVOperands.td:61.
+// Condition_HasStdExtZicond is the code of HasStdExtZicond, from RVFeatures.td:30.
+func (s *Selector) Condition_HasStdExtZicond() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtZicond
+}
+
+// Predicate_uimm5_nonzero is the code of uimm5_nonzero, from RVOperands.td:72.
 func (s *Selector) Predicate_uimm5_nonzero(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 1 && Imm <= 31
-}
-
-// Predicate_simm12 is the code of simm12, from RVOperands.td:10.
-func (s *Selector) Predicate_simm12(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= -2048 && Imm <= 2047
-}
-
-// Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:68.
-func (s *Selector) Transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
-	DAG := s.DAG
-	return DAG.Immediate(N.Value())
-}
-
-// Predicate_count_mask is the code of count_mask, from RVOperands.td:57.
-func (s *Selector) Predicate_count_mask(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	Subtarget := &s.Subtarget
-	return Imm&63 == 63 || Imm&31 == 31 && !Subtarget.IsRV64
-}
-
-// Predicate_negated_simm12 is the code of negated_simm12, from RVOperands.td:28.
-func (s *Selector) Predicate_negated_simm12(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= -2047 && Imm <= 2048
-}
-
-// Transform_Negated is the code of Negated, from RVOperands.td:27.
-func (s *Selector) Transform_Negated(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, -Imm)
 }
 
 // Predicate_uimmlog2xlen is the code of uimmlog2xlen, from RVOperands.td:15.
@@ -174,73 +305,210 @@ func (s *Selector) Predicate_uimmlog2xlen(N *tdrt.SDNode) bool {
 	return Imm >= 0 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64)
 }
 
-// Predicate_before_simm12 is the code of before_simm12, from RVOperands.td:32.
-func (s *Selector) Predicate_before_simm12(N *tdrt.SDNode) bool {
+// Predicate_single_one is the code of single_one, from RVZbs.td:7.
+func (s *Selector) Predicate_single_one(N *tdrt.SDNode) bool {
 	Imm := N.Imm
-	return Imm >= -2049 && Imm <= 2046
+	Subtarget := &s.Subtarget
+	return Imm&(Imm-1) == 0 && Imm&2047 == 0 && Imm != 0 || Imm == -0x80000000 && !Subtarget.IsRV64
 }
 
-// Transform_Successor is the code of Successor, from RVOperands.td:31.
-func (s *Selector) Transform_Successor(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, Imm+1)
-}
-
-// Predicate_before_simm12_unsigned is the code of before_simm12_unsigned, from RVOperands.td:33.
-func (s *Selector) Predicate_before_simm12_unsigned(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= -2049 && Imm <= 2046 && Imm != -1
-}
-
-// Predicate_simm12_pair is the code of simm12_pair, from RVOperands.td:38.
-func (s *Selector) Predicate_simm12_pair(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= -4096 && Imm <= -2049 || Imm >= 2048 && Imm <= 4094
-}
-
-// Transform_FirstHalf is the code of FirstHalf, from RVOperands.td:41.
-func (s *Selector) Transform_FirstHalf(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, Imm>>1)
-}
-
-// Transform_SecondHalf is the code of SecondHalf, from RVOperands.td:42.
-func (s *Selector) Transform_SecondHalf(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, Imm-Imm>>1)
-}
-
-// Predicate_low_mask is the code of low_mask, from RVOperands.td:45.
-func (s *Selector) Predicate_low_mask(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm > 2047 && Imm&(Imm+1) == 0
-}
-
-// Transform_LeadingZeros is the code of LeadingZeros, from RVOperands.td:47.
-func (s *Selector) Transform_LeadingZeros(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, int64(N.Type.Bits()-tdbits.Len64(uint64(Imm))))
-}
-
-// Predicate_high_mask is the code of high_mask, from RVOperands.td:46.
-func (s *Selector) Predicate_high_mask(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm < -2048 && Imm|(Imm-1) == -1
-}
-
-// Transform_TrailingZeros is the code of TrailingZeros, from RVOperands.td:50.
+// Transform_TrailingZeros is the code of TrailingZeros, from RVOperands.td:58.
 func (s *Selector) Transform_TrailingZeros(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(tdbits.TrailingZeros64(uint64(Imm))))
 }
 
+// Condition_HasStdExtZbb is the code of HasStdExtZbb, from RVFeatures.td:28.
+func (s *Selector) Condition_HasStdExtZbb() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtZbb
+}
+
+// Predicate_simm12 is the code of simm12, from RVOperands.td:10.
+func (s *Selector) Predicate_simm12(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -2048 && Imm <= 2047
+}
+
+// Condition_HasStdExtF is the code of HasStdExtF, from RVFeatures.td:24.
+func (s *Selector) Condition_HasStdExtF() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtF
+}
+
+// Condition_HasStdExtD is the code of HasStdExtD, from RVFeatures.td:25.
+func (s *Selector) Condition_HasStdExtD() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtD
+}
+
+// Predicate_not_simm12 is the code of not_simm12, from RVZba.td:24.
+func (s *Selector) Predicate_not_simm12(N *tdrt.SDNode) bool {
+	return N.Opcode != tdrt.Constant || N.Imm < -2048 || N.Imm > 2047
+}
+
+// Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:79.
+func (s *Selector) Transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
+	DAG := s.DAG
+	return DAG.Immediate(N.Value())
+}
+
+// Predicate_negated_simm12 is the code of negated_simm12, from RVOperands.td:36.
+func (s *Selector) Predicate_negated_simm12(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -2047 && Imm <= 2048
+}
+
+// Transform_Negated is the code of Negated, from RVOperands.td:35.
+func (s *Selector) Transform_Negated(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, -Imm)
+}
+
+// Transform_WordRotatedBack is the code of WordRotatedBack, from RVZbb.td:8.
+func (s *Selector) Transform_WordRotatedBack(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, -Imm&31)
+}
+
+// Predicate_before_simm12 is the code of before_simm12, from RVOperands.td:40.
+func (s *Selector) Predicate_before_simm12(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -2049 && Imm <= 2046
+}
+
+// Transform_Successor is the code of Successor, from RVOperands.td:39.
+func (s *Selector) Transform_Successor(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, Imm+1)
+}
+
+// Predicate_before_simm12_unsigned is the code of before_simm12_unsigned, from RVOperands.td:41.
+func (s *Selector) Predicate_before_simm12_unsigned(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -2049 && Imm <= 2046 && Imm != -1
+}
+
+// Transform_RotatedBack is the code of RotatedBack, from RVZbb.td:5.
+func (s *Selector) Transform_RotatedBack(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, -Imm&int64(N.Type.Bits()-1))
+}
+
+// Predicate_single_zero is the code of single_zero, from RVZbs.td:10.
+func (s *Selector) Predicate_single_zero(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	Subtarget := &s.Subtarget
+	return Imm|(Imm+1) == -1 && Imm&2047 == 2047 && Imm != -1 || Imm == 0x7fffffff && !Subtarget.IsRV64
+}
+
+// Transform_TrailingOnes is the code of TrailingOnes, from RVZbs.td:13.
+func (s *Selector) Transform_TrailingOnes(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, int64(tdbits.TrailingZeros64(uint64(^Imm))))
+}
+
+// Predicate_simm12_pair is the code of simm12_pair, from RVOperands.td:46.
+func (s *Selector) Predicate_simm12_pair(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -4096 && Imm <= -2049 || Imm >= 2048 && Imm <= 4094
+}
+
+// Transform_FirstHalf is the code of FirstHalf, from RVOperands.td:49.
+func (s *Selector) Transform_FirstHalf(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, Imm>>1)
+}
+
+// Transform_SecondHalf is the code of SecondHalf, from RVOperands.td:50.
+func (s *Selector) Transform_SecondHalf(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, Imm-Imm>>1)
+}
+
+// Predicate_low_mask is the code of low_mask, from RVOperands.td:53.
+func (s *Selector) Predicate_low_mask(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm > 2047 && Imm&(Imm+1) == 0
+}
+
+// Transform_LeadingZeros is the code of LeadingZeros, from RVOperands.td:55.
+func (s *Selector) Transform_LeadingZeros(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, int64(N.Type.Bits()-tdbits.Len64(uint64(Imm))))
+}
+
+// Predicate_high_mask is the code of high_mask, from RVOperands.td:54.
+func (s *Selector) Predicate_high_mask(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm < -2048 && Imm|(Imm-1) == -1
+}
+
+// Condition_NoStdExtZicond is the code of NoStdExtZicond, from RVFeatures.td:31.
+func (s *Selector) Condition_NoStdExtZicond() bool {
+	Subtarget := &s.Subtarget
+	return !Subtarget.HasStdExtZicond
+}
+
+// Condition_HasStdExtA is the code of HasStdExtA, from RVFeatures.td:23.
+func (s *Selector) Condition_HasStdExtA() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtA
+}
+
+// Transform_Symbol is the code of Symbol, from RVOperands.td:79.
+func (s *Selector) Transform_Symbol(N *tdrt.SDNode) tdrt.SDValue {
+	DAG := s.DAG
+	return DAG.Immediate(N.Value())
+}
+
+// Transform_PoolEntry is the code of PoolEntry, from RVOperands.td:79.
+func (s *Selector) Transform_PoolEntry(N *tdrt.SDNode) tdrt.SDValue {
+	DAG := s.DAG
+	return DAG.Immediate(N.Value())
+}
+
+// Predicate_positive_zero is the code of positive_zero, from RVF.td:10.
+func (s *Selector) Predicate_positive_zero(N *tdrt.SDNode) bool {
+	return N.Imm == 0
+}
+
+// Condition_HasStdExtC is the code of HasStdExtC, from RVFeatures.td:26.
+func (s *Selector) Condition_HasStdExtC() bool {
+	Subtarget := &s.Subtarget
+	return Subtarget.HasStdExtC
+}
+
 // Predicate_uimm20 is the code of uimm20, from RVOperands.td:12.
 func (s *Selector) Predicate_uimm20(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm <= 0xfffff
+}
+
+// Predicate_c_addend is the code of c_addend, from RVC.td:11.
+func (s *Selector) Predicate_c_addend(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -32 && Imm <= 31 && Imm != 0
+}
+
+// Predicate_c_count is the code of c_count, from RVC.td:13.
+func (s *Selector) Predicate_c_count(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	Subtarget := &s.Subtarget
+	return Imm >= 1 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64)
+}
+
+// Predicate_c_sp_addend is the code of c_sp_addend, from RVC.td:14.
+func (s *Selector) Predicate_c_sp_addend(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= -512 && Imm <= 511 && Imm&15 == 0 && Imm != 0
 }

@@ -9,14 +9,28 @@ import (
 
 // A Subtarget says which features the code may use.
 type Subtarget struct {
-	IsRV64     bool // 64-bit registers
-	HasStdExtM bool // Integer multiplication and division
+	IsRV64          bool // 64-bit registers
+	HasStdExtM      bool // Integer multiplication and division
+	HasStdExtA      bool // Atomic instructions
+	HasStdExtF      bool // Single-precision floating point
+	HasStdExtD      bool // Double-precision floating point
+	HasStdExtC      bool // Compressed instructions
+	HasStdExtZba    bool // Address generation
+	HasStdExtZbb    bool // Basic bit manipulation
+	HasStdExtZbs    bool // Single-bit instructions
+	HasStdExtZicond bool // Conditional zeroing
 
 	Processor Processor // whose timings guide scheduling
 }
 
 // A Processor is one that the description names. The zero Processor is a generic one.
 type Processor int
+
+// The processors.
+const (
+	ProcessorRocket = Processor(iota + 1)
+	ProcessorSifive7
+)
 
 // ParseSubtarget returns the subtarget that a string names: any base first, then
 // features and processors, split by commas or underscores. A name with a minus
@@ -32,11 +46,23 @@ func HostSubtarget() (Subtarget, error) {
 
 // String returns the name of p in a feature string.
 func (p Processor) String() string {
+	switch p {
+	case ProcessorRocket:
+		return "rocket"
+	case ProcessorSifive7:
+		return "sifive-7"
+	}
 	return "generic"
 }
 
 // Model returns the timings of p. It is never nil.
 func (p Processor) Model() *tdrt.SchedModel {
+	switch p {
+	case ProcessorRocket:
+		return &tdgoModels[1]
+	case ProcessorSifive7:
+		return &tdgoModels[2]
+	}
 	return &tdgoModels[0]
 }
 
@@ -45,17 +71,45 @@ func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
 		return Subtarget{}, err
 	}
 	return Subtarget{
-		Processor:  Processor(c.Processor),
-		IsRV64:     c.Has[0],
-		HasStdExtM: c.Has[1],
+		Processor:       Processor(c.Processor),
+		IsRV64:          c.Has[0],
+		HasStdExtM:      c.Has[1],
+		HasStdExtA:      c.Has[2],
+		HasStdExtF:      c.Has[3],
+		HasStdExtD:      c.Has[4],
+		HasStdExtC:      c.Has[5],
+		HasStdExtZba:    c.Has[6],
+		HasStdExtZbb:    c.Has[7],
+		HasStdExtZbs:    c.Has[8],
+		HasStdExtZicond: c.Has[9],
 	}, nil
 }
 
 var tdgoCatalog = tdmc.Catalog{
-	Implies: [][]tdmc.Feature{{}, {}},
+	Implies: [][]tdmc.Feature{{}, {}, {}, {}, {3}, {}, {}, {}, {}, {}},
 	Names: []tdmc.Name{
-		0: {Text: "64bit", Features: []tdmc.Feature{0}},
-		1: {Text: "m", Features: []tdmc.Feature{1}},
+		0:  {Text: "64bit", Features: []tdmc.Feature{0}},
+		1:  {Text: "m", Features: []tdmc.Feature{1}},
+		2:  {Text: "a", Features: []tdmc.Feature{2}},
+		3:  {Text: "f", Features: []tdmc.Feature{3}},
+		4:  {Text: "d", Features: []tdmc.Feature{4}},
+		5:  {Text: "c", Features: []tdmc.Feature{5}},
+		6:  {Text: "zba", Features: []tdmc.Feature{6}},
+		7:  {Text: "zbb", Features: []tdmc.Feature{7}},
+		8:  {Text: "zbs", Features: []tdmc.Feature{8}},
+		9:  {Text: "zicond", Features: []tdmc.Feature{9}},
+		10: {Text: "rv32", IsBase: true, TakesLetters: true},
+		11: {Text: "rv64", Features: []tdmc.Feature{0}, IsBase: true, TakesLetters: true},
+		12: {Text: "g", Features: []tdmc.Feature{1, 2, 3, 4}},
+		13: {Text: "b", Features: []tdmc.Feature{6, 7, 8}},
+		14: {Text: "i"},
+		15: {Text: "zicsr"},
+		16: {Text: "zifencei"},
+		17: {Text: "rocket", Processor: 1},
+		18: {Text: "sifive-7", Processor: 2},
+	},
+	Hosts: []tdmc.Host{
+		0: {Arch: "riscv64", Key: "isa", Base: []tdmc.Feature{0}},
 	},
 }
 
@@ -65,5 +119,65 @@ var tdgoModels = [...]tdrt.SchedModel{
 		Name:        "generic",
 		IssueWidth:  1,
 		LoadLatency: 4,
+	},
+	1: {
+		Description: &tdgoDescription,
+		Name:        "RocketModel",
+		IssueWidth:  1,
+		LoadLatency: 4,
+		Resources: []tdrt.Resource{
+			0: {Name: "RocketInteger", Units: 1},
+			1: {Name: "RocketMemory", Units: 1},
+			2: {Name: "RocketFloat", Units: 1},
+			3: {Name: "RocketDivider", Units: 1},
+			4: {Name: "RocketFDivider", Units: 1},
+		},
+		Timings: []tdrt.Timing{
+			0:  {},
+			1:  {Latency: 1, Usage: []tdrt.ResourceUse{{Cycles: 1}}},
+			2:  {Latency: 2, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			3:  {Latency: 1, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			4:  {Latency: 4, Usage: []tdrt.ResourceUse{{Cycles: 1}}},
+			5:  {Latency: 33, Usage: []tdrt.ResourceUse{{Cycles: 1}, {Resource: 3, Cycles: 33}}},
+			6:  {Latency: 34, Usage: []tdrt.ResourceUse{{Cycles: 1}, {Resource: 3, Cycles: 34}}},
+			7:  {Latency: 4, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}}},
+			8:  {Latency: 5, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}}},
+			9:  {Latency: 20, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}, {Resource: 4, Cycles: 20}}},
+			10: {Latency: 2, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}}},
+			11: {Latency: 6, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}}},
+			12: {Latency: 7, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}}},
+			13: {Latency: 25, Usage: []tdrt.ResourceUse{{Resource: 2, Cycles: 1}, {Resource: 4, Cycles: 25}}},
+		},
+		TimingOf: []uint16{1, 2, 3, 1, 4, 5, 6, 2, 7, 8, 9, 9, 7, 10, 11, 12,
+			9, 13, 11},
+	},
+	2: {
+		Description: &tdgoDescription,
+		Name:        "SiFive7Model",
+		IssueWidth:  2,
+		LoadLatency: 4,
+		Resources: []tdrt.Resource{
+			0: {Name: "SiFive7PipeA", Units: 1},
+			1: {Name: "SiFive7PipeB", Units: 1},
+			2: {Name: "SiFive7Divider", Units: 1},
+			3: {Name: "SiFive7FDivider", Units: 1},
+			4: {Name: "SiFive7AnyPipe", Units: 2},
+		},
+		Timings: []tdrt.Timing{
+			0:  {},
+			1:  {Latency: 1, Usage: []tdrt.ResourceUse{{Resource: 4, Cycles: 1}}},
+			2:  {Latency: 3, Usage: []tdrt.ResourceUse{{Cycles: 1}}},
+			3:  {Latency: 1, Usage: []tdrt.ResourceUse{{Cycles: 1}}},
+			4:  {Latency: 1, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			5:  {Latency: 3, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			6:  {Latency: 66, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}, {Resource: 2, Cycles: 66}}},
+			7:  {Latency: 34, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}, {Resource: 2, Cycles: 34}}},
+			8:  {Latency: 5, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			9:  {Latency: 27, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}, {Resource: 3, Cycles: 27}}},
+			10: {Latency: 7, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}}},
+			11: {Latency: 56, Usage: []tdrt.ResourceUse{{Resource: 1, Cycles: 1}, {Resource: 3, Cycles: 56}}},
+		},
+		TimingOf: []uint16{1, 2, 3, 4, 5, 6, 7, 2, 8, 8, 9, 9, 5, 5, 10, 10,
+			11, 11, 5},
 	},
 }

@@ -19,25 +19,34 @@ func (s *Selector) Roles() *tdisel.Roles {
 
 // Copy adds a move between physical registers, unless they are the same.
 func (s *Selector) Copy(out *tdisel.List, to, from tdrt.Reg) error {
-	if to == from {
+	if to == from || s.CopyRegister(out, to, from) {
 		return nil
 	}
-	return tdisel.Cannot(&tdgoDescription, "copy %s to %s: its description has no Machine with a hook for that", from, to)
+	return tdisel.Cannot(&tdgoDescription, "copy %s to %s", from, to)
 }
 
 // Spill adds a store of r to a slot.
 func (s *Selector) Spill(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdrt.Slot) error {
-	return tdisel.Cannot(&tdgoDescription, "spill %s: its description has no Machine with a hook for that", r)
+	if s.SpillRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
+		return nil
+	}
+	return tdisel.Cannot(&tdgoDescription, "spill %s", r)
 }
 
 // Reload adds a load of r from a slot.
 func (s *Selector) Reload(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdrt.Slot) error {
-	return tdisel.Cannot(&tdgoDescription, "reload %s: its description has no Machine with a hook for that", r)
+	if s.ReloadRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
+		return nil
+	}
+	return tdisel.Cannot(&tdgoDescription, "reload %s", r)
 }
 
 // ResolveSlot makes the slot at an index of instr's operands mean the address base+offset.
 func (s *Selector) ResolveSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) error {
-	return tdisel.Cannot(&tdgoDescription, "reach that slot from %s in one instruction: its description has no Machine with a hook for that", base)
+	if s.AddressSlot(instr, operand, base, offset) {
+		return nil
+	}
+	return tdisel.Cannot(&tdgoDescription, "reach that slot from %s in one instruction", base)
 }
 
 // Expand adds instr to out or, if it is a pseudo-instruction, what it stands for.
@@ -51,6 +60,20 @@ func (s *Selector) Expand(out *tdisel.List, instr *tdisel.Instr) error {
 		return s.Copy(out, instr.Operands[0].Reg, instr.Operands[1].Reg)
 	case IMPLICIT_DEF:
 	// Whatever the register holds will do.
+	case PseudoJumpTable:
+		s.ExpandJumpTable(out, instr)
+	case PseudoSelect, PseudoSelect_S, PseudoSelect_D:
+		s.ExpandSelect(out, instr)
+	case PseudoPartSwap, PseudoPartAdd, PseudoPartXor, PseudoPartAnd, PseudoPartOr, PseudoPartNand, PseudoPartMin, PseudoPartMax, PseudoPartMinU, PseudoPartMaxU, PseudoPartCmpSwap:
+		s.ExpandPartLoop(out, instr)
+	case PseudoNand:
+		s.ExpandNand(out, instr)
+	case PseudoCmpSwap:
+		s.ExpandCmpSwap(out, instr)
+	case PseudoAtomicLoad:
+		s.ExpandAtomicLoad(out, instr)
+	case PseudoAtomicStore:
+		s.ExpandAtomicStore(out, instr)
 	default:
 		out.Append(instr)
 	}
@@ -58,7 +81,8 @@ func (s *Selector) Expand(out *tdisel.List, instr *tdisel.Instr) error {
 }
 
 var tdgoRoles = tdisel.Roles{
-	Reserved:      []tdrt.Reg{},
+	Reserved:      []tdrt.Reg{X0, X1, X2, X3, X4},
+	StackPointer:  X2,
 	Copy:          COPY,
 	ImplicitDef:   IMPLICIT_DEF,
 	CopyToClass:   COPY_TO_REGCLASS,

@@ -11,12 +11,68 @@ import "github.com/tdgo/tdgo/targets/riscv"
 type Selector struct{ riscv.Selector }
 
 // The generated constants that the hooks use.
+//
+//nolint:revive // They are named as their records are.
 const (
-	ADDI  = riscv.ADDI
-	ADDIW = riscv.ADDIW
-	LUI   = riscv.LUI
-	SLLI  = riscv.SLLI
-	SRLI  = riscv.SRLI
-	X0    = riscv.X0
-	XORI  = riscv.XORI
+	ADD               = riscv.ADD
+	ADDI              = riscv.ADDI
+	ADDIW             = riscv.ADDIW
+	AND               = riscv.AND
+	ANDI              = riscv.ANDI
+	BEQ               = riscv.BEQ
+	BGE               = riscv.BGE
+	BGEU              = riscv.BGEU
+	BLT               = riscv.BLT
+	BLTU              = riscv.BLTU
+	BNE               = riscv.BNE
+	FENCE             = riscv.FENCE
+	FLD               = riscv.FLD
+	FLW               = riscv.FLW
+	FPR32             = riscv.FPR32
+	FPR32C            = riscv.FPR32C
+	FPR64             = riscv.FPR64
+	FPR64C            = riscv.FPR64C
+	FSD               = riscv.FSD
+	FSGNJ_D           = riscv.FSGNJ_D
+	FSGNJ_S           = riscv.FSGNJ_S
+	FSW               = riscv.FSW
+	GPR               = riscv.GPR
+	JR                = riscv.JR
+	J_WIDE            = riscv.J_WIDE
+	LB                = riscv.LB
+	LD                = riscv.LD
+	LH                = riscv.LH
+	LLA               = riscv.LLA
+	LR_D              = riscv.LR_D
+	LR_W              = riscv.LR_W
+	LUI               = riscv.LUI
+	LW                = riscv.LW
+	OR                = riscv.OR
+	PseudoPartAdd     = riscv.PseudoPartAdd
+	PseudoPartAnd     = riscv.PseudoPartAnd
+	PseudoPartCmpSwap = riscv.PseudoPartCmpSwap
+	PseudoPartMax     = riscv.PseudoPartMax
+	PseudoPartMaxU    = riscv.PseudoPartMaxU
+	PseudoPartMin     = riscv.PseudoPartMin
+	PseudoPartMinU    = riscv.PseudoPartMinU
+	PseudoPartNand    = riscv.PseudoPartNand
+	PseudoPartOr      = riscv.PseudoPartOr
+	PseudoPartSwap    = riscv.PseudoPartSwap
+	PseudoPartXor     = riscv.PseudoPartXor
+	SB                = riscv.SB
+	SC_D              = riscv.SC_D
+	SC_W              = riscv.SC_W
+	SD                = riscv.SD
+	SH                = riscv.SH
+	SH2ADD            = riscv.SH2ADD
+	SLL               = riscv.SLL
+	SLLI              = riscv.SLLI
+	SLLW              = riscv.SLLW
+	SRL               = riscv.SRL
+	SRLI              = riscv.SRLI
+	SRLW              = riscv.SRLW
+	SW                = riscv.SW
+	X0                = riscv.X0
+	XOR               = riscv.XOR
+	XORI              = riscv.XORI
 )
