@@ -6,3 +6,4 @@
 package tdgo
 
 //go:generate go run ./gen/tdgo -target riscv -o targets/riscv
+//go:generate go run ./gen/tdgo -target x86 -o targets/x86

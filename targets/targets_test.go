@@ -11,7 +11,7 @@ import (
 )
 
 func TestNamesAndRoots(t *testing.T) {
-	if got, want := targets.Names(), []string{"riscv"}; !slices.Equal(got, want) {
+	if got, want := targets.Names(), []string{"riscv", "x86"}; !slices.Equal(got, want) {
 		t.Errorf("Names() = %q, want %q", got, want)
 	}
 	if got, ok := targets.Root("riscv"); got != "riscv/RISCV.td" || !ok {

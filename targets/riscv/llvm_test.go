@@ -1,58 +1,9 @@
 package riscv_test
 
 import (
-	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/tblgentest"
 )
 
-var (
-	patternPair    = regexp.MustCompile(`(Src: .*)\n[ /]*(Dst: .*)`)
-	anonymousName  = regexp.MustCompile(`anonymous_\d+`)
-	sourcePosition = regexp.MustCompile(`(?m)^At: .*$`)
-)
-
-func printPatterns(t *testing.T, args ...string) string {
-	t.Helper()
-	return string(testenv.Run(t, "go", append([]string{"run", "github.com/tdgo/tdgo/gen/tdgo", "-print-patterns"}, args...)...))
-}
-
-// pairs returns the source and result of each pattern in a listing, sorted.
-func pairs(listing string) []string {
-	var found []string
-	for _, match := range patternPair.FindAllStringSubmatch(listing, -1) {
-		found = append(found, match[1]+"\n"+match[2])
-	}
-	slices.Sort(found)
-	return found
-}
-
-func TestPatternsAgreeWithLLVM(t *testing.T) {
-	includes := testenv.LLVMIncludeDir(t)
-	onLLVM := printPatterns(t, "-I", includes, "RISCV.td")
-
-	t.Run("the same pairs as llvm-tblgen", func(t *testing.T) {
-		want := pairs(string(testenv.Run(t, "llvm-tblgen-22", "-gen-dag-isel", "-I", includes, "RISCV.td")))
-		if len(want) == 0 {
-			t.Fatal("found no pattern in the output of llvm-tblgen")
-		}
-		if diff := cmp.Diff(want, pairs(onLLVM)); diff != "" {
-			t.Errorf("(-llvm-tblgen +tdgo):\n%s", diff)
-		}
-	})
-
-	t.Run("the same list on the prelude", func(t *testing.T) {
-		lines := func(listing string) []string {
-			listing = anonymousName.ReplaceAllString(listing, "anonymous")
-			return strings.Split(sourcePosition.ReplaceAllString(listing, ""), "\n")
-		}
-		if diff := cmp.Diff(lines(onLLVM), lines(printPatterns(t, "-target", "riscv"))); diff != "" {
-			t.Errorf("(-LLVM's includes +prelude):\n%s", diff)
-		}
-	})
-}
+func TestPatternsAgreeWithLLVM(t *testing.T) { tblgentest.ComparePatterns(t, "riscv") }

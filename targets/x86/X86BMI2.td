@@ -1,0 +1,50 @@
+// BMI2: shifts and multiplication with free registers and no effect on the flags.
+
+// tdgo:go
+
+// reg = name(source, the low byte of vvvv).
+class ByCount<Width w, int opcode, string name, Source s>
+    : IntInst<w, opcode, name, (outs w.RC:$reg), !con(s.Ins, (ins GR8_Resized:$vvvv)),
+              "${vvvv:"#w.Bits#"}, "#s.Asm#", $reg"> {
+  let mayLoad = s.Loads;
+}
+
+multiclass FreeShift<SDNode op, string name, int prefix> {
+  let Predicates = [HasBMI2] in foreach w = LongWidths in foreach s = w.RegOrMem in {
+    defvar end = w.Bits#"r"#s.Suffix#"r";
+    def end : ByCount<w, 0x0F38F7, name, s>, VEX<prefix>;
+    foreach n = Counts<w>.Each in let AddedComplexity = 1 in
+    def : Pat<(op s.Match, n), (!cast<Instruction>(NAME#end) s.Use, GR8:$n)>;
+  }
+}
+defm SHLX : FreeShift<shl, "shlx", 0x66>;
+defm SHRX : FreeShift<srl, "shrx", 0xF2>;
+defm SARX : FreeShift<sra, "sarx", 0xF3>;
+
+def Opposite32 : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, -Imm&31) }]>;
+def Opposite64 : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, -Imm&63) }]>;
+
+let Predicates = [HasBMI2] in foreach w = LongWidths in {
+  foreach s = w.RegOrMem in {
+    let mayLoad = s.Loads in
+    def RORX#w.Bits#"r"#s.Suffix#"i" : IntInst<w, 0x0F3AF0, "rorx", (outs w.RC:$reg), !con(s.Ins, (ins imm8:$imm)),
+                                               "$imm, "#s.Asm#", $reg">, VEX<0xF2>;
+    defvar rorx = !cast<Instruction>("RORX"#w.Bits#"r"#s.Suffix#"i");
+    let AddedComplexity = 1 in {
+      def : Pat<(rotr s.Match, (i8 imm:$i)), (rorx s.Use, imm:$i)>;
+      def : Pat<(rotl s.Match, (i8 imm:$i)), (rorx s.Use, (!cast<SDNodeXForm>("Opposite"#w.Bits) imm:$i))>;
+    }
+
+    // Clears the bits from some number up. Unlike a shift, it does not mask that number.
+    def BZHI#w.Bits#"r"#s.Suffix#"r" : ByCount<w, 0x0F38F5, "bzhi", s>, VEX, ClobbersFlags;
+    foreach mask = [(add (shl 1, GR8:$n), -1), (not (shl -1, GR8:$n))] in let AddedComplexity = 1 in
+    def : Pat<(and s.Match, mask), (!cast<Instruction>("BZHI"#w.Bits#"r"#s.Suffix#"r") s.Use, GR8:$n)>;
+  }
+
+  // Given one register for both halves of the product of D and rm, it keeps the high one.
+  defvar D = !cast<RegisterClass>("GR"#w.Bits#"_D");
+  let VexAt = 1 in
+  def MULX#w.Bits#rr : IntInst<w, 0x0F38F6, "mulx", (outs w.RC:$reg), (ins D:$factor, w.RC:$rm), "$rm, $reg, $reg">, VEX<0xF2>;
+  let AddedComplexity = 1 in
+  def : Pat<(mulhu w.RC:$a, w.RC:$b), (!cast<Instruction>("MULX"#w.Bits#"rr") w.RC:$a, w.RC:$b)>;
+}

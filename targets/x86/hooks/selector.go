@@ -1,0 +1,107 @@
+// Package hooks is the part of the x86-64 target that no pattern can express.
+//
+// It is not for importing. tdgo copies its other files into each package that
+// it generates for this target; this one stands in for the generated names, so
+// that the hooks can be compiled and checked where they are.
+package hooks
+
+import (
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+// Selector stands in for the generated type.
+type Selector struct {
+	DAG       *runtime.DAG
+	Subtarget struct{ HasAVX bool }
+
+	isel.Target
+	AppendOperand func(text []byte, o isel.Operand) []byte
+}
+
+// Format stands in for the generated type. X86Formats.td explains its fields.
+type Format struct {
+	Opcode, Map, Prefix, Digit, ImmBytes                           uint8
+	HasFixedModRM, Lock, Narrow, Wide, Vex, HasByteRegister, Swaps bool
+	RegAt, RmAt, MemAt, PoolAt, VexAt, LowAt, ImmAt, TargetAt      uint8
+	ByteOpcode, AccumulatorOpcode, OneOpcode, ReversedOpcode       uint8
+}
+
+// The generated registers that the hooks use.
+const (
+	RAX runtime.Reg = iota + 1
+	RCX
+	RDX
+	RBX
+	RSP
+	RBP
+	RSI
+	RDI
+	R8
+	R9
+	R10
+	R11
+	R12
+	R13
+	R14
+	R15
+	RIP
+	EFLAGS
+)
+
+// The generated sub-register indices.
+const (
+	Sub_8bit runtime.SubRegIndex = iota + 1
+	Sub_16bit
+	Sub_32bit
+)
+
+// The generated nodes and instructions that the hooks use.
+const (
+	X86ISD_OVERFLOWED = runtime.FirstTargetNode + iota
+	X86ISD_SADDO
+	X86ISD_SMULO
+	X86ISD_SSUBO
+	X86ISD_UADDO
+	X86ISD_UMULO
+	X86ISD_USUBO
+	AND64rr
+	CMOV64rr
+	CMP16rr
+	CMP32rr
+	CMP64rr
+	CMP8rr
+	JCC
+	JMP32
+	JMP64r
+	LEA64r
+	LOCK_CMPXCHG16mr
+	LOCK_CMPXCHG32mr
+	LOCK_CMPXCHG64mr
+	LOCK_CMPXCHG8mr
+	MOV16mr
+	MOV16rm
+	MOV16rr
+	MOV32mr
+	MOV32rm
+	MOV32rr
+	MOV64mr
+	MOV64rm
+	MOV64rr
+	MOV8mr
+	MOV8rm
+	MOV8rr
+	MOVAPSrr
+	MOVSDmr
+	MOVSDrm
+	MOVSSmr
+	MOVSSrm
+	NOT64r
+	OR64rr
+	VMOVAPSrr
+	VMOVSDmr
+	VMOVSDrm
+	VMOVSSmr
+	VMOVSSrm
+	XOR64rr
+)
