@@ -36,7 +36,8 @@ func pairs(listing string) []string {
 		found = append(found, match[1]+"\n"+match[2])
 	}
 	slices.Sort(found)
-	return found
+	// LLVM lists a source that is just a ComplexPattern once for each node that it can match.
+	return slices.CompactFunc(found, func(a, b string) bool { return a == b && !strings.HasPrefix(a, "Src: (") })
 }
 
 // ComparePatterns checks that tdgo and llvm-tblgen infer the same patterns for a
