@@ -1,4 +1,157 @@
 package emit
 
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/runtime"
+	tdisel "github.com/tdgo/tdgo/runtime/isel"
+)
+
+const (
+	legalTableVar    = goname.Reserved + "LegalTable"
+	legalHooksType   = goname.Reserved + "LegalHooks"
+	legalizerField   = goname.Reserved + "Legalizer"
+	conditionsMethod = goname.Reserved + "LegalConditions"
+)
+
 // legalizerParts returns the parts that say what is legal.
-func (b *Backend) legalizerParts() []part { return nil }
+func (b *Backend) legalizerParts() []part {
+	pos := b.tree.Target.Pos
+	b.names.global(legalTableVar, pos)
+	b.names.global(legalHooksType, pos)
+	for _, name := range []string{"Legalize", "Promised", legalizerField, conditionsMethod} {
+		b.names.member(name, pos)
+	}
+	return []part{{
+		name:    "legal",
+		declare: b.declareLegalizer,
+		sketch:  func(f *jen.File) { declareLegalize(f, []jen.Code{jen.Panic(jen.Nil())}, []jen.Code{jen.Panic(jen.Nil())}) },
+		fields:  []jen.Code{jen.Id(legalizerField).Add(isel("Legalizer"))},
+	}}
+}
+
+func declareLegalize(f *jen.File, legalize, promised []jen.Code) {
+	f.Add(comment("Legalize simplifies dag, and rewrites it in operations that Select has"))
+	f.Add(comment("patterns for. Nodes and values from before the call must not be used after it."))
+	f.Add(comment("The error is an *isel.LegalizeError if the subtarget cannot do an operation,"))
+	f.Add(comment("and a *runtime.BuildError if dag is malformed."))
+	f.Add(method("Legalize"), qualified("(dag *runtime.DAG) error")).Block(legalize...).Line()
+	f.Add(comment("Promised returns the operations that the description promises on s.Subtarget."))
+	f.Add(method("Promised"), qualified("() []isel.Form")).Block(promised...).Line()
+}
+
+func (b *Backend) declareLegalizer(f *jen.File) {
+	ask := jen.Op("holds := s." + conditionsMethod + "()")
+	declareLegalize(f, []jen.Code{
+		jen.Op("s.Reset(dag)"), ask,
+		jen.Return(jen.Op("s." + legalizerField + ".Legalize(dag, &" + legalTableVar + ", holds[:], (*" + legalHooksType + ")(s))")),
+	}, []jen.Code{ask, jen.Return(jen.Op(legalTableVar + ".Promised(holds[:])"))})
+
+	var answers []jen.Code
+	for i, q := range b.legal.Questions {
+		calls := []jen.Code{jen.True()}
+		for j, condition := range q.All {
+			calls = append(calls[:j], jen.Id("s").Dot(condition.Name).Call())
+		}
+		answer := joined("&&", calls)
+		if q.IsNegated {
+			answer = jen.Op("!").Parens(answer)
+		}
+		answers = append(answers, number(i).Op(":").Add(answer))
+	}
+	array := func() *jen.Statement { return jen.Index(number(len(answers))).Bool() }
+	f.Add(method(conditionsMethod)).Params().Add(array()).Block(jen.Return(array().Add(lines(answers)))).Line()
+
+	f.Type().Id(legalHooksType).Id("Selector").Line()
+	declareLegalHooks(f, "Lower", "isel.Results", "isel.Results{}", b.legal.Lowers)
+	declareLegalHooks(f, "Accepts", "bool", "false", b.legal.Tests)
+	b.declareLegalTable(f)
+}
+
+// declareLegalHooks declares a method of isel.Hooks.
+func declareLegalHooks(f *jen.File, name, result, zero string, methods []*tree.Func) {
+	var cases, body []jen.Code
+	for i, m := range methods {
+		cases = append(cases, jen.Case(number(i)).Block(jen.Return(jen.Op("(*Selector)(h)").Dot(m.Name).Call(jen.Id("n")))))
+	}
+	if len(cases) > 0 {
+		body = append(body, jen.Switch(jen.Id("method")).Block(cases...))
+	}
+	f.Func().Params(jen.Id("h").Op("*").Id(legalHooksType)).Id(name).Add(qualified("(method int, n *runtime.SDNode) " + result)).
+		Block(append(body, jen.Return(qualified(zero)))...).Line()
+}
+
+func (b *Backend) declareLegalTable(f *jen.File) {
+	var conditions, facts, promises []jen.Code
+	for i, feature := range b.legal.Conditions {
+		conditions = append(conditions, number(i).Op(":").Lit(feature))
+	}
+	for _, fact := range b.legal.Facts {
+		facts = append(facts, b.legalFact(fact))
+	}
+	for _, p := range b.legal.Promises {
+		var fields literalFields
+		fields.addList("When", jen.Int(), mapped(p.When, number))
+		fields.addList("Types", rt("MVT"), mapped(p.Types, func(t runtime.MVT) *jen.Statement { return rtConst(t) }))
+		fields.addList("Only", rt("Opcode"), mapped(p.Only, b.legalOpcode))
+		fields.addList("Except", rt("Opcode"), mapped(p.Except, b.legalOpcode))
+		promises = append(promises, lines(fields))
+	}
+	f.Var().Id(legalTableVar).Op("=").Add(isel("LegalTable"), lines([]jen.Code{
+		field("Conditions", jen.Index().String().Add(lines(conditions))),
+		field("Facts", jen.Index().Add(isel("Fact"), lines(facts))),
+		field("Promises", jen.Index().Add(isel("Promise"), lines(promises))),
+	}))
+}
+
+// literalFields collects the fields of a composite literal that are not zero.
+type literalFields []jen.Code
+
+func (l *literalFields) add(isSet bool, name string, value jen.Code) {
+	if isSet {
+		*l = append(*l, field(name, value))
+	}
+}
+
+func (l *literalFields) addList(name string, element jen.Code, values []jen.Code) {
+	l.add(len(values) > 0, name, jen.Index().Add(element).Values(values...))
+}
+
+func mapped[T any](list []T, code func(T) *jen.Statement) (codes []jen.Code) {
+	for _, x := range list {
+		codes = append(codes, code(x))
+	}
+	return codes
+}
+
+func (b *Backend) legalFact(fact tdisel.Fact) jen.Code {
+	var fields literalFields
+	fields.add(true, "Kind", isel(fact.Kind.String()))
+	fields.addList("When", jen.Int(), mapped(fact.When, number))
+	fields.add(fact.With != runtime.NoType, "With", rtConst(fact.With))
+	fields.add(fact.Lacks != 0, "Lacks", number(int(fact.Lacks)))
+	fields.add(fact.Under != tdisel.Form{}, "Under", isel("Form").Add(b.legalForm(fact.Under)))
+	fields.add(fact.Wide != runtime.NoOpcode, "Wide", b.legalOpcode(fact.Wide))
+	fields.add(fact.Method != 0, "Method", number(fact.Method))
+	fields.add(true, "Forms", jen.Index().Add(isel("Form"), lines(mapped(fact.Forms, b.legalForm))))
+	return jen.Values(fields...)
+}
+
+func (b *Backend) legalForm(f tdisel.Form) *jen.Statement {
+	var fields literalFields
+	fields.add(f.Op != runtime.NoOpcode, "Op", b.legalOpcode(f.Op))
+	fields.add(f.Type != runtime.NoType, "Type", rtConst(f.Type))
+	fields.add(f.From != runtime.NoType, "From", rtConst(f.From))
+	fields.add(f.Ext != runtime.NoExt, "Ext", rtConst(f.Ext))
+	fields.add(f.Op == runtime.SetCC && f.From != runtime.NoType, "Cond", rtConst(f.Cond))
+	return jen.Values(fields...)
+}
+
+func (b *Backend) legalOpcode(op runtime.Opcode) *jen.Statement {
+	if kind := b.legal.Node(op); kind != nil {
+		return b.names.opcode(kind)
+	}
+	return rtConst(op)
+}

@@ -39,3 +39,6 @@ func (t *Tree) Mode(m *model.Mode) *Mode { return t.builder.newLowering(nil).use
 
 // NodeKind returns the kind of node that a record describes.
 func (t *Tree) NodeKind(node *model.SDNode) *NodeKind { return t.builder.kinds[node.Opcode] }
+
+// OperandIndex returns where child i of a source node is among the operands in a DAG, its chain included.
+func (t *Tree) OperandIndex(n *model.Node, i int) int { return t.NodeKind(n.SDNode).operandIndex(n, i) }

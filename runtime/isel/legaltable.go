@@ -1,7 +1,9 @@
 package isel
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	rt "github.com/tdgo/tdgo/runtime"
 )
@@ -21,6 +23,10 @@ type Fact struct {
 	Kind  FactKind
 	When  []int // indices in Conditions
 	Forms []Form
+
+	// With, if set, is the only type that the fact holds with: that of a count,
+	// of a boolean, or of the integers of the node Wide.
+	With rt.MVT
 
 	Lacks  Orderings // of Selected: those that the fact does not cover
 	Under  Form      // of SelectedUnder
@@ -43,6 +49,15 @@ const (
 	Offered                        // Hooks.Lower sees it first; a form with no Type stands for all
 	Taken                          // the same, and the hook never declines
 )
+
+// String returns the name of k's constant.
+func (k FactKind) String() string {
+	names := strings.Fields("InRegisters BooleanType ShiftCountType Selected SelectedUnder Tested Widened Offered Taken")
+	if int(k) >= len(names) {
+		return fmt.Sprintf("FactKind(%d)", k)
+	}
+	return names[k]
+}
 
 // Orderings is a set that has bit i for runtime.Ordering i.
 type Orderings uint8

@@ -113,35 +113,58 @@ func (t *LegalTable) Plan(holds []bool) *Plan {
 		choices: map[formKey]*choice{}, covered: map[formKey]Orderings{},
 		widened: map[formKey]rt.Opcode{}, contexts: map[[2]formKey]bool{},
 	}
-	for i := range t.Facts {
-		if fact := &t.Facts[i]; allHold(fact.When, holds) {
-			for _, f := range fact.Forms {
-				p.learn(fact, f)
-			}
-		}
-	}
+	t.eachFact(holds, p.types.learn)
 	if !p.types.isLegal(p.types.boolean) {
 		p.types.boolean = p.types.pointer
 	}
 	if !p.types.isLegal(p.types.count) {
 		p.types.count = rt.NoType
 	}
+	t.eachFact(holds, p.learn)
 	return p
 }
 
+func (t *LegalTable) eachFact(holds []bool, learn func(*Fact, Form)) {
+	for i := range t.Facts {
+		if fact := &t.Facts[i]; allHold(fact.When, holds) {
+			for _, f := range fact.Forms {
+				learn(fact, f)
+			}
+		}
+	}
+}
+
+func (r *typeRules) learn(fact *Fact, f Form) {
+	switch {
+	case fact.Kind == InRegisters && f.Type.Bits() > 1:
+		if r.legal[f.Type] = true; isIntegerType(f.Type) {
+			r.pointer = max(r.pointer, f.Type)
+		}
+	case fact.Kind == BooleanType:
+		r.boolean = f.Type
+	case fact.Kind == ShiftCountType:
+		r.count = f.Type
+	}
+}
+
+// with returns the type that a fact about f must have been stated with.
+func (r *typeRules) with(kind FactKind, f Form) rt.MVT {
+	switch held := f.registerTypes(); {
+	case kind == Widened && r.isNarrow(held[0]):
+		return r.holder(held[0])
+	case kind == Widened:
+		return r.holder(held[1])
+	case f.shape() == shapeShift:
+		return r.countType(f.Type)
+	}
+	return r.boolean
+}
+
 func (p *Plan) learn(fact *Fact, f Form) {
+	if fact.With != rt.NoType && fact.With != p.types.with(fact.Kind, f) {
+		return
+	}
 	switch fact.Kind {
-	case InRegisters:
-		if f.Type.Bits() > 1 {
-			p.types.legal[f.Type] = true
-		}
-		if isIntegerType(f.Type) && f.Type != rt.I1 {
-			p.types.pointer = max(p.types.pointer, f.Type)
-		}
-	case BooleanType:
-		p.types.boolean = f.Type
-	case ShiftCountType:
-		p.types.count = f.Type
 	case Selected:
 		p.covered[f.key()] |= ^fact.Lacks
 	case SelectedUnder:

@@ -33,8 +33,8 @@ class PromoteTo<SDNode node, ValueType narrow, SDNode wide> {
   SDNode Wide = wide;
 }
 
-// Offers nodes of one kind to a Go method, before they or their operands are
-// promoted or expanded:
+// Offers nodes of one kind to a Go method, before they are promoted or
+// expanded:
 //
 //   func (s *Selector) Method(n *runtime.SDNode) isel.Results
 //
