@@ -54,7 +54,7 @@ func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int
 
 func (g *generation) prove() tdfront.Diagnostics {
 	defer g.phase("prove the promises")()
-	return g.legal.Findings
+	return g.legal.Prove()
 }
 
 // vetGo adds to findings the Go blocks and hooks that do not type-check in the package.

@@ -20,8 +20,9 @@ type Selector struct {
 	DAG       *tdrt.DAG // the one being selected
 	State     struct{}  // declare a type SelectorState to have one of your own here
 
-	tdgoRewriter tdisel.Rewriter
-	tdgoScratch  tdmc.Scratch
+	tdgoRewriter  tdisel.Rewriter
+	tdgoScratch   tdmc.Scratch
+	tdgoLegalizer tdisel.Legalizer
 }
 
 // Select turns every live node of dag into instructions. The error is a
