@@ -1,6 +1,7 @@
 package tdfront
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ type Records struct {
 	globals     map[string]value.Value
 	diagnostics Diagnostics
 	sortedDefs  func() []*Record
-	instances   func() map[*value.Record][]*Record // of each class, in the order of definition
+	lineages    func() map[*value.Lineage][]*Record // the defs that have each
 }
 
 func newRecords(d eval.Description, sources *sources, diagnostics Diagnostics) *Records {
@@ -29,8 +30,8 @@ func newRecords(d eval.Description, sources *sources, diagnostics Diagnostics) *
 	for i, r := range d.Store.Records() {
 		rs.records[i] = Record{rs, r}
 	}
-	rs.sortedDefs = sync.OnceValue(func() []*Record { return sortedByName(rs.filter(false), strings.Compare) })
-	rs.instances = sync.OnceValue(rs.findInstances)
+	rs.sortedDefs = sync.OnceValue(func() []*Record { return sortedBy(rs.filter(false), (*Record).Name, strings.Compare) })
+	rs.lineages = sync.OnceValue(rs.groupByLineage)
 	return rs
 }
 
@@ -58,34 +59,41 @@ func (rs *Records) filter(classes bool) (list []*Record) {
 	return list
 }
 
-func (rs *Records) findInstances() map[*value.Record][]*Record {
-	instances := map[*value.Record][]*Record{}
+func (rs *Records) groupByLineage() map[*value.Lineage][]*Record {
+	groups := map[*value.Lineage][]*Record{}
 	for _, def := range rs.filter(false) {
-		for _, class := range def.record.Lineage.Ancestors {
-			if list := instances[class]; len(list) == 0 || list[len(list)-1] != def {
-				instances[class] = append(list, def)
+		groups[def.record.Lineage] = append(groups[def.record.Lineage], def)
+	}
+	return groups
+}
+
+// instances returns a new slice of the defs of a class, in no order.
+func (rs *Records) instances(name string) (defs []*Record) {
+	if class := rs.classes[name]; class != nil {
+		for lineage, group := range rs.lineages() {
+			if slices.Contains(lineage.Ancestors, class) {
+				defs = value.Append(defs, group...)
 			}
 		}
 	}
-	return instances
+	return defs
 }
 
-// sortedByName returns a sorted copy of list.
-func sortedByName(list []*Record, compare func(a, b string) int) []*Record {
-	type named struct {
-		name   string
+// sortedBy sorts list by keys that it works out once, and returns it.
+func sortedBy[K any](list []*Record, key func(*Record) K, compare func(a, b K) int) []*Record {
+	type keyed struct {
+		key    K
 		record *Record
 	}
-	keyed := make([]named, len(list))
+	pairs := make([]keyed, len(list))
 	for i, r := range list {
-		keyed[i] = named{r.Name(), r}
+		pairs[i] = keyed{key(r), r}
 	}
-	slices.SortFunc(keyed, func(a, b named) int { return compare(a.name, b.name) })
-	sorted := make([]*Record, len(list))
-	for i := range keyed {
-		sorted[i] = keyed[i].record
+	slices.SortFunc(pairs, func(a, b keyed) int { return compare(a.key, b.key) })
+	for i := range pairs {
+		list[i] = pairs[i].record
 	}
-	return sorted
+	return list
 }
 
 // Def returns the def with the given name, or nil.
@@ -98,13 +106,20 @@ func (rs *Records) Class(name string) *Record { return rs.wrap(rs.classes[name])
 func (rs *Records) Defs() []*Record { return slices.Clone(rs.sortedDefs()) }
 
 // Classes returns every class, sorted by the bytes of its name.
-func (rs *Records) Classes() []*Record { return sortedByName(rs.filter(true), strings.Compare) }
+func (rs *Records) Classes() []*Record {
+	return sortedBy(rs.filter(true), (*Record).Name, strings.Compare)
+}
 
 // DerivedFrom returns a new slice of the defs that inherit from class, in the
 // order of LLVM's getAllDerivedDefinitions: by name, with R2 before R10.
 // An unknown class has none.
 func (rs *Records) DerivedFrom(class string) []*Record {
-	return sortedByName(rs.instances()[rs.classes[class]], value.CompareNames)
+	return sortedBy(rs.instances(class), (*Record).Name, value.CompareNames)
+}
+
+// Instances is like DerivedFrom, but in the order of [Record.ID].
+func (rs *Records) Instances(class string) []*Record {
+	return sortedBy(rs.instances(class), (*Record).ID, cmp.Compare[int])
 }
 
 // Files returns each file that was read, roots too, in the order of reading.

@@ -34,7 +34,10 @@ func (e *Evaluator) foldDag(n *value.Node, x []value.Value) value.Value {
 		}
 		return s.Dag(withName(withPart(dag, 0, x[1]), 0, value.None))
 	case syntax.SetDagOpName:
-		return e.rename(dag, 0, x[1])
+		if s.Kind(x[1]) != value.KindString {
+			return value.None
+		}
+		return s.Dag(withName(dag, 0, x[1]))
 	}
 	i := e.dagIndex(n, dag, x[1])
 	switch {
@@ -43,7 +46,13 @@ func (e *Evaluator) foldDag(n *value.Node, x []value.Value) value.Value {
 	case n.Op() == syntax.GetDagName:
 		return nameOrUnset(dag, i)
 	case n.Op() == syntax.SetDagName:
-		return e.rename(dag, i, x[2])
+		if s.Kind(x[2]) == value.KindString {
+			return s.Dag(withName(dag, i, x[2]))
+		}
+		if x[2] != value.Unset {
+			e.warn(n.Pos, "the dag is known before the name %s is, so !setdagname leaves no name, as in LLVM", s.Excerpt(x[2]))
+		}
+		return s.Dag(withName(dag, i, value.None))
 	case n.Op() == syntax.SetDagArg:
 		return s.Dag(withPart(dag, i, x[2]))
 	case s.Convertible(s.TypeOf(dag.Parts[i]), n.Type):
@@ -69,15 +78,6 @@ func withName(dag value.Dag, i int, name value.Value) value.Dag {
 	dag.Labels = slices.Clone(dag.Labels)
 	dag.Labels[2*i] = name
 	return dag
-}
-
-func (e *Evaluator) rename(dag value.Dag, i int, name value.Value) value.Value {
-	if name == value.Unset {
-		name = value.None
-	} else if e.Store.Kind(name) != value.KindString {
-		return value.None
-	}
-	return e.Store.Dag(withName(dag, i, name))
 }
 
 // dagIndex returns the part that an index or a name selects, or -1 if the key

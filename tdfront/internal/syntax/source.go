@@ -9,7 +9,6 @@ package syntax
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -76,6 +75,7 @@ func findLineStarts(text string) []int32 {
 // A FileSet gives each byte of a description its own [Pos].
 type FileSet struct {
 	files []*File
+	bases []Pos // of the files, side by side for a quick search
 	size  int
 }
 
@@ -96,14 +96,15 @@ func (fs *FileSet) Add(name string, data []byte, includedAt Pos) (*File, error) 
 	file.Base = Pos(fs.size + len(fs.files) + 1) // each end of file has a Pos too
 	file.IncludedAt = includedAt
 	fs.size += size
-	fs.files = append(fs.files, file)
+	fs.files, fs.bases = append(fs.files, file), append(fs.bases, file.Base)
 	return file, nil
 }
 
 // Index returns how many files were added before the one that holds pos, or
 // -1 for NoPos.
 func (fs *FileSet) Index(pos Pos) int {
-	return sort.Search(len(fs.files), func(i int) bool { return fs.files[i].Base > pos }) - 1
+	i, _ := slices.BinarySearch(fs.bases, pos+1)
+	return i - 1
 }
 
 // SameLine reports whether a and b are on one line.

@@ -298,11 +298,12 @@ func (s *Store) summarize(n *Node, hasher Hasher, operands []Value) (mask Mask, 
 	if n.Kind != KindBits && n.Kind != KindList {
 		n.flags &^= incomplete
 	}
-	return mask | s.ownNeeds(n, operands), isOpen || n.Kind >= KindVar
+	return s.withOwnNeeds(mask, n, operands), isOpen || n.Kind >= KindVar
 }
 
-// ownNeeds returns what n itself waits for, and sets its own flags.
-func (s *Store) ownNeeds(n *Node, operands []Value) Mask {
+// withOwnNeeds returns what n waits for, given what its operands do, and sets
+// its own flags.
+func (s *Store) withOwnNeeds(mask Mask, n *Node, operands []Value) Mask {
 	switch n.Kind {
 	case KindVar:
 		return n.Symbol().Mask()
@@ -312,7 +313,7 @@ func (s *Store) ownNeeds(n *Node, operands []Value) Mask {
 	case KindOp:
 		switch n.Op() {
 		case syntax.Cast, syntax.Exists, syntax.Instances:
-			return Final
+			return mask | Final
 		case syntax.Foreach, syntax.Filter, syntax.Foldl:
 			n.flags |= hasBinder
 		case syntax.And, syntax.Or:
@@ -326,7 +327,7 @@ func (s *Store) ownNeeds(n *Node, operands []Value) Mask {
 			}
 		}
 	}
-	return 0
+	return mask
 }
 
 // Decides reports whether first settles an !and or an !or alone.
