@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -44,9 +45,14 @@ type Function struct {
 	Exits int
 	// Inputs limits how many lists of arguments are tried, if it is not 0.
 	Inputs int
+	// Examples, if there are any, are tried in place of boundary values.
+	Examples []Example
 
 	Build func(b *Builder, args []runtime.SDValue) (results []runtime.SDValue)
 }
+
+// An Example is arguments whose results are known without the interpreter, which must agree.
+type Example struct{ Args, Results []interp.Value }
 
 // A Builder is the DAG of a Function.
 type Builder struct {

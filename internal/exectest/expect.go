@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -31,6 +32,12 @@ const maxInputs = 6400
 
 // inputs returns every list of boundary values for f, or a sample if there are too many.
 func inputs(f *Function, rng *rand.Rand) (lists [][]interp.Value) {
+	for _, example := range f.Examples {
+		lists = append(lists, slices.Clone(example.Args))
+	}
+	if lists != nil {
+		return lists
+	}
 	limit, count := maxInputs, 1
 	if f.Inputs != 0 {
 		limit = f.Inputs

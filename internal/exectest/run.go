@@ -88,10 +88,13 @@ func (r *runner) add(f *Function, inMemory bool, rng *rand.Rand) error {
 		return err
 	}
 	l := &loop{f: f, inMemory: inMemory, start: len(r.data)}
-	for _, args := range inputs(f, rng) {
+	for i, args := range inputs(f, rng) {
 		t, err := o.trial(args, uint64(dataAddress+l.start+len(l.trials)*recordSize), rng)
 		if err != nil {
 			return fmt.Errorf("interpreting %v: %w", args, err)
+		}
+		if f.Examples != nil && (t == nil || !slices.Equal(t.results, f.Examples[i].Results)) {
+			return fmt.Errorf("on %v the interpreter does not give %v", args, f.Examples[i].Results)
 		}
 		if t != nil {
 			l.trials = append(l.trials, t)
