@@ -54,9 +54,9 @@ class ImmRange<int min, int max, int step = 1> {
   int Step = step;
 }
 class SignedImm<int width, int step = 1>
-    : ImmRange<!shl(-1, !sub(width, 1)), !not(!shl(-1, !sub(width, 1))), step>;
-class UnsignedImm<int width, int step = 1>
-    : ImmRange<0, !not(!shl(-1, width)), step>;
+    : ImmRange<!shl(-1, !sub(width, 1)), !sub(!shl(1, !sub(width, 1)), 1), step>;
+class UnsignedImm<int width, int step = 1> // Of up to 63 bits.
+    : ImmRange<0, !sub(!shl(1, width), 1), step>;
 
 // The value i prints as names[i]. A value whose name is "?" or absent is refused.
 class ImmNames<list<string> names> {
