@@ -76,10 +76,7 @@ func NewStore(ctx context.Context, allowance Allowance) *Store {
 }
 
 // Freeze ends the making of values, and frees what only that needs.
-func (s *Store) Freeze() {
-	println("steps", s.steps/1000000, "mem", s.memory>>20)
-	s.interner, s.ctx = nil, nil
-}
+func (s *Store) Freeze() { s.interner, s.ctx = nil, nil }
 
 // A Symbol is an interned name.
 type Symbol uint32
