@@ -89,6 +89,9 @@ func (d *DAG) Err() error { return d.err }
 // Len returns how many nodes have been made, dead ones too. Every ID is less.
 func (d *DAG) Len() int { return int(d.nodes.count) }
 
+// At returns the node with an ID less than Len. Until selection, a node's operands have lower IDs.
+func (d *DAG) At(id NodeID) *SDNode { return d.nodes.at(uint32(id)) }
+
 // A BuildError reports a malformed DAG.
 type BuildError struct {
 	Tag     Tag
