@@ -120,7 +120,7 @@ func (c *Combiner) simplify(n term) term {
 	case runtime.BSwap, runtime.BitReverse, runtime.FNeg, runtime.Bitcast:
 		return c.first(n, (*Combiner).undo, (*Combiner).foldFloat)
 	case runtime.SignExtend, runtime.ZeroExtend, runtime.AnyExtend:
-		return c.first(n, (*Combiner).extendTwice, (*Combiner).extendTruncated, (*Combiner).weakenExtension)
+		return c.first(n, (*Combiner).extendTwice, (*Combiner).extendTruncated, (*Combiner).testAsValue, (*Combiner).weakenExtension)
 	case runtime.Truncate:
 		return c.first(n, (*Combiner).truncate, (*Combiner).narrow)
 	case runtime.SignExtendInReg:

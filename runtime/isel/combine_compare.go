@@ -136,8 +136,14 @@ func (c *Combiner) narrowComparison(n term) term {
 	return term{}
 }
 
+// testAsValue makes a number of a bit without comparing, where a number is what is wanted.
 func (c *Combiner) testAsValue(n term) term {
-	if c.use.isCondition {
+	switch {
+	case n.op() == runtime.SignExtend && n.x().Type == runtime.I1:
+		return c.negate(c.resize(runtime.ZeroExtend, n.Type, c.testedBit(n.x())))
+	case n.isExtension():
+		return c.resize(runtime.ZeroExtend, n.Type, c.testedBit(n.x()))
+	case c.use.isCondition || n.Type == runtime.I1:
 		return term{}
 	}
 	return c.resize(runtime.ZeroExtend, n.Type, c.testedBit(n))

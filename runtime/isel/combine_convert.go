@@ -59,7 +59,9 @@ func (c *Combiner) truncate(n term) term {
 func (c *Combiner) narrow(n term) term {
 	wide := n.x()
 	op, x, y := wide.op(), wide.x(), wide.y()
-	isNarrow := func(t term) bool { return t.isExtension() && t.x().width() <= n.width() }
+	isNarrow := func(t term) bool {
+		return t.isExtension() && t.x().width() <= n.width() || t.op() == runtime.Load && t.Node.Mem.Type == n.Type
+	}
 	switch op {
 	case runtime.Add, runtime.Sub, runtime.Mul, runtime.And, runtime.Or, runtime.Xor:
 		if c.sole(wide) && c.isNative(op, n.Type) && (isNarrow(x) || isNarrow(y) || isLiteral(y)) {

@@ -10,7 +10,7 @@ import (
 func (c *Combiner) divideNaturals(n term) term {
 	x, y := n.x(), n.y()
 	switch {
-	case !isLiteral(y) || !c.about(x).isNatural() || !c.about(y).isNatural():
+	case !isLiteral(y) || y.is(0) || !c.about(x).isNatural() || !c.about(y).isNatural():
 	case n.op() == runtime.SDiv:
 		return c.binary(runtime.UDiv, x, y)
 	case n.op() == runtime.SRem:

@@ -50,8 +50,12 @@ func (c *Combiner) absorb(n term) term {
 // mask turns the masking of an extension into a zero extension.
 func (c *Combiner) mask(n term) term {
 	x, k, ok := n.with(runtime.And)
-	if ok && x.isExtension() && k == x.x().ones() && c.sole(x) {
-		return c.node(runtime.ZeroExtend, n.Type, x.x())
+	switch narrow := x.x(); {
+	case !ok || !x.isExtension() || !c.sole(x) || k > narrow.ones():
+	case k == narrow.ones():
+		return c.node(runtime.ZeroExtend, n.Type, narrow)
+	case narrow.Type == runtime.I32 && c.isNative(runtime.And, narrow.Type):
+		return c.node(runtime.ZeroExtend, n.Type, c.binaryBy(runtime.And, narrow, k))
 	}
 	return term{}
 }

@@ -14,7 +14,7 @@ type usage struct {
 	user        *runtime.SDNode // one of them, and one that extends it if there is such
 	users       int32
 	isLive      bool
-	isCondition bool // of a select or branch
+	isCondition bool // of a select or branch, or part of one
 }
 
 // survey finds the usage of each node.
@@ -34,7 +34,10 @@ func (c *Combiner) survey() {
 			}
 			use.bits |= demandedBits(n, i, c.usage[id].bits&n.ones())
 			use.users++
-			use.isCondition = use.isCondition || n.op() == runtime.Select && i == 0 || n.op() == runtime.BrCond
+			isLogic := runtime.And <= n.op() && n.op() <= runtime.Xor
+			if n.op() == runtime.Select && i == 0 || n.op() == runtime.BrCond || isLogic && c.usage[id].isCondition {
+				use.isCondition = true
+			}
 			if use.user == nil || n.isExtension() || n.op() == runtime.SignExtendInReg {
 				use.user = n.Node
 			}
