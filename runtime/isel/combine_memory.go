@@ -20,7 +20,7 @@ func (c *Combiner) rewriteWhole(old *runtime.SDNode, operands, results []runtime
 		first = c.store(old.Mem, operands[0], term(operands[1]), operands[2])
 	case op == runtime.BrCond && term(operands[1]).is(0):
 		first = term(operands[0])
-	case op == runtime.BrCond && term(operands[1]).is(1):
+	case op == runtime.BrCond && term(operands[1]).is(1) && c.allows(Form{Op: runtime.Br}):
 		first = c.node(runtime.Br, runtime.Chain, term(operands[0]), term(operands[2]))
 	}
 	if !first.exists() || len(results) > 1 && !second.exists() {

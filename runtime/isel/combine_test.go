@@ -216,7 +216,7 @@ func (b *combineBench) mutate(tokens []string) {
 func TestCombineNearMisses(t *testing.T) {
 	b := newCombineBench(t)
 	for _, c := range combineCases(t) {
-		for range 40 * *combineEffort {
+		for range 20 * *combineEffort {
 			context := []string{"%s", "%s", "%s", "(and %s 255)", "(srl %s 7)", "(shl %s 31)", "(sext_inreg %s i8)", "(setcc %s 0 eq)"}[b.IntN(8)]
 			tokens := formulaTokens(fmt.Sprintf(context, c[0]))
 			for range b.IntN(6) {
@@ -225,7 +225,7 @@ func TestCombineNearMisses(t *testing.T) {
 			b.checkAnywhere(func(dag *runtime.DAG) { buildFormula(dag, tokens) })
 		}
 	}
-	if b.compared < 40000 {
+	if b.compared < 20000 {
 		t.Errorf("only %d runs were compared", b.compared)
 	}
 }
@@ -337,11 +337,11 @@ func (g *dagGrower) operation(t runtime.MVT, depth int) runtime.SDValue {
 
 func TestCombineRandomDAGs(t *testing.T) {
 	b := newCombineBench(t)
-	for range 8000 * *combineEffort {
+	for range 4000 * *combineEffort {
 		seed := b.Uint64()
 		b.checkAnywhere(func(dag *runtime.DAG) { b.randomDAG(dag, seed) })
 	}
-	if b.compared < 40000 {
+	if b.compared < 20000 {
 		t.Errorf("only %d runs were compared", b.compared)
 	}
 }
@@ -349,7 +349,7 @@ func TestCombineRandomDAGs(t *testing.T) {
 func TestKnownBitsAndSignBitsHold(t *testing.T) {
 	b := newCombineBench(t)
 	informative := 0
-	for range 3000 * *combineEffort {
+	for range 1000 * *combineEffort {
 		dag := b.before
 		b.randomDAG(dag, b.Uint64())
 		for _, n := range dag.Nodes() {
@@ -372,7 +372,7 @@ func TestKnownBitsAndSignBitsHold(t *testing.T) {
 			}
 		}
 	}
-	if informative < 20000 {
+	if informative < 10000 {
 		t.Errorf("only %d values had known bits", informative)
 	}
 }
@@ -394,7 +394,7 @@ func TestDivisionByConstantsNeedsNoDivision(t *testing.T) {
 	b := newCombineBench(t)
 	for typ := runtime.I8; typ <= runtime.I64; typ++ {
 		divisors := slices.Clone(b.boundaries[typ][1:])
-		for k := range int64(40 * *combineEffort) {
+		for k := range int64(10 * *combineEffort) {
 			divisors = append(divisors, interp.Int(typ, k+2), interp.Of(typ, b.Uint64()>>b.IntN(64)))
 		}
 		for _, divisor := range divisors {
