@@ -77,12 +77,12 @@ func freeNames(text string, isExpression bool) (names []freeName) {
 }
 
 // cutBlock trims a Go block, and cuts it where it names an imported package.
-func (b *Backend) cutBlock(f *tree.Func) (pieces []piece) {
+func cutBlock(f *tree.Func) (pieces []piece) {
 	text := strings.TrimRightFunc(f.Block.Text, unicode.IsSpace)
 	done := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
 	for _, free := range freeNames(text, f.Kind == tree.ConditionFunc) {
 		i := slices.IndexFunc(blockImports[:], func(p string) bool { return path.Base(p) == free.name })
-		if i >= 0 && free.selected != "" && !b.pkg.Declares(free.name) {
+		if i >= 0 && free.selected != "" {
 			pieces = append(pieces, piece{offset: done, text: text[done:free.start]}, piece{free.start, free.selected, blockImports[i]})
 			done = free.end
 		}

@@ -108,7 +108,7 @@ func New(t Target, pkg Package) *Backend {
 	}
 	for _, f := range b.tree.Funcs {
 		if isPasted(f) {
-			b.blocks[f] = b.cutBlock(f)
+			b.blocks[f] = cutBlock(f)
 		}
 	}
 	b.parts = slices.Concat(b.tableParts(), b.legalizerParts(), []part{b.rolesPart(), b.explainPart()})

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tdgo": main}) }
+
+// TestScripts runs each script as a user would, in a module outside the
+// checkout that requires tdgo and holds a copy of testdata/tiny.td.
+func TestScripts(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	caches, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	goCache, modCache, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, "ROOT="+root, "GOCACHE="+goCache, "GOMODCACHE="+modCache, "GOPROXY=off", "GOFLAGS=-buildvcs=false")
+			tiny, err := os.ReadFile("testdata/tiny.td")
+			if err != nil {
+				return err
+			}
+			module := fmt.Sprintf("module example.com/user\n\ngo 1.26.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", root)
+			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(module), 0o666); err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join(env.WorkDir, "tiny.td"), tiny, 0o666)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "fingerprint": fingerprint},
+	})
+}
+
+// status N command...: runs a command, which must exit with status N.
+func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
+	got := "0"
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		got = strings.TrimPrefix(err.Error(), "exit status ")
+	}
+	if got != args[0] {
+		ts.Fatalf("exit status %s, want %s", got, args[0])
+	}
+}
+
+// fingerprint dir: prints the name and hash of everything in a folder.
+func fingerprint(ts *testscript.TestScript, _ bool, args []string) {
+	dir := os.DirFS(ts.MkAbs(args[0]))
+	ts.Check(fs.WalkDir(dir, ".", func(path string, entry fs.DirEntry, err error) error {
+		var text []byte
+		if err == nil && !entry.IsDir() {
+			text, err = fs.ReadFile(dir, path)
+		}
+		fmt.Fprintf(ts.Stdout(), "%s %x\n", path, sha256.Sum256(text))
+		return err
+	}))
+}
