@@ -19,7 +19,7 @@ let isCodeGenOnly = true, SchedRW = [WriteJump] in {
 
   let rd = 1, Defs = [X1], isCall = true, hasSideEffects = true in {
     let base = 1 in
-    def CALL : FarPair<0b000, OPC_JALR, (outs), (ins far_target:$target, variable_ops), "call $target">;
+    def CALL : FarPair<0b000, OPC_JALR, (outs), (ins far_target:$target, variable_ops), "${target:call}">;
     let imm12 = 0 in
     def CALLR : IType<0b000, OPC_JALR, (outs), (ins GPR:$rs1, variable_ops), "jalr $rs1">;
   }

@@ -22,7 +22,7 @@ let OperandType = "OPERAND_PCREL" in {
   def jump_target   : Operand<OtherVT>, SignedImm<21, 2>;
 
   // A symbol, label or pool entry within 2 GiB, for an AUIPC and the instruction after it.
-  def far_target : Operand<XLenVT>, ValueEncodedBy<"SplitDistance">;
+  def far_target : Operand<XLenVT>, ValueEncodedBy<"SplitDistance">, PrintedBy<"PrintDistance">;
 }
 
 // A set of the accesses that a fence orders: device input and output, reads and writes.

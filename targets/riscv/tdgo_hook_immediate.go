@@ -2,7 +2,12 @@
 
 package riscv
 
-import tdrt "github.com/tdgo/tdgo/runtime"
+import (
+	tdfmt "fmt"
+
+	tdrt "github.com/tdgo/tdgo/runtime"
+	tdisel "github.com/tdgo/tdgo/runtime/isel"
+)
 
 const (
 	tdgo_minSimm12 = -1 << 11
@@ -31,6 +36,24 @@ func (s *Selector) SplitDistance(distance int64) (fields uint64, ok bool) {
 	// On RV32 addresses wrap around, so every distance is in reach.
 	ok = tdgo_fitsInt32(upper) || tdgo_fitsInt32(distance) && !s.Subtarget.IsRV64
 	return uint64(uint32(upper | distance&0xfff)), ok
+}
+
+// PrintDistance prints a number as an address relative to the instruction: an
+// assembler would take a bare one as absolute. With the modifier "call" it
+// prints a whole call, as that mnemonic takes nothing but a name.
+func (s *Selector) PrintDistance(text []byte, parts []tdisel.Operand, modifier string) []byte {
+	target := parts[0]
+	isNumber := target.Kind == tdisel.ImmOperand
+	switch {
+	case modifier == "call" && (isNumber || target.Kind == tdisel.SymbolOperand && target.Imm != 0):
+		text = s.PrintDistance(append(text, "1: auipc ra, %pcrel_hi("...), parts, "")
+		return append(text, "); jalr %pcrel_lo(1b)(ra)"...)
+	case modifier == "call":
+		return s.AppendOperand(append(text, "call "...), target)
+	case isNumber:
+		return tdfmt.Appendf(text, ".%+d", target.Imm)
+	}
+	return s.AppendOperand(text, target)
 }
 
 // ShortenUpper gives the 6 bits that C.LUI sign-extends to the 20 of a LUI. They may not be 0.

@@ -31,10 +31,10 @@ func (s *Selector) CopyRegister(out *tdisel.List, to, from tdrt.Reg) bool {
 
 // slotAccess returns the load and the store of a whole value of a class.
 func (s *Selector) tdgo_slotAccess(class tdrt.RegClass) (load, store tdrt.Opcode) {
-	switch {
-	case class == FPR32 || class == FPR32C:
+	switch class {
+	case FPR32, FPR32C:
 		return FLW, FSW
-	case class == FPR64 || class == FPR64C:
+	case FPR64, FPR64C:
 		return FLD, FSD
 	}
 	return tdgo_integerAccess(int64(s.tdgo_registerType().Bits()))

@@ -420,7 +420,7 @@ var tdgoDescription = tdrt.Description{
 		{Name: "J_WIDE", Asm: ".option push; .option norvc; j $target; .option pop", Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "JR", Asm: "jr ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "RET", Asm: "ret", Uses: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsReturn | tdrt.IsTerminator},
-		{Name: "CALL", Asm: "call $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Defs: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsCall},
+		{Name: "CALL", Asm: "${target:call}", Ins: []tdrt.OperandInfo{{Name: "target"}}, Defs: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsCall},
 		{Name: "CALLR", Asm: "jalr $rs1", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}}, Defs: []tdrt.Reg{X1}, Sched: 4, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsCall},
 		{Name: "PseudoJumpTable", Outs: []tdrt.OperandInfo{{Name: "entry", Class: GPR, EarlyClobber: true}, {Name: "offset", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "index", Class: GPR}}, Sched: 1, Properties: tdrt.SideEffect | tdrt.Variadic | tdrt.IsBranch | tdrt.IsTerminator | tdrt.IsPseudo},
 		{Name: "PseudoSelect", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "cc"}, {Name: "yes", Class: GPR, TiedTo: 1}, {Name: "no", Class: GPR}}, Sched: 1, Properties: tdrt.IsPseudo},

@@ -29,10 +29,10 @@ func (s *Selector) CopyRegister(out *isel.List, to, from runtime.Reg) bool {
 
 // slotAccess returns the load and the store of a whole value of a class.
 func (s *Selector) slotAccess(class runtime.RegClass) (load, store runtime.Opcode) {
-	switch {
-	case class == FPR32 || class == FPR32C:
+	switch class {
+	case FPR32, FPR32C:
 		return FLW, FSW
-	case class == FPR64 || class == FPR64C:
+	case FPR64, FPR64C:
 		return FLD, FSD
 	}
 	return integerAccess(int64(s.registerType().Bits()))
