@@ -16,7 +16,8 @@ func (d *DAG) BrInd(chain, address SDValue) SDValue { return d.Node(BrInd, Chain
 
 // BrTable jumps to blocks[index], which must exist. It returns the chain after that.
 func (d *DAG) BrTable(chain, index SDValue, blocks ...Block) SDValue {
-	operands := append(d.operands.take(2 + len(blocks))[:0], chain, index)
+	operands := d.operands.take(2 + len(blocks))[:0]
+	operands = append(operands, chain, index)
 	for _, b := range blocks {
 		operands = append(operands, d.BasicBlock(b))
 	}
@@ -59,13 +60,14 @@ func (d *DAG) Return(chain SDValue, values ...Arg) SDValue {
 // pass copies args to their registers, all glued together. It returns the
 // operands of their user: first, which starts with a chain, the registers and the glue.
 func (d *DAG) pass(args []Arg, first ...SDValue) []SDValue {
-	operands := append(d.operands.take(len(first) + len(args) + 1)[:0], first...)
-	glue := make([]SDValue, 0, 1)
+	operands := d.operands.take(len(first) + len(args) + 1)[:0]
+	operands = append(operands, first...)
+	copied := make([]SDValue, 3, 4) // and then the glue
 	for _, arg := range args {
-		r := d.Register(arg.Value.Type, arg.Reg)
-		n := d.MultiNode(CopyToReg, []MVT{Chain, Glue}, append(append(make([]SDValue, 0, 4), operands[0], r, arg.Value), glue...)...)
-		operands[0], glue = n.Chain(), append(glue[:0], n.Glue())
-		operands = append(operands, r)
+		copied[0], copied[1], copied[2] = operands[0], d.Register(arg.Value.Type, arg.Reg), arg.Value
+		n := d.MultiNode(CopyToReg, []MVT{Chain, Glue}, copied...)
+		operands[0], copied = n.Chain(), append(copied[:3], n.Glue())
+		operands = append(operands, copied[1])
 	}
-	return append(operands, glue...)
+	return append(operands, copied[3:]...)
 }

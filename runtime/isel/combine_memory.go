@@ -93,8 +93,8 @@ func (c *Combiner) loadExtended(l loadSpec, user term) (value, chain term) {
 // loadPart reads only the bytes that matter, extended as the user wants them.
 func (c *Combiner) loadPart(l loadSpec, user term, mayNarrow bool) (value, chain term) {
 	wanted, whole := c.use.bits&lowOnes(l.result.Bits()), l.mem.Type.Bits()
-	offset, ext := 0, runtime.ZeroExt
-	width := max(8, 1<<bits.Len(uint(max(bits.Len64(wanted), 1)-1)))
+	var offset, width int
+	ext := runtime.ZeroExt
 	switch _, k, isConstant := user.with(user.op()); {
 	case user.op() == runtime.SignExtendInReg:
 		width, ext = user.named().Bits(), runtime.SignExt
