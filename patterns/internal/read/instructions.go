@@ -22,7 +22,7 @@ type instructionReader struct {
 func (r *reader) readInstructions(ctx context.Context) {
 	// A specialized pseudo-instruction restates the operands of a standard one.
 	restated := map[*tdfront.Record]*tdfront.Record{}
-	defs := slices.DeleteFunc(r.defs("Instruction"), func(def *tdfront.Record) bool {
+	defs := slices.DeleteFunc(r.Records.Instances("Instruction"), func(def *tdfront.Record) bool {
 		if !def.IsA("TargetSpecializedStandardPseudoInstruction") {
 			return false
 		}

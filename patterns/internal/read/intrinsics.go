@@ -27,7 +27,7 @@ type intrinsic struct {
 }
 
 func (r *reader) readIntrinsics(ctx context.Context) {
-	defs := r.defs("Intrinsic")
+	defs := r.Records.Instances("Intrinsic")
 	intrinsics := make([]*intrinsic, len(defs))
 	pointer := r.setNamed("iPTR")
 	err := batch.Run(ctx, len(defs), func() func(int) bool {

@@ -11,7 +11,7 @@ const maxResults = 1024
 
 func (r *reader) readNodes() {
 	constraints := map[*tdfront.Record][]Constraint{}
-	for _, def := range r.defs("SDNode") {
+	for _, def := range r.Records.Instances("SDNode") {
 		profile := r.Def(def, "TypeProfile")
 		node := &model.SDNode{
 			Def:         defOf(def),
@@ -106,7 +106,7 @@ func (r *reader) node(owner, def *tdfront.Record) *model.SDNode {
 }
 
 func (r *reader) readComplexPatterns() {
-	for _, def := range r.defs("ComplexPattern") {
+	for _, def := range r.Records.Instances("ComplexPattern") {
 		c := &model.ComplexPattern{
 			Def:         defOf(def),
 			SelectFunc:  r.Text(def, "SelectFunc"),
@@ -144,7 +144,7 @@ func (r *reader) readComplexPatterns() {
 }
 
 func (r *reader) readTransforms() {
-	for _, def := range r.defs("SDNodeXForm") {
+	for _, def := range r.Records.Instances("SDNodeXForm") {
 		t := &model.Transform{Def: defOf(def), Node: r.node(def, r.Def(def, "Opcode")), Code: r.block(def, "XFormFunction")}
 		r.Target.Transforms = append(r.Target.Transforms, t)
 		r.defineLeaf(def, model.Op{Kind: model.TransformOp, Transform: t}, nil)

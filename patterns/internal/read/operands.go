@@ -17,7 +17,7 @@ type operandKind struct {
 func (r *reader) readOperandKinds() {
 	var defs []*tdfront.Record
 	for _, class := range []string{"RegisterClass", "RegClassByHwMode", "RegisterOperand", "Operand", "PointerLikeRegClass", "unknown_class"} {
-		defs = append(defs, r.Records.DerivedFrom(class)...)
+		defs = append(defs, r.Records.Instances(class)...)
 	}
 	slices.SortFunc(defs, byID)
 	defs = slices.Compact(defs)

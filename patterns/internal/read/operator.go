@@ -77,7 +77,7 @@ func (r *reader) readLeaves() {
 	for def, t := range r.types {
 		r.defineLeaf(def, model.Op{Kind: model.TypeLeaf, Type: t}, r.Universe.Of(t)).Unnamed = other
 	}
-	for _, def := range r.defs("CondCode") {
+	for _, def := range r.Records.Instances("CondCode") {
 		code := &model.CondCode{Def: defOf(def)}
 		r.Target.CondCodes = append(r.Target.CondCodes, code)
 		r.defineLeaf(def, model.Op{Kind: model.CondCodeLeaf, CondCode: code}, other)

@@ -7,7 +7,6 @@ package read
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -101,7 +100,7 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 }
 
 func (r *reader) readTarget() {
-	targets := r.defs("Target")
+	targets := r.Records.Instances("Target")
 	if len(targets) == 0 {
 		r.Diagnostics = append(r.Diagnostics, tdfront.Errorf(tdfront.Pos{},
 			"%s defines no Target; add def MyInstrInfo : InstrInfo; and def My : Target { let InstructionSet = MyInstrInfo; }",
@@ -121,7 +120,7 @@ func (r *reader) readTarget() {
 
 func (r *reader) readFeatures() {
 	features := map[*tdfront.Record]*model.Feature{}
-	for _, def := range r.defs("SubtargetFeature") {
+	for _, def := range r.Records.Instances("SubtargetFeature") {
 		name := "FieldName"
 		if def.Value(name) == nil {
 			name = "Attribute"
@@ -141,7 +140,7 @@ func (r *reader) readFeatures() {
 }
 
 func (r *reader) readPredicates() {
-	for _, def := range r.defs("Predicate") {
+	for _, def := range r.Records.Instances("Predicate") {
 		r.predicates[def] = &model.Predicate{Def: defOf(def), Cond: r.block(def, "CondString")}
 		r.Target.Predicates = append(r.Target.Predicates, r.predicates[def])
 	}
@@ -154,7 +153,7 @@ func (d *Description) Predicates(def *tdfront.Record) ([]*model.Predicate, tdfro
 }
 
 func (r *reader) readSelectHooks() {
-	for _, def := range r.defs("SelectHook") {
+	for _, def := range r.Records.Instances("SelectHook") {
 		r.Target.SelectHooks = append(r.Target.SelectHooks, &model.SelectHook{
 			Def:        defOf(def),
 			Node:       r.node(def, r.Def(def, "Node")),
@@ -162,13 +161,6 @@ func (r *reader) readSelectHooks() {
 			Predicates: lookUp(&r.fields, def, "Predicates", r.predicates),
 		})
 	}
-}
-
-// defs returns the defs of a class in order of definition.
-func (r *reader) defs(class string) []*tdfront.Record {
-	defs := r.Records.DerivedFrom(class)
-	slices.SortFunc(defs, byID)
-	return defs
 }
 
 func byID(a, b *tdfront.Record) int { return cmp.Compare(a.ID(), b.ID()) }

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *reader) readRegisters() {
-	for i, def := range r.defs("SubRegIndex") {
+	for i, def := range r.Records.Instances("SubRegIndex") {
 		r.indices[def] = &model.SubRegIndex{
 			Def: defOf(def), Index: i, Size: optionalInt(def, "Size", -1), Offset: optionalInt(def, "Offset", -1),
 		}
@@ -22,7 +22,7 @@ func (r *reader) readRegisters() {
 		index.ComposedOf = lookUp(&r.fields, index.Record, "ComposedOf", r.indices)
 	}
 
-	for _, def := range r.defs("Register") {
+	for _, def := range r.Records.Instances("Register") {
 		register := &model.Register{Def: defOf(def), AsmName: optionalText(def, "AsmName"), Constant: isTrue(def, "isConstant")}
 		if def.IsSet("AltNames") {
 			register.AltNames = r.Texts(def, "AltNames")
@@ -74,11 +74,11 @@ func (r *reader) readClasses() {
 	})
 	sets.ExpandField("RegisterClass", "MemberList")
 	sets.Expand("RegisterTuples", func(def *tdfront.Record) ([]*model.Register, error) { return r.tuples(sets, def), nil })
-	for _, def := range r.defs("RegisterTuples") {
+	for _, def := range r.Records.Instances("RegisterTuples") {
 		r.members(sets, def, def)
 	}
 
-	for i, def := range r.defs("RegisterClass") {
+	for i, def := range r.Records.Instances("RegisterClass") {
 		class := &model.RegisterClass{
 			Def:         defOf(def),
 			Index:       i,

@@ -65,7 +65,7 @@ func inAllModes[T any](r *reader, value T) model.ByMode[T] {
 func (r *reader) readTypes() {
 	plain := map[*tdfront.Record]*model.ValueType{}
 	numbered := map[int]string{}
-	defs := r.defs("ValueType")
+	defs := r.Records.Instances("ValueType")
 	for _, def := range defs {
 		if def.IsA("HwModeSelect") {
 			continue
