@@ -72,7 +72,7 @@ func (r *reader) format(instr *model.Instruction) uint32 {
 		case known.source != name:
 			r.report(instr, "encoded", gapAt(pos, "the fields %s and %s would both be Format.%s", known.source, name, field.Name))
 		case known.Type != field.Type:
-			r.report(instr, "encoded", gapAt(fieldPos(def, name), "%s is a %s here, but a %s in an earlier instruction", name, field.GoType(), known.GoType()))
+			r.report(instr, "encoded", gapAt(fieldPos(def, name), "%s has the type %s here, but %s in an earlier instruction", name, field.GoType(), known.GoType()))
 		default:
 			known.Bits = max(known.Bits, field.Bits)
 			if (value.Number != 0 || value.Text != "") && !slices.Contains(values, value) {
