@@ -88,9 +88,11 @@ func (p *jsonPrinter) record(def *Record) {
 		}
 	}
 	p.text(`],"!locs":[`)
-	for i, pos := range append([]Pos{def.Pos()}, def.InstantiatedAt()...) {
+	places := printedPlaces(r)
+	slices.Reverse(places)
+	for i, pos := range places {
 		p.comma(i)
-		p.scratch = appendLine(p.scratch[:0], pos)
+		p.scratch = appendLine(p.scratch[:0], p.sources.pos(pos))
 		p.quoted("", string(p.scratch))
 	}
 	p.quoted(`],"!name":`, def.Name())

@@ -39,6 +39,7 @@ func runaways() []runaway {
 		{"blocks", repeat("let a = 1 in {", 100_000), "limit of 1000"},
 		{"pastes", "def a" + repeat("#a", 100_000) + ";", "limit of 1000"},
 		{"suffixes", "defvar a = 1" + repeat("{0}", 100_000) + ";", "limit of 1000"},
+		{"long statement", "defvar l = [" + repeat("?,", 4_000_001) + "];", "limit of 8000000 tokens"},
 		{"class recursion", "class C<int n> { int v = C<!add(n, 1)>.v; } def a : C<0>;", "limit of"},
 		{"same instance", "class C<int n> { int v = C<n>.v; } def a : C<0>;", "limit of 10000"},
 		{"undecided recursion", "class C<int n> { bit b = 1; int v = !if(b, C<!add(n, 1)>.v, 0); } def a : C<0>;", "limit of"},

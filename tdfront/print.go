@@ -120,7 +120,7 @@ func (rs *Records) WriteSets(w io.Writer) error {
 // WriteDetailedRecords writes what llvm-tblgen -print-detailed-records does,
 // but for its last section, which counts LLVM's own allocations.
 func (rs *Records) WriteDetailedRecords(w io.Writer) error {
-	p := detailPrinter{stream{w: w}, rs}
+	p := detailPrinter{stream{w: w}, rs, value.Origins{}}
 	p.text("DETAILED RECORDS for file ")
 	if start := rs.start(); start.IsValid() {
 		p.text(start.file.Name())
@@ -142,10 +142,21 @@ func (rs *Records) WriteDetailedRecords(w io.Writer) error {
 type detailPrinter struct {
 	stream
 	*Records
+	origins value.Origins
 }
 
 func (p *detailPrinter) heading(title string, count int) {
 	p.out = fmt.Appendf(p.out, "\n-------------------- %s (%d) --------------------\n", title, count)
+}
+
+// printedPlaces returns the positions that LLVM gives a record, outermost first.
+func printedPlaces(r *value.Record) (places []syntax.Pos) {
+	for site := r.Sites; site != nil; site = site.Inner {
+		if !site.AroundLoop {
+			places = append(places, site.Pos)
+		}
+	}
+	return append(places, r.Pos)
 }
 
 // appendLine appends a position as LLVM's reports give it.
@@ -167,14 +178,16 @@ func (p *detailPrinter) record(def *Record) {
 	}
 	p.text("\n", name)
 	p.place("  ", r.Pos, "\n")
-	if r.Sites != nil {
+	if places := printedPlaces(r); len(places) > 1 {
 		p.text("  Defm sequence:")
-		for site := r.Sites; site != nil; site = site.Inner {
-			p.place(" ", site.Pos, "")
+		for _, pos := range places {
+			p.place(" ", pos, "")
 		}
-		p.place(" ", r.Pos, "\n")
+		p.text("\n")
 	}
+	members := len(r.Values)
 	if r.Class != nil {
+		members += len(r.Class.Params) // LLVM counts them as fields
 		p.section("Template args", len(r.Class.Params), "\n")
 		for _, param := range r.Class.Params {
 			p.field(param.Field, param.Default, param.Pos)
@@ -191,9 +204,9 @@ func (p *detailPrinter) record(def *Record) {
 			p.text("\n")
 		}
 	}
-	p.section("Fields", len(r.Values), "\n")
-	for i, field := range r.Layout.Fields() {
-		p.field(field, r.Values[i], r.History.Origin(field.Name))
+	p.section("Fields", members, "\n")
+	for i, pos := range p.origins.Of(r.History, r.Layout) {
+		p.field(r.Layout.Fields()[i], r.Values[i], pos)
 	}
 }
 

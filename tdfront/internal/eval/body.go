@@ -85,7 +85,7 @@ func (e *Evaluator) redeclare(r *value.Record, slot int, field value.Field, v va
 	if v = e.Store.Fit(v, old); v == value.None {
 		e.failWith(syntax.Errorf(pos, "field %s has type %s here, but already has type %s",
 			e.Store.SymbolName(field.Name), e.Store.TypeName(field.Type), e.Store.TypeName(old)).
-			WithNote(r.History.Origin(field.Name), "the earlier field is here"))
+			WithNote(r.History.LastSet(field.Name), "the earlier field is here"))
 	}
 	r.Values[slot] = v
 }
@@ -129,7 +129,7 @@ func (e *Evaluator) slotOf(r *value.Record, l let) int {
 		panic(abandon{})
 	}
 	if slot < 0 {
-		e.failUnknown(l.Pos(), "field", l.Field, e.fieldNames(r))
+		e.failUnknown(l.Pos(), unknownField, l.Field, e.fieldNames(r))
 	}
 	return slot
 }

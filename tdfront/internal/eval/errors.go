@@ -210,28 +210,36 @@ func (e *Evaluator) typed(v value.Value) string {
 	return fmt.Sprintf("%s of type %s", e.Store.Excerpt(v), e.Store.TypeName(e.Store.TypeOf(v)))
 }
 
+// isLost reports whether a mistake may have kept a def from having this name.
 func (e *Evaluator) isLost(name string) bool {
 	e.Store.Charge(len(e.lostStems))
 	return e.lostNames[name] || slices.ContainsFunc(e.lostStems, func(stem string) bool { return strings.Contains(name, stem) })
 }
 
+// An unknown is the start of the message about a name that means nothing.
+type unknown string
+
+const (
+	unknownName       unknown = "unknown name "
+	unknownDef        unknown = "unknown def "
+	unknownClass      unknown = "unknown class "
+	unknownMulticlass unknown = "unknown multiclass "
+	unknownField      unknown = "unknown field "
+)
+
 // failUnknown reports that there is no such name. Further uses of the name are
 // notes, since the one mistake may be where it should have been defined.
-func (e *Evaluator) failUnknown(pos syntax.Pos, what, name string, candidates iter.Seq[string]) {
-	message := "unknown " + what + " " + name
-	i, seen := e.unknowns[message]
-	switch {
-	case e.isLost(name):
-	case !seen:
-		if count := len(e.Diagnostics); !e.reported[occurrence{pos: pos, message: what}] {
-			e.reported[occurrence{pos: pos, message: what}] = true
-			e.report(syntax.Errorf(pos, "%s%s", message, suggest.Hint(name, candidates)))
-			if len(e.Diagnostics) > count {
-				e.unknowns[message] = count
-			}
-		}
-	case !e.reported[occurrence{pos: pos, message: what}] && len(e.Diagnostics[i].Notes) < mostNotes:
-		e.reported[occurrence{pos: pos, message: what}] = true
+func (e *Evaluator) failUnknown(pos syntax.Pos, what unknown, name string, candidates iter.Seq[string]) {
+	message := string(what) + name
+	use := occurrence{pos: pos, message: string(what)}
+	if e.reported[use] || e.lostNames[name] || (what == unknownName || what == unknownDef) && e.isLost(name) {
+		panic(abandon{})
+	}
+	e.reported[use] = true
+	if i, seen := e.unknowns[message]; !seen {
+		e.unknowns[message] = len(e.Diagnostics)
+		e.add(e.withContext(syntax.Errorf(pos, "%s%s", message, suggest.Hint(name, candidates))))
+	} else if len(e.Diagnostics[i].Notes) < mostNotes {
 		e.Diagnostics[i] = e.Diagnostics[i].WithNote(pos, "%s is also used here", name)
 	}
 	panic(abandon{})

@@ -26,7 +26,8 @@ type expansion struct {
 	bindings []binding
 	into     *[]entry   // if nil, the copies are defined and checked at once
 	site     syntax.Pos // of the defm, if there is one
-	final    bool       // no variable will be bound later, so every loop must run
+	inLoop   bool
+	final    bool // no variable will be bound later, so every loop must run
 }
 
 // emit hands an entry to whatever encloses the current statement.
@@ -87,7 +88,7 @@ func (e *Evaluator) expandRecord(prototype *value.Record, x expansion) {
 	e.at = prototype.Pos
 	r := e.Store.Copy(prototype)
 	if x.site != syntax.NoPos {
-		r.Sites = &value.Site{Pos: x.site, Inner: r.Sites}
+		r.Sites = &value.Site{Pos: x.site, AroundLoop: x.inLoop, Inner: r.Sites}
 	}
 	if e.try(func() {
 		e.enter(inRecord, r.Pos, r)
@@ -108,7 +109,7 @@ func (e *Evaluator) expandLoop(l *loop, x expansion) {
 		e.loseEntries(l.entries)
 		return
 	}
-	x.site = syntax.NoPos // LLVM leaves the defm out of the positions of a def in a loop
+	x.inLoop = true
 	elements, ok := e.Store.AsList(list)
 	if !ok {
 		kept := &loop{pos: l.pos, hasVariable: l.hasVariable, variable: l.variable, list: list}

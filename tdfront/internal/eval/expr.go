@@ -241,7 +241,7 @@ func (e *Evaluator) selectField(x *syntax.FieldSelection, v value.Value) value.V
 			return e.foldOrMake(&n, []value.Value{v})
 		}
 	}
-	e.failUnknown(x.Pos(), "field", x.Field, e.fieldNames(holders...))
+	e.failUnknown(x.Pos(), unknownField, x.Field, e.fieldNames(holders...))
 	return value.None
 }
 

@@ -234,7 +234,7 @@ func (e *Evaluator) order(a, b value.Value) (int, bool) {
 }
 
 func (e *Evaluator) foldSize(op syntax.Op, v value.Value) value.Value {
-	size := 0
+	var size int
 	if list, ok := e.Store.AsList(v); ok {
 		size = len(list)
 	} else if dag, ok := e.Store.AsDag(v); ok {
@@ -267,7 +267,7 @@ func (e *Evaluator) foldCast(n *value.Node, v value.Value, m manner) value.Value
 	def := e.defNamed(name, m)
 	switch {
 	case def == nil && m.final:
-		e.failUnknown(n.Pos, "def", name, e.defNames)
+		e.failUnknown(n.Pos, unknownDef, name, e.defNames)
 	case def == nil:
 		return value.None
 	case !s.IsA(def.Lineage.Type, n.Type):
@@ -317,9 +317,6 @@ func (e *Evaluator) foldExists(v value.Value, t value.Type, m manner) value.Valu
 	return truth(false)
 }
 
-// everything is the pattern of an !instances that is given none.
-const everything = ".*"
-
 func (e *Evaluator) foldInstances(n *value.Node, v value.Value, t value.Type, m manner) value.Value {
 	s := e.Store
 	source, ok := s.AsString(v)
@@ -331,7 +328,7 @@ func (e *Evaluator) foldInstances(n *value.Node, v value.Value, t value.Type, m 
 	for has, group := range e.defsByType {
 		if s.Charge(1); len(group) > 0 && s.IsA(value.Type(has), t) {
 			for _, def := range group {
-				if source == everything || e.matches(pattern, s.Name(s.Record(def))) {
+				if e.matches(pattern, s.Name(s.Record(def))) {
 					defs = append(defs, def)
 				}
 			}

@@ -150,7 +150,8 @@ func flipCase(text string, first byte) string {
 // A pattern is a compiled regular expression.
 type pattern struct {
 	*regexp.Regexp
-	size int // of its program
+	size   int    // of its program
+	prefix string // what every match starts the text with
 }
 
 // pattern compiles a POSIX extended regular expression.
@@ -163,6 +164,10 @@ func (e *Evaluator) pattern(source string, pos syntax.Pos) pattern {
 	parsed, err := resyntax.Parse(source, resyntax.OneLine|resyntax.MatchNL)
 	if err == nil {
 		p.size = programSize(parsed)
+		if parts := parsed.Sub; parsed.Op == resyntax.OpConcat && parts[0].Op == resyntax.OpBeginText &&
+			parts[1].Op == resyntax.OpLiteral && parts[1].Flags&resyntax.FoldCase == 0 {
+			p.prefix = string(parts[1].Rune)
+		}
 		e.Store.Charge(100 + 20*p.size)
 		e.Store.Allocate(1024 + 256*p.size)
 		p.Regexp, err = regexp.Compile(parsed.String())
@@ -183,6 +188,9 @@ func programSize(re *resyntax.Regexp) int {
 }
 
 func (e *Evaluator) matches(p pattern, text string) bool {
+	if e.Store.Charge(1); !strings.HasPrefix(text, p.prefix) {
+		return false
+	}
 	e.Store.Charge(4 + len(text)*p.size/2)
 	return p.MatchString(text)
 }

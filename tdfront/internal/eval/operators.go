@@ -70,7 +70,7 @@ func (e *Evaluator) call(x *syntax.Call, want value.Type) value.Value {
 	case syntax.Exists:
 		return c.apply(integer, c.like(0, text), value.Small(given))
 	case syntax.Instances:
-		return c.apply(e.Store.ListType(given), c.optional(0, e.Store.String(everything, false, x.Pos())), value.Small(given))
+		return c.apply(e.Store.ListType(given), c.optional(0, e.Store.String(".*", false, x.Pos())), value.Small(given))
 	case syntax.Match:
 		return c.apply(c.gives(bit), c.like(0, text), c.like(1, text))
 	case syntax.Substr:

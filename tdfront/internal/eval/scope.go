@@ -125,7 +125,7 @@ func (e *Evaluator) lookup(x *syntax.Ident, mode mode) value.Value {
 	if e.Classes[x.Name] != nil && !e.isLost(x.Name) {
 		e.fail(x.Pos(), "%s is a class, not a value; an instance of it is written %[1]s<...>", x.Name)
 	}
-	e.failUnknown(x.Pos(), "name", x.Name, e.visibleNames)
+	e.failUnknown(x.Pos(), unknownName, x.Name, e.visibleNames)
 	return value.None
 }
 
@@ -208,21 +208,18 @@ func (e *Evaluator) lookupClass(name string, pos syntax.Pos) *value.Record {
 		return class
 	}
 	switch {
-	case e.isLost(name):
+	case e.lostNames[name]:
 	case e.multiclasses[name] != nil:
 		e.fail(pos, "%s is a multiclass, not a class; it is used with defm", name)
 	case e.Store.Def(name) != nil:
 		e.fail(pos, "%s is a def, not a class", name)
 	default:
-		if _, seen := e.unknowns["unknown class "+name]; seen {
-			break
-		}
 		if include, ok := e.Host.Declarer(name); ok {
 			e.report(syntax.Errorf(pos, "unknown class %s; it needs include %q before this", name, include))
 			panic(halt{})
 		}
 	}
-	e.failUnknown(pos, "class", name, maps.Keys(e.Classes))
+	e.failUnknown(pos, unknownClass, name, maps.Keys(e.Classes))
 	return nil
 }
 
@@ -232,7 +229,7 @@ func (e *Evaluator) lookupMulticlass(name string, pos syntax.Pos) *multiclass {
 		e.fail(pos, "%s is a class, not a multiclass; it is used with def", name)
 	}
 	if m == nil {
-		e.failUnknown(pos, "multiclass", name, maps.Keys(e.multiclasses))
+		e.failUnknown(pos, unknownMulticlass, name, maps.Keys(e.multiclasses))
 	}
 	return m
 }

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Macros is the set of names that are defined for #ifdef.
 type Macros map[string]bool
@@ -40,7 +44,7 @@ func (s *scanner) readDirective(live bool) bool {
 	pos := s.posAt(s.offset)
 	end := s.runEnd(s.offset+1, isWordByte)
 	name := s.text[s.offset:end]
-	if rest := s.text[end:]; rest != "" && !strings.ContainsAny(rest[:1], " \t\n") &&
+	if rest := s.text[end:]; rest != "" && !startsWithSpace(rest) &&
 		!strings.HasPrefix(rest, "//") && !strings.HasPrefix(rest, "/*") {
 		return false
 	}
@@ -88,8 +92,23 @@ func (s *scanner) endArm(pos Pos, directive string) {
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
+func startsWithSpace(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsSpace(r)
+}
+
+// skipBlanks skips the spaces within a line, and reports those that are not plain.
+func (s *scanner) skipBlanks() {
+	for {
+		if s.offset = s.runEnd(s.offset, isBlank); s.byteAt(s.offset) == '\n' || !startsWithSpace(s.text[s.offset:]) {
+			return
+		}
+		s.reportCharacter()
+	}
+}
+
 func (s *scanner) macroName(directive string) string {
-	s.offset = s.runEnd(s.offset, isBlank)
+	s.skipBlanks()
 	if !isLetter(s.byteAt(s.offset)) {
 		s.stop(Errorf(s.posAt(s.offset), "expected a macro name after %s", directive))
 		return ""
@@ -100,7 +119,7 @@ func (s *scanner) macroName(directive string) string {
 // endDirective skips to the end of the line, which may hold only comments.
 func (s *scanner) endDirective(directive string) {
 	for {
-		s.offset = s.runEnd(s.offset, isBlank)
+		s.skipBlanks()
 		if s.offset == len(s.text) || s.text[s.offset] == '\n' {
 			return
 		}

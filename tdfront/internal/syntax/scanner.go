@@ -82,7 +82,8 @@ func (s *scanner) next() {
 
 // Include = "include" String .
 func (s *scanner) include() {
-	if s.scan() != tokQuoted {
+	if tok := s.scan(); tok != tokQuoted {
+		s.stopped = s.stopped || tok == tokBad // which has been reported
 		s.stop(Errorf(s.pos, `expected a file name in double quotes after include`))
 		return
 	}

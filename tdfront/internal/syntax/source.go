@@ -22,6 +22,7 @@ const (
 	MaxTotalSize    = 256 << 20
 	MaxIncludeDepth = 100
 	MaxNesting      = 1000
+	MaxTokens       = 8_000_000 // of a top-level statement, whose whole tree is in memory
 )
 
 // smallestFile is what a file counts for at least, so that tiny files which

@@ -22,8 +22,8 @@ type Allowance struct {
 	Memory int // in bytes
 }
 
-// FullAllowance is enough for ten times LLVM's largest description.
-func FullAllowance() Allowance { return Allowance{Steps: 400_000_000, Memory: 1200 << 20} }
+// FullAllowance is what a description may use. It is used up in some ten seconds.
+func FullAllowance() Allowance { return Allowance{Steps: 300_000_000, Memory: 1200 << 20} }
 
 // A Limit is the panic of an evaluation that went past a limit. It says which.
 type Limit string

@@ -143,41 +143,44 @@ func (s *Store) NoteParent(r, class *Record) {
 	}
 }
 
-func (h *History) concerns(field Symbol) bool {
-	if h.inherited != nil {
-		return h.layout.Find(field) >= 0
-	}
-	return h.field == field
-}
-
 // LastSet returns where a field got its value.
 func (h *History) LastSet(field Symbol) syntax.Pos {
 	for h != nil {
 		switch {
-		case !h.concerns(field):
-			h = h.earlier
-		case h.inherited != nil:
+		case h.inherited == nil && h.field == field:
+			return h.pos
+		case h.inherited != nil && h.layout.Find(field) >= 0:
 			h = h.inherited
 		default:
-			return h.pos
+			h = h.earlier
 		}
 	}
 	return syntax.NoPos
 }
 
-// Origin returns the position that LLVM gives a field: that of the record's
-// last let, or else that of whatever first brought the field in.
-func (h *History) Origin(field Symbol) syntax.Pos {
-	first := &History{}
-	for ; h != nil; h = h.earlier {
-		if h.concerns(field) {
-			if first = h; h.isLet {
-				break
-			}
+// Origins finds the positions that LLVM gives fields: that of the record's last
+// let, or else that of whatever first brought the field in. It keeps those of classes.
+type Origins map[*History][]syntax.Pos
+
+// Of returns a position for each field of layout.
+func (o Origins) Of(h *History, layout *Layout) []syntax.Pos {
+	positions, settled := make([]syntax.Pos, layout.count), make([]bool, layout.count)
+	note := func(field Symbol, pos syntax.Pos, isLet bool) {
+		if i := layout.Find(field); !settled[i] {
+			positions[i], settled[i] = pos, isLet
 		}
 	}
-	if first.inherited != nil {
-		return first.inherited.Origin(field)
+	for ; h != nil; h = h.earlier {
+		if h.inherited == nil {
+			note(h.field, h.pos, h.isLet)
+			continue
+		}
+		if o[h.inherited] == nil {
+			o[h.inherited] = o.Of(h.inherited, h.layout)
+		}
+		for i, pos := range o[h.inherited] {
+			note(h.layout.table.fields[i].Name, pos, false)
+		}
 	}
-	return first.pos
+	return positions
 }

@@ -60,8 +60,11 @@ type Check struct {
 
 // A Site is a defm that a record came through.
 type Site struct {
-	Pos   syntax.Pos
-	Inner *Site
+	Pos syntax.Pos
+	// AroundLoop is set if the record is in a loop of the multiclass. LLVM
+	// leaves such a defm out of the positions that it prints.
+	AroundLoop bool
+	Inner      *Site
 }
 
 // Positions returns s and the sites within it, innermost first.
@@ -178,6 +181,7 @@ func (s *Store) AddParent(r, class *Record) {
 	lineage := s.descents[key]
 	if lineage == nil {
 		lineage = &Lineage{Parents: append(slices.Clip(r.Lineage.Parents), class)}
+		s.Charge(8 * len(lineage.Parents))
 		lineage.Type = s.recordType(lineage.Parents)
 		s.findAncestors(lineage)
 		s.descents[key] = lineage
