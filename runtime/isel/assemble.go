@@ -61,10 +61,17 @@ func Assemble(target Target, list *List, symbols Symbols) (*Code, error) {
 func ExpandAll(target Target, list *List) (*List, error) {
 	out := &List{labels: list.labels}
 	for i := range list.Instrs {
-		if instr := &list.Instrs[i]; instr.Opcode == runtime.NoOpcode {
+		var err error
+		switch instr := &list.Instrs[i]; {
+		case instr.Opcode != runtime.NoOpcode:
+			err = target.Expand(out, instr)
+		case len(instr.Operands) != 1 || instr.Operands[0].Kind != BlockOperand && instr.Operands[0].Kind != LabelOperand:
+			err = errors.New("a mark has one operand, which is a block or a label")
+		default:
 			out.Append(instr)
-		} else if err := target.Expand(out, instr); err != nil {
-			return nil, fmt.Errorf("%w (tag %d)", err, instr.Tag)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w (tag %d)", err, list.Instrs[i].Tag)
 		}
 	}
 	return out, nil

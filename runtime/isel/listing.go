@@ -11,12 +11,11 @@ import (
 func AppendAsm(text []byte, target Target, list *List) ([]byte, error) {
 	for i := range list.Instrs {
 		instr := &list.Instrs[i]
-		if instr.Opcode == runtime.NoOpcode {
-			text = fmt.Appendf(text, "%s:\n", placeName(instr.Operands[0]))
-			continue
+		if instr.Opcode != runtime.NoOpcode {
+			text = append(text, '\t')
 		}
 		var err error
-		if text, err = target.AppendAsm(append(text, '\t'), instr); err != nil {
+		if text, err = target.AppendAsm(text, instr); err != nil {
 			return nil, err
 		}
 		text = append(text, '\n')

@@ -1,0 +1,193 @@
+package isel_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+	"github.com/tdgo/tdgo/targets/riscv"
+	"github.com/tdgo/tdgo/targets/x86"
+)
+
+func rv64(t *testing.T, features string) *riscv.Selector {
+	t.Helper()
+	subtarget, err := riscv.ParseSubtarget(features)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &riscv.Selector{Subtarget: subtarget}
+}
+
+// schedule takes a DAG with a root to a list.
+func schedule(t *testing.T, target isel.Target, dag *runtime.DAG, virtuals *isel.VirtualRegisters) *isel.List {
+	t.Helper()
+	var list isel.List
+	err := errors.Join(target.Legalize(dag), target.Select(dag))
+	if err = errors.Join(err, new(isel.Scheduler).Schedule(&list, target, dag, virtuals)); err != nil {
+		t.Fatal(err)
+	}
+	return &list
+}
+
+// opcodes returns the names of the instructions, apart from copies.
+func opcodes(target isel.Target, list *isel.List) (names []string) {
+	for _, instr := range list.Instrs {
+		if instr.Opcode != target.Roles().Copy {
+			names = append(names, target.Description().OpcodeName(instr.Opcode))
+		}
+	}
+	return names
+}
+
+func listing(t *testing.T, target isel.Target, list *isel.List) string {
+	t.Helper()
+	text, err := isel.AppendAsm(nil, target, list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\t", "")
+}
+
+// The block swaps two of the caller's registers and only reads a third.
+func TestScheduleReadsInputsBeforeItWritesThem(t *testing.T) {
+	target, dag := rv64(t, "rv64i"), riscv.NewDAG()
+	var virtuals isel.VirtualRegisters
+	a, b, c := virtuals.New(riscv.GPR), virtuals.New(riscv.GPR), virtuals.New(riscv.GPR)
+	chain := dag.CopyToReg(dag.Entry(), a, dag.Input(runtime.I64, b))
+	dag.SetTag(7)
+	dag.SetRoot(dag.CopyToReg(chain, b, dag.Binary(runtime.Sub, dag.Input(runtime.I64, a), dag.Input(runtime.I64, c))))
+
+	list := schedule(t, target, dag, &virtuals)
+	values := map[runtime.Reg]int{a: 100, b: 20, c: 3}
+	for _, instr := range list.Instrs {
+		value := values[instr.Operands[1].Reg]
+		if instr.Opcode == riscv.SUB {
+			value -= values[instr.Operands[2].Reg]
+			if instr.Operands[2].Reg != c || instr.Tag != 7 {
+				t.Errorf("SUB reads %v with tag %d, want the caller's own register and tag 7", instr.Operands[2], instr.Tag)
+			}
+		}
+		values[instr.Operands[0].Reg] = value
+	}
+	if values[a] != 20 || values[b] != 97 {
+		t.Errorf("a, b = %d, %d, want 20, 97, after\n%s", values[a], values[b], listing(t, target, list))
+	}
+}
+
+func TestScheduleEndsWithOutputsAndBranches(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	x := dag.Input(runtime.I64, riscv.X10)
+	branch := dag.Br(dag.Entry(), 1)
+	output := dag.CopyToReg(dag.Entry(), riscv.X11, x)
+	store := dag.Store(dag.Entry(), dag.Binary(runtime.Mul, x, x), x)
+	dag.SetRoot(dag.TokenFactor(branch, output, store))
+
+	list := schedule(t, target, dag, new(isel.VirtualRegisters))
+	last := list.Instrs[len(list.Instrs)-2:]
+	if last[0].Operands[0].Reg != riscv.X11 || !target.Description().Properties(last[1].Opcode).Has(runtime.IsBranch) {
+		t.Errorf("want the copy to x11 and the branch last:\n%s", listing(t, target, list))
+	}
+}
+
+func TestScheduleFillsTheWaitForALoad(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	target.Subtarget.Processor = riscv.ProcessorRocket
+	p, x := dag.Input(runtime.I64, riscv.X10), dag.Input(runtime.I64, riscv.X11)
+	loaded := dag.BinaryImm(runtime.Shl, dag.Load(dag.Entry(), runtime.I64, p), 1)
+	dag.SetRoot(dag.Binary(runtime.Sub, loaded, dag.BinaryImm(runtime.Xor, x, 5)))
+
+	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	if diff := cmp.Diff([]string{"LD", "XORI", "SLLI", "SUB"}, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+func TestScheduleSharesFlagsUntilTheyAreOverwritten(t *testing.T) {
+	for _, test := range []struct {
+		name     string
+		between  runtime.Opcode
+		compares int
+	}{{"nothing between", runtime.NoOpcode, 1}, {"a multiply between", runtime.Mul, 2}} {
+		target, dag := new(x86.Selector), x86.NewDAG()
+		a, b, c := dag.Input(runtime.I64, x86.RDI), dag.Input(runtime.I64, x86.RSI), dag.Input(runtime.I64, x86.RDX)
+		less := dag.SetCC(runtime.I1, a, b, runtime.SetLT)
+		first := dag.Select(less, c, a)
+		if test.between != runtime.NoOpcode {
+			first = dag.Binary(test.between, first, c)
+		}
+		chain := dag.CopyToReg(dag.Entry(), x86.RAX, dag.Select(less, b, first))
+		dag.SetRoot(dag.CopyToReg(chain, x86.RCX, first))
+
+		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+		if strings.Count(text, "cmp") != test.compares || strings.Count(text, "cmov") != 2 {
+			t.Errorf("%s: want %d compares and 2 moves:\n%s", test.name, test.compares, text)
+		}
+	}
+}
+
+func TestScheduleTakesADeepChain(t *testing.T) {
+	const depth = 100_000
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	x := dag.Input(runtime.I64, riscv.X10)
+	v := x
+	for range depth {
+		v = dag.Binary(runtime.Mul, v, x)
+	}
+	dag.SetRoot(v)
+	if got := len(opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))); got != depth {
+		t.Errorf("got %d instructions, want %d", got, depth)
+	}
+}
+
+func TestScheduleReportsMistakes(t *testing.T) {
+	for want, build := range map[string]func(*runtime.DAG) runtime.SDValue{
+		"add: it is not selected": func(dag *runtime.DAG) runtime.SDValue {
+			x := dag.Register(runtime.I64, riscv.X5)
+			return dag.Binary(runtime.Add, x, x)
+		},
+		"%9 has no class": func(dag *runtime.DAG) runtime.SDValue { return dag.Input(runtime.I64, runtime.Virtual(9)) },
+		"an immediate operand cannot be copied": func(dag *runtime.DAG) runtime.SDValue {
+			return dag.CopyToReg(dag.Entry(), riscv.X5, dag.TargetConstant(runtime.I64, 1))
+		},
+		"must come between": func(dag *runtime.DAG) runtime.SDValue {
+			x := dag.Register(runtime.I64, riscv.X5)
+			first := dag.MultiNode(riscv.ADD, []runtime.MVT{runtime.I64, runtime.Glue}, x, x)
+			return dag.Node(riscv.SUB, runtime.I64, dag.Node(riscv.XOR, runtime.I64, first.Value(), x), x, first.Glue())
+		},
+	} {
+		dag := riscv.NewDAG()
+		dag.SetRoot(build(dag))
+		err := new(isel.Scheduler).Schedule(new(isel.List), rv64(t, "rv64i"), dag, new(isel.VirtualRegisters))
+		if !errors.As(err, new(*runtime.BuildError)) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a BuildError with %q", err, want)
+		}
+	}
+}
+
+func TestWarmSchedulerDoesNotAllocate(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	var (
+		scheduler isel.Scheduler
+		virtuals  isel.VirtualRegisters
+		list      isel.List
+	)
+	compile := func() {
+		dag.Reset()
+		virtuals.Reset()
+		list.Reset()
+		x := dag.Input(runtime.I64, riscv.X10)
+		dag.SetRoot(dag.Store(dag.Entry(), dag.BinaryImm(runtime.Mul, x, 123456), x))
+		if err := errors.Join(target.Select(dag), scheduler.Schedule(&list, target, dag, &virtuals)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	compile()
+	compile()
+	if allocations := testing.AllocsPerRun(10, compile); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
