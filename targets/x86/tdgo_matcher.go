@@ -351,7 +351,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -361,7 +361,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -376,7 +376,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -409,7 +409,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -428,7 +428,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -438,7 +438,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -453,7 +453,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -471,7 +471,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -481,7 +481,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -496,7 +496,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -514,7 +514,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -524,7 +524,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -539,7 +539,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -815,7 +815,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -825,7 +825,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -840,7 +840,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -873,7 +873,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -892,7 +892,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -902,7 +902,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -917,7 +917,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -935,7 +935,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -945,7 +945,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -960,7 +960,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -978,7 +978,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -988,7 +988,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1003,7 +1003,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1288,7 +1288,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1298,7 +1298,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1313,7 +1313,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1346,7 +1346,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1365,7 +1365,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1375,7 +1375,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1390,7 +1390,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1408,7 +1408,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1418,7 +1418,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1433,7 +1433,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1451,7 +1451,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1461,7 +1461,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1476,7 +1476,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1761,7 +1761,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1771,7 +1771,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1786,7 +1786,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1819,7 +1819,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1838,7 +1838,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1848,7 +1848,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1863,7 +1863,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1881,7 +1881,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1891,7 +1891,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1906,7 +1906,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1924,7 +1924,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1934,7 +1934,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1949,7 +1949,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:66: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -2209,7 +2209,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:64: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
@@ -2220,7 +2220,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:64: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2393,10 +2393,10 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:64: (and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)
+		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)
 		return s.DAG.Morph(n, AND32ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:64: (and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)
+	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)
 	return s.DAG.Morph(n, AND32rr, op0, op1)
 }
 
@@ -2558,7 +2558,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:64: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
@@ -2569,7 +2569,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:64: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2747,7 +2747,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	if op1.Node.Opcode == tdrt.Constant {
 		if s.Predicate_simm32(op1.Node) {
-			// X86Arithmetic.td:64: (and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)
+			// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)
 			return s.DAG.Morph(n, AND64ri, op0, s.DAG.Immediate(op1))
 		}
 		if s.Predicate_but_high_bit(op1.Node) {
@@ -2759,7 +2759,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1.Node)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		}
 	}
-	// X86Arithmetic.td:64: (and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)
+	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)
 	return s.DAG.Morph(n, AND64rr, op0, op1)
 }
 
@@ -2769,7 +2769,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:64: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2782,7 +2782,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:64: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2790,10 +2790,10 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:64: (and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)
+		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)
 		return s.DAG.Morph(n, AND8ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:64: (and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)
+	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)
 	return s.DAG.Morph(n, AND8rr, op0, op1)
 }
 
@@ -2803,7 +2803,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:64: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2816,7 +2816,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:64: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
+				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2828,10 +2828,10 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(MOVZX32rr8, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:64: (and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)
+		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)
 		return s.DAG.Morph(n, AND16ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:64: (and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)
+	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)
 	return s.DAG.Morph(n, AND16rr, op0, op1)
 }
 
@@ -3062,12 +3062,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3081,12 +3081,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3100,12 +3100,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3119,12 +3119,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3137,7 +3137,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3149,7 +3149,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3266,12 +3266,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3285,12 +3285,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3304,12 +3304,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3323,12 +3323,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3444,12 +3444,12 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3463,12 +3463,12 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3482,12 +3482,12 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3501,12 +3501,12 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3519,7 +3519,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3531,7 +3531,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3740,12 +3740,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3759,12 +3759,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3778,12 +3778,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3797,12 +3797,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3815,7 +3815,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3827,7 +3827,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -4119,7 +4119,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4136,7 +4136,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4154,7 +4154,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -4170,7 +4170,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -4187,7 +4187,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4196,7 +4196,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4211,7 +4211,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4229,7 +4229,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4243,7 +4243,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -4255,7 +4255,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -4264,20 +4264,20 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -4292,13 +4292,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4313,13 +4313,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4334,13 +4334,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4355,13 +4355,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4375,7 +4375,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4388,7 +4388,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4398,7 +4398,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -4407,7 +4407,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -4415,18 +4415,18 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -4451,7 +4451,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4470,7 +4470,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4479,7 +4479,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4494,7 +4494,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4515,13 +4515,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4536,13 +4536,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4557,13 +4557,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4578,13 +4578,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4597,31 +4597,31 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -4646,7 +4646,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4665,7 +4665,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4674,7 +4674,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4689,7 +4689,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4710,13 +4710,13 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4731,13 +4731,13 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4752,13 +4752,13 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4773,13 +4773,13 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4793,7 +4793,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4806,7 +4806,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4818,31 +4818,31 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -4868,7 +4868,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4885,7 +4885,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4903,7 +4903,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -4919,7 +4919,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -4936,7 +4936,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4945,7 +4945,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4960,7 +4960,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4978,7 +4978,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4992,7 +4992,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5004,7 +5004,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -5013,12 +5013,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0.Node.Value().Uses() == 1 {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -5033,13 +5033,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5054,13 +5054,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5075,13 +5075,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5096,13 +5096,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5116,7 +5116,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5129,7 +5129,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5139,7 +5139,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5148,7 +5148,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5156,18 +5156,18 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -5187,7 +5187,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -5198,7 +5198,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -5211,14 +5211,14 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5227,14 +5227,14 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5243,14 +5243,14 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5309,7 +5309,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -5320,7 +5320,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -5333,14 +5333,14 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5349,14 +5349,14 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5365,14 +5365,14 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5437,7 +5437,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5454,7 +5454,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5472,7 +5472,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -5488,7 +5488,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -5505,7 +5505,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5514,7 +5514,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5529,7 +5529,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5547,7 +5547,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5561,7 +5561,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5573,7 +5573,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -5582,20 +5582,20 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -5610,13 +5610,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5631,13 +5631,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5652,13 +5652,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5673,13 +5673,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5693,7 +5693,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5706,7 +5706,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5716,7 +5716,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5725,7 +5725,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5733,18 +5733,18 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -5769,7 +5769,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5788,7 +5788,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5797,7 +5797,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5812,7 +5812,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5833,13 +5833,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5854,13 +5854,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5875,13 +5875,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5896,13 +5896,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5915,31 +5915,31 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -5964,7 +5964,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5983,7 +5983,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5992,7 +5992,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6007,7 +6007,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6028,13 +6028,13 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6049,13 +6049,13 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6070,13 +6070,13 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6091,13 +6091,13 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6111,7 +6111,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6124,7 +6124,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6136,31 +6136,31 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -6186,7 +6186,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -6203,7 +6203,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6221,7 +6221,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -6237,7 +6237,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -6254,7 +6254,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6263,7 +6263,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6278,7 +6278,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6296,7 +6296,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6310,7 +6310,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -6322,7 +6322,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -6331,12 +6331,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0.Node.Value().Uses() == 1 {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -6351,13 +6351,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6372,13 +6372,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6393,13 +6393,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6414,13 +6414,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6434,7 +6434,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6447,7 +6447,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6457,7 +6457,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -6466,7 +6466,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -6474,18 +6474,18 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -6505,7 +6505,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -6516,7 +6516,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -6529,14 +6529,14 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6545,14 +6545,14 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6561,14 +6561,14 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6627,7 +6627,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -6638,7 +6638,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
 						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0 := op0.Node.Operands[0]
@@ -6651,14 +6651,14 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6667,14 +6667,14 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6683,14 +6683,14 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6772,14 +6772,14 @@ func (s *Selector) tdgoSelectSelect_14(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:54: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:54: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -6822,14 +6822,14 @@ func (s *Selector) tdgoSelectSelect_15(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:54: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:54: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7014,13 +7014,13 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
@@ -7054,18 +7054,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7075,18 +7075,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7096,18 +7096,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7117,18 +7117,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7138,14 +7138,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7154,14 +7154,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7205,14 +7205,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:54: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:54: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7397,13 +7397,13 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
@@ -7437,18 +7437,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7458,18 +7458,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7479,18 +7479,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7500,18 +7500,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7521,14 +7521,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7537,14 +7537,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7588,14 +7588,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:54: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:54: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7788,11 +7788,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7805,11 +7805,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7822,11 +7822,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7839,11 +7839,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7855,7 +7855,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -7866,7 +7866,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -7972,11 +7972,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7989,11 +7989,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8006,11 +8006,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8023,11 +8023,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8132,11 +8132,11 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8149,11 +8149,11 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8166,11 +8166,11 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8183,11 +8183,11 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8199,7 +8199,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8210,7 +8210,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8400,11 +8400,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8417,11 +8417,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8434,11 +8434,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8451,11 +8451,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8467,7 +8467,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8478,7 +8478,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:157, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -9257,7 +9257,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
+						// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -9271,7 +9271,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -9287,7 +9287,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:136: (mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)
 			return s.DAG.Morph(n, IMUL64rri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, IMUL64rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -9310,7 +9310,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
+						// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -9324,7 +9324,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -9340,7 +9340,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:136: (mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)
 			return s.DAG.Morph(n, IMUL32rri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, IMUL32rr, op0, op1)
 	case tdrt.I8:
 		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
@@ -10290,7 +10290,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -10303,7 +10303,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -10323,7 +10323,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -10336,7 +10336,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -10356,7 +10356,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -10369,7 +10369,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -10497,7 +10497,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -10510,7 +10510,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}

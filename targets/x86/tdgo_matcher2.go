@@ -15,7 +15,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -28,7 +28,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR8:$a) => (NEG8r GR8:$a)
 			return s.DAG.Morph(n, NEG8r, op1)
 		}
-		// X86Arithmetic.td:64: (sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, SUB8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -36,7 +36,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -49,7 +49,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR16:$a) => (NEG16r GR16:$a)
 			return s.DAG.Morph(n, NEG16r, op1)
 		}
-		// X86Arithmetic.td:64: (sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, SUB16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -59,7 +59,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
+						// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -122,7 +122,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR32:$a) => (NEG32r GR32:$a)
 			return s.DAG.Morph(n, NEG32r, op1)
 		}
-		// X86Arithmetic.td:64: (sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, SUB32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -132,7 +132,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
+						// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -195,7 +195,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR64:$a) => (NEG64r GR64:$a)
 			return s.DAG.Morph(n, NEG64r, op1)
 		}
-		// X86Arithmetic.td:64: (sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, SUB64rr, op0, op1)
 	}
 	return nil
@@ -209,7 +209,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -222,7 +222,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -235,10 +235,10 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)
+			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)
 			return s.DAG.Morph(n, OR8ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, OR8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -246,7 +246,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -259,7 +259,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -272,10 +272,10 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)
+			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)
 			return s.DAG.Morph(n, OR16ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, OR16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -285,7 +285,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
+						// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -331,7 +331,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -392,10 +392,10 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)
+			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)
 			return s.DAG.Morph(n, OR32ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, OR32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -405,7 +405,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:64: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
+						// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -451,7 +451,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -513,7 +513,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_simm32(op1.Node) {
-				// X86Arithmetic.td:64: (or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)
+				// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, OR64ri, op0, s.DAG.Immediate(op1))
 			}
 			if s.Predicate_high_bit(op1.Node) {
@@ -521,7 +521,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, BTS64ri, op0, s.Transform_SetBit(op1.Node))
 			}
 		}
-		// X86Arithmetic.td:64: (or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, OR64rr, op0, op1)
 	}
 	return nil
@@ -535,7 +535,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -548,7 +548,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -560,10 +560,10 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, NOT8r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)
+			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)
 			return s.DAG.Morph(n, XOR8ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, XOR8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -571,7 +571,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -584,7 +584,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -596,10 +596,10 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, NOT16r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)
+			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)
 			return s.DAG.Morph(n, XOR16ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, XOR16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -607,7 +607,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -620,7 +620,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -702,10 +702,10 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, NOT32r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:64: (xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)
+			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)
 			return s.DAG.Morph(n, XOR32ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:64: (xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, XOR32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -713,7 +713,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:64: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -726,7 +726,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -809,7 +809,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_simm32(op1.Node) {
-				// X86Arithmetic.td:64: (xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)
+				// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, XOR64ri, op0, s.DAG.Immediate(op1))
 			}
 			if s.Predicate_high_bit(op1.Node) {
@@ -817,7 +817,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, BTC64ri, op0, s.Transform_SetBit(op1.Node))
 			}
 		}
-		// X86Arithmetic.td:64: (xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, XOR64rr, op0, op1)
 	}
 	return nil
@@ -986,14 +986,14 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)
+						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: POPCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
 			}
-			// X86Formats.td:125: (ctpop GR32:$b) => (POPCNT32rr GR32:$b)
+			// X86POPCNT.td:6, X86Formats.td:125: (ctpop GR32:$b) => (POPCNT32rr GR32:$b)
 			return s.DAG.Morph(n, POPCNT32rr, op0)
 		}
 	case tdrt.I64:
@@ -1003,14 +1003,14 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)
+						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: POPCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
 			}
-			// X86Formats.td:125: (ctpop GR64:$b) => (POPCNT64rr GR64:$b)
+			// X86POPCNT.td:6, X86Formats.td:125: (ctpop GR64:$b) => (POPCNT64rr GR64:$b)
 			return s.DAG.Morph(n, POPCNT64rr, op0)
 		}
 	}
@@ -1027,14 +1027,14 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)
+							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86Formats.td:125: (ctlz GR32:$b) => (LZCNT32rr GR32:$b)
+				// X86LZCNT.td:6, X86Formats.td:125: (ctlz GR32:$b) => (LZCNT32rr GR32:$b)
 				return s.DAG.Morph(n, LZCNT32rr, op0)
 			}
 			// X86Bits.td:129: (ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)
@@ -1048,14 +1048,14 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)
+							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86Formats.td:125: (ctlz GR64:$b) => (LZCNT64rr GR64:$b)
+				// X86LZCNT.td:6, X86Formats.td:125: (ctlz GR64:$b) => (LZCNT64rr GR64:$b)
 				return s.DAG.Morph(n, LZCNT64rr, op0)
 			}
 			// X86Bits.td:130: (ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)
@@ -1075,14 +1075,14 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
+							// X86BMI1.td:16, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86Formats.td:125: (cttz GR32:$b) => (TZCNT32rr GR32:$b)
+				// X86BMI1.td:16, X86Formats.td:125: (cttz GR32:$b) => (TZCNT32rr GR32:$b)
 				return s.DAG.Morph(n, TZCNT32rr, op0)
 			}
 			// X86Bits.td:127: (cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)
@@ -1096,14 +1096,14 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
+							// X86BMI1.td:16, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86Formats.td:125: (cttz GR64:$b) => (TZCNT64rr GR64:$b)
+				// X86BMI1.td:16, X86Formats.td:125: (cttz GR64:$b) => (TZCNT64rr GR64:$b)
 				return s.DAG.Morph(n, TZCNT64rr, op0)
 			}
 			// X86Bits.td:128: (cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)
@@ -1870,11 +1870,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:156: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -1885,11 +1885,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -1900,11 +1900,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -1915,11 +1915,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -1936,11 +1936,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:156: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -1951,11 +1951,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -1966,11 +1966,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -1981,11 +1981,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2002,11 +2002,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:156: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2017,11 +2017,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2032,11 +2032,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2047,11 +2047,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2068,11 +2068,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:156: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2083,11 +2083,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2098,11 +2098,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2113,11 +2113,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:156: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:156: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2507,7 +2507,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:156: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2517,7 +2517,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:156: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2527,7 +2527,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:156: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2543,7 +2543,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:156: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
+				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2553,7 +2553,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:156: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
+				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2563,7 +2563,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:156: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
+				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2997,7 +2997,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
 							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-								// X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -3008,7 +3008,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-								// X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
@@ -3054,7 +3054,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op2_0_1 := op2_0.Node.Operands[1]
 					if op2_0_1.Type == tdrt.I64 {
 						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-							// X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
+							// X86FMA.td:37, X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
@@ -3107,7 +3107,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
 							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-								// X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -3118,7 +3118,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-								// X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
@@ -3165,7 +3165,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op2_1 := op2.Node.Operands[1]
 				if op2_1.Type == tdrt.I64 {
 					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-						// X86FMA.td:25: (fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
+						// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
@@ -3201,11 +3201,11 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.FNeg:
 				switch op2.Node.Opcode {
 				case tdrt.ConstantFP:
-					// X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMADD213SSrrk, op0_0, op1, s.Transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
-					// X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
+					// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 					op0_0 := op0.Node.Operands[0]
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMSUB213SSrrr, op0_0, op1, op2_0)
@@ -3215,11 +3215,11 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.FNeg:
 				switch op2.Node.Opcode {
 				case tdrt.ConstantFP:
-					// X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMADD213SSrrk, op1_0, op0, s.Transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
-					// X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
+					// X86FMA.td:39, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 					op1_0 := op1.Node.Operands[0]
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMSUB213SSrrr, op1_0, op0, op2_0)
@@ -3250,21 +3250,21 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			switch op2.Node.Opcode {
 			case tdrt.ConstantFP:
-				// X86FMA.td:25: (fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+				// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VFMADD213SSrrk, op0, op1, s.Transform_PooledFloat(op2.Node))
 			case tdrt.FNeg:
-				// X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
+				// X86FMA.td:37, X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 				op2_0 := op2.Node.Operands[0]
 				return s.DAG.Morph(n, VFMSUB213SSrrr, op0, op1, op2_0)
 			}
 			if op0.Node.Opcode == tdrt.FNeg {
-				// X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
+				// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SSrrr, op0_0, op1, op2)
 			}
 			switch op1.Node.Opcode {
 			case tdrt.FNeg:
-				// X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
+				// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SSrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
@@ -3275,7 +3275,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VFMADD132SSrrk, op1, op2, s.Transform_PooledFloat(op0.Node))
 			}
-			// X86FMA.td:25: (fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
+			// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
 			return s.DAG.Morph(n, VFMADD213SSrrr, op0, op1, op2)
 		}
 	case tdrt.F64:
@@ -3290,7 +3290,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
 							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-								// X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -3301,7 +3301,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-								// X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
@@ -3347,7 +3347,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op2_0_1 := op2_0.Node.Operands[1]
 					if op2_0_1.Type == tdrt.I64 {
 						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
-							// X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
+							// X86FMA.td:37, X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
@@ -3400,7 +3400,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
 							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-								// X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -3411,7 +3411,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-								// X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
@@ -3458,7 +3458,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op2_1 := op2.Node.Operands[1]
 				if op2_1.Type == tdrt.I64 {
 					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
-						// X86FMA.td:25: (fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
+						// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
@@ -3494,11 +3494,11 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.FNeg:
 				switch op2.Node.Opcode {
 				case tdrt.ConstantFP:
-					// X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMADD213SDrrk, op0_0, op1, s.Transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
-					// X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
+					// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 					op0_0 := op0.Node.Operands[0]
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMSUB213SDrrr, op0_0, op1, op2_0)
@@ -3508,11 +3508,11 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.FNeg:
 				switch op2.Node.Opcode {
 				case tdrt.ConstantFP:
-					// X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMADD213SDrrk, op1_0, op0, s.Transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
-					// X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
+					// X86FMA.td:39, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 					op1_0 := op1.Node.Operands[0]
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, VFNMSUB213SDrrr, op1_0, op0, op2_0)
@@ -3543,21 +3543,21 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			switch op2.Node.Opcode {
 			case tdrt.ConstantFP:
-				// X86FMA.td:25: (fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+				// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VFMADD213SDrrk, op0, op1, s.Transform_PooledFloat(op2.Node))
 			case tdrt.FNeg:
-				// X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
+				// X86FMA.td:37, X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 				op2_0 := op2.Node.Operands[0]
 				return s.DAG.Morph(n, VFMSUB213SDrrr, op0, op1, op2_0)
 			}
 			if op0.Node.Opcode == tdrt.FNeg {
-				// X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
+				// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SDrrr, op0_0, op1, op2)
 			}
 			switch op1.Node.Opcode {
 			case tdrt.FNeg:
-				// X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
+				// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SDrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
@@ -3568,7 +3568,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VFMADD132SDrrk, op1, op2, s.Transform_PooledFloat(op0.Node))
 			}
-			// X86FMA.td:25: (fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
+			// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
 			return s.DAG.Morph(n, VFMADD213SDrrr, op0, op1, op2)
 		}
 	}
@@ -3584,7 +3584,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3593,7 +3593,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3608,7 +3608,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3616,7 +3616,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3626,30 +3626,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, ADDSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VADDSSrr, op0, op1)
 		}
 	case tdrt.F64:
@@ -3659,7 +3659,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3668,7 +3668,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3683,7 +3683,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3691,7 +3691,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3701,30 +3701,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, ADDSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VADDSDrr, op0, op1)
 		}
 	}
@@ -3742,7 +3742,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3751,7 +3751,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3762,23 +3762,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VSUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSSrr, op0, op1)
 		}
@@ -3791,7 +3791,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3800,7 +3800,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3811,23 +3811,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VSUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSDrr, op0, op1)
 		}
@@ -3844,7 +3844,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3853,7 +3853,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3868,7 +3868,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3876,7 +3876,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3886,30 +3886,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, MULSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VMULSSrr, op0, op1)
 		}
 	case tdrt.F64:
@@ -3919,7 +3919,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3928,7 +3928,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3943,7 +3943,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3951,7 +3951,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3961,30 +3961,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, MULSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VMULSDrr, op0, op1)
 		}
 	}
@@ -4002,7 +4002,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4011,7 +4011,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4022,23 +4022,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, DIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VDIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSSrr, op0, op1)
 		}
@@ -4051,7 +4051,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4060,7 +4060,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4071,23 +4071,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, DIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VDIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSDrr, op0, op1)
 		}
