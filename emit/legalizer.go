@@ -43,6 +43,8 @@ func declareLegalize(f *jen.File, legalize, promised []jen.Code) {
 }
 
 func (b *Backend) declareLegalizer(f *jen.File) {
+	f.Var().Id("_").Add(isel("Target")).Op("= (*Selector)(nil)").Line()
+
 	ask := jen.Op("holds := s." + conditionsMethod + "()")
 	declareLegalize(f, []jen.Code{
 		jen.Op("s.Reset(dag)"), ask,

@@ -47,7 +47,10 @@ type Legalizer struct {
 	// expanded only if a user needs that: at first each itself, then its expansion.
 	deferred []rt.SDValue
 	values   []rt.SDValue // of the expansions under way
-	offered  rt.SDNode
+
+	offered    rt.SDNode
+	lowered    rt.Opcode
+	loweredTag rt.Tag
 }
 
 // maxLowerDepth limits how often lower hooks may be given what lower hooks have made.
@@ -94,9 +97,15 @@ func (l *Legalizer) settle() error {
 			return err
 		}
 	}
-	return &rt.BuildError{Tag: l.offered.Tag, Message: fmt.Sprintf(
-		"legalizing does not end: the lower hook of %s keeps making nodes to lower, %d deep",
-		l.dag.Description().OpcodeName(l.offered.Opcode), maxLowerDepth)}
+	l.blameHook(fmt.Sprintf("keeps making nodes to lower, past the limit of %d deep", maxLowerDepth))
+	return l.err
+}
+
+// blameHook records a fault of the last hook that replaced a node, unless the DAG has.
+func (l *Legalizer) blameHook(fault string) {
+	if l.err == nil && l.dag.Err() == nil {
+		l.err = &rt.BuildError{Tag: l.loweredTag, Message: "the lower hook of " + l.dag.Description().OpcodeName(l.lowered) + " " + fault}
+	}
 }
 
 // visit legalizes one node. A result keeps its type: if that is narrow, it
@@ -259,11 +268,13 @@ func (l *Legalizer) offer(f Form, old *rt.SDNode, operands, results []rt.SDValue
 		if made == (Results{}) {
 			continue
 		}
+		l.lowered, l.loweredTag = old.Opcode, old.Tag
 		copy(results, made[:])
 		for i, v := range results {
-			if want := old.Result(i).Type; v.Type != want && l.err == nil && l.dag.Err() == nil {
-				l.err = &rt.BuildError{Tag: l.tag, Message: fmt.Sprintf("the lower hook of %s gave %s for result %d, which is %s",
-					l.dag.Description().OpcodeName(f.Op), v.Type, i, want)}
+			if want := old.Result(i).Type; v.Type != want {
+				l.blameHook(fmt.Sprintf("gave %s for result %d, which is %s", v.Type, i, want))
+			} else if v.Node == &l.offered {
+				l.blameHook("gave the node that it was to replace")
 			}
 		}
 		l.unfinished = true
