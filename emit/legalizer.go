@@ -27,8 +27,10 @@ func (b *Backend) legalizerParts() []part {
 	return []part{{
 		name:    "legal",
 		declare: b.declareLegalizer,
-		sketch:  func(f *jen.File) { declareLegalize(f, []jen.Code{jen.Panic(jen.Nil())}, []jen.Code{jen.Panic(jen.Nil())}) },
-		fields:  []jen.Code{jen.Id(legalizerField).Add(isel("Legalizer"))},
+		sketch: func(f *jen.File) {
+			declareLegalize(f, []jen.Code{jen.Panic(jen.Nil())}, []jen.Code{jen.Panic(jen.Nil())})
+		},
+		fields: []jen.Code{jen.Id(legalizerField).Add(isel("Legalizer"))},
 	}}
 }
 

@@ -84,14 +84,12 @@ func (c *cookbook) sign() {
 	case c.From == rt.NoType:
 		c.give("merge the bits", magnitude.with(rt.Or, c.y.bits().withInt(rt.And, sign)).to(rt.Bitcast, t))
 	default:
-		// Converting a NaN may lose its sign, but converting 1 does not.
-		convert, moved := rt.FPExtend, (*formula)(nil)
+		convert, moved := rt.FPExtend, c.y.bits().to(rt.AnyExtend, rt.I64).shifted(rt.Shl, 32)
 		if t == rt.F32 {
 			convert, moved = rt.FPRound, c.y.bits().shifted(rt.Srl, 32).to(rt.Truncate, rt.I32)
-		} else {
-			moved = c.y.bits().to(rt.AnyExtend, rt.I64).shifted(rt.Shl, 32)
 		}
 		c.give("move the sign", x.with(rt.FCopySign, moved.to(rt.Bitcast, t)))
+		// Converting a NaN may lose its sign, but converting 1 does not.
 		c.give("convert a signed 1", x.with(rt.FCopySign, c.y.float(1).with(rt.FCopySign, c.y).to(convert, t)))
 	}
 }

@@ -38,24 +38,21 @@ func (c *cookbook) otherHolders() (holders []rt.MVT) {
 
 func (c *cookbook) load() {
 	t, address := c.Type, c.x
+	ext, extend := max(c.Ext, rt.AnyExt), rt.AnyExtend
+	if c.Ext > rt.AnyExt {
+		extend = extensionFor(c.Ext == rt.SignExt)
+	}
 	if c.From == rt.I1 {
-		bit := c.accessing(max(t, rt.I8), rt.I8, rt.ZeroExt, address)
-		if c.Ext == rt.SignExt {
-			bit = bit.neg()
-		}
-		c.give("load a byte", bit.to(rt.Truncate, t))
+		c.give("load a byte", c.accessing(rt.I8, rt.I8, rt.NoExt, address).to(rt.Truncate, rt.I1).to(extend, t))
 		return
 	}
-	ext, extend := max(c.Ext, rt.AnyExt), rt.AnyExtend
 	switch loose := c.accessing(t, c.From, rt.AnyExt, address); c.Ext {
 	case rt.AnyExt:
 		c.give("extend with zeros", c.accessing(t, c.From, rt.ZeroExt, address))
 		c.give("extend with the sign", c.accessing(t, c.From, rt.SignExt, address))
 	case rt.SignExt:
-		extend = rt.SignExtend
 		c.give("extend afterwards", loose.signExtendedFrom(c.From))
 	case rt.ZeroExt:
-		extend = rt.ZeroExtend
 		c.give("extend afterwards", loose.zeroExtendedFrom(c.From))
 	}
 	for _, other := range c.otherHolders() {

@@ -76,7 +76,7 @@ func TestEveryExpansionMeansWhatItReplaces(t *testing.T) {
 			got := formCase(f.Operands(rt.NoType), func(d *rt.DAG, operands []rt.SDValue) (rt.SDValue, []rt.SDValue) {
 				return buildExpansion(d, e, pattern, operands)
 			})
-			if err := differ(want.dag(nil, rt.I64), got.dag(nil, rt.I64), want.inputs, nil, 3**legalInputs); err != nil {
+			if err := differ(want.dag(nil, rt.I64), got.dag(nil, rt.I64), want.inputs, nil, *legalInputs); err != nil {
 				t.Errorf("%v, %q: %v", f, e.name, err)
 			}
 			count++

@@ -256,7 +256,8 @@ func appendForms(forms []Form, f Form, types []rt.MVT) []Form {
 // appendRelated adds what f's opcode can do with its two types.
 func appendRelated(forms []Form, f Form) []Form {
 	toFloat, fromFloat := isFloatType(f.Type), isFloatType(f.From)
-	growth, exists := f.Type.Bits()-f.From.Bits(), false
+	growth := f.Type.Bits() - f.From.Bits()
+	var exists bool
 	switch f.Op {
 	case rt.SignExtend, rt.ZeroExtend, rt.AnyExtend, rt.SignExtendInReg:
 		exists = !toFloat && !fromFloat && growth > 0

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	rt "github.com/tdgo/tdgo/runtime"
@@ -76,7 +77,7 @@ func leastTarget(name string, integers ...rt.MVT) *tinyTarget {
 	m := &tinyTarget{name: name, meanings: map[rt.Opcode]interp.Meaning{}}
 	widest := slices.Max(integers)
 	m.types = slices.DeleteFunc(everyScalar(), func(t rt.MVT) bool { return t == rt.I64 && widest != rt.I64 })
-	all, word := append(integers, rt.F32, rt.F64), []rt.MVT{widest, rt.F32, rt.F64}
+	all, word := slices.Concat(integers, []rt.MVT{rt.F32, rt.F64}), []rt.MVT{widest, rt.F32, rt.F64}
 	for _, t := range all {
 		m.state(Fact{Kind: InRegisters}, Form{Type: t})
 	}
@@ -264,8 +265,15 @@ func buildForm(d *rt.DAG, f Form, operands []rt.SDValue) (chain rt.SDValue, resu
 	return n.Chain(), results
 }
 
+var scalarBoundaries = sync.OnceValue(func() (byType [rt.FirstTargetType][]interp.Value) {
+	for _, t := range everyScalar() {
+		byType[t] = interp.Boundaries(t)
+	}
+	return byType
+})
+
 func boundaryOf(rng *rand.Rand, t rt.MVT) interp.Value {
-	values := interp.Boundaries(t)
+	values := scalarBoundaries()[t]
 	switch rng.IntN(8) {
 	case 0:
 		return interp.Of(t, rng.Uint64())

@@ -7,6 +7,8 @@ import (
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
+var _ tdisel.Target = (*Selector)(nil)
+
 // Legalize simplifies dag, and rewrites it in operations that Select has
 // patterns for. Nodes and values from before the call must not be used after it.
 // The error is an *isel.LegalizeError if the subtarget cannot do an operation,
