@@ -3,7 +3,8 @@
 // It knows of operands only what the target's errors tell it: it offers each
 // place every register and a wide range of integers, in range or not. Whatever
 // the target encodes, llvm-mc must assemble from the target's text, to the same
-// bytes. So what llvm-mc refuses, the target must refuse.
+// bytes. So what llvm-mc refuses, the target must refuse. And just past the ends
+// of each range, llvm-mc must have no encoding that the target lacks.
 package mctest
 
 import (
@@ -32,7 +33,7 @@ type Config struct {
 
 	// Equivalent allows other bytes than llvm-mc's, if they decode alike and are no longer.
 	Equivalent bool
-	// Stricter, if set, excuses an encode hook for refusing what llvm-mc assembles.
+	// Stricter, if set, excuses the target for refusing what llvm-mc assembles.
 	Stricter func(instr *isel.Instr, err error) bool
 	// Mutations is about how many cases explore the instructions that have
 	// encodings of several lengths. The default is 100,000.
@@ -47,7 +48,7 @@ type Result struct {
 	Identical  int // cases with llvm-mc's bytes
 	Equivalent int // cases with other bytes, as Config.Equivalent allows
 	Refused    int // cases that the target would neither print nor encode
-	BothRefuse int // cases that it would print, and neither it nor llvm-mc encode
+	BothRefuse int // cases that were shown to llvm-mc, and that neither encodes
 }
 
 const llvmMC = "llvm-mc-22"
@@ -56,9 +57,10 @@ const llvmMC = "llvm-mc-22"
 func Compare(t testing.TB, config Config) Result {
 	t.Helper()
 	testenv.Tool(t, llvmMC)
-	c := &comparison{TB: t, Config: config, faults: map[runtime.Opcode]int{}}
+	c := &comparison{TB: t, Config: config, faults: map[runtime.Opcode]int{}, reached: map[string]bool{}}
 	var encoded, refused []sample
-	for _, s := range c.samples() {
+	samples, probes := c.samples()
+	for _, s := range samples {
 		if s.err == nil {
 			encoded = append(encoded, s)
 		} else {
@@ -67,13 +69,13 @@ func Compare(t testing.TB, config Config) Result {
 	}
 	c.compareEncoded(encoded)
 	for i, theirs := range c.assemble(refused) {
-		switch s := refused[i]; {
-		case theirs.complaint != "":
+		if theirs.complaint != "" {
 			c.BothRefuse++
-		case c.Stricter == nil || !c.Stricter(&s.instr, s.err):
-			c.fault(s, "llvm-mc gives % x, but we refuse it: %v", theirs.code, s.err)
+		} else {
+			c.refusedAlone(refused[i], theirs)
 		}
 	}
+	c.compareProbes(probes)
 	if c.Identical == 0 {
 		t.Errorf("no instruction has the same bytes as with llvm-mc")
 	}
@@ -86,7 +88,8 @@ type comparison struct {
 	testing.TB
 	Config
 	Result
-	faults map[runtime.Opcode]int
+	faults  map[runtime.Opcode]int
+	reached map[string]bool // what llvm-mc makes of the samples that the target encodes
 }
 
 // A sample is an instruction that the target prints.
@@ -106,12 +109,20 @@ func (c *comparison) fault(s sample, format string, args ...any) {
 	}
 }
 
+func (c *comparison) refusedAlone(s sample, theirs outcome) {
+	c.Helper()
+	if c.Stricter == nil || !c.Stricter(&s.instr, s.err) {
+		c.fault(s, "llvm-mc gives % x, but we refuse it: %v", theirs.code, s.err)
+	}
+}
+
 func (c *comparison) compareEncoded(samples []sample) {
 	c.Helper()
 	var agreed []byte
 	var others []sample
 	var codes [][]byte // ours and theirs, for each of others
 	for i, theirs := range c.assemble(samples) {
+		c.reached[string(theirs.code)] = true
 		switch s := samples[i]; {
 		case theirs.complaint != "":
 			c.fault(s, "we give % x, but llvm-mc refuses it: %s", s.code, theirs.complaint)

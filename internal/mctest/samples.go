@@ -20,6 +20,7 @@ type explorer struct {
 	op       runtime.Opcode
 	operands []runtime.OperandInfo
 
+	base     []isel.Operand   // the first that are printed
 	offered  [][]isel.Operand // for each operand
 	allowed  [][]isel.Operand // those of them that are printed
 	seen     map[string]bool
@@ -27,7 +28,7 @@ type explorer struct {
 	byLength map[int][][]isel.Operand // the operands of the samples that are encoded
 }
 
-func (c *comparison) samples() (samples []sample) {
+func (c *comparison) samples() (samples []sample, probes []probe) {
 	desc := c.Target.Description()
 	registers, integers := []isel.Operand{isel.Reg(runtime.NoReg)}, boundaries()
 	for i := range desc.Registers {
@@ -59,9 +60,9 @@ func (c *comparison) samples() (samples []sample) {
 		if len(e.byLength) > 1 {
 			e.mutate(cmp.Or(c.Mutations, 100_000) / varying)
 		}
-		samples = append(samples, e.found...)
+		samples, probes = append(samples, e.found...), append(probes, e.probes()...)
 	}
-	return samples
+	return samples, probes
 }
 
 // boundaries returns the integers at and near each power of two, the smallest first.
@@ -94,7 +95,7 @@ func (e *explorer) explore() bool {
 		e.fault(sample{instr: isel.Instr{Opcode: e.op}}, "found no operands for it: %v", err)
 		return false
 	}
-	e.allowed = make([][]isel.Operand, len(base))
+	e.base, e.allowed = base, make([][]isel.Operand, len(base))
 	for i := range base {
 		for _, o := range e.offered[i] {
 			if e.operands[i].TiedTo != 0 {
@@ -166,12 +167,13 @@ func (e *explorer) with(operands []isel.Operand, i int, o isel.Operand) []isel.O
 	return e.tie(operands)
 }
 
+func byValue(a, b isel.Operand) int { return cmp.Compare(a.Imm, b.Imm) }
+
 // edges thins out a long list of integers to its ends and the limits of whole bytes.
 func edges(allowed []isel.Operand) []isel.Operand {
 	if len(allowed) <= 160 || allowed[0].Kind == isel.RegOperand {
 		return allowed
 	}
-	byValue := func(a, b isel.Operand) int { return cmp.Compare(a.Imm, b.Imm) }
 	kept := []isel.Operand{slices.MinFunc(allowed, byValue), slices.MaxFunc(allowed, byValue)}
 	for _, limit := range [...]int64{0, 1, math.MaxInt8, math.MaxUint8, math.MaxInt16, math.MaxUint16, math.MaxInt32, math.MaxUint32} {
 		kept = append(kept, isel.Imm(limit), isel.Imm(limit+1), isel.Imm(^limit), isel.Imm(^limit-1))
