@@ -36,13 +36,16 @@ func (b *Backend) rowsLiteral(v reflect.Value) *jen.Statement {
 	if v.Type().Elem().Kind() != reflect.Struct && !byInstruction {
 		return b.typedLiteral(v)
 	}
-	rows := make([]jen.Code, v.Len())
-	for i := range rows {
+	var rows []jen.Code
+	for i := range v.Len() {
+		if byInstruction && v.Index(i).IsZero() && i < v.Len()-1 { // The last gives the length.
+			continue
+		}
 		key := number(i)
 		if byInstruction {
 			key = b.names.of(&b.tree.Target.Instructions[i].Def).Op("-").Add(rt("FirstInstruction"))
 		}
-		rows[i] = key.Op(":").Add(b.literal(v.Index(i)))
+		rows = append(rows, key.Op(":").Add(b.literal(v.Index(i))))
 	}
 	return typeOf(v.Type()).Add(lines(rows))
 }

@@ -188,12 +188,7 @@ func (r *reader) readImmediate(of *model.OperandKind, k *kind) *gap {
 		k.ZeroBits = uint8(bits.TrailingZeros64(uint64(step)) % 64)
 	}
 	if def.IsA("ImmNames") {
-		for _, name := range r.Texts(def, "Names") {
-			if name == "?" {
-				name = ""
-			}
-			k.Names = append(k.Names, name)
-		}
+		k.Names = r.Texts(def, "Names")
 		k.Min, k.Max, k.hasRange = max(k.Min, 0), min(k.Max, int64(len(k.Names)-1)), true
 	}
 	if k.Min > k.Max {

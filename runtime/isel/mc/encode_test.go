@@ -47,7 +47,7 @@ func TestEncodeAndPrint(t *testing.T) {
 		{"t32", instr(tiny.LOAD, r1, r2, r5, imm(60)), "e5 5f", "load %r1, word[%r2+%r5+60]"},
 		{"t32", instr(tiny.LOAD, r1, r2, none, imm(4)), "e5 01", "load %r1, word[%r2+4]"},
 		{"t32", instr(tiny.BCC, imm(3), imm(-256), flags), "c0 38", "blt .-256"},
-		{"t32", instr(tiny.BCC, imm(0), imm(254), flags), "c3 c7", "beq .+254"},
+		{"t32", instr(tiny.BCC, imm(0), imm(254), flags), "c3 c7", "b .+254"},
 		{"t32", instr(tiny.PUSH, imm(5), r1, r2), "22 21 0a bc 04", "push #5"},
 
 		{"t32", instr(tiny.ADDI, r5, r5, imm(-8)), "01 55 f8", "addi #-8, %r5, %r5"},

@@ -64,7 +64,7 @@ type Kind struct {
 
 	Min, Max int64
 	ZeroBits uint8    // how many of the lowest bits must be 0
-	Names    []string // if there are any, how each value prints; "" refuses it
+	Names    []string // if there are any, how each value prints; "?" refuses it
 	Leaf     Hook     // must accept the value
 	Value    Hook     // must accept the value, and gives its bits
 }
@@ -165,7 +165,7 @@ func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.Ins
 
 func (k *Kind) holds(c Checker, value int64) (isel.InstrFault, bool) {
 	switch {
-	case value < k.Min || value > k.Max || k.Names != nil && k.Names[value] == "":
+	case value < k.Min || value > k.Max || k.Names != nil && k.Names[value] == "?":
 		return isel.OutOfRange, false
 	case value&(1<<k.ZeroBits-1) != 0:
 		return isel.Misaligned, false

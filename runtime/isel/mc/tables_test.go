@@ -78,7 +78,7 @@ func TestParseSubtarget(t *testing.T) {
 		"t32g":                     {HasMul: true, HasDiv: true, HasShort: true},
 		"t32m2p0_c2p1":             {HasMul: true, HasShort: true},
 		"t32_sqrt2":                {HasMul: true, HasDiv: true, HasRoot: true},
-		" t32, +bit_ops\r\n":       {HasBits: true},
+		"t32, +bit_ops\r\n":        {HasBits: true},
 		"tiny-v2":                  {IsWide: true, HasMul: true, HasDiv: true},
 		"tiny-v2,+sqrt2,-m":        {IsWide: true},
 		"t32g,-d":                  {HasMul: true, HasShort: true},

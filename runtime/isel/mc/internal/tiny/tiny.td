@@ -69,7 +69,7 @@ def simm8  : Operand<Word>, SignedImm<8>;
 def offset : Operand<Word>, UnsignedImm<6, 4>;
 def count  : Operand<Word>, ImmLeaf<Word, [{ return Imm >= 0 && Imm < int64(N.Type.Bits()) }]>;
 def power  : Operand<Word>, ValueEncodedBy<"EncodePower">;
-def test   : Operand<i32>, ImmNames<["eq", "ne", "?", "lt"]>;
+def test   : Operand<i32>, ImmNames<["", "ne", "?", "lt"]>;
 let OperandType = "OPERAND_PCREL" in def target : Operand<OtherVT>;
 def index : RegisterOperand<GPR>, OptionalRegister;
 def address : Operand<Word>, PrintedBy<"PrintAddress"> {
