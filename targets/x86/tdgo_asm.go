@@ -106,13 +106,6 @@ var tdgoPrinter = tdmc.Printer{
 		67: {Pieces: []tdmc.Piece{{Operand: 2, After: ", "}, {After: ", "}, {}}},
 	},
 	Spellings: []tdmc.Spelling{
-		EXTRACT_SUBREG - tdrt.FirstInstruction:   {},
-		INSERT_SUBREG - tdrt.FirstInstruction:    {},
-		IMPLICIT_DEF - tdrt.FirstInstruction:     {},
-		SUBREG_TO_REG - tdrt.FirstInstruction:    {},
-		COPY_TO_REGCLASS - tdrt.FirstInstruction: {},
-		REG_SEQUENCE - tdrt.FirstInstruction:     {},
-		COPY - tdrt.FirstInstruction:             {},
 		MOV8rr - tdrt.FirstInstruction:           {Head: "movb ", Tail: 1},
 		MOV8rm - tdrt.FirstInstruction:           {Head: "movb ", Tail: 2},
 		MOV8mr - tdrt.FirstInstruction:           {Head: "movb ", Tail: 3},

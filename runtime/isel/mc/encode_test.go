@@ -92,8 +92,7 @@ func TestPrintUnresolved(t *testing.T) {
 		"bne main.f-4":             symbol("main.f", -4),
 		`bne "1f"+8`:               symbol("1f", 8),
 		`bne "."`:                  symbol(".", 0),
-		`bne ""`:                   symbol("", 0),
-		`bne "a\"\012\\nop"`:       symbol("a\"\n\\nop", 0),
+		`bne "a\";\\nop"`:          symbol(`a";\nop`, 0),
 	} {
 		if text, err := s.AppendAsm(nil, instr); err != nil || string(text) != want {
 			t.Errorf("printed %q, %v; want %s", text, err, want)
@@ -133,6 +132,7 @@ func TestFaults(t *testing.T) {
 		{instr(tiny.BCC, imm(0), imm(256), flags), isel.OutOfRange, "BCC: operand 1: 256 is outside the range of target, -256 to 255", false},
 		{instr(tiny.BCC, imm(0), imm(3), flags), isel.Misaligned, "BCC: operand 1: 3 is not a multiple of 2, as target must be", false},
 		{instr(tiny.LOAD, r1, r1, r1, imm(6)), isel.Misaligned, "LOAD: operand 3: 6 is not a multiple of 4, as offset must be", false},
+		{instr(tiny.PUSH, isel.Operand{Kind: isel.SymbolOperand, Symbol: "a\nb"}), isel.WrongKind, `PUSH: operand 0: the symbol "a\nb" is empty or has a control character`, false},
 		{instr(tiny.PUSH, imm(13)), isel.RefusedByHook, "PUSH: that number is unlucky", true},
 	} {
 		code, err := s.Encode([]byte{1}, test.instr)

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -132,6 +134,11 @@ func isResolved(o *isel.Operand) bool {
 	return o.Kind == isel.ImmOperand || o.Kind == isel.RegOperand && !o.Reg.IsVirtual()
 }
 
+// isUnspellable reports whether o is a symbol whose name no assembler would read back.
+func isUnspellable(o *isel.Operand) bool {
+	return o.Kind == isel.SymbolOperand && (o.Symbol == "" || strings.ContainsFunc(o.Symbol, unicode.IsControl))
+}
+
 // same compares resolved operands.
 func same(a, b *isel.Operand) bool {
 	if a.Kind == isel.RegOperand {
@@ -155,7 +162,7 @@ func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.Ins
 			return isel.WrongKind, k.Any
 		}
 		return k.holds(c, o.Imm)
-	case stage == resolved || o.Kind > isel.PoolOperand:
+	case stage == resolved || o.Kind > isel.PoolOperand || isUnspellable(o):
 		return isel.WrongKind, false
 	case k.Any || o.Kind == isel.SlotOperand:
 		return isel.WrongKind, true
@@ -206,6 +213,8 @@ func (r *Rules) explain(instr *isel.Instr, v verdict) error {
 func (r *Rules) misfit(k *Kind, o isel.Operand, fault isel.InstrFault) error {
 	got := r.describe(o)
 	switch {
+	case isUnspellable(&o):
+		return fmt.Errorf("the symbol %q is empty or has a control character", o.Symbol)
 	case fault == isel.Misaligned:
 		return fmt.Errorf("%s is not a multiple of %d, as %s must be", got, uint64(1)<<k.ZeroBits, k.Name)
 	case fault == isel.OutOfRange && (o.Imm < k.Min || o.Imm > k.Max) && k.Min != math.MinInt64 && k.Leaf == 0:
