@@ -1,9 +1,10 @@
 package mctest
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tdgo/tdgo/runtime/isel"
 )
@@ -27,29 +28,43 @@ func (e *explorer) probes() (probes []probe) {
 			ones |= o.Imm
 		}
 		least, greatest, step := slices.MinFunc(allowed, byValue), slices.MaxFunc(allowed, byValue), max(ones&-ones, 1)
-		for _, end := range [...]isel.Operand{least, greatest} {
-			neighbour, _ := e.print(e.with(e.base, i, end))
-			number := regexp.MustCompile(`(?:^|[^\w-])(\+?`+strconv.FormatInt(end.Imm, 10)+`)\b`).FindAllStringSubmatchIndex(neighbour.text, -1)
-			if len(number) != 1 {
-				continue
+		low, _ := e.print(e.with(e.base, i, least))
+		high, _ := e.print(e.with(e.base, i, greatest))
+		before, after, ok := aroundNumber(low.text, high.text, least.Imm, greatest.Imm)
+		if !ok {
+			continue
+		}
+		if strings.HasSuffix(before, ".") && step == 1 {
+			// Where hardware counts a distance from the end of an instruction, a range may leave out the last few bytes.
+			step = longestInstruction
+		}
+		for _, value := range [...]int64{least.Imm - step, greatest.Imm + step} {
+			if s, printed := e.print(e.with(e.base, i, isel.Imm(value))); !printed {
+				s.text = fmt.Sprintf("%s%+d%s", before, value, after)
+				probes = append(probes, probe{s, e})
 			}
-			for _, value := range [...]int64{least.Imm - step, greatest.Imm + step} {
-				if s, printed := e.print(e.with(e.base, i, isel.Imm(value))); !printed {
-					s.text = neighbour.text[:number[0][2]] + signed(value) + neighbour.text[number[0][3]:]
-					probes = append(probes, probe{s, e})
-				}
-			}
-			break
 		}
 	}
 	return probes
 }
 
-func signed(value int64) string {
-	if value >= 0 {
-		return "+" + strconv.FormatInt(value, 10)
+const longestInstruction = 16
+
+// aroundNumber returns what two texts have in common, if they differ only in holding a and b.
+func aroundNumber(withA, withB string, a, b int64) (before, after string, ok bool) {
+	for i := range withA {
+		before = withA[:i]
+		restB, sameStart := strings.CutPrefix(withB, before)
+		after, hasA := cutNumber(withA[i:], a)
+		if afterB, hasB := cutNumber(restB, b); sameStart && hasA && hasB && after == afterB && a != b {
+			return before, after, true
+		}
 	}
-	return strconv.FormatInt(value, 10)
+	return "", "", false
+}
+
+func cutNumber(text string, n int64) (after string, ok bool) {
+	return strings.CutPrefix(strings.TrimPrefix(text, "+"), strconv.FormatInt(n, 10))
 }
 
 // compareProbes fails where llvm-mc has bytes that the target cannot give.
