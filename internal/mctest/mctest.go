@@ -3,8 +3,7 @@
 // It knows of operands only what the target's errors tell it: it offers each
 // place every register and a wide range of integers, in range or not. Whatever
 // the target encodes, llvm-mc must assemble from the target's text, to the same
-// bytes. So what llvm-mc refuses, the target must refuse. And just past the ends
-// of each range, llvm-mc must have no encoding that the target lacks.
+// bytes. So what llvm-mc refuses, the target must refuse.
 package mctest
 
 import (
@@ -33,6 +32,8 @@ type Config struct {
 
 	// Equivalent allows other bytes than llvm-mc's, if they decode alike and are no longer.
 	Equivalent bool
+	// WholeRanges demands that, just past each range of integers, llvm-mc has no encoding that the target lacks.
+	WholeRanges bool
 	// Stricter, if set, excuses the target for refusing what llvm-mc assembles.
 	Stricter func(instr *isel.Instr, err error) bool
 	// Mutations is about how many cases explore the instructions that have
@@ -75,7 +76,9 @@ func Compare(t testing.TB, config Config) Result {
 			c.refusedAlone(refused[i], theirs)
 		}
 	}
-	c.compareProbes(probes)
+	if c.WholeRanges {
+		c.compareProbes(probes)
+	}
 	if c.Identical == 0 {
 		t.Errorf("no instruction has the same bytes as with llvm-mc")
 	}

@@ -111,7 +111,7 @@ func TestCompare(t *testing.T) {
 		}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			subject, config := target{least: -1 << 31, greatest: 1<<31 - 1, registers: 3, move: []byte{0x89, 0, 3}}, mctest.Config{Triple: "x86_64", Mutations: 200}
+			subject, config := target{least: -1 << 31, greatest: 1<<31 - 1, registers: 3, move: []byte{0x89, 0, 3}}, mctest.Config{Triple: "x86_64", WholeRanges: true, Mutations: 200}
 			test.change(&subject, &config)
 			config.Target = subject
 			r := &recorder{TB: t}
