@@ -31,6 +31,10 @@ defm shl_w : WordOperation<shl>;
 defm srl_w : WordOperation<srl>;
 defm sra_w : WordOperation<sra>;
 
+// The contents of an entry of the constant pool. They never change, so reading
+// them needs no chain.
+def pooled : SDNode<"RISCVISD::POOLED", SDTWordUnary>;
+
 let Predicates = [IsRV64] in {
 
 //
@@ -54,6 +58,20 @@ def LD  : Load<0b011, "ld">;
 def LWU : Load<0b110, "lwu">;
 def SD  : Store<0b011, "sd">;
 
+def LD_POOL : FarPair<0b011, OPC_LOAD, (outs GPR:$rd), (ins far_target:$target), "ld $rd, $target">,
+              Sched<[WriteLoad]> {
+  let base = rd;
+}
+
+//
+// Constants
+//
+
+def : LowerHook<imm, "PoolConstant"> {
+  let Types = [i64];
+}
+def : Pat<(pooled tconstpool:$entry), (LD_POOL tconstpool:$entry)>;
+
 //
 // Arithmetic
 //
@@ -63,6 +81,9 @@ def : Pat<(sext32 (add GPR:$rs1, GPR:$rs2)), (ADDW GPR:$rs1, GPR:$rs2)>;
 def : Pat<(sext32 (sub GPR:$rs1, GPR:$rs2)), (SUBW GPR:$rs1, GPR:$rs2)>;
 def : Pat<(sext32 (add GPR:$rs1, simm12:$imm)), (ADDIW GPR:$rs1, simm12:$imm)>;
 def : Pat<(sext32 (sub GPR:$rs1, negated_simm12:$imm)), (ADDIW GPR:$rs1, (Negated $imm))>;
+
+def : Pat<(seteq (sext32 GPR:$rs1), negated_simm12:$imm), (IsZero (ADDIW GPR:$rs1, (Negated $imm)))>;
+def : Pat<(setne (sext32 GPR:$rs1), negated_simm12:$imm), (IsNonzero (ADDIW GPR:$rs1, (Negated $imm)))>;
 
 //
 // Shifts

@@ -77,6 +77,7 @@ def : Pat<(trap), (UNIMP)>;
 def branch_condition : Operand<XLenVT>, ImmNames<["eq", "ne", "?", "?", "lt", "ge", "ltu", "geu"]>;
 defvar IfEqual = 0b000;
 defvar IfUnequal = 0b001;
+defvar IfLess = 0b100;
 
 // A branch over a move of $no into the register of $yes.
 let Constraints = "$rd = $yes", isSelect = true in
@@ -93,10 +94,10 @@ multiclass SelectPats<Instruction inst, RegisterClass regs> {
             (inst GPR:$cond, X0, IfUnequal, regs:$yes, regs:$no)>;
   def : ComparedSelectPat<seteq,  IfEqual,   inst, regs>;
   def : ComparedSelectPat<setne,  IfUnequal, inst, regs>;
-  def : ComparedSelectPat<setlt,  0b100, inst, regs>;
-  def : ComparedSelectPat<setge,  0b101, inst, regs>;
-  def : ComparedSelectPat<setult, 0b110, inst, regs>;
-  def : ComparedSelectPat<setuge, 0b111, inst, regs>;
+  def : ComparedSelectPat<setlt,  IfLess,    inst, regs>;
+  def : ComparedSelectPat<setge,  0b101,     inst, regs>;
+  def : ComparedSelectPat<setult, 0b110,     inst, regs>;
+  def : ComparedSelectPat<setuge, 0b111,     inst, regs>;
 }
 
 def PseudoSelect : SelectPseudo<GPR>;

@@ -5,6 +5,8 @@
 def rounding_mode : Operand<XLenVT>, ImmNames<["rne", "rtz", "rdn", "rup", "rmm", "?", "?", "dyn"]>;
 defvar ToNearest  = 0b000;
 defvar TowardZero = 0b001;
+defvar Downward   = 0b010;
+defvar Upward     = 0b011;
 defvar Dynamic    = 0b111; // As the frm register says, which is to nearest unless a program sets it.
 
 def positive_zero : PatLeaf<(fpimm), [{ return N.Imm == 0 }]>;
@@ -161,6 +163,23 @@ multiclass IntegerPats<ValueType type, string signed, string unsigned, Precision
   def : FromIntegerPat<(uint_to_fp (type GPR:$a)), unsigned, p>;
 }
 
+// Rounds by way of an integer. If its top two bits differ, the float was too
+// large to have a fraction, or was a NaN, which FMIN makes quiet.
+multiclass RoundingPat<SDNode op, int mode, string integer, Precision p> {
+  defvar whole = (Of<"FCVT_"#integer, p>.Inst $a, mode);
+  defvar back = (!cast<Instruction>("FCVT_"#p.Letter#"_"#integer) whole, mode);
+  def : Pat<(op p.Regs:$a),
+            (Of<"PseudoSelect", p>.Inst (XOR whole, (SLLI whole, 1)), X0, IfLess,
+                                        (Of<"FMIN", p>.Inst $a, $a), (Of<"FSGNJ", p>.Inst back, $a))>;
+}
+
+multiclass RoundingPats<string integer, Precision p> {
+  defm : RoundingPat<froundeven, ToNearest,  integer, p>;
+  defm : RoundingPat<ftrunc,     TowardZero, integer, p>;
+  defm : RoundingPat<ffloor,     Downward,   integer, p>;
+  defm : RoundingPat<fceil,      Upward,     integer, p>;
+}
+
 def SDTFloatToWord : SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisFP<1>]>;
 def SDTWordToFloat : SDTypeProfile<1, 1, [SDTCisFP<0>, SDTCisVT<1, i64>]>;
 defm fp_to_sint_w : WordOperation<fp_to_sint, SDTFloatToWord>;
@@ -202,6 +221,7 @@ multiclass FloatPats<Precision p> {
 
   let Predicates = [p.Feature, IsRV64] in {
     defm : IntegerPats<i64, "L", "LU", p>;
+    defm : RoundingPats<"L", p>;
 
     defvar toSigned = (Of<"FCVT_W", p>.Inst $a, TowardZero);
     defvar toUnsigned = (Of<"FCVT_WU", p>.Inst $a, TowardZero); // Sign-extended, even so.
@@ -237,6 +257,7 @@ let Predicates = [HasStdExtF] in {
 }
 
 let Predicates = [HasStdExtF, IsRV32] in {
+  defm : RoundingPats<"W", Single>;
   def : Pat<(i32 (bitconvert FPR32:$a)), (FMV_X_W $a)>;
   def : Pat<(f32 (bitconvert (i32 GPR:$a))), (FMV_W_X $a)>;
 }

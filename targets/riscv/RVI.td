@@ -135,6 +135,7 @@ foreach from = [i1, i8, i16] in {
   def : SignExtendPat<from, i32>, Requires<[IsRV32]>;
   def : SignExtendPat<from, i64>, Requires<[IsRV64]>;
 }
+def : Pat<(sext_inreg boolean:$rs1, i1), (SUB X0, GPR:$rs1)>;
 
 //
 // Comparisons

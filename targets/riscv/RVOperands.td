@@ -71,6 +71,9 @@ defvar counts = [(XLenVT GPR:$n), (and GPR:$n, count_mask)];
 
 def uimm5_nonzero : ImmLeaf<XLenVT, [{ return Imm >= 1 && Imm <= 31 }]>;
 
+// A value that is 0 or 1.
+def boolean : PatLeaf<(XLenVT GPR:$x), [{ return N.Opcode == runtime.SetCC }]>;
+
 // Addresses.
 
 // Any address, as a register or a frame slot, and a simm12 to add to it.

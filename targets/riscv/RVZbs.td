@@ -24,17 +24,21 @@ let Predicates = [HasStdExtZbs] in {
   def BCLRI : ShiftImm<0b010010, 0b001, OPC_OP_IMM, uimmlog2xlen, "bclri">;
   def BINVI : ShiftImm<0b011010, 0b001, OPC_OP_IMM, uimmlog2xlen, "binvi">;
   def BEXTI : ShiftImm<0b010010, 0b101, OPC_OP_IMM, uimmlog2xlen, "bexti">;
+}
 
-  foreach count = counts in {
-    defvar chosen = (XLenVT (shl 1, count));
-    def : Pat<chosen, (BSET X0, GPR:$n)>;
-    def : Pat<(or GPR:$rs1, chosen), (BSET GPR:$rs1, GPR:$n)>;
-    def : Pat<(xor GPR:$rs1, chosen), (BINV GPR:$rs1, GPR:$n)>;
-    def : Pat<(and GPR:$rs1, (not chosen)), (BCLR GPR:$rs1, GPR:$n)>;
-    def : Pat<(and (srl GPR:$rs1, count), 1), (BEXT GPR:$rs1, GPR:$n)>;
-    def : Pat<(setne (and GPR:$rs1, chosen), 0), (BEXT GPR:$rs1, GPR:$n)>;
-    def : Pat<(seteq (and GPR:$rs1, chosen), 0), (Flipped (BEXT GPR:$rs1, GPR:$n))>;
-  }
+multiclass ChosenBitPats<SDNode left, SDNode right, dag count> {
+  defvar chosen = (XLenVT (left 1, count));
+  def : Pat<chosen, (BSET X0, GPR:$n)>;
+  def : Pat<(or GPR:$rs1, chosen), (BSET GPR:$rs1, GPR:$n)>;
+  def : Pat<(xor GPR:$rs1, chosen), (BINV GPR:$rs1, GPR:$n)>;
+  def : Pat<(and GPR:$rs1, (not chosen)), (BCLR GPR:$rs1, GPR:$n)>;
+  def : Pat<(and (right GPR:$rs1, count), 1), (BEXT GPR:$rs1, GPR:$n)>;
+  def : Pat<(setne (and GPR:$rs1, chosen), 0), (BEXT GPR:$rs1, GPR:$n)>;
+  def : Pat<(seteq (and GPR:$rs1, chosen), 0), (Flipped (BEXT GPR:$rs1, GPR:$n))>;
+}
+
+let Predicates = [HasStdExtZbs] in {
+  foreach count = counts in defm : ChosenBitPats<shl, srl, count>;
 
   def : Pat<(or GPR:$rs1, single_one:$mask), (BSETI GPR:$rs1, (TrailingZeros $mask))>;
   def : Pat<(xor GPR:$rs1, single_one:$mask), (BINVI GPR:$rs1, (TrailingZeros $mask))>;
@@ -42,3 +46,5 @@ let Predicates = [HasStdExtZbs] in {
   def : Pat<(and (srl GPR:$rs1, uimmlog2xlen:$n), 1), (BEXTI GPR:$rs1, uimmlog2xlen:$n)>;
   def : Pat<(setne (and GPR:$rs1, single_one:$mask), 0), (BEXTI GPR:$rs1, (TrailingZeros $mask))>;
 }
+
+let Predicates = [HasStdExtZbs, IsRV64] in defm : ChosenBitPats<shl_w, srl_w, (i64 GPR:$n)>;

@@ -62,6 +62,7 @@ func TestEncodeAndPrint(t *testing.T) {
 		{"rv64gc", instr(riscv.LD, a0, sp, isel.Imm(8)), "ld a0, 8(sp)", "2265"},
 		{"rv64gc", instr(riscv.LUI, a0, isel.Imm(0xfffff)), "lui a0, 1048575", "7d75"},
 		{"rv64g", instr(riscv.AMOADD_W, a0, a1, a2, isel.Imm(3)), "amoadd.w.aqrl a0, a2, (a1)", "2fa5c506"},
+		{"rv64g", instr(riscv.AMOADD_W, a0, a1, a2, isel.Imm(0)), "amoadd.w a0, a2, (a1)", "2fa5c500"},
 		{"rv64gc", instr(riscv.BEQ, a0, a1, isel.Imm(4094)), "beq a0, a1, 4094", "e30fb57e"},
 		{"rv64gc", instr(riscv.J, isel.Imm(1<<20-2)), "j 1048574", "6ff0ff7f"},
 		{"rv64gc", instr(riscv.LLA, a0, isel.Imm(0x800)), "lla a0, .+2048", "1715000013050580"},

@@ -260,655 +260,663 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0_1.Node.Imm == 3
 	case 61:
 		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.Shl
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == RISCVISD_SHL_W
 	case 62:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Opcode == tdrt.And
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Type == tdrt.I64
 	case 63:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Opcode == RISCVISD_SHL_W
+	case 64:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_0 := op0_1.Node.Operands[0]
+		return op0_1_0.Type == tdrt.I64
+	case 65:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Shl
+	case 66:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.And
+	case 67:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.IsConstant()
-	case 64:
+	case 68:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295)
-	case 65:
+	case 69:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Imm == 1
-	case 66:
+	case 70:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Type == tdrt.I64
-	case 67:
+	case 71:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Imm == 2
-	case 68:
+	case 72:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Imm == 3
-	case 69:
+	case 73:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == RISCVISD_SHL_W
+	case 74:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op0_0_0.Type == tdrt.I64
+	case 75:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.Constant
-	case 70:
+	case 76:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_uimm5(op0_1.Node)
-	case 71:
+	case 77:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.IsConstant()
-	case 72:
+	case 78:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Imm == 1
-	case 73:
+	case 79:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.And
-	case 74:
+	case 80:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.Opcode == tdrt.Constant
-	case 75:
+	case 81:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return s.Predicate_count_mask(op1_1_1.Node)
-	case 76:
+	case 82:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Type == tdrt.I32
-	case 77:
+	case 83:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Node.Opcode == tdrt.Constant
-	case 78:
+	case 84:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1)
-	case 79:
+	case 85:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return s.Predicate_count_mask(op0_1_1.Node)
-	case 80:
+	case 86:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Type == tdrt.I32
-	case 81:
+	case 87:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.IsConstant()
-	case 82:
+	case 88:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Imm == 1
-	case 83:
+	case 89:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sra
-	case 84:
+	case 90:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.SignExtendInReg
-	case 85:
+	case 91:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Node.ValueType() == tdrt.I32
-	case 86:
+	case 92:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.MulHU
-	case 87:
+	case 93:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.And
-	case 88:
+	case 94:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Opcode == tdrt.Sra
-	case 89:
+	case 95:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 31
-	case 90:
+	case 96:
 		return s.Condition_IsRV32()
-	case 91:
+	case 97:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_0_0 == op0_0
-	case 92:
+	case 98:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_1 == op0_1
-	case 93:
+	case 99:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 63
-	case 94:
+	case 100:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.Sra
-	case 95:
+	case 101:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.IsConstant()
-	case 96:
+	case 102:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.Imm == 31
-	case 97:
+	case 103:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Type == tdrt.I32
-	case 98:
+	case 104:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_0 == op0_1
-	case 99:
+	case 105:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_0 := op1_1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_1_0 == op0_0
-	case 100:
+	case 106:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_0_0 == op0_1
-	case 101:
+	case 107:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_1 == op0_0
-	case 102:
+	case 108:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1_0 == op0_0
-	case 103:
+	case 109:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_0 := op1_1.Node.Operands[0]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1_1_0 == op0_1
-	case 104:
+	case 110:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Node.Imm == 63
-	case 105:
+	case 111:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		return op1_1_1.Type == tdrt.I64
-	case 106:
+	case 112:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SetCC
-	case 107:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Type == tdrt.I64
-	case 108:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Node.Imm == 0
-	case 109:
-		op0 := n.Operands[0]
-		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetNE
-	case 110:
-		op2 := n.Operands[2]
-		return op2.Node.IsConstant()
-	case 111:
-		op2 := n.Operands[2]
-		return op2.Node.Imm == 0
-	case 112:
-		return s.Condition_HasStdExtZicond()
 	case 113:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
-		return op0_0.Type == tdrt.I32
+		return op0_0.Type == tdrt.I64
 	case 114:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Imm == 0
+	case 115:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetNE
+	case 116:
+		op2 := n.Operands[2]
+		return op2.Node.IsConstant()
+	case 117:
+		op2 := n.Operands[2]
+		return op2.Node.Imm == 0
+	case 118:
+		return s.Condition_HasStdExtZicond()
+	case 119:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Type == tdrt.I32
+	case 120:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetEQ
-	case 115:
-		op0 := n.Operands[0]
-		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295)
-	case 116:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.Constant
-	case 117:
-		op1 := n.Operands[1]
-		return op1.Type == tdrt.I64
-	case 118:
-		op1 := n.Operands[1]
-		return s.Predicate_uimm5_nonzero(op1.Node)
-	case 119:
-		op1 := n.Operands[1]
-		return s.Predicate_uimmlog2xlen(op1.Node)
-	case 120:
-		op0 := n.Operands[0]
-		return op0.Node.IsConstant()
 	case 121:
 		op0 := n.Operands[0]
-		return op0.Node.Imm == 1
+		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295)
 	case 122:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Constant
+	case 123:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.I64
+	case 124:
+		op1 := n.Operands[1]
+		return s.Predicate_uimm5_nonzero(op1.Node)
+	case 125:
+		op1 := n.Operands[1]
+		return s.Predicate_uimmlog2xlen(op1.Node)
+	case 126:
+		op0 := n.Operands[0]
+		return op0.Node.IsConstant()
+	case 127:
+		op0 := n.Operands[0]
+		return op0.Node.Imm == 1
+	case 128:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.Constant
-	case 123:
+	case 129:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_count_mask(op1_1.Node)
-	case 124:
+	case 130:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.I32
-	case 125:
+	case 131:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_uimmlog2xlen(op0_1.Node)
-	case 126:
+	case 132:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_single_one(op0_1.Node)
-	case 127:
+	case 133:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SignExtendInReg
-	case 128:
+	case 134:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.ValueType() == tdrt.I32
-	case 129:
+	case 135:
 		op1 := n.Operands[1]
 		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31)
-	case 130:
+	case 136:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SHL_W
-	case 131:
+	case 137:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SRL_W
-	case 132:
+	case 138:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SRA_W
-	case 133:
+	case 139:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_ROTL_W
-	case 134:
+	case 140:
 		return s.Condition_HasStdExtZbb()
-	case 135:
+	case 141:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_ROTR_W
-	case 136:
+	case 142:
 		return n.Mem.Ext == tdrt.SignExt
-	case 137:
+	case 143:
 		return n.Mem.Type == tdrt.I8
-	case 138:
+	case 144:
 		op1 := n.Operands[1]
 		var ok bool
 		outputs[0], outputs[1], ok = s.SelectAddr(op1)
 		return ok
-	case 139:
+	case 145:
 		return (outputs[1].Node.IsConstant() && s.Predicate_simm12(outputs[1].Node) || tdisel.IsSymbolic(outputs[1]))
-	case 140:
+	case 146:
 		return n.Mem.Ext == tdrt.ZeroExt
-	case 141:
+	case 147:
 		return n.Mem.Ext == tdrt.AnyExt
-	case 142:
+	case 148:
 		return n.Mem.Type == tdrt.I16
-	case 143:
+	case 149:
 		return n.Mem.Type != n.Operands[1].Type
-	case 144:
+	case 150:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I64
-	case 145:
+	case 151:
 		op2 := n.Operands[2]
 		var ok bool
 		outputs[2], outputs[3], ok = s.SelectAddr(op2)
 		return ok
-	case 146:
+	case 152:
 		return (outputs[3].Node.IsConstant() && s.Predicate_simm12(outputs[3].Node) || tdisel.IsSymbolic(outputs[3]))
-	case 147:
+	case 153:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I32
-	case 148:
+	case 154:
 		return n.Mem.Ext == tdrt.NoExt
-	case 149:
+	case 155:
 		return n.Mem.Type == n.Operands[1].Type
-	case 150:
+	case 156:
 		return n.Mem.Type == tdrt.I32
-	case 151:
+	case 157:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F32
-	case 152:
+	case 158:
 		return s.Condition_HasStdExtF()
-	case 153:
+	case 159:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F64
-	case 154:
+	case 160:
 		return s.Condition_HasStdExtD()
-	case 155:
+	case 161:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SDiv
-	case 156:
+	case 162:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.SignExtendInReg
-	case 157:
+	case 163:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Node.ValueType() == tdrt.I32
-	case 158:
+	case 164:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SRem
-	case 159:
-		op1 := n.Operands[1]
-		return s.Predicate_not_simm12(op1.Node)
-	case 160:
-		op0 := n.Operands[0]
-		return s.Predicate_not_simm12(op0.Node)
-	case 161:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 4
-	case 162:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.TargetConstant
-	case 163:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 5
-	case 164:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 6
 	case 165:
 		op1 := n.Operands[1]
-		return op1.Node.Imm == -1
+		return s.Predicate_not_simm12(op1.Node)
 	case 166:
 		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTLZ_W
+		return s.Predicate_not_simm12(op0.Node)
 	case 167:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 4
 	case 168:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTTZ_W
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.TargetConstant
 	case 169:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTPOP_W
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 5
 	case 170:
 		op1 := n.Operands[1]
-		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
+		return op1.Node.Imm == 6
 	case 171:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.FrameIndex
+		op1 := n.Operands[1]
+		return op1.Node.Imm == -1
 	case 172:
-		op1 := n.Operands[1]
-		return s.Predicate_simm12(op1.Node)
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTLZ_W
 	case 173:
-		op1 := n.Operands[1]
-		return s.Predicate_uimm5(op1.Node)
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
 	case 174:
 		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Add
+		return op0.Node.Opcode == RISCVISD_CTTZ_W
 	case 175:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTPOP_W
+	case 176:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == RISCVISD_SHL_W
+	case 177:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Type == tdrt.I64
+	case 178:
+		op1 := n.Operands[1]
+		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
+	case 179:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.FrameIndex
+	case 180:
+		op1 := n.Operands[1]
+		return s.Predicate_simm12(op1.Node)
+	case 181:
+		op1 := n.Operands[1]
+		return s.Predicate_uimm5(op1.Node)
+	case 182:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Add
+	case 183:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_simm12(op0_1.Node)
-	case 176:
+	case 184:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sub
-	case 177:
+	case 185:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_negated_simm12(op0_1.Node)
-	case 178:
+	case 186:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Add
-	case 179:
+	case 187:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_simm12(op1_1.Node)
-	case 180:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.SignExtendInReg
-	case 181:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return op1_1.Node.ValueType() == tdrt.I32
-	case 182:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.TargetConstant
-	case 183:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetGT
-	case 184:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetUGT
-	case 185:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 3
-	case 186:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 9
-	case 187:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
 	case 188:
 		op1 := n.Operands[1]
 		return s.Predicate_negated_simm12(op1.Node)
 	case 189:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetLT
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.SignExtendInReg
 	case 190:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetLE
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.ValueType() == tdrt.I32
 	case 191:
 		op1 := n.Operands[1]
-		return s.Predicate_before_simm12(op1.Node)
+		return op1.Node.Opcode == tdrt.TargetConstant
 	case 192:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetULT
+		return op2.Node.CondCode() == tdrt.SetGT
 	case 193:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetULE
+		return op2.Node.CondCode() == tdrt.SetUGT
 	case 194:
 		op1 := n.Operands[1]
-		return s.Predicate_before_simm12_unsigned(op1.Node)
+		return op1.Node.Imm == 3
 	case 195:
 		op1 := n.Operands[1]
-		return s.Predicate_single_one(op1.Node)
+		return op1.Node.Imm == 9
 	case 196:
-		op1 := n.Operands[1]
-		return s.Predicate_single_zero(op1.Node)
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
 	case 197:
-		op1 := n.Operands[1]
-		return s.Predicate_simm12_pair(op1.Node)
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetLT
 	case 198:
-		op1 := n.Operands[1]
-		return s.Predicate_low_mask(op1.Node)
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetLE
 	case 199:
 		op1 := n.Operands[1]
-		return s.Predicate_high_mask(op1.Node)
+		return s.Predicate_before_simm12(op1.Node)
 	case 200:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetGE
+		return op2.Node.CondCode() == tdrt.SetULT
 	case 201:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetUGE
+		return op2.Node.CondCode() == tdrt.SetULE
 	case 202:
 		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.SetCC
+		return s.Predicate_before_simm12_unsigned(op1.Node)
 	case 203:
 		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Type == tdrt.I64
+		return s.Predicate_single_one(op1.Node)
 	case 204:
 		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetEQ
+		return s.Predicate_single_zero(op1.Node)
 	case 205:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.BasicBlock
+		op1 := n.Operands[1]
+		return s.Predicate_simm12_pair(op1.Node)
 	case 206:
 		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Type == tdrt.I32
+		return s.Predicate_low_mask(op1.Node)
 	case 207:
 		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetNE
+		return s.Predicate_high_mask(op1.Node)
 	case 208:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetLT
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetGE
 	case 209:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetGE
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetUGE
 	case 210:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetULT
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.TargetConstantPool
 	case 211:
 		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetUGE
+		return op1.Node.Opcode == tdrt.SetCC
 	case 212:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetGT
+		return op1_2.Node.CondCode() == tdrt.SetEQ
 	case 213:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetLE
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.BasicBlock
 	case 214:
 		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetUGT
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Type == tdrt.I32
 	case 215:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetULE
+		return op1_2.Node.CondCode() == tdrt.SetNE
 	case 216:
 		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.TargetGlobalAddress
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetLT
 	case 217:
-		return s.Condition_NoStdExtZicond()
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetGE
 	case 218:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetULT
+	case 219:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetUGE
+	case 220:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetGT
+	case 221:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetLE
+	case 222:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetUGT
+	case 223:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetULE
+	case 224:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.TargetGlobalAddress
+	case 225:
+		return s.Condition_NoStdExtZicond()
+	case 226:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetLT
-	case 219:
+	case 227:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetGE
-	case 220:
+	case 228:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetULT
-	case 221:
+	case 229:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetUGE
-	case 222:
+	case 230:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Mul
-	case 223:
+	case 231:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SDIV_W
-	case 224:
+	case 232:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_UDIV_W
-	case 225:
+	case 233:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SREM_W
-	case 226:
+	case 234:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_UREM_W
-	case 227:
+	case 235:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_FP_TO_SINT_W
-	case 228:
+	case 236:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F32
-	case 229:
+	case 237:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_FP_TO_UINT_W
-	case 230:
+	case 238:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_BITS_OF_FLOAT_W
-	case 231:
+	case 239:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F64
-	case 232:
-		return s.Predicate_simm12(n)
-	case 233:
-		return 2>>n.Mem.Ordering&1 != 0
-	case 234:
-		return s.Condition_HasStdExtA()
-	case 235:
-		return 8>>n.Mem.Ordering&1 != 0
-	case 236:
-		return 4>>n.Mem.Ordering&1 != 0
-	case 237:
-		return 16>>n.Mem.Ordering&1 != 0
-	case 238:
-		return 32>>n.Mem.Ordering&1 != 0
-	case 239:
-		return n.Mem.Type == tdrt.I64
 	case 240:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.BasicBlock
+		return s.Predicate_simm12(n)
 	case 241:
-		op0 := n.Operands[0]
-		return op0.Type == tdrt.F32
-	case 242:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOEQ
-	case 243:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOGT
-	case 244:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetO
-	case 245:
 		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I1
+	case 242:
 		op0 := n.Operands[0]
-		return op1 == op0
+		return s.Predicate_boolean(op0.Node)
+	case 243:
+		return 2>>n.Mem.Ordering&1 != 0
+	case 244:
+		return s.Condition_HasStdExtA()
+	case 245:
+		return 8>>n.Mem.Ordering&1 != 0
 	case 246:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOLT
+		return 4>>n.Mem.Ordering&1 != 0
 	case 247:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOLE
+		return 16>>n.Mem.Ordering&1 != 0
 	case 248:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOGE
+		return 32>>n.Mem.Ordering&1 != 0
 	case 249:
-		op0 := n.Operands[0]
-		return op0.Type == tdrt.F64
+		return n.Mem.Type == tdrt.I64
 	}
 	return s.tdgoHolds1(demand, n, outputs)
 }
@@ -917,39 +925,67 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	switch demand {
 	case 250:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I8
+		return op1.Node.Opcode == tdrt.BasicBlock
 	case 251:
-		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I16
+		op0 := n.Operands[0]
+		return op0.Type == tdrt.F32
 	case 252:
-		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I1
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOEQ
 	case 253:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.ValueType
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOGT
 	case 254:
-		op1 := n.Operands[1]
-		return op1.Type == tdrt.Other
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetO
 	case 255:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I64
+		op0 := n.Operands[0]
+		return op1 == op0
 	case 256:
-		return n.Type == tdrt.F32
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOLT
 	case 257:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.ConstantPool
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOLE
 	case 258:
-		return n.Type == tdrt.F64
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetOGE
 	case 259:
 		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.FNeg
+		return op0.Type == tdrt.F64
 	case 260:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.FNeg
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I8
 	case 261:
 		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.FNeg
+		return op1.Node.ValueType() == tdrt.I16
 	case 262:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.ValueType
+	case 263:
+		op1 := n.Operands[1]
+		return op1.Type == tdrt.Other
+	case 264:
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I64
+	case 265:
+		return n.Type == tdrt.F32
+	case 266:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.ConstantPool
+	case 267:
+		return n.Type == tdrt.F64
+	case 268:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.FNeg
+	case 269:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.FNeg
+	case 270:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.FNeg
+	case 271:
 		return s.Predicate_positive_zero(n)
 	}
 	return false
@@ -1019,6 +1055,10 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "it applies only with HasStdExtZba", Condition: "with HasStdExtZba"},
 		{Text: "operand 1 of operand 0 is not 2"},
 		{Text: "operand 1 of operand 0 is not 3"},
+		{Text: "operand 0 of operand 1 is not shl_w"},
+		{Text: "operand 0 of operand 0 of operand 1 does not have type i64"},
+		{Text: "operand 1 of operand 0 is not shl_w"},
+		{Text: "operand 0 of operand 1 of operand 0 does not have type i64"},
 		{Text: "operand 1 is not shl"},
 		{Text: "operand 0 of operand 1 is not and"},
 		{Text: "operand 1 of operand 0 of operand 1 is not a constant"},
@@ -1027,6 +1067,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 does not have type i64"},
 		{Text: "operand 1 of operand 1 is not 2"},
 		{Text: "operand 1 of operand 1 is not 3"},
+		{Text: "operand 0 of operand 0 is not shl_w"},
+		{Text: "operand 0 of operand 0 of operand 0 does not have type i64"},
 		{Text: "operand 1 of operand 0 is not imm"},
 		{Text: "operand 1 of operand 0 does not satisfy uimm5"},
 		{Text: "operand 0 of operand 1 is not a constant"},
@@ -1128,6 +1170,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "the node does not have the mask 0xffffffff"},
 		{Text: "operand 0 is not cttz_w"},
 		{Text: "operand 0 is not ctpop_w"},
+		{Text: "operand 1 is not shl_w"},
+		{Text: "operand 0 of operand 1 does not have type i64"},
 		{Text: "operand 1 does not have the mask 0xffffffff"},
 		{Text: "operand 0 is not frameindex"},
 		{Text: "operand 1 does not satisfy simm12"},
@@ -1138,6 +1182,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 0 does not satisfy negated_simm12"},
 		{Text: "operand 1 is not add"},
 		{Text: "operand 1 of operand 1 does not satisfy simm12"},
+		{Text: "operand 1 does not satisfy negated_simm12"},
 		{Text: "operand 1 is not sext_inreg"},
 		{Text: "operand 1 of operand 1 is not the type i32"},
 		{Text: "operand 1 is not timm"},
@@ -1146,7 +1191,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 is not 3"},
 		{Text: "operand 1 is not 9"},
 		{Text: "the node does not have the mask 0xffff"},
-		{Text: "operand 1 does not satisfy negated_simm12"},
 		{Text: "operand 2 is not setlt"},
 		{Text: "operand 2 is not setle"},
 		{Text: "operand 1 does not satisfy before_simm12"},
@@ -1160,8 +1204,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 does not satisfy high_mask"},
 		{Text: "operand 2 is not setge"},
 		{Text: "operand 2 is not setuge"},
+		{Text: "operand 0 is not tconstpool"},
 		{Text: "operand 1 is not setcc"},
-		{Text: "operand 0 of operand 1 does not have type i64"},
 		{Text: "operand 2 of operand 1 is not seteq"},
 		{Text: "operand 2 is not bb"},
 		{Text: "operand 0 of operand 1 does not have type i32"},
@@ -1191,6 +1235,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 is not bits_of_float_w"},
 		{Text: "operand 0 of operand 0 does not have type f64"},
 		{Text: "the node does not satisfy simm12"},
+		{Text: "operand 1 is not the type i1"},
+		{Text: "operand 0 does not satisfy boolean"},
 		{Text: "the node has another atomic ordering"},
 		{Text: "it applies only with HasStdExtA", Condition: "with HasStdExtA"},
 		{Text: "the node has another atomic ordering"},
@@ -1210,7 +1256,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 does not have type f64"},
 		{Text: "operand 1 is not the type i8"},
 		{Text: "operand 1 is not the type i16"},
-		{Text: "operand 1 is not the type i1"},
 		{Text: "operand 1 is not vt"},
 		{Text: "operand 1 does not have type Other"},
 		{Text: "operand 1 is not the type i64"},
@@ -1224,530 +1269,547 @@ var tdgoPatterns = tdisel.PatternTable{
 	},
 	Patterns: []tdisel.PatternEntry{
 		{Root: tdrt.Constant, At: "RVI.td:87", Pattern: "SelectConstant", Demands: "\x00"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x06\x0f\b\t\n\v\x10\r"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\v\f\x1c"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a\x1b\v\x10\x1c"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"#$%&'\v\f("},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\"#)%&'\v\x10("},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a\x1b\v\f("},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a\x1b\v\x10("},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a*\v\f\x1c"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a*\v\x10\x1c"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a*\v\f("},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a*\v\x10("},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:83", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01+,-./0123\f"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x06\x0f\b\t\n\v\x10\r"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\v\f\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a\x1b\v\x10\x1c"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"#$%&'\v\f("},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\"#)%&'\v\x10("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a\x1b\v\f("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a\x1b\v\x10("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a*\v\f\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x16\x1e\x18\x19\x1a*\v\x10\x1c"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"#$%\x19\x1a*\v\f("},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\"#)%\x19\x1a*\v\x10("},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:104", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01+,-./0123\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVM.td:56", Pattern: "(sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x014,-./1536\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVM.td:57", Pattern: "(sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x017,-./1536\f"},
 		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 1), GPR:$rs2) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&90:\f"},
 		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 2), GPR:$rs2) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&;0:\f"},
 		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:34", Pattern: "(add (shl (and GPR:$rs1, 4294967295), 3), GPR:$rs2) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x018,-.&<0:\f"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\a\t\n\v\f"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x0f\t\n\v\x10"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a\x1b\v\f"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a\x1b\v\x10"},
-		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 1)) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tAB:\f"},
-		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 2)) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tCB:\f"},
-		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 3)) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01=>?@\tDB:\f"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"$&'\v\f"},
-		{Root: tdrt.And, At: "RVZbs.td:33", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\")&'\v\x10"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"$\x19\x1a\x1b\v\f"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:35", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\")\x19\x1a\x1b\v\x10"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a*\v\f"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a*\v\x10"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"$\x19\x1a*\v\f"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\")\x19\x1a*\v\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:75", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01+,-.E03\fF"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01=GHIBJ\v\fK"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e=GHILJ\v\x10K"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01=GHIBJ\v\fK"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e=GHILJ\v\x10K"},
-		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+/0M\x19N\v\fO"},
-		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+/PM\x19N\v\x10O"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018QR/0M\v\fO"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8QR/PM\v\x10O"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018QR/0M\v\fO"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8QR/PM\v\x10O"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:84, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01STU/0123\f"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVWX?Y\x0f6Z\x10[\\"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VWX?]\a6\f[\\"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVW^_`a6Z\x10bc"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVWX?Y\x0f6Z\x10de"},
-		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0eVW^_`a6Z\x10fg"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VW^_hi6\fbc"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VWX?]\a6\fde"},
-		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01VW^_hi6\ffg"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01j\x12k&lmnop\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0ej\x1dq&lmnop\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01j\x12k&lm\x19\x1ap\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0ej\x1dq&lm\x19\x1ap\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x01j\x12k&lrnop\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x0ej\x1dq&lrnop\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x01j\x12k&lr\x19\x1ap\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x0ej\x1dq&lr\x19\x1ap\x10"},
-		{Root: tdrt.Srl, At: "RV64I.td:79", Pattern: "(srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)", Demands: "\x01\x11&stu\fv"},
-		{Root: tdrt.Shl, At: "RVZba.td:20", Pattern: "(shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)", Demands: "\x01\x11&stu:\fw"},
-		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x01xyWuz\v\f{"},
-		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x0exyW|z\v\x10{"},
-		{Root: tdrt.And, At: "RVZbs.td:42", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x01+E0\x19N\v\f}"},
-		{Root: tdrt.And, At: "RVZbs.td:42", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x0e+EP\x19N\v\x10}"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:43", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01\x11\x12E\x19\x1a\x1b\v\f~"},
-		{Root: tdrt.SetCC, At: "RVZbs.td:43", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0e\x11\x1dE\x19\x1a\x1b\v\x10~"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:82", Pattern: "(sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x018/0123\f"},
-		{Root: tdrt.Sra, At: "RV64I.td:84, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x7f\x80\x01Wu\t\x81\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:86, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x82\x01k/0123\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:87, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x83\x01k/0123\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:88, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x84\x01k/0123\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01k/0123\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x87\x01k/0123\x86\x01\f"},
-		{Root: tdrt.Load, At: "RVI.td:178", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x89\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:178", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x88\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x89\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8c\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x89\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8d\x01\x89\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x88\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8c\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x8e\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8d\x01\x8e\x01|\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Store, At: "RVI.td:185", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x89\x01u\x90\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVI.td:185", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x89\x01|\x93\x01\x10\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x8e\x01u\x90\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x8e\x01|\x93\x01\x10\x91\x01\x92\x01"},
-		{Root: tdrt.Load, At: "RVI.td:189", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x94\x01|Z\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Store, At: "RVI.td:190", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01|\x93\x01Z\x10\x91\x01\x92\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:76, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01STUE03\fF"},
-		{Root: tdrt.Load, At: "RV64I.td:94", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x94\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RV64I.td:95", Pattern: "(ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x88\x01\x96\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RV64I.td:96", Pattern: "(ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8c\x01\x96\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RV64I.td:97", Pattern: "(ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8d\x01\x96\x01u\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Store, At: "RV64I.td:99", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01u\x90\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RV64I.td:100", Pattern: "(st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8f\x01\x96\x01u\x90\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVF.td:234", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x97\x01\x90\x01\x98\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVF.td:234", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x97\x01\x93\x01\x98\x01\x10\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x99\x01\x90\x01\x9a\x01\f\x91\x01\x92\x01"},
-		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x99\x01\x93\x01\x9a\x01\x10\x91\x01\x92\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:55", Pattern: "(sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x9b\x01TU\x9c\x01\x9d\x0136\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:58, RV64I.td:10", Pattern: "(sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x9e\x01TU\x9c\x01\x9d\x0136\f"},
-		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&90:\f\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&9P:\x10\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&;0:\f\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&;P:\x10\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&<0:\f\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&<P:\x10\x9f\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tAB:\f\xa0\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tAL:\x10\xa0\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tCB:\f\xa0\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tCL:\x10\xa0\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01=\tDB:\f\xa0\x01"},
-		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e=\tDL:\x10\xa0\x01"},
-		{Root: RISCVISD_SHL_W, At: "RV64I.td:86, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
-		{Root: RISCVISD_SRL_W, At: "RV64I.td:87, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
-		{Root: RISCVISD_SRA_W, At: "RV64I.td:88, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa1\x01u\xa2\x01\x90\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa1\x01|\xa2\x01\x93\x01\x10"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa3\x01u\xa2\x01\x90\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa3\x01|\xa2\x01\x93\x01\x10"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xa4\x01u\xa2\x01\x90\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xa4\x01|\xa2\x01\x93\x01\x10"},
-		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x11&s:\f"},
-		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
-		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
-		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f\x19\xa5\x01\x86\x01\f"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f\x19\xa5\x01\x86\x01\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:89, RVZbb.td:67", Pattern: "(and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)", Demands: "\x01\xa6\x01k\x19\xa7\x01\x86\x01\f"},
-		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\x86\x01\f"},
-		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12Wu\t\x81\x01\x86\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:90, RVZbb.td:67", Pattern: "(and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)", Demands: "\x01\xa8\x01k\x19\xa7\x01\x86\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:91, RVZbb.td:67", Pattern: "(and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)", Demands: "\x01\xa9\x01k\x19\xa7\x01\x86\x01\f"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01=GHB\v\f"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e=GHL\v\x10"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01=GHB\v\f"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e=GHL\v\x10"},
-		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+0\x19N\v\f"},
-		{Root: tdrt.And, At: "RVZbs.td:34", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+P\x19N\v\x10"},
-		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01W\t\xaa\x01:\f"},
-		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
-		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
-		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x86\x01\f"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x86\x01\x10"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x86\x01\f"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x86\x01\x10"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018QR0\v\f"},
-		{Root: tdrt.Or, At: "RVZbs.td:31", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8QRP\v\x10"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018QR0\v\f"},
-		{Root: tdrt.Xor, At: "RVZbs.td:32", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8QRP\v\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01j\x12k&lmp\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0ej\x1dq&lmp\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x01j\x12k&lrp\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x0ej\x1dq&lrp\x10"},
-		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01\xab\x01t\f\xac\x01"},
-		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x0e\xab\x01t\x10\xac\x01"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\f{"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x10{"},
-		{Root: tdrt.Sra, At: "RV64I.td:76, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x7f\x80\x01tu\f\xad\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:64", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\xae\x01E3\f\xaf\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:65", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01\xb0\x01E3\f\xb1\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:74", Pattern: "(sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x018E03\fF"},
-		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xb2\x01uz\f\xb3\x01"},
-		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xb2\x01|z\x10\xb3\x01"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\x86\x01\f{"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x86\x01\x10{"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01Wuz\x86\x01\f{"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0eW|z\x86\x01\x10{"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:86, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x87\x01kE03\x86\x01\fF"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:87, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x85\x01kE03\x86\x01\fF"},
-		{Root: tdrt.SRem, At: "RVM.td:58, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x7f\x80\x01\xb4\x01\xb5\x016\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xb6\x01u\xa2\x01\x90\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xb6\x01|\xa2\x01\x93\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x01\x12\x19\x1a*\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x0e\x1d\x19\x1a*\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\x1b\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:148", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\x1b\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xb7\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xb7\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xb8\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:169", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xb8\x01\x10"},
-		{Root: tdrt.And, At: "RVZba.td:18", Pattern: "(and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)", Demands: "\x01\x19\xa7\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xb9\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xb9\x01:\x10"},
-		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xa3\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xa3\x01:\x10"},
-		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xba\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xba\x01:\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:55", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)", Demands: "\x0e\x19\xbb\x01\x86\x01Z\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:81", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)", Demands: "\x01\x19\xbb\x01\x86\x01\f"},
-		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01xyu\v\f"},
-		{Root: tdrt.Shl, At: "RVZbs.td:30", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x0exy|\v\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01\x12nop\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0e\x1dnop\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01\x12\x19\x1ap\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0e\x1d\x19\x1ap\x10"},
-		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
-		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
-		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
-		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
-		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
-		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
-		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01t\f\xac\x01"},
-		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0et\x10\xac\x01"},
-		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x01t\f\xbc\x01"},
-		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x0et\x10\xbc\x01"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\fw"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x10w"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12t\xbd\x01\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dt\xbd\x01\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01\x12t\xbe\x01\f\xbf\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dt\xbe\x01\x10\xbf\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12t\xc0\x01\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:164", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dt\xc0\x01\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01\x12t\xc1\x01\f\xc2\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dt\xc1\x01\x10\xc2\x01"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01tu\x86\x01\fw"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0et|\x86\x01\x10w"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x01tu\x86\x01\fw"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x0et|\x86\x01\x10w"},
-		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:86, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12tu\x86\x01\f\xad\x01"},
-		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:87, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x12tu\x86\x01\f\xad\x01"},
-		{Root: tdrt.Or, At: "RVZbs.td:39", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01t\v\f\xc3\x01"},
-		{Root: tdrt.Or, At: "RVZbs.td:39", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0et\v\x10\xc3\x01"},
-		{Root: tdrt.Xor, At: "RVZbs.td:40", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01t\v\f\xc3\x01"},
-		{Root: tdrt.Xor, At: "RVZbs.td:40", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0et\v\x10\xc3\x01"},
-		{Root: tdrt.And, At: "RVZbs.td:41", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x01t\v\f\xc4\x01"},
-		{Root: tdrt.And, At: "RVZbs.td:41", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x0et\v\x10\xc4\x01"},
-		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x01t\f\xc5\x01"},
-		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x0et\x10\xc5\x01"},
-		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x01t\f\xc6\x01"},
-		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x0et\x10\xc6\x01"},
-		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x01t\f\xc7\x01"},
-		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x0et\x10\xc7\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t*\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt*\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01\x12t\x1b\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x0e\x1dt\x1b\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t\xc8\x01\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt\xc8\x01\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12t\xb7\x01\f\xbf\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dt\xb7\x01\x10\xbf\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12t\xc9\x01\f\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dt\xc9\x01\x10\xac\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12t\xb8\x01\f\xc2\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dt\xb8\x01\x10\xc2\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:62", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xae\x013\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:63", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb0\x013\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:86, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x82\x01k03\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:87, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x83\x01k03\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:88, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x84\x01k03\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xcc\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xcc\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xcf\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xcf\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd0\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd0\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd1\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd1\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd2\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd2\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd3\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xca\x01|\xce\x01\xd3\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd4\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd4\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd5\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd5\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd6\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd6\x01\xcd\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01u\xcb\x01\xd7\x01\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xca\x01|\xce\x01\xd7\x01\xcd\x01\x10"},
-		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd8\x01u\f"},
-		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd8\x01|\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x01j\x12kr\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dqr\xd9\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x01j\x12km\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dqm\xd9\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xda\x01\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xda\x01\xd9\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdb\x01\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdb\x01\xd9\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdc\x01\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdc\x01\xd9\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x01j\x12k\xdd\x01\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x0ej\x1dq\xdd\x01\xd9\x01\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:46", Pattern: "(sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xde\x0136\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:48, RV64I.td:10", Pattern: "(sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xdf\x01k036\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:49, RV64I.td:10", Pattern: "(sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe0\x01k036\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:50, RV64I.td:10", Pattern: "(sext_inreg (srem_w GPR:$rs1, GPR:$rs2), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe1\x01k036\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVM.td:51, RV64I.td:10", Pattern: "(sext_inreg (urem_w GPR:$rs1, GPR:$rs2), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe2\x01k036\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVF.td:224, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)", Demands: "\x01\xe3\x01\xe4\x013\x98\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVF.td:224, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)", Demands: "\x01\xe5\x01\xe4\x013\x98\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVF.td:247, RV64I.td:10", Pattern: "(sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)", Demands: "\x01\xe6\x01\xe4\x013\x98\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR64:$a), i32) => (FCVT_W_D $a, 1)", Demands: "\x01\xe3\x01\xe7\x013\x9a\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)", Demands: "\x01\xe5\x01\xe7\x013\x9a\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01k03\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, GPR:$rs2), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x87\x01k03\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:89, RV64I.td:10", Pattern: "(sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)", Demands: "\x01\xa6\x01k3\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:90, RV64I.td:10", Pattern: "(sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)", Demands: "\x01\xa8\x01k3\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:91, RV64I.td:10", Pattern: "(sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)", Demands: "\x01\xa9\x01k3\x86\x01\f"},
-		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x01\f\xe8\x01"},
-		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x0e\x10\xe8\x01"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i64_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i64_release> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i64_acquire> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i64_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i64_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i64_monotonic> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i64_release> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i64_acquire> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i64_acq_rel> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i64_seq_cst> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i64_monotonic> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i64_release> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acquire> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i64_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i64_monotonic> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i64_release> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i64_acquire> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i64_acq_rel> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i64_seq_cst> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i64_monotonic> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i64_release> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i64_acquire> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i64_acq_rel> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i64_seq_cst> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i64_monotonic> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i64_release> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i64_acquire> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i64_release> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i64_acquire> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i64_monotonic> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i64_release> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acquire> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x96\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x96\x01\xe9\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x96\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x96\x01\xeb\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x96\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x96\x01\xec\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xed\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x96\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x96\x01\xee\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xef\x01\xe9\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i64_release> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xef\x01\xeb\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acquire> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xef\x01\xec\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xed\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xef\x01\xee\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x01\x96\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x0e\x96\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoadNand, At: "RVA.td:127", Pattern: "(atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)", Demands: "\x01\xef\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:137", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x96\x01|\xea\x01Z\x10"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:138", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i64> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 64, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\xef\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x8d\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x8d\x01\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x88\x01\x89\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x88\x01\x89\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x8d\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x8d\x01\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x88\x01\x8e\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x88\x01\x8e\x01|\xea\x01\x10"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x89\x01u\x90\x01\xea\x01\f"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x89\x01|\x93\x01\xea\x01\x10"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x8e\x01u\x90\x01\xea\x01\f"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x8e\x01|\x93\x01\xea\x01\x10"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x96\x01u\x90\x01\xea\x01\f"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x96\x01|\x93\x01\xea\x01\x10"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:169", Pattern: "(atomic_load<atomic_load_nonext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x0e\x94\x01\x96\x01|\xea\x01Z\x10"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_aext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x8d\x01\x96\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_sext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x88\x01\x96\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicLoad, At: "RVA.td:172", Pattern: "(atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)", Demands: "\x01\x94\x01\xef\x01u\xea\x01\f"},
-		{Root: tdrt.AtomicStore, At: "RVA.td:173", Pattern: "(atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)", Demands: "\xef\x01u\x90\x01\xea\x01\f"},
-		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:141", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)", Demands: "\x01\x96\x01u\xea\x01\f"},
-		{Root: tdrt.Br, At: "RVControl.td:52", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\xf0\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02\x03\x04\x05\a\t\n\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x02\x03\x04\x05\x0f\t\n\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a\x1b\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a\x1b\v\x10"},
+		{Root: tdrt.And, At: "RVZbs.td:50, RVZbs.td:34", Pattern: "(and GPR:$rs1, (xor (shl_w 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x02=\x04\x05>\a\t\n\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:50, RVZbs.td:36", Pattern: "(setcc (and GPR:$rs1, (shl_w 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12?\x14\x15@\x17\x19\x1a\x1b\v\f"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 1)) => (SH1ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01ABCD\tEF:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 2)) => (SH2ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01ABCD\tGF:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:34", Pattern: "(add GPR:$rs2, (shl (and GPR:$rs1, 4294967295), 3)) => (SH3ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01ABCD\tHF:\f"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1f !\"$&'\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:34", Pattern: "(and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x0e\x1f !\")&'\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12 !\"$\x19\x1a\x1b\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:36", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e\x11\x1d !\")\x19\x1a\x1b\v\x10"},
+		{Root: tdrt.And, At: "RVZbs.td:50, RVZbs.td:34", Pattern: "(and (xor (shl_w 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)", Demands: "\x01\x1fI!\"J$&'\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:50, RVZbs.td:36", Pattern: "(setcc (and (shl_w 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x11\x12I!\"J$\x19\x1a\x1b\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12\x13\x14\x15\x17\x19\x1a*\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d\x13\x14\x15\x1e\x19\x1a*\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:50, RVZbs.td:37", Pattern: "(setcc (and GPR:$rs1, (shl_w 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12?\x14\x15@\x17\x19\x1a*\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12 !\"$\x19\x1a*\v\f"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:41, RVZbs.td:37", Pattern: "(setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x0e\x11\x1d !\")\x19\x1a*\v\x10"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:50, RVZbs.td:37", Pattern: "(setcc (and (shl_w 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)", Demands: "\x01\x11\x12I!\"J$\x19\x1a*\v\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:96", Pattern: "(sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01+,-.K03\fL"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01AMNOFP\v\fQ"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0eAMNORP\v\x10Q"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01AMNOFP\v\fQ"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0eAMNORP\v\x10Q"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+/0S\x19T\v\fU"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+/VS\x19T\v\x10U"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018WX/0S\v\fU"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8WX/VS\v\x10U"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018WX/0S\v\fU"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8WX/VS\v\x10U"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:105, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01YZ[/0123\f"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\\]^C_\x0f6`\x10ab"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\\]^Cc\a6\fab"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\\]defg6`\x10hi"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 31), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\\]^C_\x0f6`\x10jk"},
+		{Root: tdrt.Sub, At: "RVM.td:30", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 31))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\\]defg6`\x10lm"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs1, GPR:$rs2), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\\]deno6\fhi"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and (sra GPR:$rs1, 63), GPR:$rs2)) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\\]^Cc\a6\fjk"},
+		{Root: tdrt.Sub, At: "RVM.td:31", Pattern: "(sub (mulhu GPR:$rs2, GPR:$rs1), (and GPR:$rs2, (sra GPR:$rs1, 63))) => (MULHSU GPR:$rs1, GPR:$rs2)", Demands: "\x01\\]deno6\flm"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01p\x12q&rstuv\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0ep\x1dw&rstuv\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01p\x12q&rs\x19\x1av\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETNE), 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0ep\x1dw&rs\x19\x1av\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x01p\x12q&rxtuv\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:4", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, 0) => (CZERO_NEZ GPR:$yes, GPR:$x)", Demands: "\x0ep\x1dw&rxtuv\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x01p\x12q&rx\x19\x1av\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:5", Pattern: "(select (setcc GPR:$x, 0, SETEQ), 0, GPR:$no) => (CZERO_EQZ GPR:$no, GPR:$x)", Demands: "\x0ep\x1dw&rx\x19\x1av\x10"},
+		{Root: tdrt.Srl, At: "RV64I.td:100", Pattern: "(srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)", Demands: "\x01\x11&yz{\f|"},
+		{Root: tdrt.Shl, At: "RVZba.td:20", Pattern: "(shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)", Demands: "\x01\x11&yz{:\f}"},
+		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x01~\x7f]{\x80\x01\v\f\x81\x01"},
+		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)", Demands: "\x0e~\x7f]\x82\x01\x80\x01\v\x10\x81\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:46", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x01+K0\x19T\v\f\x83\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:46", Pattern: "(and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)", Demands: "\x0e+KV\x19T\v\x10\x83\x01"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:47", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01\x11\x12K\x19\x1a\x1b\v\f\x84\x01"},
+		{Root: tdrt.SetCC, At: "RVZbs.td:47", Pattern: "(setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0e\x11\x1dK\x19\x1a\x1b\v\x10\x84\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:103", Pattern: "(sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x018/0123\f"},
+		{Root: tdrt.Sra, At: "RV64I.td:105, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01\x86\x01]{\t\x87\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:107, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x88\x01q/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:108, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x89\x01q/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:109, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8a\x01q/0123\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8b\x01q/0123\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8d\x01q/0123\x8c\x01\f"},
+		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Load, At: "RVI.td:190", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x9a\x01\x82\x01`\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Store, At: "RVI.td:191", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x82\x01\x99\x01`\x10\x97\x01\x98\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:97, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01YZ[K03\fL"},
+		{Root: tdrt.Load, At: "RV64I.td:115", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x9a\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:116", Pattern: "(ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x9c\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:117", Pattern: "(ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x9c\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RV64I.td:118", Pattern: "(ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x9c\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Store, At: "RV64I.td:120", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RV64I.td:121", Pattern: "(st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x9c\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVF.td:254", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x9d\x01\x96\x01\x9e\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVF.td:254", Pattern: "(st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x9d\x01\x99\x01\x9e\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x9f\x01\x96\x01\xa0\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVD.td:16", Pattern: "(st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x9f\x01\x99\x01\xa0\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:55", Pattern: "(sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xa1\x01Z[\xa2\x01\xa3\x0136\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:58, RV64I.td:10", Pattern: "(sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xa4\x01Z[\xa2\x01\xa3\x0136\f"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&90:\f\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&9V:\x10\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&;0:\f\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&;V:\x10\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x018&<0:\f\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0e8&<V:\x10\xa5\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01A\tEF:\f\xa6\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:36, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0eA\tER:\x10\xa6\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01A\tGF:\f\xa6\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:37, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0eA\tGR:\x10\xa6\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x01A\tHF:\f\xa6\x01"},
+		{Root: tdrt.Add, At: "RVZba.td:38, RVZba.td:30", Pattern: "(add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)", Demands: "\x0eA\tHR:\x10\xa6\x01"},
+		{Root: RISCVISD_SHL_W, At: "RV64I.td:107, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
+		{Root: RISCVISD_SRL_W, At: "RV64I.td:108, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
+		{Root: RISCVISD_SRA_W, At: "RV64I.td:109, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa7\x01{\xa8\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa7\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa9\x01{\xa8\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa9\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xaa\x01{\xa8\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xaa\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x11&y:\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x8c\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x8c\x01\f"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x8c\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f\x19\xab\x01\x8c\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f\x19\xab\x01\x8c\x01\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:89, RVZbb.td:67", Pattern: "(and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)", Demands: "\x01\xac\x01q\x19\xad\x01\x8c\x01\f"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\x8c\x01\f"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:90, RVZbb.td:67", Pattern: "(and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)", Demands: "\x01\xae\x01q\x19\xad\x01\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:91, RVZbb.td:67", Pattern: "(and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)", Demands: "\x01\xaf\x01q\x19\xad\x01\x8c\x01\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01AMNF\v\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0eAMNR\v\x10"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01AMNF\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0eAMNR\v\x10"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+0\x19T\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+V\x19T\v\x10"},
+		{Root: tdrt.Or, At: "RVZbs.td:50, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl_w 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01\xb0\x01MN\xb1\x01F\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:50, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl_w 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01\xb0\x01MN\xb1\x01F\v\f"},
+		{Root: tdrt.And, At: "RVZbs.td:50, RVZbs.td:35", Pattern: "(and (srl_w GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x89\x01q0\x19T\v\f"},
+		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01]\t\xb2\x01:\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x8c\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x8c\x01\f"},
+		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x8c\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x8c\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, -1), GPR:$rs2) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x8c\x01\x10"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x8c\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor GPR:$rs2, (xor GPR:$rs1, -1)) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x8c\x01\x10"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x018WX0\v\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0e8WXV\v\x10"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x018WX0\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0e8WXV\v\x10"},
+		{Root: tdrt.Or, At: "RVZbs.td:50, RVZbs.td:32", Pattern: "(or (shl_w 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01\x88\x01WXq0\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:50, RVZbs.td:33", Pattern: "(xor (shl_w 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01\x88\x01WXq0\v\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01p\x12q&rsv\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0ep\x1dw&rsv\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x01p\x12q&rxv\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x0ep\x1dw&rxv\x10"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01\xb3\x01z\f\xb4\x01"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x0e\xb3\x01z\x10\xb4\x01"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
+		{Root: tdrt.Sra, At: "RV64I.td:97, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x85\x01\x86\x01z{\f\xb5\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:82", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\xb6\x01K3\f\xb7\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:83", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01\xb8\x01K3\f\xb9\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:95", Pattern: "(sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x018K03\fL"},
+		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xba\x01{\x80\x01\f\xbb\x01"},
+		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xba\x01\x82\x01\x80\x01\x10\xbb\x01"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\x8c\x01\f\x81\x01"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x8c\x01\x10\x81\x01"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\x8c\x01\f\x81\x01"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x8c\x01\x10\x81\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:86, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x8d\x01qK03\x8c\x01\fL"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:87, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x8b\x01qK03\x8c\x01\fL"},
+		{Root: tdrt.SetCC, At: "RV64I.td:85", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETEQ) => (SLTIU (ADDIW GPR:$rs1, (Negated $imm)), 1)", Demands: "\x01\x85\x01\x12\x86\x01z*\f\xbc\x01"},
+		{Root: tdrt.SetCC, At: "RV64I.td:86", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETNE) => (SLTU X0, (ADDIW GPR:$rs1, (Negated $imm)))", Demands: "\x01\x85\x01\x12\x86\x01z\x1b\f\xbc\x01"},
+		{Root: tdrt.SRem, At: "RVM.td:58, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01\x86\x01\xbd\x01\xbe\x016\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xbf\x01{\xa8\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xbf\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x01\x12\x19\x1a*\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x0e\x1d\x19\x1a*\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\x1b\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\x1b\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc1\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc1\x01\x10"},
+		{Root: tdrt.And, At: "RVZba.td:18", Pattern: "(and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)", Demands: "\x01\x19\xad\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc2\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc2\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xa9\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xa9\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc3\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc3\x01:\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:55", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)", Demands: "\x0e\x19\xc4\x01\x8c\x01`\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:81", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)", Demands: "\x01\x19\xc4\x01\x8c\x01\f"},
+		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01~\x7f{\v\f"},
+		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x0e~\x7f\x82\x01\v\x10"},
+		{Root: RISCVISD_SHL_W, At: "RVZbs.td:50, RVZbs.td:31", Pattern: "(shl_w 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01~\x7f\x12{\v\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x01\x12tuv\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0e\x1dtuv\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01\x12\x19\x1av\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0e\x1d\x19\x1av\x10"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x01z\f\xbc\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x0ez\x10\xbc\x01"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xc5\x01\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xc5\x01\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xc6\x01\f\xc7\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xc6\x01\x10\xc7\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xc8\x01\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xc8\x01\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xc9\x01\f\xca\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xc9\x01\x10\xca\x01"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\x8c\x01\f}"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x8c\x01\x10}"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x01z{\x8c\x01\f}"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x0ez\x82\x01\x8c\x01\x10}"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:86, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12z{\x8c\x01\f\xb5\x01"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:87, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x12z{\x8c\x01\f\xb5\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xcb\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xcb\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xcb\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xcb\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x01z\v\f\xcc\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x0ez\v\x10\xcc\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x01z\f\xcd\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x0ez\x10\xcd\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x01z\f\xce\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x0ez\x10\xce\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x01z\f\xcf\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x0ez\x10\xcf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z*\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz*\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01\x12z\x1b\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x0e\x1dz\x1b\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd0\x01\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd0\x01\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc0\x01\f\xc7\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc0\x01\x10\xc7\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd1\x01\f\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd1\x01\x10\xb4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc1\x01\f\xca\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc1\x01\x10\xca\x01"},
+		{Root: RISCVISD_POOLED, At: "RV64I.td:73", Pattern: "(pooled tconstpool:$entry) => (LD_POOL tconstpool:$entry)", Demands: "\x01\xd2\x01\x12\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:80", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb6\x013\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:81", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb8\x013\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:107, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x88\x01q03\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:108, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x89\x01q03\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:109, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8a\x01q03\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd4\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd4\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd7\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd7\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd8\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd8\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd9\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd9\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xda\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xda\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdb\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdb\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdc\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdc\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdd\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdd\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xde\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xde\x01\xd5\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdf\x01\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdf\x01\xd5\x01\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01{\f"},
+		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01\x82\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qx\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dwx\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qs\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dws\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe2\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe2\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe3\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe3\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe4\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe4\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe5\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe5\x01\xe1\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:46", Pattern: "(sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe6\x0136\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:48, RV64I.td:10", Pattern: "(sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe7\x01q036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:49, RV64I.td:10", Pattern: "(sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe8\x01q036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:50, RV64I.td:10", Pattern: "(sext_inreg (srem_w GPR:$rs1, GPR:$rs2), i32) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe9\x01q036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVM.td:51, RV64I.td:10", Pattern: "(sext_inreg (urem_w GPR:$rs1, GPR:$rs2), i32) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xea\x01q036\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:244, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)", Demands: "\x01\xeb\x01\xec\x013\x9e\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:244, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)", Demands: "\x01\xed\x01\xec\x013\x9e\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVF.td:268, RV64I.td:10", Pattern: "(sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)", Demands: "\x01\xee\x01\xec\x013\x9e\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_sint_w FPR64:$a), i32) => (FCVT_W_D $a, 1)", Demands: "\x01\xeb\x01\xef\x013\xa0\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)", Demands: "\x01\xed\x01\xef\x013\xa0\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8b\x01q03\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, GPR:$rs2), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8d\x01q03\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:89, RV64I.td:10", Pattern: "(sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)", Demands: "\x01\xac\x01q3\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:90, RV64I.td:10", Pattern: "(sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)", Demands: "\x01\xae\x01q3\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:91, RV64I.td:10", Pattern: "(sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)", Demands: "\x01\xaf\x01q3\x8c\x01\f"},
+		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x01\f\xf0\x01"},
+		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x0e\x10\xf0\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:138", Pattern: "(sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)", Demands: "\x01\xf1\x01\f\xf2\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:138", Pattern: "(sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)", Demands: "\x0e\xf1\x01\x10\xf2\x01"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i32_release> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i32_acquire> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i32_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i32_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:60", Pattern: "(atomic_swap<atomic_swap_i64_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:61", Pattern: "(atomic_swap<atomic_swap_i64_release> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:62", Pattern: "(atomic_swap<atomic_swap_i64_acquire> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:63", Pattern: "(atomic_swap<atomic_swap_i64_acq_rel> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:72, RVA.td:64", Pattern: "(atomic_swap<atomic_swap_i64_seq_cst> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i32_release> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i32_acquire> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i32_acq_rel> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i32_seq_cst> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:60", Pattern: "(atomic_load_add<atomic_load_add_i64_monotonic> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:61", Pattern: "(atomic_load_add<atomic_load_add_i64_release> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:62", Pattern: "(atomic_load_add<atomic_load_add_i64_acquire> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:63", Pattern: "(atomic_load_add<atomic_load_add_i64_acq_rel> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:73, RVA.td:64", Pattern: "(atomic_load_add<atomic_load_add_i64_seq_cst> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i32_release> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acquire> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i32_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i32_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:60", Pattern: "(atomic_load_xor<atomic_load_xor_i64_monotonic> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:61", Pattern: "(atomic_load_xor<atomic_load_xor_i64_release> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:62", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acquire> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:63", Pattern: "(atomic_load_xor<atomic_load_xor_i64_acq_rel> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:74, RVA.td:64", Pattern: "(atomic_load_xor<atomic_load_xor_i64_seq_cst> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i32_release> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i32_acquire> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i32_acq_rel> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i32_seq_cst> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:60", Pattern: "(atomic_load_and<atomic_load_and_i64_monotonic> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:61", Pattern: "(atomic_load_and<atomic_load_and_i64_release> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:62", Pattern: "(atomic_load_and<atomic_load_and_i64_acquire> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:63", Pattern: "(atomic_load_and<atomic_load_and_i64_acq_rel> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:75, RVA.td:64", Pattern: "(atomic_load_and<atomic_load_and_i64_seq_cst> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i32_release> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i32_acquire> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i32_acq_rel> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i32_seq_cst> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:60", Pattern: "(atomic_load_or<atomic_load_or_i64_monotonic> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:61", Pattern: "(atomic_load_or<atomic_load_or_i64_release> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:62", Pattern: "(atomic_load_or<atomic_load_or_i64_acquire> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:63", Pattern: "(atomic_load_or<atomic_load_or_i64_acq_rel> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:76, RVA.td:64", Pattern: "(atomic_load_or<atomic_load_or_i64_seq_cst> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i32_release> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i32_acquire> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:60", Pattern: "(atomic_load_min<atomic_load_min_i64_monotonic> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:61", Pattern: "(atomic_load_min<atomic_load_min_i64_release> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:62", Pattern: "(atomic_load_min<atomic_load_min_i64_acquire> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:63", Pattern: "(atomic_load_min<atomic_load_min_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:77, RVA.td:64", Pattern: "(atomic_load_min<atomic_load_min_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i32_release> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i32_acquire> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:60", Pattern: "(atomic_load_max<atomic_load_max_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:61", Pattern: "(atomic_load_max<atomic_load_max_i64_release> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:62", Pattern: "(atomic_load_max<atomic_load_max_i64_acquire> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:63", Pattern: "(atomic_load_max<atomic_load_max_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:78, RVA.td:64", Pattern: "(atomic_load_max<atomic_load_max_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i32_release> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acquire> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:60", Pattern: "(atomic_load_umin<atomic_load_umin_i64_monotonic> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:61", Pattern: "(atomic_load_umin<atomic_load_umin_i64_release> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:62", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acquire> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:63", Pattern: "(atomic_load_umin<atomic_load_umin_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:79, RVA.td:64", Pattern: "(atomic_load_umin<atomic_load_umin_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x01\x9c\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)", Demands: "\x0e\x9c\x01\xf3\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x01\x9c\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i32_release> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 1)", Demands: "\x0e\x9c\x01\xf5\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x01\x9c\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acquire> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 2)", Demands: "\x0e\x9c\x01\xf6\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i32_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf7\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x01\x9c\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i32_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 3)", Demands: "\x0e\x9c\x01\xf8\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:60", Pattern: "(atomic_load_umax<atomic_load_umax_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 0)", Demands: "\x01\xf9\x01\xf3\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:61", Pattern: "(atomic_load_umax<atomic_load_umax_i64_release> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 1)", Demands: "\x01\xf9\x01\xf5\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:62", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acquire> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 2)", Demands: "\x01\xf9\x01\xf6\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:63", Pattern: "(atomic_load_umax<atomic_load_umax_i64_acq_rel> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf7\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:80, RVA.td:64", Pattern: "(atomic_load_umax<atomic_load_umax_i64_seq_cst> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 3)", Demands: "\x01\xf9\x01\xf8\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicSwap, At: "RVA.td:114, RVA.td:111", Pattern: "(atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAdd, At: "RVA.td:115, RVA.td:111", Pattern: "(atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadXor, At: "RVA.td:116, RVA.td:111", Pattern: "(atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadAnd, At: "RVA.td:117, RVA.td:111", Pattern: "(atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadOr, At: "RVA.td:118, RVA.td:111", Pattern: "(atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:119, RVA.td:111", Pattern: "(atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMin, At: "RVA.td:120, RVA.td:111", Pattern: "(atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadMax, At: "RVA.td:121, RVA.td:111", Pattern: "(atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMin, At: "RVA.td:122, RVA.td:111", Pattern: "(atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadUMax, At: "RVA.td:123, RVA.td:111", Pattern: "(atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x01\x9c\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:126", Pattern: "(atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)", Demands: "\x0e\x9c\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoadNand, At: "RVA.td:127", Pattern: "(atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)", Demands: "\x01\xf9\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:135", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:136", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:137", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x0e\x9c\x01\x82\x01\xf4\x01`\x10"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:138", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i64> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 64, GPR:$address, GPR:$expected, GPR:$value)", Demands: "\x01\xf9\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x93\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x93\x01\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x01\x8e\x01\x8f\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:163", Pattern: "(atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)", Demands: "\x0e\x8e\x01\x8f\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x93\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x93\x01\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x01\x8e\x01\x94\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:164", Pattern: "(atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)", Demands: "\x0e\x8e\x01\x94\x01\x82\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x8f\x01{\x96\x01\xf4\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:165", Pattern: "(atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)", Demands: "\x8f\x01\x82\x01\x99\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x94\x01{\x96\x01\xf4\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:166", Pattern: "(atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)", Demands: "\x94\x01\x82\x01\x99\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x9c\x01{\x96\x01\xf4\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:167", Pattern: "(atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)", Demands: "\x9c\x01\x82\x01\x99\x01\xf4\x01\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:169", Pattern: "(atomic_load<atomic_load_nonext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x0e\x9a\x01\x9c\x01\x82\x01\xf4\x01`\x10"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_aext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x93\x01\x9c\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:171", Pattern: "(atomic_load<atomic_load_sext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)", Demands: "\x01\x8e\x01\x9c\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicLoad, At: "RVA.td:172", Pattern: "(atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)", Demands: "\x01\x9a\x01\xf9\x01{\xf4\x01\f"},
+		{Root: tdrt.AtomicStore, At: "RVA.td:173", Pattern: "(atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)", Demands: "\xf9\x01{\x96\x01\xf4\x01\f"},
+		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:141", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)", Demands: "\x01\x9c\x01{\xf4\x01\f"},
+		{Root: tdrt.Br, At: "RVControl.td:52", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\xfa\x01"},
 		{Root: tdrt.Return, At: "RVControl.td:69", Pattern: "return => (RET)", Demands: ""},
 		{Root: tdrt.Trap, At: "RVControl.td:70", Pattern: "trap => (UNIMP)", Demands: ""},
 		{Root: tdrt.FrameIndex, At: "RVI.td:89", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x01\f"},
@@ -1766,34 +1828,34 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Or, At: "RVI.td:101", Pattern: "(or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
 		{Root: tdrt.Xor, At: "RVI.td:102", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\f"},
 		{Root: tdrt.Xor, At: "RVI.td:102", Pattern: "(xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x10"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
-		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
-		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01u\f"},
-		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e|\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xbd\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xbd\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xb7\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xb7\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:159", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xb8\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xb8\x01\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:61", Pattern: "(sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)", Demands: "\x013\f"},
-		{Root: RISCVISD_SHL_W, At: "RV64I.td:86, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
-		{Root: RISCVISD_SRL_W, At: "RV64I.td:87, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
-		{Root: RISCVISD_SRA_W, At: "RV64I.td:88, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "u\xcd\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "|\xcd\x01\x10"},
-		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "u\f"},
-		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "|\x10"},
-		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "u\f"},
-		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "|\x10"},
-		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "u\f"},
-		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "|\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:92", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x01\x12\xd9\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:103, RVControl.td:92", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x0e\x1d\xd9\x01\x10"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01{\f"},
+		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, GPR:$n) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x10"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01{\f"},
+		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x10"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01{\f"},
+		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc5\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc5\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc8\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc8\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc1\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc1\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:79", Pattern: "(sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)", Demands: "\x013\f"},
+		{Root: RISCVISD_SHL_W, At: "RV64I.td:107, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
+		{Root: RISCVISD_SRL_W, At: "RV64I.td:108, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
+		{Root: RISCVISD_SRA_W, At: "RV64I.td:109, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "{\xd5\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "\x82\x01\xd5\x01\x10"},
+		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "{\f"},
+		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "{\f"},
+		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "{\f"},
+		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:93", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x01\x12\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:93", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x0e\x1d\xe1\x01\x10"},
 		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
 		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
 		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
@@ -1808,253 +1870,277 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SRem, At: "RVM.td:20", Pattern: "(srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
 		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
 		{Root: tdrt.URem, At: "RVM.td:21", Pattern: "(urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
-		{Root: RISCVISD_SDIV_W, At: "RVM.td:48, RV64I.td:9", Pattern: "(sdiv_w GPR:$rs1, GPR:$rs2) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
-		{Root: RISCVISD_UDIV_W, At: "RVM.td:49, RV64I.td:9", Pattern: "(udiv_w GPR:$rs1, GPR:$rs2) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
-		{Root: RISCVISD_SREM_W, At: "RVM.td:50, RV64I.td:9", Pattern: "(srem_w GPR:$rs1, GPR:$rs2) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
-		{Root: RISCVISD_UREM_W, At: "RVM.td:51, RV64I.td:9", Pattern: "(urem_w GPR:$rs1, GPR:$rs2) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u6\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x01\xf1\x01\xf2\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xf1\x01\xf2\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x01\xf1\x01\xf3\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x0e\xf1\x01\xf3\x01\x98\x01\x10"},
-		{Root: tdrt.FPToSInt, At: "RVF.td:224, RVF.td:155", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
-		{Root: tdrt.FPToUInt, At: "RVF.td:224, RVF.td:156", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:194", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x01\xf1\x01\xf4\x01\x98\x01\f\xf5\x01"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:194", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x0e\xf1\x01\xf4\x01\x98\x01\x10\xf5\x01"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x01\xf1\x01*\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xf1\x01*\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x01\xf1\x01\xf6\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x0e\xf1\x01\xf6\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x01\xf1\x01\xbd\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x0e\xf1\x01\xbd\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x01\xf1\x01\xb7\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x0e\xf1\x01\xb7\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x01\xf1\x01\xf7\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x0e\xf1\x01\xf7\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x01\xf1\x01\xbe\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:140", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x0e\xf1\x01\xbe\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x01\xf1\x01\xf8\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x0e\xf1\x01\xf8\x01\x98\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x01\xf1\x01\xc8\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:224, RVF.td:141", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x0e\xf1\x01\xc8\x01\x98\x01\x10"},
-		{Root: tdrt.FPToSInt, At: "RVF.td:224, RVF.td:155", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
-		{Root: tdrt.FPToUInt, At: "RVF.td:224, RVF.td:156", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
-		{Root: RISCVISD_FP_TO_SINT_W, At: "RVF.td:224, RV64I.td:9", Pattern: "(fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
-		{Root: RISCVISD_FP_TO_UINT_W, At: "RVF.td:224, RV64I.td:9", Pattern: "(fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x01\xf1\x01\x98\x01\f"},
-		{Root: tdrt.Bitcast, At: "RVF.td:240", Pattern: "(bitconvert FPR32:$a) => (FMV_X_W $a)", Demands: "\x0e\xf1\x01\x98\x01Z\x10"},
-		{Root: RISCVISD_BITS_OF_FLOAT_W, At: "RVF.td:247, RV64I.td:9", Pattern: "(bits_of_float_w FPR32:$a) => (FMV_X_W $a)", Demands: "\x01\xf1\x01\x98\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x01\xf9\x01\xf2\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x0e\xf9\x01\xf2\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x01\xf9\x01*\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x0e\xf9\x01*\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x01\xf9\x01\xf6\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x0e\xf9\x01\xf6\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x01\xf9\x01\xbd\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x0e\xf9\x01\xbd\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x01\xf9\x01\xf3\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x0e\xf9\x01\xf3\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x01\xf9\x01\xb7\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x0e\xf9\x01\xb7\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x01\xf9\x01\xf7\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x0e\xf9\x01\xf7\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x01\xf9\x01\xbe\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:140", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x0e\xf9\x01\xbe\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x01\xf9\x01\xf8\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x0e\xf9\x01\xf8\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x01\xf9\x01\xc8\x01\x9a\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:141", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x0e\xf9\x01\xc8\x01\x9a\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:194", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x01\xf9\x01\xf4\x01\x9a\x01\f\xf5\x01"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:194", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x0e\xf9\x01\xf4\x01\x9a\x01\x10\xf5\x01"},
-		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:155", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x0e\xf9\x01\x9a\x01Z\x10"},
-		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:156", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x0e\xf9\x01\x9a\x01Z\x10"},
-		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:155", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
-		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:156", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
-		{Root: RISCVISD_FP_TO_SINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_sint_w FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
-		{Root: RISCVISD_FP_TO_UINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_uint_w FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x01\xf9\x01\x9a\x01\f"},
-		{Root: tdrt.Bitcast, At: "RVD.td:28", Pattern: "(bitconvert FPR64:$a) => (FMV_X_D $a)", Demands: "\x01\xf9\x01\x9a\x01\f"},
-		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
-		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
-		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
-		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
-		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
-		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
-		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x86\x01\f"},
-		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x86\x01\x10"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01u\x86\x01\f"},
-		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0e|\x86\x01\x10"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01u\x86\x01\f"},
-		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0e|\x86\x01\x10"},
-		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
-		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
-		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x0e\x1d\x86\x01\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x01\xfa\x01\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x0e\xfa\x01\x86\x01\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x01\xfb\x01\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x0e\xfb\x01\x86\x01\x10"},
-		{Root: tdrt.BSwap, At: "RVZbb.td:56", Pattern: "(bswap GPR:$rs1) => (REV8_RV32 GPR:$rs1)", Demands: "\x0e\x86\x01Z\x10"},
-		{Root: tdrt.BSwap, At: "RVZbb.td:82", Pattern: "(bswap GPR:$rs1) => (REV8_RV64 GPR:$rs1)", Demands: "\x01\x86\x01\f"},
-		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, GPR:$rs2) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\x86\x01\f"},
-		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, GPR:$rs2) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12u\x86\x01\f"},
-		{Root: RISCVISD_CTLZ_W, At: "RVZbb.td:89, RV64I.td:9", Pattern: "(ctlz_w GPR:$rs1) => (CLZW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: RISCVISD_CTTZ_W, At: "RVZbb.td:90, RV64I.td:9", Pattern: "(cttz_w GPR:$rs1) => (CTZW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: RISCVISD_CTPOP_W, At: "RVZbb.td:91, RV64I.td:9", Pattern: "(ctpop_w GPR:$rs1) => (CPOPW GPR:$rs1)", Demands: "\x01\x12\x86\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)", Demands: "\x0e\xfc\x01Z\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)", Demands: "\x01\xfc\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)", Demands: "\x0e\xfa\x01Z\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)", Demands: "\x01\xfa\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)", Demands: "\x0e\xfb\x01Z\x10"},
-		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)", Demands: "\x01\xfb\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12*\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:152, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d*\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x01\x12\x1b\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x0e\x1d\x1b\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xc8\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xc8\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xbe\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:171, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xbe\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xc9\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xc9\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc1\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc1\x01\x10"},
-		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x01\x86\x01\f"},
-		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x0e\x86\x01\x10"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01\x12p\f"},
-		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0e\x1dp\x10"},
-		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:157", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xf1\x01\xfd\x013\xfe\x01\x98\x01Z\x10"},
-		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:158", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xf1\x01\xfd\x013\xfe\x01\x98\x01Z\x10"},
-		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:210", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x013\xfe\x01\x98\x01\f"},
-		{Root: tdrt.FPToSIntSat, At: "RVF.td:224, RVF.td:157", Pattern: "(fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x01\xff\x01\xfe\x01\x98\x01\f"},
-		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:158", Pattern: "(fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xf1\x01\xfd\x01\xff\x01\xfe\x01\x98\x01\f"},
-		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\xf9\x01\xfd\x013\xfe\x01\x9a\x01Z\x10"},
-		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\xf9\x01\xfd\x013\xfe\x01\x9a\x01Z\x10"},
-		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x01\xff\x01\xfe\x01\x9a\x01\f"},
-		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x01\xff\x01\xfe\x01\x9a\x01\f"},
-		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:210", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\xf9\x01\xfd\x013\xfe\x01\x9a\x01\f"},
-		{Root: tdrt.FPToUIntSat, At: "RVF.td:224, RVF.td:211", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))", Demands: "\x01\xf1\x01\xfd\x013\xfe\x01\x98\x01\f"},
-		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:211", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))", Demands: "\x01\xf9\x01\xfd\x013\xfe\x01\x9a\x01\f"},
-		{Root: tdrt.Load, At: "RVF.td:236", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x80\x02\x94\x01\x81\x02u\x98\x01\f"},
-		{Root: tdrt.Load, At: "RVF.td:236", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x80\x02\x94\x01\x81\x02|\x98\x01\x10"},
-		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x82\x02\x94\x01\x81\x02u\x9a\x01\f"},
-		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x82\x02\x94\x01\x81\x02|\x9a\x01\x10"},
-		{Root: tdrt.Load, At: "RVF.td:233", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x80\x02\x94\x01u\x98\x01\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVF.td:233", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x80\x02\x94\x01|\x98\x01\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x82\x02\x94\x01u\x9a\x01\f\x8a\x01\x8b\x01"},
-		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x82\x02\x94\x01|\x9a\x01\x10\x8a\x01\x8b\x01"},
-		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:214", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x11\x12&s\x98\x01\f"},
-		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:215", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x11\x12&s\x98\x01\f"},
-		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:214", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x11\x12&s\x9a\x01\f"},
-		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:215", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x11\x12&s\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x84\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x84\x02\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x84\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x84\x02\x9a\x01\x10"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x84\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:181", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x84\x02\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x84\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:181", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x84\x02\x9a\x01\x10"},
-		{Root: tdrt.FCopySign, At: "RVF.td:224, RVF.td:186", Pattern: "(fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)", Demands: "\x80\x02\x85\x02\x97\x01\x98\x01"},
-		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:186", Pattern: "(fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)", Demands: "\x82\x02\x85\x02\x99\x01\x9a\x01"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:179", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x84\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:179", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x84\x02\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x83\x02\x98\x01\x10"},
-		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:213", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)", Demands: "\x80\x02\x7f\x12\x80\x01\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12kr\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dqr\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12km\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dqm\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xda\x01\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xda\x01\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdb\x01\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdb\x01\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdc\x01\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdc\x01\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x12k\xdd\x01\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02j\x1dq\xdd\x01\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:179", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x84\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:179", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x84\x02\x9a\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x83\x02\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12kr\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:94", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dqr\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12km\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dqm\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xda\x01\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xda\x01\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdb\x01\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdb\x01\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdc\x01\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdc\x01\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x12k\xdd\x01\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02j\x1dq\xdd\x01\x9a\x01\x10"},
-		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:213", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)", Demands: "\x82\x02\x7f\x12\x80\x01\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:180", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x80\x02\x85\x02\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:180", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x82\x02\x85\x02\x9a\x01\x10"},
-		{Root: tdrt.ConstantFP, At: "RVF.td:224, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x80\x02\x98\x01\f\x86\x02"},
-		{Root: tdrt.ConstantFP, At: "RVF.td:224, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x80\x02\x98\x01\x10\x86\x02"},
-		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x82\x02\x9a\x01\f\x86\x02"},
-		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:198", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x82\x02\x9a\x01\x10\x86\x02"},
-		{Root: tdrt.FNeg, At: "RVF.td:224, RVF.td:183", Pattern: "(fneg FPR32:$a) => (FSGNJN_S $a, $a)", Demands: "\x80\x02\x98\x01"},
-		{Root: tdrt.FAbs, At: "RVF.td:224, RVF.td:184", Pattern: "(fabs FPR32:$a) => (FSGNJX_S $a, $a)", Demands: "\x80\x02\x98\x01"},
-		{Root: tdrt.FCopySign, At: "RVF.td:224, RVF.td:185", Pattern: "(fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)", Demands: "\x80\x02\x97\x01\x98\x01"},
-		{Root: tdrt.FNeg, At: "RVD.td:6, RVF.td:183", Pattern: "(fneg FPR64:$a) => (FSGNJN_D $a, $a)", Demands: "\x82\x02\x9a\x01"},
-		{Root: tdrt.FAbs, At: "RVD.td:6, RVF.td:184", Pattern: "(fabs FPR64:$a) => (FSGNJX_D $a, $a)", Demands: "\x82\x02\x9a\x01"},
-		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:185", Pattern: "(fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)", Demands: "\x82\x02\x99\x01\x9a\x01"},
-		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
-		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
-		{Root: tdrt.FAdd, At: "RVF.td:224, RVF.td:172", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FAdd, At: "RVF.td:224, RVF.td:172", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FSub, At: "RVF.td:224, RVF.td:173", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FSub, At: "RVF.td:224, RVF.td:173", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FMul, At: "RVF.td:224, RVF.td:174", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FMul, At: "RVF.td:224, RVF.td:174", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FDiv, At: "RVF.td:224, RVF.td:175", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FDiv, At: "RVF.td:224, RVF.td:175", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FSqrt, At: "RVF.td:224, RVF.td:176", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FSqrt, At: "RVF.td:224, RVF.td:176", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:178", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FMA, At: "RVF.td:224, RVF.td:178", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:92", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02\x12\x98\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:224, RVControl.td:92", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x80\x02\x1d\x98\x01\x10"},
-		{Root: tdrt.SIntToFP, At: "RVF.td:224, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)", Demands: "\x80\x02\x12\x98\x01\f"},
-		{Root: tdrt.UIntToFP, At: "RVF.td:224, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)", Demands: "\x80\x02\x12\x98\x01\f"},
-		{Root: tdrt.Bitcast, At: "RVF.td:241", Pattern: "(bitconvert GPR:$a) => (FMV_W_X $a)", Demands: "\x80\x02\x1d\x98\x01Z\x10"},
-		{Root: RISCVISD_FLOAT_OF_BITS_W, At: "RVF.td:248", Pattern: "(float_of_bits_w GPR:$a) => (FMV_W_X $a)", Demands: "\x80\x02\x12\x98\x01\f"},
-		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:172", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:172", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:173", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:173", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:174", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:174", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:175", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:175", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:176", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:176", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:178", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:178", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:92", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02\x12\x9a\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:92", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x82\x02\x1d\x9a\x01\x10"},
-		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)", Demands: "\x82\x02\x1d\x9a\x01Z\x10"},
-		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)", Demands: "\x82\x02\x1d\x9a\x01Z\x10"},
-		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:160", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)", Demands: "\x82\x02\x12\x9a\x01\f"},
-		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:161", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)", Demands: "\x82\x02\x12\x9a\x01\f"},
-		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x80\x02\xf9\x01\x9a\x01\f"},
-		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x80\x02\xf9\x01\x9a\x01\x10"},
-		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x82\x02\xf1\x01\x9a\x01\f"},
-		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x82\x02\xf1\x01\x9a\x01\x10"},
-		{Root: tdrt.Bitcast, At: "RVD.td:29", Pattern: "(bitconvert GPR:$a) => (FMV_D_X $a)", Demands: "\x82\x02\x12\x9a\x01\f"},
-		{Root: tdrt.FMinimum, At: "RVF.td:224, RVF.td:188", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FMinimum, At: "RVF.td:224, RVF.td:188", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FMaximum, At: "RVF.td:224, RVF.td:189", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\f"},
-		{Root: tdrt.FMaximum, At: "RVF.td:224, RVF.td:189", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x80\x02\x98\x01\x10"},
-		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:188", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:188", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\x10"},
-		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:189", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\f"},
-		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:189", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x82\x02\x9a\x01\x10"},
+		{Root: RISCVISD_SDIV_W, At: "RVM.td:48, RV64I.td:9", Pattern: "(sdiv_w GPR:$rs1, GPR:$rs2) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{6\f"},
+		{Root: RISCVISD_UDIV_W, At: "RVM.td:49, RV64I.td:9", Pattern: "(udiv_w GPR:$rs1, GPR:$rs2) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{6\f"},
+		{Root: RISCVISD_SREM_W, At: "RVM.td:50, RV64I.td:9", Pattern: "(srem_w GPR:$rs1, GPR:$rs2) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{6\f"},
+		{Root: RISCVISD_UREM_W, At: "RVM.td:51, RV64I.td:9", Pattern: "(urem_w GPR:$rs1, GPR:$rs2) => (REMUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{6\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x01\xfb\x01\xfc\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xfb\x01\xfc\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x01\xfb\x01\xfd\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)", Demands: "\x0e\xfb\x01\xfd\x01\x9e\x01\x10"},
+		{Root: tdrt.FPToSInt, At: "RVF.td:244, RVF.td:157", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x0e\xfb\x01\x9e\x01`\x10"},
+		{Root: tdrt.FPToUInt, At: "RVF.td:244, RVF.td:158", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x0e\xfb\x01\x9e\x01`\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:213", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x01\xfb\x01\xfe\x01\x9e\x01\f\xff\x01"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:213", Pattern: "(setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)", Demands: "\x0e\xfb\x01\xfe\x01\x9e\x01\x10\xff\x01"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x01\xfb\x01*\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xfb\x01*\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x01\xfb\x01\x80\x02\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x0e\xfb\x01\x80\x02\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x01\xfb\x01\xc5\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x0e\xfb\x01\xc5\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x01\xfb\x01\xc0\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x0e\xfb\x01\xc0\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x01\xfb\x01\x81\x02\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x0e\xfb\x01\x81\x02\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x01\xfb\x01\xc6\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x0e\xfb\x01\xc6\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x01\xfb\x01\x82\x02\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x0e\xfb\x01\x82\x02\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x01\xfb\x01\xd0\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x0e\xfb\x01\xd0\x01\x9e\x01\x10"},
+		{Root: tdrt.FPToSInt, At: "RVF.td:244, RVF.td:157", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
+		{Root: tdrt.FPToUInt, At: "RVF.td:244, RVF.td:158", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
+		{Root: RISCVISD_FP_TO_SINT_W, At: "RVF.td:244, RV64I.td:9", Pattern: "(fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
+		{Root: RISCVISD_FP_TO_UINT_W, At: "RVF.td:244, RV64I.td:9", Pattern: "(fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVF.td:261", Pattern: "(bitconvert FPR32:$a) => (FMV_X_W $a)", Demands: "\x0e\xfb\x01\x9e\x01`\x10"},
+		{Root: RISCVISD_BITS_OF_FLOAT_W, At: "RVF.td:268, RV64I.td:9", Pattern: "(bits_of_float_w FPR32:$a) => (FMV_X_W $a)", Demands: "\x01\xfb\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x01\x83\x02\xfc\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)", Demands: "\x0e\x83\x02\xfc\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x01\x83\x02*\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x0e\x83\x02*\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x01\x83\x02\x80\x02\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x0e\x83\x02\x80\x02\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x01\x83\x02\xc5\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x0e\x83\x02\xc5\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x01\x83\x02\xfd\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x0e\x83\x02\xfd\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x01\x83\x02\xc0\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x0e\x83\x02\xc0\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x01\x83\x02\x81\x02\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x0e\x83\x02\x81\x02\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x01\x83\x02\xc6\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x0e\x83\x02\xc6\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x01\x83\x02\x82\x02\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x0e\x83\x02\x82\x02\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x01\x83\x02\xd0\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x0e\x83\x02\xd0\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:213", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x01\x83\x02\xfe\x01\xa0\x01\f\xff\x01"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:213", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x0e\x83\x02\xfe\x01\xa0\x01\x10\xff\x01"},
+		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x0e\x83\x02\xa0\x01`\x10"},
+		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x0e\x83\x02\xa0\x01`\x10"},
+		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)", Demands: "\x01\x83\x02\xa0\x01\f"},
+		{Root: tdrt.FPToUInt, At: "RVD.td:6, RVF.td:158", Pattern: "(fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)", Demands: "\x01\x83\x02\xa0\x01\f"},
+		{Root: RISCVISD_FP_TO_SINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_sint_w FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x01\x83\x02\xa0\x01\f"},
+		{Root: RISCVISD_FP_TO_UINT_W, At: "RVD.td:6, RV64I.td:9", Pattern: "(fp_to_uint_w FPR64:$a) => (FCVT_WU_D $a, 1)", Demands: "\x01\x83\x02\xa0\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVD.td:28", Pattern: "(bitconvert FPR64:$a) => (FMV_X_D $a)", Demands: "\x01\x83\x02\xa0\x01\f"},
+		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8c\x01\f"},
+		{Root: tdrt.SMin, At: "RVZbb.td:33", Pattern: "(smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x8c\x01\x10"},
+		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8c\x01\f"},
+		{Root: tdrt.UMin, At: "RVZbb.td:34", Pattern: "(umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x8c\x01\x10"},
+		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8c\x01\f"},
+		{Root: tdrt.SMax, At: "RVZbb.td:35", Pattern: "(smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x8c\x01\x10"},
+		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8c\x01\f"},
+		{Root: tdrt.UMax, At: "RVZbb.td:36", Pattern: "(umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x8c\x01\x10"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01{\x8c\x01\f"},
+		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, GPR:$n) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x8c\x01\x10"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01{\x8c\x01\f"},
+		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x8c\x01\x10"},
+		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: tdrt.Ctlz, At: "RVZbb.td:43", Pattern: "(ctlz GPR:$rs1) => (CLZ GPR:$rs1)", Demands: "\x0e\x1d\x8c\x01\x10"},
+		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: tdrt.Cttz, At: "RVZbb.td:44", Pattern: "(cttz GPR:$rs1) => (CTZ GPR:$rs1)", Demands: "\x0e\x1d\x8c\x01\x10"},
+		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: tdrt.Ctpop, At: "RVZbb.td:45", Pattern: "(ctpop GPR:$rs1) => (CPOP GPR:$rs1)", Demands: "\x0e\x1d\x8c\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x01\x84\x02\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:47", Pattern: "(sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)", Demands: "\x0e\x84\x02\x8c\x01\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x01\x85\x02\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:48", Pattern: "(sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)", Demands: "\x0e\x85\x02\x8c\x01\x10"},
+		{Root: tdrt.BSwap, At: "RVZbb.td:56", Pattern: "(bswap GPR:$rs1) => (REV8_RV32 GPR:$rs1)", Demands: "\x0e\x8c\x01`\x10"},
+		{Root: tdrt.BSwap, At: "RVZbb.td:82", Pattern: "(bswap GPR:$rs1) => (REV8_RV64 GPR:$rs1)", Demands: "\x01\x8c\x01\f"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, GPR:$rs2) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\x8c\x01\f"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, GPR:$rs2) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\x8c\x01\f"},
+		{Root: RISCVISD_CTLZ_W, At: "RVZbb.td:89, RV64I.td:9", Pattern: "(ctlz_w GPR:$rs1) => (CLZW GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: RISCVISD_CTTZ_W, At: "RVZbb.td:90, RV64I.td:9", Pattern: "(cttz_w GPR:$rs1) => (CTZW GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: RISCVISD_CTPOP_W, At: "RVZbb.td:91, RV64I.td:9", Pattern: "(ctpop_w GPR:$rs1) => (CPOPW GPR:$rs1)", Demands: "\x01\x12\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)", Demands: "\x0e\xf1\x01`\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)", Demands: "\x01\xf1\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)", Demands: "\x0e\x84\x02`\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 56), 56)", Demands: "\x01\x84\x02\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:135", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)", Demands: "\x0e\x85\x02`\x10"},
+		{Root: tdrt.SignExtendInReg, At: "RVI.td:136", Pattern: "(sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 48), 48)", Demands: "\x01\x85\x02\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12*\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d*\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x01\x12\x1b\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x0e\x1d\x1b\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc6\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc6\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd1\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd1\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc9\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc9\x01\x10"},
+		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x01\x8c\x01\f"},
+		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x0e\x8c\x01\x10"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01\x12v\f"},
+		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0e\x1dv\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:244, RVF.td:159", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xfb\x01\x86\x023\x87\x02\x9e\x01`\x10"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:244, RVF.td:160", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x0e\xfb\x01\x86\x023\x87\x02\x9e\x01`\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:244, RVF.td:230", Pattern: "(fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xfb\x01\x86\x023\x87\x02\x9e\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVF.td:244, RVF.td:159", Pattern: "(fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xfb\x01\x86\x02\x88\x02\x87\x02\x9e\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:244, RVF.td:160", Pattern: "(fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))", Demands: "\x01\xfb\x01\x86\x02\x88\x02\x87\x02\x9e\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:159", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\x83\x02\x86\x023\x87\x02\xa0\x01`\x10"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:160", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x0e\x83\x02\x86\x023\x87\x02\xa0\x01`\x10"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:159", Pattern: "(fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\x83\x02\x86\x02\x88\x02\x87\x02\xa0\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:160", Pattern: "(fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\x83\x02\x86\x02\x88\x02\x87\x02\xa0\x01\f"},
+		{Root: tdrt.FPToSIntSat, At: "RVD.td:6, RVF.td:230", Pattern: "(fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))", Demands: "\x01\x83\x02\x86\x023\x87\x02\xa0\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVF.td:244, RVF.td:231", Pattern: "(fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))", Demands: "\x01\xfb\x01\x86\x023\x87\x02\x9e\x01\f"},
+		{Root: tdrt.FPToUIntSat, At: "RVD.td:6, RVF.td:231", Pattern: "(fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))", Demands: "\x01\x83\x02\x86\x023\x87\x02\xa0\x01\f"},
+		{Root: tdrt.Load, At: "RVF.td:256", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x89\x02\x9a\x01\x8a\x02{\x9e\x01\f"},
+		{Root: tdrt.Load, At: "RVF.td:256", Pattern: "(ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))", Demands: "\x89\x02\x9a\x01\x8a\x02\x82\x01\x9e\x01\x10"},
+		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x8b\x02\x9a\x01\x8a\x02{\xa0\x01\f"},
+		{Root: tdrt.Load, At: "RVD.td:18", Pattern: "(ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))", Demands: "\x8b\x02\x9a\x01\x8a\x02\x82\x01\xa0\x01\x10"},
+		{Root: tdrt.Load, At: "RVF.td:253", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x89\x02\x9a\x01{\x9e\x01\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVF.td:253", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x89\x02\x9a\x01\x82\x01\x9e\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8b\x02\x9a\x01{\xa0\x01\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVD.td:15", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x8b\x02\x9a\x01\x82\x01\xa0\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:234", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x89\x02\x11\x12&y\x9e\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:244, RVF.td:235", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)", Demands: "\x89\x02\x11\x12&y\x9e\x01\f"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:234", Pattern: "(sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x8b\x02\x11\x12&y\xa0\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:235", Pattern: "(uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)", Demands: "\x8b\x02\x11\x12&y\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:200", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x8d\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:200", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x8d\x02\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:200", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\x8d\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:200", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\x8d\x02\xa0\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:200", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x8d\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:200", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x8d\x02\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:200", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8e\x02\x8d\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:200", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8e\x02\x8d\x02\xa0\x01\x10"},
+		{Root: tdrt.FCopySign, At: "RVF.td:244, RVF.td:205", Pattern: "(fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)", Demands: "\x89\x02\x8e\x02\x9d\x01\x9e\x01"},
+		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:205", Pattern: "(fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)", Demands: "\x8b\x02\x8e\x02\x9f\x01\xa0\x01"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:198", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8d\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:198", Pattern: "(fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8d\x02\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x9e\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:233", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)", Demands: "\x89\x02\x85\x01\x12\x86\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qx\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dwx\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qs\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dws\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe2\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe2\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe3\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe3\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe4\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe4\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe5\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe5\x01\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:198", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8d\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:198", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8d\x02\xa0\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qx\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dwx\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qs\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dws\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe2\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe2\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe3\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe3\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe4\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe4\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe5\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe5\x01\xa0\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:233", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)", Demands: "\x8b\x02\x85\x01\x12\x86\x01\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8e\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8e\x02\xa0\x01\x10"},
+		{Root: tdrt.ConstantFP, At: "RVF.td:244, RVF.td:217", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x89\x02\x9e\x01\f\x8f\x02"},
+		{Root: tdrt.ConstantFP, At: "RVF.td:244, RVF.td:217", Pattern: "fpimm<positive_zero> => (FCVT_S_W X0, 0)", Demands: "\x89\x02\x9e\x01\x10\x8f\x02"},
+		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:217", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x8b\x02\xa0\x01\f\x8f\x02"},
+		{Root: tdrt.ConstantFP, At: "RVD.td:6, RVF.td:217", Pattern: "fpimm<positive_zero> => (FCVT_D_W X0, 0)", Demands: "\x8b\x02\xa0\x01\x10\x8f\x02"},
+		{Root: tdrt.FNeg, At: "RVF.td:244, RVF.td:202", Pattern: "(fneg FPR32:$a) => (FSGNJN_S $a, $a)", Demands: "\x89\x02\x9e\x01"},
+		{Root: tdrt.FAbs, At: "RVF.td:244, RVF.td:203", Pattern: "(fabs FPR32:$a) => (FSGNJX_S $a, $a)", Demands: "\x89\x02\x9e\x01"},
+		{Root: tdrt.FCopySign, At: "RVF.td:244, RVF.td:204", Pattern: "(fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)", Demands: "\x89\x02\x9d\x01\x9e\x01"},
+		{Root: tdrt.FNeg, At: "RVD.td:6, RVF.td:202", Pattern: "(fneg FPR64:$a) => (FSGNJN_D $a, $a)", Demands: "\x8b\x02\xa0\x01"},
+		{Root: tdrt.FAbs, At: "RVD.td:6, RVF.td:203", Pattern: "(fabs FPR64:$a) => (FSGNJX_D $a, $a)", Demands: "\x8b\x02\xa0\x01"},
+		{Root: tdrt.FCopySign, At: "RVD.td:6, RVF.td:204", Pattern: "(fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)", Demands: "\x8b\x02\x9f\x01\xa0\x01"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)", Demands: "\x89\x02\x1d\x9e\x01`\x10"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:244, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)", Demands: "\x89\x02\x1d\x9e\x01`\x10"},
+		{Root: tdrt.FAdd, At: "RVF.td:244, RVF.td:191", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FAdd, At: "RVF.td:244, RVF.td:191", Pattern: "(fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FSub, At: "RVF.td:244, RVF.td:192", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FSub, At: "RVF.td:244, RVF.td:192", Pattern: "(fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FMul, At: "RVF.td:244, RVF.td:193", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FMul, At: "RVF.td:244, RVF.td:193", Pattern: "(fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FDiv, At: "RVF.td:244, RVF.td:194", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FDiv, At: "RVF.td:244, RVF.td:194", Pattern: "(fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FSqrt, At: "RVF.td:244, RVF.td:195", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FSqrt, At: "RVF.td:244, RVF.td:195", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:197", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:197", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:93", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x12\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:93", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x1d\x9e\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)", Demands: "\x89\x02\x12\x9e\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVF.td:244, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)", Demands: "\x89\x02\x12\x9e\x01\f"},
+		{Root: tdrt.Bitcast, At: "RVF.td:262", Pattern: "(bitconvert GPR:$a) => (FMV_W_X $a)", Demands: "\x89\x02\x1d\x9e\x01`\x10"},
+		{Root: RISCVISD_FLOAT_OF_BITS_W, At: "RVF.td:269", Pattern: "(float_of_bits_w GPR:$a) => (FMV_W_X $a)", Demands: "\x89\x02\x12\x9e\x01\f"},
+		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:191", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FAdd, At: "RVD.td:6, RVF.td:191", Pattern: "(fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:192", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FSub, At: "RVD.td:6, RVF.td:192", Pattern: "(fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:193", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FMul, At: "RVD.td:6, RVF.td:193", Pattern: "(fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:194", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FDiv, At: "RVD.td:6, RVF.td:194", Pattern: "(fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:195", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:195", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:197", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:197", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:93", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x12\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:93", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x1d\xa0\x01\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)", Demands: "\x8b\x02\x1d\xa0\x01`\x10"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)", Demands: "\x8b\x02\x1d\xa0\x01`\x10"},
+		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)", Demands: "\x8b\x02\x12\xa0\x01\f"},
+		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)", Demands: "\x8b\x02\x12\xa0\x01\f"},
+		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x89\x02\x83\x02\xa0\x01\f"},
+		{Root: tdrt.FPRound, At: "RVD.td:20", Pattern: "(fpround FPR64:$a) => (FCVT_S_D $a, 7)", Demands: "\x89\x02\x83\x02\xa0\x01\x10"},
+		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x8b\x02\xfb\x01\xa0\x01\f"},
+		{Root: tdrt.FPExtend, At: "RVD.td:21", Pattern: "(fpextend FPR32:$a) => (FCVT_D_S $a, 0)", Demands: "\x8b\x02\xfb\x01\xa0\x01\x10"},
+		{Root: tdrt.Bitcast, At: "RVD.td:29", Pattern: "(bitconvert GPR:$a) => (FMV_D_X $a)", Demands: "\x8b\x02\x12\xa0\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVF.td:244, RVF.td:207", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVF.td:244, RVF.td:207", Pattern: "(fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FMaximum, At: "RVF.td:244, RVF.td:208", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FMaximum, At: "RVF.td:244, RVF.td:208", Pattern: "(fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))", Demands: "\x89\x02\x9e\x01\x10"},
+		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:207", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FMinimum, At: "RVD.td:6, RVF.td:207", Pattern: "(fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:208", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FMaximum, At: "RVD.td:6, RVF.td:208", Pattern: "(fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))", Demands: "\x8b\x02\xa0\x01\x10"},
+		{Root: tdrt.FRoundEven, At: "RVF.td:244, RVF.td:171", Pattern: "(froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FRoundEven, At: "RVF.td:244, RVF.td:171", Pattern: "(froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))", Demands: "\x89\x02\x9e\x01\f\x10"},
+		{Root: tdrt.FTrunc, At: "RVF.td:244, RVF.td:171", Pattern: "(ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FTrunc, At: "RVF.td:244, RVF.td:171", Pattern: "(ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))", Demands: "\x89\x02\x9e\x01\f\x10"},
+		{Root: tdrt.FFloor, At: "RVF.td:244, RVF.td:171", Pattern: "(ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FFloor, At: "RVF.td:244, RVF.td:171", Pattern: "(ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))", Demands: "\x89\x02\x9e\x01\f\x10"},
+		{Root: tdrt.FCeil, At: "RVF.td:244, RVF.td:171", Pattern: "(fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))", Demands: "\x89\x02\x9e\x01\f"},
+		{Root: tdrt.FCeil, At: "RVF.td:244, RVF.td:171", Pattern: "(fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))", Demands: "\x89\x02\x9e\x01\f\x10"},
+		{Root: tdrt.FRoundEven, At: "RVF.td:260, RVF.td:171", Pattern: "(froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))", Demands: "\x89\x02\x9e\x01`\f"},
+		{Root: tdrt.FRoundEven, At: "RVF.td:260, RVF.td:171", Pattern: "(froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))", Demands: "\x89\x02\x9e\x01`\x10"},
+		{Root: tdrt.FTrunc, At: "RVF.td:260, RVF.td:171", Pattern: "(ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))", Demands: "\x89\x02\x9e\x01`\f"},
+		{Root: tdrt.FTrunc, At: "RVF.td:260, RVF.td:171", Pattern: "(ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))", Demands: "\x89\x02\x9e\x01`\x10"},
+		{Root: tdrt.FFloor, At: "RVF.td:260, RVF.td:171", Pattern: "(ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))", Demands: "\x89\x02\x9e\x01`\f"},
+		{Root: tdrt.FFloor, At: "RVF.td:260, RVF.td:171", Pattern: "(ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))", Demands: "\x89\x02\x9e\x01`\x10"},
+		{Root: tdrt.FCeil, At: "RVF.td:260, RVF.td:171", Pattern: "(fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))", Demands: "\x89\x02\x9e\x01`\f"},
+		{Root: tdrt.FCeil, At: "RVF.td:260, RVF.td:171", Pattern: "(fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))", Demands: "\x89\x02\x9e\x01`\x10"},
+		{Root: tdrt.FRoundEven, At: "RVD.td:6, RVF.td:171", Pattern: "(froundeven FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 0), (SLLI (FCVT_L_D $a, 0), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 0), 0), $a))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FRoundEven, At: "RVD.td:6, RVF.td:171", Pattern: "(froundeven FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 0), (SLLI (FCVT_L_D $a, 0), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 0), 0), $a))", Demands: "\x8b\x02\xa0\x01\f\x10"},
+		{Root: tdrt.FTrunc, At: "RVD.td:6, RVF.td:171", Pattern: "(ftrunc FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 1), (SLLI (FCVT_L_D $a, 1), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 1), 1), $a))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FTrunc, At: "RVD.td:6, RVF.td:171", Pattern: "(ftrunc FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 1), (SLLI (FCVT_L_D $a, 1), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 1), 1), $a))", Demands: "\x8b\x02\xa0\x01\f\x10"},
+		{Root: tdrt.FFloor, At: "RVD.td:6, RVF.td:171", Pattern: "(ffloor FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 2), (SLLI (FCVT_L_D $a, 2), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 2), 2), $a))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FFloor, At: "RVD.td:6, RVF.td:171", Pattern: "(ffloor FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 2), (SLLI (FCVT_L_D $a, 2), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 2), 2), $a))", Demands: "\x8b\x02\xa0\x01\f\x10"},
+		{Root: tdrt.FCeil, At: "RVD.td:6, RVF.td:171", Pattern: "(fceil FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 3), (SLLI (FCVT_L_D $a, 3), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 3), 3), $a))", Demands: "\x8b\x02\xa0\x01\f"},
+		{Root: tdrt.FCeil, At: "RVD.td:6, RVF.td:171", Pattern: "(fceil FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 3), (SLLI (FCVT_L_D $a, 3), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 3), 3), $a))", Demands: "\x8b\x02\xa0\x01\f\x10"},
 		{Root: tdrt.Undef, At: "built in", Pattern: "undef => (IMPLICIT_DEF)", Demands: ""},
 	},
 }

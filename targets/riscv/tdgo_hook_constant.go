@@ -3,9 +3,11 @@
 package riscv
 
 import (
+	tdmath "math"
 	tdbits "math/bits"
 
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
 // SelectConstant selects zero as X0, and a constant that is too large for one
@@ -19,26 +21,42 @@ func (s *Selector) SelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdgo_fitsSimm12(n.Imm):
 		return nil
 	}
-	r := tdgo_recipe{isRV64: s.Subtarget.IsRV64}
-	r.findShortest(n.Imm)
+	r := s.tdgo_recipeFor(n.Imm)
 
-	var value tdrt.SDValue
-	for i, next := range r.steps[:r.length] {
-		imm := s.DAG.TargetConstant(n.Type, int64(next.imm))
-		switch {
-		case next.op == LUI:
-			value = s.DAG.Node(LUI, n.Type, imm)
-		case i == 0:
-			value = s.DAG.Node(next.op, n.Type, s.DAG.Register(n.Type, X0), imm)
+	var value, earlier tdrt.SDValue
+	if r.steps[0].op != LUI {
+		value = s.DAG.Register(n.Type, X0)
+	}
+	for _, step := range r.steps[:r.length] {
+		var next tdrt.SDValue
+		switch step.op {
+		case LUI:
+			next = s.DAG.Node(LUI, n.Type, s.DAG.TargetConstant(n.Type, int64(step.imm)))
+		case ADD:
+			next = s.DAG.Node(ADD, n.Type, value, earlier)
 		default:
-			value = s.DAG.Node(next.op, n.Type, value, imm)
+			next = s.DAG.Node(step.op, n.Type, value, s.DAG.TargetConstant(n.Type, int64(step.imm)))
 		}
+		value, earlier = next, value
 	}
 	return value.Node
 }
 
+// longestInline is how many instructions a constant may take before a load,
+// which is two and a wait, is better.
+const tdgo_longestInline = 4
+
+// PoolConstant has the legalizer put a costly constant in the pool.
+func (s *Selector) PoolConstant(n *tdrt.SDNode) tdisel.Results {
+	if s.tdgo_recipeFor(n.Imm).length <= tdgo_longestInline {
+		return tdisel.Results{}
+	}
+	entry := s.DAG.Immediate(s.DAG.ConstantPool(n.Type, uint64(n.Imm)))
+	return tdisel.Results{s.DAG.Node(RISCVISD_POOLED, n.Type, entry)}
+}
+
 // A recipe builds a constant. Each step works on the result of the one before
-// it, and the first on zero.
+// it, and the first on zero. An ADD sums the last two results.
 type tdgo_recipe struct {
 	steps  [9]tdgo_recipeStep // eight for any constant, and one that tryEnding adds
 	length int
@@ -55,9 +73,17 @@ func (r *tdgo_recipe) add(op tdrt.Opcode, imm int64) {
 	r.length++
 }
 
-// findShortest fills r with the best of a few ways to build value.
-func (r *tdgo_recipe) findShortest(value int64) {
-	r.build(value)
+// recipeFor returns the shortest of a few ways to build value.
+func (s *Selector) tdgo_recipeFor(value int64) tdgo_recipe {
+	r := tdgo_recipe{isRV64: s.Subtarget.IsRV64}
+	if s.Subtarget.HasStdExtZbs && tdbits.OnesCount64(uint64(value)) == 1 && (value == 1<<11 || !tdgo_fitsInt32(value)) {
+		r.add(BSETI, int64(tdbits.TrailingZeros64(uint64(value))))
+		return r
+	}
+	if r.build(value); r.length <= 2 {
+		return r
+	}
+
 	if zeros := tdbits.TrailingZeros64(uint64(value)); zeros > 0 {
 		r.tryEnding(value>>zeros, SLLI, zeros)
 	}
@@ -67,6 +93,23 @@ func (r *tdgo_recipe) findShortest(value int64) {
 		r.tryEnding(value<<zeros, SRLI, zeros)
 	}
 	r.tryEnding(^value, XORI, -1)
+
+	if zeros := tdbits.TrailingZeros64(uint64(value)); s.Subtarget.HasStdExtZba && uint64(value)>>zeros>>32 == 0 {
+		r.tryEnding(int64(int32(uint64(value)>>zeros)), SLLI_UW, zeros)
+	}
+	if s.Subtarget.HasStdExtZbs {
+		// The highest bit that differs from the sign, and the sign itself.
+		top := tdbits.Len64(uint64(value^value>>63)) - 1
+		r.tryEnding(value^1<<top, BINVI, top)
+		r.tryEnding(value^tdmath.MinInt64, BINVI, 63)
+	}
+	if half := int64(int32(value)); half<<32+half == value && r.length > 4 {
+		r.length = 0
+		r.build(half)
+		r.add(SLLI, 32)
+		r.add(ADD, 0)
+	}
+	return r
 }
 
 // tryEnding replaces r if it is shorter to build from, then apply op to that.

@@ -68,6 +68,7 @@ const (
 	LD
 	LWU
 	SD
+	LD_POOL
 	J
 	J_WIDE
 	JR
@@ -329,6 +330,7 @@ const (
 	RISCVISD_SHL_W
 	RISCVISD_SRL_W
 	RISCVISD_SRA_W
+	RISCVISD_POOLED
 	RISCVISD_SDIV_W
 	RISCVISD_UDIV_W
 	RISCVISD_SREM_W
@@ -416,6 +418,7 @@ var tdgoDescription = tdrt.Description{
 		{Name: "LD", Asm: "ld $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
 		{Name: "LWU", Asm: "lwu $rd, ${imm12}(${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 2, Properties: tdrt.MayLoad},
 		{Name: "SD", Asm: "sd $rs2, ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs2", Class: GPR}, {Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 3, Properties: tdrt.MayStore},
+		{Name: "LD_POOL", Asm: "ld $rd, $target", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 2},
 		{Name: "J", Asm: "j $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "J_WIDE", Asm: ".option push; .option norvc; j $target; .option pop", Ins: []tdrt.OperandInfo{{Name: "target"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "JR", Asm: "jr ${imm12}(${rs1})", Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "imm12"}}, Sched: 4, Properties: tdrt.IsBranch | tdrt.IsTerminator},
@@ -437,28 +440,28 @@ var tdgoDescription = tdrt.Description{
 		{Name: "DIVUW", Asm: "divuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
 		{Name: "REMW", Asm: "remw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
 		{Name: "REMUW", Asm: "remuw $rd, $rs1, $rs2", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}}, Sched: 7},
-		{Name: "LR_W", Asm: "lr.w${order} $rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
-		{Name: "LR_D", Asm: "lr.d${order} $rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
-		{Name: "SC_W", Asm: "sc.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "SC_D", Asm: "sc.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOSWAP_W", Asm: "amoswap.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOSWAP_D", Asm: "amoswap.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOADD_W", Asm: "amoadd.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOADD_D", Asm: "amoadd.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOXOR_W", Asm: "amoxor.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOXOR_D", Asm: "amoxor.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOAND_W", Asm: "amoand.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOAND_D", Asm: "amoand.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOOR_W", Asm: "amoor.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOOR_D", Asm: "amoor.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMIN_W", Asm: "amomin.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMIN_D", Asm: "amomin.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMAX_W", Asm: "amomax.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMAX_D", Asm: "amomax.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMINU_W", Asm: "amominu.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMINU_D", Asm: "amominu.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMAXU_W", Asm: "amomaxu.w${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "AMOMAXU_D", Asm: "amomaxu.d${order} $rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "LR_W", Asm: "lr.w${order}$rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
+		{Name: "LR_D", Asm: "lr.d${order}$rd, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.SideEffect},
+		{Name: "SC_W", Asm: "sc.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "SC_D", Asm: "sc.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOSWAP_W", Asm: "amoswap.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOSWAP_D", Asm: "amoswap.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOADD_W", Asm: "amoadd.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOADD_D", Asm: "amoadd.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOXOR_W", Asm: "amoxor.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOXOR_D", Asm: "amoxor.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOAND_W", Asm: "amoand.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOAND_D", Asm: "amoand.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOOR_W", Asm: "amoor.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOOR_D", Asm: "amoor.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMIN_W", Asm: "amomin.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMIN_D", Asm: "amomin.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAX_W", Asm: "amomax.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAX_D", Asm: "amomax.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMINU_W", Asm: "amominu.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMINU_D", Asm: "amominu.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAXU_W", Asm: "amomaxu.w${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
+		{Name: "AMOMAXU_D", Asm: "amomaxu.d${order}$rd, $rs2, (${rs1})", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR}}, Ins: []tdrt.OperandInfo{{Name: "rs1", Class: GPR}, {Name: "rs2", Class: GPR}, {Name: "order"}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore},
 		{Name: "PseudoPartSwap", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
 		{Name: "PseudoPartAdd", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
 		{Name: "PseudoPartXor", Outs: []tdrt.OperandInfo{{Name: "rd", Class: GPR, EarlyClobber: true}, {Name: "new", Class: GPR, EarlyClobber: true}, {Name: "old", Class: GPR, EarlyClobber: true}, {Name: "word", Class: GPR, EarlyClobber: true}, {Name: "shift", Class: GPR, EarlyClobber: true}, {Name: "raised", Class: GPR, EarlyClobber: true}}, Ins: []tdrt.OperandInfo{{Name: "bits"}, {Name: "address", Class: GPR}, {Name: "value", Class: GPR}}, Sched: 8, Properties: tdrt.MayLoad | tdrt.MayStore | tdrt.IsPseudo},
@@ -696,6 +699,7 @@ var tdgoDescription = tdrt.Description{
 		{Name: "shl_w", Results: 1, Operands: 2},
 		{Name: "srl_w", Results: 1, Operands: 2},
 		{Name: "sra_w", Results: 1, Operands: 2},
+		{Name: "pooled", Results: 1, Operands: 1},
 		{Name: "sdiv_w", Results: 1, Operands: 2},
 		{Name: "udiv_w", Results: 1, Operands: 2},
 		{Name: "srem_w", Results: 1, Operands: 2},

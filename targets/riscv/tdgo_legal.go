@@ -43,6 +43,10 @@ func (s *Selector) tdgoLegalConditions() [10]bool {
 type tdgoLegalHooks Selector
 
 func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) tdisel.Results {
+	switch method {
+	case 0:
+		return (*Selector)(h).PoolConstant(n)
+	}
 	return tdisel.Results{}
 }
 
@@ -166,6 +170,10 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.UIntToFP, Type: tdrt.F32, From: tdrt.I64},
 			{Op: tdrt.FMinimum, Type: tdrt.F32},
 			{Op: tdrt.FMaximum, Type: tdrt.F32},
+			{Op: tdrt.FRoundEven, Type: tdrt.F32},
+			{Op: tdrt.FTrunc, Type: tdrt.F32},
+			{Op: tdrt.FFloor, Type: tdrt.F32},
+			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
 		{Kind: tdisel.Selected, When: []int{0, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F32, From: tdrt.F32},
@@ -200,6 +208,10 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.Bitcast, Type: tdrt.F64, From: tdrt.I64},
 			{Op: tdrt.FMinimum, Type: tdrt.F64},
 			{Op: tdrt.FMaximum, Type: tdrt.F64},
+			{Op: tdrt.FRoundEven, Type: tdrt.F64},
+			{Op: tdrt.FTrunc, Type: tdrt.F64},
+			{Op: tdrt.FFloor, Type: tdrt.F64},
+			{Op: tdrt.FCeil, Type: tdrt.F64},
 		}},
 		{Kind: tdisel.Selected, When: []int{0, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F64, From: tdrt.F64},
@@ -638,6 +650,10 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SIntToFP, Type: tdrt.F32, From: tdrt.I32},
 			{Op: tdrt.UIntToFP, Type: tdrt.F32, From: tdrt.I32},
 			{Op: tdrt.Bitcast, Type: tdrt.F32, From: tdrt.I32},
+			{Op: tdrt.FRoundEven, Type: tdrt.F32},
+			{Op: tdrt.FTrunc, Type: tdrt.F32},
+			{Op: tdrt.FFloor, Type: tdrt.F32},
+			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
 		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FP_TO_SINT_W, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSInt, Type: tdrt.I32, From: tdrt.F32},
@@ -813,6 +829,27 @@ var tdgoLegalTable = tdisel.LegalTable{
 		}},
 		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FLOAT_OF_BITS_W, Forms: []tdisel.Form{
 			{Op: tdrt.Bitcast, Type: tdrt.F32, From: tdrt.I32},
+		}},
+		{Kind: tdisel.Selected, When: []int{0, 1, 3}, Forms: []tdisel.Form{
+			{Op: tdrt.FRoundEven, Type: tdrt.F32},
+			{Op: tdrt.FTrunc, Type: tdrt.F32},
+			{Op: tdrt.FFloor, Type: tdrt.F32},
+			{Op: tdrt.FCeil, Type: tdrt.F32},
+		}},
+		{Kind: tdisel.Selected, When: []int{1, 2, 3}, Forms: []tdisel.Form{
+			{Op: tdrt.FRoundEven, Type: tdrt.F32},
+			{Op: tdrt.FTrunc, Type: tdrt.F32},
+			{Op: tdrt.FFloor, Type: tdrt.F32},
+			{Op: tdrt.FCeil, Type: tdrt.F32},
+		}},
+		{Kind: tdisel.Selected, When: []int{0, 1, 4}, Forms: []tdisel.Form{
+			{Op: tdrt.FRoundEven, Type: tdrt.F64},
+			{Op: tdrt.FTrunc, Type: tdrt.F64},
+			{Op: tdrt.FFloor, Type: tdrt.F64},
+			{Op: tdrt.FCeil, Type: tdrt.F64},
+		}},
+		{Kind: tdisel.Offered, When: []int{1}, Forms: []tdisel.Form{
+			{Op: tdrt.Constant, Type: tdrt.I64},
 		}},
 	},
 	Promises: []tdisel.Promise{

@@ -43,7 +43,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_0_1_1.Node.Opcode == tdrt.Constant {
 									op1_1 := op1.Node.Operands[1]
 									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
-										// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
+										// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
 										op0 := n.Operands[0]
 										op1_0_1_0 := op1_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op0, op1_0_1_0)
@@ -65,7 +65,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_1.Node.Opcode == tdrt.Constant {
 									op0_1 := op0.Node.Operands[1]
 									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:33: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+										// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 										op0_0_1_0 := op0_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
 									}
@@ -76,14 +76,27 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_0 := op1.Node.Operands[0]
-					if op1_0.Node.Opcode == tdrt.Shl {
+					switch op1_0.Node.Opcode {
+					case tdrt.Shl:
 						op1_0_0 := op1_0.Node.Operands[0]
 						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Type == tdrt.I64 {
 								op1_1 := op1.Node.Operands[1]
 								if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-									// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
+									// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op0, op1_0_1)
+								}
+							}
+						}
+					case RISCVISD_SHL_W:
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == 1 && op1_0_0.Type == tdrt.I64 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Type == tdrt.I64 {
+								op1_1 := op1.Node.Operands[1]
+								if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+									// RVZbs.td:50, RVZbs.td:34: (and GPR:$rs1, (xor (shl_w 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
 									return s.DAG.Morph(n, BCLR, op0, op1_0_1)
 								}
 							}
@@ -93,14 +106,27 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case tdrt.Xor:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Node.Opcode == tdrt.Shl {
+					switch op0_0.Node.Opcode {
+					case tdrt.Shl:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								op0_1 := op0.Node.Operands[1]
 								if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-									// RVZbs.td:33: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+									// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+									return s.DAG.Morph(n, BCLR, op1, op0_0_1)
+								}
+							}
+						}
+					case RISCVISD_SHL_W:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 && op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								op0_1 := op0.Node.Operands[1]
+								if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
+									// RVZbs.td:50, RVZbs.td:34: (and (xor (shl_w 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 									return s.DAG.Morph(n, BCLR, op1, op0_0_1)
 								}
 							}
@@ -113,7 +139,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:34: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BEXT, op0_0, op0_1_0)
@@ -121,7 +147,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					case tdrt.Constant:
 						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
-							// RVZbs.td:42: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
+							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
 						}
@@ -171,12 +197,22 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() {
 				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.Srl {
+				switch op0.Node.Opcode {
+				case tdrt.Srl:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:34: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, BEXT, op0_0, op0_1)
+					}
+				case RISCVISD_SRL_W:
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+							// RVZbs.td:50, RVZbs.td:35: (and (srl_w GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
+							return s.DAG.Morph(n, BEXT, op0_0, op0_1)
+						}
 					}
 				}
 				if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() {
@@ -195,7 +231,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
-					// RVZbs.td:41: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
+					// RVZbs.td:45: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
 				}
@@ -229,7 +265,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_0_1_1.Node.Opcode == tdrt.Constant {
 									op1_1 := op1.Node.Operands[1]
 									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
-										// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
+										// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
 										op0 := n.Operands[0]
 										op1_0_1_0 := op1_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op0, op1_0_1_0)
@@ -251,7 +287,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_1.Node.Opcode == tdrt.Constant {
 									op0_1 := op0.Node.Operands[1]
 									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:33: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+										// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 										op0_0_1_0 := op0_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
 									}
@@ -269,7 +305,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1.Type == tdrt.I32 {
 								op1_1 := op1.Node.Operands[1]
 								if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-									// RVZbs.td:33: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
+									// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, GPR:$n), -1)) => (BCLR GPR:$rs1, GPR:$n)
 									return s.DAG.Morph(n, BCLR, op0, op1_0_1)
 								}
 							}
@@ -286,7 +322,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_0_1.Type == tdrt.I32 {
 								op0_1 := op0.Node.Operands[1]
 								if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-									// RVZbs.td:33: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
+									// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, GPR:$n), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 									return s.DAG.Morph(n, BCLR, op1, op0_0_1)
 								}
 							}
@@ -299,7 +335,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:34: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BEXT, op0_0, op0_1_0)
@@ -307,7 +343,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					case tdrt.Constant:
 						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
-							// RVZbs.td:42: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
+							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
 						}
@@ -329,7 +365,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.Srl:
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
-					// RVZbs.td:34: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
+					// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, BEXT, op0_0, op0_1)
 				}
@@ -351,7 +387,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
-					// RVZbs.td:41: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
+					// RVZbs.td:45: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
 					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
 				}
 				if s.Predicate_low_mask(op1.Node) {
@@ -373,769 +409,884 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		return s.tdgoSelectSetCC_2(n)
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I64:
+			return s.tdgoSelectSetCC_2(n)
+		case tdrt.F32:
+			return s.tdgoSelectSetCC_3(n)
+		case tdrt.F64:
+			return s.tdgoSelectSetCC_4(n)
+		}
 	case tdrt.I32:
-		return s.tdgoSelectSetCC_3(n)
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I32:
+			op2 := n.Operands[2]
+			switch op2.Node.CondCode() {
+			case tdrt.SetNE:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+						if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+							op0_1 := op0.Node.Operands[1]
+							if op0_1.Node.Opcode == tdrt.Shl {
+								op0_1_0 := op0_1.Node.Operands[0]
+								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+									op0_1_1 := op0_1.Node.Operands[1]
+									if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
+										op0_1_1_1 := op0_1_1.Node.Operands[1]
+										if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+											// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+											op0_0 := op0.Node.Operands[0]
+											op0_1_1_0 := op0_1_1.Node.Operands[0]
+											return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
+										}
+									}
+								}
+							}
+							op0_0 := op0.Node.Operands[0]
+							if op0_0.Node.Opcode == tdrt.Shl {
+								op0_0_0 := op0_0.Node.Operands[0]
+								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+									op0_0_1 := op0_0.Node.Operands[1]
+									if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+										op0_0_1_1 := op0_0_1.Node.Operands[1]
+										if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+											// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+											op0_0_1_0 := op0_0_1.Node.Operands[0]
+											return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+										}
+									}
+								}
+							}
+							if op0_1.Node.Opcode == tdrt.Shl {
+								op0_1_0 := op0_1.Node.Operands[0]
+								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+									op0_1_1 := op0_1.Node.Operands[1]
+									if op0_1_1.Type == tdrt.I32 {
+										// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+									}
+								}
+							}
+							if op0_0.Node.Opcode == tdrt.Shl {
+								op0_0_0 := op0_0.Node.Operands[0]
+								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+									op0_0_1 := op0_0.Node.Operands[1]
+									if op0_0_1.Type == tdrt.I32 {
+										// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+									}
+								}
+							}
+							if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+								// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
+								return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+							}
+						}
+						// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
+					}
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
+					}
+					// RVI.td:154, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
+				}
+			case tdrt.SetEQ:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+						if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+							op0_1 := op0.Node.Operands[1]
+							if op0_1.Node.Opcode == tdrt.Shl {
+								op0_1_0 := op0_1.Node.Operands[0]
+								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+									op0_1_1 := op0_1.Node.Operands[1]
+									if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
+										op0_1_1_1 := op0_1_1.Node.Operands[1]
+										if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+											// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+											op0_0 := op0.Node.Operands[0]
+											op0_1_1_0 := op0_1_1.Node.Operands[0]
+											return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
+										}
+									}
+								}
+							}
+							op0_0 := op0.Node.Operands[0]
+							if op0_0.Node.Opcode == tdrt.Shl {
+								op0_0_0 := op0_0.Node.Operands[0]
+								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+									op0_0_1 := op0_0.Node.Operands[1]
+									if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+										op0_0_1_1 := op0_0_1.Node.Operands[1]
+										if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+											// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+											op0_0_1_0 := op0_0_1.Node.Operands[0]
+											return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
+										}
+									}
+								}
+							}
+							if op0_1.Node.Opcode == tdrt.Shl {
+								op0_1_0 := op0_1.Node.Operands[0]
+								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+									op0_1_1 := op0_1.Node.Operands[1]
+									if op0_1_1.Type == tdrt.I32 {
+										// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I32, 1))
+									}
+								}
+							}
+							if op0_0.Node.Opcode == tdrt.Shl {
+								op0_0_0 := op0_0.Node.Operands[0]
+								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+									op0_0_1 := op0_0.Node.Operands[1]
+									if op0_0_1.Type == tdrt.I32 {
+										// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I32, 1))
+									}
+								}
+							}
+						}
+						// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					// RVI.td:153, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+			case tdrt.SetGT:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+						// RVI.td:172, RVI.td:170: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
+					}
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+						// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+					return s.DAG.Morph(n, SLT, op1, op0)
+				}
+			case tdrt.SetUGT:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+						// RVI.td:173, RVI.td:170: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
+					}
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+						// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, op1, op0)
+				}
+			case tdrt.SetLT:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
+					}
+					// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+					return s.DAG.Morph(n, SLT, op0, op1)
+				}
+			case tdrt.SetLE:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+						// RVI.td:172, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
+					}
+					// RVI.td:172, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+			case tdrt.SetULT:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:173, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
+					}
+					// RVI.td:173, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+					return s.DAG.Morph(n, SLTU, op0, op1)
+				}
+			case tdrt.SetULE:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+						// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
+					}
+					// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+			case tdrt.SetGE:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+			case tdrt.SetUGE:
+				if !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+						// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
+					}
+					// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+				}
+			}
+		case tdrt.F32:
+			op2 := n.Operands[2]
+			switch op2.Node.CondCode() {
+			case tdrt.SetOEQ:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FEQ_S, op0, op1)
+				}
+			case tdrt.SetOGT:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_S, op1, op0)
+				}
+			case tdrt.SetO:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1 == op0 {
+						// RVF.td:244, RVF.td:213: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+						return s.DAG.Morph(n, FEQ_S, op0, op0)
+					}
+				}
+			case tdrt.SetEQ:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FEQ_S, op0, op1)
+				}
+			case tdrt.SetOLT:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_S, op0, op1)
+				}
+			case tdrt.SetLT:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_S, op0, op1)
+				}
+			case tdrt.SetGT:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_S, op1, op0)
+				}
+			case tdrt.SetOLE:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_S, op0, op1)
+				}
+			case tdrt.SetLE:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_S, op0, op1)
+				}
+			case tdrt.SetOGE:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_S, op1, op0)
+				}
+			case tdrt.SetGE:
+				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+					// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_S, op1, op0)
+				}
+			}
+		case tdrt.F64:
+			op2 := n.Operands[2]
+			switch op2.Node.CondCode() {
+			case tdrt.SetOEQ:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FEQ_D, op0, op1)
+				}
+			case tdrt.SetEQ:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FEQ_D, op0, op1)
+				}
+			case tdrt.SetOLT:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_D, op0, op1)
+				}
+			case tdrt.SetLT:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_D, op0, op1)
+				}
+			case tdrt.SetOGT:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_D, op1, op0)
+				}
+			case tdrt.SetGT:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLT_D, op1, op0)
+				}
+			case tdrt.SetOLE:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_D, op0, op1)
+				}
+			case tdrt.SetLE:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_D, op0, op1)
+				}
+			case tdrt.SetOGE:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_D, op1, op0)
+				}
+			case tdrt.SetGE:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
+					op1 := n.Operands[1]
+					return s.DAG.Morph(n, FLE_D, op1, op0)
+				}
+			case tdrt.SetO:
+				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+					op1 := n.Operands[1]
+					if op1 == op0 {
+						// RVD.td:6, RVF.td:213: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
+						return s.DAG.Morph(n, FEQ_D, op0, op0)
+					}
+				}
+			}
+		}
 	}
 	return nil
 }
 
 func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
-	op0 := n.Operands[0]
-	switch op0.Type {
-	case tdrt.I64:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetNE:
-			if s.Condition_IsRV64() {
+	op2 := n.Operands[2]
+	switch op2.Node.CondCode() {
+	case tdrt.SetNE:
+		if s.Condition_IsRV64() {
+			op0 := n.Operands[0]
+			switch op0.Node.Opcode {
+			case tdrt.And:
 				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
-									op0_1_1_1 := op0_1_1.Node.Operands[1]
-									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
-										// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										op0_0 := op0.Node.Operands[0]
-										op0_1_1_0 := op0_1_1.Node.Operands[0]
-										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
-									}
-								}
-							}
-						}
-						op0_0 := op0.Node.Operands[0]
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
-									op0_0_1_1 := op0_0_1.Node.Operands[1]
-									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:35: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										op0_0_1_0 := op0_0_1.Node.Operands[0]
-										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
-									}
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Type == tdrt.I64 {
-									// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-									return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
-								}
-							}
-						}
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Type == tdrt.I64 {
-									// RVZbs.td:35: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
-							// RVZbs.td:43: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
-							return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
-						}
-					}
-					// RVI.td:153, RVI.td:148: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
-				}
-				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
-				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
-			}
-		case tdrt.SetEQ:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
-									op0_1_1_1 := op0_1_1.Node.Operands[1]
-									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
-										// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-										op0_0 := op0.Node.Operands[0]
-										op0_1_1_0 := op0_1_1.Node.Operands[0]
-										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
-									}
-								}
-							}
-						}
-						op0_0 := op0.Node.Operands[0]
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
-									op0_0_1_1 := op0_0_1.Node.Operands[1]
-									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-										op0_0_1_0 := op0_0_1.Node.Operands[0]
-										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
-									}
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Type == tdrt.I64 {
-									// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I64, 1))
-								}
-							}
-						}
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Type == tdrt.I64 {
-									// RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I64, 1))
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Condition_HasStdExtZbs() {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.Opcode == tdrt.Shl {
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
+								op0_1_1_1 := op0_1_1.Node.Operands[1]
+								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+									// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									op0_0 := op0.Node.Operands[0]
+									op0_1_1_0 := op0_1_1.Node.Operands[0]
+									return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
 								}
 							}
 						}
 					}
-					// RVI.td:152, RVI.td:148: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
-					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
+								op0_0_1_1 := op0_0_1.Node.Operands[1]
+								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+									// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+									op0_0_1_0 := op0_0_1.Node.Operands[0]
+									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+								}
+							}
+						}
+					}
+					switch op0_1.Node.Opcode {
+					case tdrt.Shl:
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Type == tdrt.I64 {
+								// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+								return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+							}
+						}
+					case RISCVISD_SHL_W:
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 && op0_1_0.Type == tdrt.I64 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Type == tdrt.I64 {
+								// RVZbs.td:50, RVZbs.td:36: (setcc (and GPR:$rs1, (shl_w 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+								return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+							}
+						}
+					}
+					switch op0_0.Node.Opcode {
+					case tdrt.Shl:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+								return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+							}
+						}
+					case RISCVISD_SHL_W:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 && op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								// RVZbs.td:50, RVZbs.td:36: (setcc (and (shl_w 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+								return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+							}
+						}
+					}
+					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+						// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
+						return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+					}
 				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:152, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
+			case tdrt.SignExtendInReg:
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.ValueType() == tdrt.I32 {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op1.Node) {
+						// RV64I.td:86: (setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETNE) => (SLTU X0, (ADDIW GPR:$rs1, (Negated $imm)))
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.Transform_Negated(op1.Node)))
+					}
 				}
-				// RVI.td:152, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetGT:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					// RVI.td:171, RVI.td:169: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-				// RVI.td:171, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
-				return s.DAG.Morph(n, SLT, op1, op0)
+			op1 := n.Operands[1]
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 			}
-		case tdrt.SetUGT:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					// RVI.td:172, RVI.td:169: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-					// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-				// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
-				return s.DAG.Morph(n, SLTU, op1, op0)
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
+				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
 			}
-		case tdrt.SetLT:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
-				}
-				// RVI.td:171, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
-				return s.DAG.Morph(n, SLT, op0, op1)
-			}
-		case tdrt.SetLE:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
-					return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
-				}
-				// RVI.td:171, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
-			}
-		case tdrt.SetULT:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:172, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
-				}
-				// RVI.td:172, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
-				return s.DAG.Morph(n, SLTU, op0, op1)
-			}
-		case tdrt.SetULE:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-					// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
-					return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
-				}
-				// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
-			}
-		case tdrt.SetGE:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-				// RVI.td:171, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
-			}
-		case tdrt.SetUGE:
-			if s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
-				}
-				// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
-			}
+			// RVI.td:154, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
+			return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
 		}
-	case tdrt.F32:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetOEQ:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+	case tdrt.SetEQ:
+		if s.Condition_IsRV64() {
+			op0 := n.Operands[0]
+			switch op0.Node.Opcode {
+			case tdrt.And:
 				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_S, op0, op1)
-			}
-		case tdrt.SetOGT:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op1, op0)
-			}
-		case tdrt.SetO:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1 == op0 {
-					// RVF.td:224, RVF.td:194: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
-					return s.DAG.Morph(n, FEQ_S, op0, op0)
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Condition_HasStdExtZbs() {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.Opcode == tdrt.Shl {
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
+								op0_1_1_1 := op0_1_1.Node.Operands[1]
+								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+									// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									op0_0 := op0.Node.Operands[0]
+									op0_1_1_0 := op0_1_1.Node.Operands[0]
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
+								}
+							}
+						}
+					}
+					op0_0 := op0.Node.Operands[0]
+					if op0_0.Node.Opcode == tdrt.Shl {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
+								op0_0_1_1 := op0_0_1.Node.Operands[1]
+								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+									// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+									op0_0_1_0 := op0_0_1.Node.Operands[0]
+									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
+								}
+							}
+						}
+					}
+					switch op0_1.Node.Opcode {
+					case tdrt.Shl:
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Type == tdrt.I64 {
+								// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+								return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I64, 1))
+							}
+						}
+					case RISCVISD_SHL_W:
+						op0_1_0 := op0_1.Node.Operands[0]
+						if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 && op0_1_0.Type == tdrt.I64 {
+							op0_1_1 := op0_1.Node.Operands[1]
+							if op0_1_1.Type == tdrt.I64 {
+								// RVZbs.td:50, RVZbs.td:37: (setcc (and GPR:$rs1, (shl_w 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+								return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I64, 1))
+							}
+						}
+					}
+					switch op0_0.Node.Opcode {
+					case tdrt.Shl:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+								return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I64, 1))
+							}
+						}
+					case RISCVISD_SHL_W:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 && op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								// RVZbs.td:50, RVZbs.td:37: (setcc (and (shl_w 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
+								return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I64, 1))
+							}
+						}
+					}
+				}
+			case tdrt.SignExtendInReg:
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.ValueType() == tdrt.I32 {
+					op1 := n.Operands[1]
+					if op1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op1.Node) {
+						// RV64I.td:85: (setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETEQ) => (SLTIU (ADDIW GPR:$rs1, (Negated $imm)), 1)
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, SLTIU, s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.Transform_Negated(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+					}
 				}
 			}
-		case tdrt.SetEQ:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_S, op0, op1)
+			op1 := n.Operands[1]
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
+				return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetOLT:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op0, op1)
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
+				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetLT:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op0, op1)
-			}
-		case tdrt.SetGT:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op1, op0)
-			}
-		case tdrt.SetOLE:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op0, op1)
-			}
-		case tdrt.SetLE:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op0, op1)
-			}
-		case tdrt.SetOGE:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op1, op0)
-			}
-		case tdrt.SetGE:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op1, op0)
-			}
+			// RVI.td:153, RVI.td:151: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
+			return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
-	case tdrt.F64:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetOEQ:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_D, op0, op1)
+	case tdrt.SetGT:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// RVI.td:172, RVI.td:170: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
 			}
-		case tdrt.SetEQ:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_D, op0, op1)
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+				// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetOLT:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op0, op1)
+			// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, SLT, op1, op0)
+		}
+	case tdrt.SetUGT:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// RVI.td:173, RVI.td:170: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 			}
-		case tdrt.SetLT:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op0, op1)
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+				// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetOGT:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op1, op0)
+			// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, SLTU, op1, op0)
+		}
+	case tdrt.SetLT:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 			}
-		case tdrt.SetGT:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op1, op0)
+			// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, SLT, op0, op1)
+		}
+	case tdrt.SetLE:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+				// RVI.td:172, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
 			}
-		case tdrt.SetOLE:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op0, op1)
+			// RVI.td:172, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
+		}
+	case tdrt.SetULT:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:173, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 			}
-		case tdrt.SetLE:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op0, op1)
+			// RVI.td:173, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, SLTU, op0, op1)
+		}
+	case tdrt.SetULE:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+				// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
 			}
-		case tdrt.SetOGE:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op1, op0)
+			// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
+		}
+	case tdrt.SetGE:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetGE:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op1, op0)
+			// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
+		}
+	case tdrt.SetUGE:
+		if s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+				// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-		case tdrt.SetO:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1 == op0 {
-					// RVD.td:6, RVF.td:194: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
-					return s.DAG.Morph(n, FEQ_D, op0, op0)
-				}
-			}
+			// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
 	}
 	return nil
 }
 
 func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
-	op0 := n.Operands[0]
-	switch op0.Type {
-	case tdrt.I32:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetNE:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
-									op0_1_1_1 := op0_1_1.Node.Operands[1]
-									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
-										// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										op0_0 := op0.Node.Operands[0]
-										op0_1_1_0 := op0_1_1.Node.Operands[0]
-										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
-									}
-								}
-							}
-						}
-						op0_0 := op0.Node.Operands[0]
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
-									op0_0_1_1 := op0_0_1.Node.Operands[1]
-									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:35: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										op0_0_1_0 := op0_0_1.Node.Operands[0]
-										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
-									}
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Type == tdrt.I32 {
-									// RVZbs.td:35: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-									return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
-								}
-							}
-						}
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Type == tdrt.I32 {
-									// RVZbs.td:35: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
-							// RVZbs.td:43: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
-							return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
-						}
-					}
-					// RVI.td:153, RVI.td:148: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
-				}
-				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))
-				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
-			}
-		case tdrt.SetEQ:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
-									op0_1_1_1 := op0_1_1.Node.Operands[1]
-									if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
-										// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-										op0_0 := op0.Node.Operands[0]
-										op0_1_1_0 := op0_1_1.Node.Operands[0]
-										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
-									}
-								}
-							}
-						}
-						op0_0 := op0.Node.Operands[0]
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
-									op0_0_1_1 := op0_0_1.Node.Operands[1]
-									if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
-										// RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-										op0_0_1_0 := op0_0_1.Node.Operands[0]
-										return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
-									}
-								}
-							}
-						}
-						if op0_1.Node.Opcode == tdrt.Shl {
-							op0_1_0 := op0_1.Node.Operands[0]
-							if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Type == tdrt.I32 {
-									// RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_0, op0_1_1), s.DAG.TargetConstant(tdrt.I32, 1))
-								}
-							}
-						}
-						if op0_0.Node.Opcode == tdrt.Shl {
-							op0_0_0 := op0_0.Node.Operands[0]
-							if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-								op0_0_1 := op0_0.Node.Operands[1]
-								if op0_0_1.Type == tdrt.I32 {
-									// RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
-									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1), s.DAG.TargetConstant(tdrt.I32, 1))
-								}
-							}
-						}
-					}
-					// RVI.td:152, RVI.td:148: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
-					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:152, RVI.td:149: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				// RVI.td:152, RVI.td:150: (setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
-			}
-		case tdrt.SetGT:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					// RVI.td:171, RVI.td:169: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				// RVI.td:171, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
-				return s.DAG.Morph(n, SLT, op1, op0)
-			}
-		case tdrt.SetUGT:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-					// RVI.td:172, RVI.td:169: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
-					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
-				}
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-					// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
-				return s.DAG.Morph(n, SLTU, op1, op0)
-			}
-		case tdrt.SetLT:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
-				}
-				// RVI.td:171, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
-				return s.DAG.Morph(n, SLT, op0, op1)
-			}
-		case tdrt.SetLE:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
-					return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
-				}
-				// RVI.td:171, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
-			}
-		case tdrt.SetULT:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:172, RVI.td:164: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
-					return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
-				}
-				// RVI.td:172, RVI.td:159: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
-				return s.DAG.Morph(n, SLTU, op0, op1)
-			}
-		case tdrt.SetULE:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-					// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
-					return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
-				}
-				// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
-			}
-		case tdrt.SetGE:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:171, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				// RVI.td:171, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
-			}
-		case tdrt.SetUGE:
-			if !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-					// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
-					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
-				}
-				// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
+	op2 := n.Operands[2]
+	switch op2.Node.CondCode() {
+	case tdrt.SetOEQ:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FEQ_S, op0, op1)
+		}
+	case tdrt.SetOGT:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLT_S, op1, op0)
+		}
+	case tdrt.SetO:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			if op1 == op0 {
+				// RVF.td:244, RVF.td:213: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+				return s.DAG.Morph(n, FEQ_S, op0, op0)
 			}
 		}
-	case tdrt.F32:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetOEQ:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_S, op0, op1)
-			}
-		case tdrt.SetOGT:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op1, op0)
-			}
-		case tdrt.SetO:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1 == op0 {
-					// RVF.td:224, RVF.td:194: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
-					return s.DAG.Morph(n, FEQ_S, op0, op0)
-				}
-			}
-		case tdrt.SetEQ:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_S, op0, op1)
-			}
-		case tdrt.SetOLT:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op0, op1)
-			}
-		case tdrt.SetLT:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op0, op1)
-			}
-		case tdrt.SetGT:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_S, op1, op0)
-			}
-		case tdrt.SetOLE:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op0, op1)
-			}
-		case tdrt.SetLE:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:140: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op0, op1)
-			}
-		case tdrt.SetOGE:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op1, op0)
-			}
-		case tdrt.SetGE:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:141: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_S, op1, op0)
-			}
+	case tdrt.SetEQ:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FEQ_S, op0, op1)
 		}
-	case tdrt.F64:
-		op2 := n.Operands[2]
-		switch op2.Node.CondCode() {
-		case tdrt.SetOEQ:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_D, op0, op1)
-			}
-		case tdrt.SetEQ:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FEQ_D, op0, op1)
-			}
-		case tdrt.SetOLT:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op0, op1)
-			}
-		case tdrt.SetLT:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op0, op1)
-			}
-		case tdrt.SetOGT:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op1, op0)
-			}
-		case tdrt.SetGT:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLT_D, op1, op0)
-			}
-		case tdrt.SetOLE:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op0, op1)
-			}
-		case tdrt.SetLE:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:140: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op0, op1)
-			}
-		case tdrt.SetOGE:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op1, op0)
-			}
-		case tdrt.SetGE:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:141: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
-				op1 := n.Operands[1]
-				return s.DAG.Morph(n, FLE_D, op1, op0)
-			}
-		case tdrt.SetO:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-				op1 := n.Operands[1]
-				if op1 == op0 {
-					// RVD.td:6, RVF.td:194: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
-					return s.DAG.Morph(n, FEQ_D, op0, op0)
-				}
+	case tdrt.SetOLT:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLT_S, op0, op1)
+		}
+	case tdrt.SetLT:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLT_S, op0, op1)
+		}
+	case tdrt.SetGT:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLT_S, op1, op0)
+		}
+	case tdrt.SetOLE:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLE_S, op0, op1)
+		}
+	case tdrt.SetLE:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:142: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLE_S, op0, op1)
+		}
+	case tdrt.SetOGE:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLE_S, op1, op0)
+		}
+	case tdrt.SetGE:
+		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			// RVF.td:244, RVF.td:143: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLE_S, op1, op0)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
+	op2 := n.Operands[2]
+	switch op2.Node.CondCode() {
+	case tdrt.SetOEQ:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FEQ_D, op0, op1)
+		}
+	case tdrt.SetEQ:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FEQ_D, op0, op1)
+		}
+	case tdrt.SetOLT:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLT_D, op0, op1)
+		}
+	case tdrt.SetLT:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLT_D, op0, op1)
+		}
+	case tdrt.SetOGT:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLT_D, op1, op0)
+		}
+	case tdrt.SetGT:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLT_D, op1, op0)
+		}
+	case tdrt.SetOLE:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLE_D, op0, op1)
+		}
+	case tdrt.SetLE:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:142: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
+			op0 := n.Operands[0]
+			op1 := n.Operands[1]
+			return s.DAG.Morph(n, FLE_D, op0, op1)
+		}
+	case tdrt.SetOGE:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLE_D, op1, op0)
+		}
+	case tdrt.SetGE:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:143: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, FLE_D, op1, op0)
+		}
+	case tdrt.SetO:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			op1 := n.Operands[1]
+			op0 := n.Operands[0]
+			if op1 == op0 {
+				// RVD.td:6, RVF.td:213: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
+				return s.DAG.Morph(n, FEQ_D, op0, op0)
 			}
 		}
 	}
@@ -1162,7 +1313,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-										// RV64I.td:83: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+										// RV64I.td:104: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
 										return s.DAG.Morph(n, SRLW, op0_0_0, op0_1_0)
@@ -1170,7 +1321,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							case tdrt.Constant:
 								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-									// RV64I.td:75: (sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)
+									// RV64I.td:96: (sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRLIW, op0_0_0, s.DAG.Immediate(op0_1))
 								}
@@ -1222,7 +1373,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-										// RV64I.td:84, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+										// RV64I.td:105, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
 										return s.DAG.Morph(n, SRAW, op0_0_0, op0_1_0)
@@ -1230,7 +1381,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							case tdrt.Constant:
 								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-									// RV64I.td:76, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+									// RV64I.td:97, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRAIW, op0_0_0, s.DAG.Immediate(op0_1))
 								}
@@ -1244,7 +1395,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-								// RV64I.td:82: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+								// RV64I.td:103: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SLLW, op0_0, op0_1_0)
@@ -1252,7 +1403,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					case tdrt.Constant:
 						if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
-							// RV64I.td:74: (sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)
+							// RV64I.td:95: (sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, SLLIW, op0_0, s.DAG.Immediate(op0_1))
 						}
@@ -1265,12 +1416,12 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-									// RV64I.td:86, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+									// RV64I.td:107, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SLLW, op0_0, op0_1_0)
 								}
 							}
-							// RV64I.td:86, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:107, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, SLLW, op0_0, op0_1)
 						}
 					}
@@ -1282,12 +1433,12 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-									// RV64I.td:87, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+									// RV64I.td:108, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SRLW, op0_0, op0_1_0)
 								}
 							}
-							// RV64I.td:87, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:108, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, SRLW, op0_0, op0_1)
 						}
 					}
@@ -1299,12 +1450,12 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
 								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
-									// RV64I.td:88, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+									// RV64I.td:109, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SRAW, op0_0, op0_1_0)
 								}
 							}
-							// RV64I.td:88, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:109, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, SRAW, op0_0, op0_1)
 						}
 					}
@@ -1391,21 +1542,21 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.Add:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op0_1.Node) {
-						// RV64I.td:64: (sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:82: (sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADDIW, op0_0, s.DAG.Immediate(op0_1))
 					}
-					// RV64I.td:62: (sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)
+					// RV64I.td:80: (sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, ADDW, op0_0, op0_1)
 				case tdrt.Sub:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op0_1.Node) {
-						// RV64I.td:65: (sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))
+						// RV64I.td:83: (sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADDIW, op0_0, s.Transform_Negated(op0_1.Node))
 					}
-					// RV64I.td:63: (sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)
+					// RV64I.td:81: (sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SUBW, op0_0, op0_1)
 				case tdrt.Mul:
@@ -1456,7 +1607,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_0.Type {
 					case tdrt.F32:
 						if s.Condition_HasStdExtF() {
-							// RVF.td:224, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
+							// RVF.td:244, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
 							return s.DAG.Morph(n, FCVT_W_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
@@ -1470,7 +1621,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_0.Type {
 					case tdrt.F32:
 						if s.Condition_HasStdExtF() {
-							// RVF.td:224, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
+							// RVF.td:244, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
 							return s.DAG.Morph(n, FCVT_WU_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
@@ -1482,7 +1633,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				case RISCVISD_BITS_OF_FLOAT_W:
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.F32 && s.Condition_HasStdExtF() {
-						// RVF.td:247, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
+						// RVF.td:268, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
 						return s.DAG.Morph(n, FMV_X_W, op0_0)
 					}
 				case RISCVISD_CTLZ_W:
@@ -1504,8 +1655,18 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, CPOPW, op0_0)
 					}
 				}
-				// RV64I.td:61: (sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)
+				// RV64I.td:79: (sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)
 				return s.DAG.Morph(n, ADDIW, op0, s.DAG.TargetConstant(tdrt.I64, 0))
+			}
+		case tdrt.I1:
+			if s.Condition_IsRV64() {
+				op0 := n.Operands[0]
+				if s.Predicate_boolean(op0.Node) {
+					// RVI.td:138: (sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)
+					return s.DAG.Morph(n, SUB, s.DAG.Register(tdrt.I64, X0), op0)
+				}
+				// RVI.td:136: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)
+				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 63)), s.DAG.TargetConstant(tdrt.I64, 63))
 			}
 		case tdrt.I8:
 			if s.Condition_IsRV64() {
@@ -1529,16 +1690,22 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 48)), s.DAG.TargetConstant(tdrt.I64, 48))
 			}
-		case tdrt.I1:
-			if s.Condition_IsRV64() {
-				// RVI.td:136: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 63), 63)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 63)), s.DAG.TargetConstant(tdrt.I64, 63))
-			}
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
 		switch op1.Node.ValueType() {
+		case tdrt.I1:
+			if !s.Condition_IsRV64() {
+				op0 := n.Operands[0]
+				if s.Predicate_boolean(op0.Node) {
+					// RVI.td:138: (sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)
+					return s.DAG.Morph(n, SUB, s.DAG.Register(tdrt.I32, X0), op0)
+				}
+				if s.Condition_IsRV32() {
+					// RVI.td:135: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)
+					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 31)), s.DAG.TargetConstant(tdrt.I32, 31))
+				}
+			}
 		case tdrt.I8:
 			if !s.Condition_IsRV64() {
 				if s.Condition_HasStdExtZbb() {
@@ -1564,12 +1731,6 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 16)), s.DAG.TargetConstant(tdrt.I32, 16))
 				}
-			}
-		case tdrt.I1:
-			if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVI.td:135: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 31)), s.DAG.TargetConstant(tdrt.I32, 31))
 			}
 		}
 	}
@@ -1837,7 +1998,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
 							op1_1_1 := op1_1.Node.Operands[1]
 							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
-								// RVZbs.td:31: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op0, op1_1_0)
@@ -1853,19 +2014,29 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:31: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:32: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op1, op0_1_0)
 							}
 						}
 					}
 				}
-				if op1.Node.Opcode == tdrt.Shl {
+				switch op1.Node.Opcode {
+				case tdrt.Shl:
 					op1_0 := op1.Node.Operands[0]
 					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
-							// RVZbs.td:31: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
+							// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
+							return s.DAG.Morph(n, BSET, op0, op1_1)
+						}
+					}
+				case RISCVISD_SHL_W:
+					op1_0 := op1.Node.Operands[0]
+					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 && op1_0.Type == tdrt.I64 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Type == tdrt.I64 {
+							// RVZbs.td:50, RVZbs.td:32: (or GPR:$rs1, (shl_w 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
 							return s.DAG.Morph(n, BSET, op0, op1_1)
 						}
 					}
@@ -1893,12 +2064,23 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			op0 := n.Operands[0]
-			if op0.Node.Opcode == tdrt.Shl {
+			switch op0.Node.Opcode {
+			case tdrt.Shl:
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:31: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:32: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+						op1 := n.Operands[1]
+						return s.DAG.Morph(n, BSET, op1, op0_1)
+					}
+				}
+			case RISCVISD_SHL_W:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 && op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:50, RVZbs.td:32: (or (shl_w 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, BSET, op1, op0_1)
 					}
@@ -1911,7 +2093,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
-					// RVZbs.td:39: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
+					// RVZbs.td:43: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
 					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
 				}
 			}
@@ -1929,7 +2111,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
 							op1_1_1 := op1_1.Node.Operands[1]
 							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
-								// RVZbs.td:31: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op0, op1_1_0)
@@ -1945,7 +2127,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:31: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:32: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op1, op0_1_0)
 							}
@@ -1957,7 +2139,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I32 {
-							// RVZbs.td:31: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
+							// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)
 							return s.DAG.Morph(n, BSET, op0, op1_1)
 						}
 					}
@@ -1990,7 +2172,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:31: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:32: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, BSET, op1, op0_1)
 					}
@@ -2003,7 +2185,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
-					// RVZbs.td:39: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
+					// RVZbs.td:43: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
 					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
 				}
 			}
@@ -2027,7 +2209,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
 							op1_1_1 := op1_1.Node.Operands[1]
 							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
-								// RVZbs.td:32: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op0, op1_1_0)
@@ -2043,7 +2225,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:32: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op1, op0_1_0)
 							}
@@ -2062,12 +2244,22 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Shl {
+			switch op1.Node.Opcode {
+			case tdrt.Shl:
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:32: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op0, op1_1)
+					}
+				}
+			case RISCVISD_SHL_W:
+				op1_0 := op1.Node.Operands[0]
+				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 && op1_0.Type == tdrt.I64 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:50, RVZbs.td:33: (xor GPR:$rs1, (shl_w 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op0, op1_1)
 					}
 				}
@@ -2090,12 +2282,22 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if op0.Node.Opcode == tdrt.Shl {
+			switch op0.Node.Opcode {
+			case tdrt.Shl:
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:32: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+						return s.DAG.Morph(n, BINV, op1, op0_1)
+					}
+				}
+			case RISCVISD_SHL_W:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 && op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+						// RVZbs.td:50, RVZbs.td:33: (xor (shl_w 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op1, op0_1)
 					}
 				}
@@ -2106,7 +2308,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
-					// RVZbs.td:40: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
+					// RVZbs.td:44: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
 					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
 				}
 			}
@@ -2124,7 +2326,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
 							op1_1_1 := op1_1.Node.Operands[1]
 							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
-								// RVZbs.td:32: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op0, op1_1_0)
@@ -2140,7 +2342,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
-								// RVZbs.td:32: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+								// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op1, op0_1_0)
 							}
@@ -2164,7 +2366,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:32: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op0, op1_1)
 					}
 				}
@@ -2192,7 +2394,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
-						// RVZbs.td:32: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op1, op0_1)
 					}
 				}
@@ -2203,7 +2405,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
 				}
 				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
-					// RVZbs.td:40: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
+					// RVZbs.td:44: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
 					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
 				}
 			}
@@ -2440,37 +2642,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVControl.td:103, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVControl.td:103, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVControl.td:103, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVControl.td:103, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVControl.td:103, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVControl.td:103, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2478,7 +2680,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVControl.td:103, RVControl.td:92: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				// RVControl.td:104, RVControl.td:93: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2552,37 +2754,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVControl.td:103, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVControl.td:103, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVControl.td:103, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVControl.td:103, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVControl.td:103, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVControl.td:103, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							// RVControl.td:104, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2590,7 +2792,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVControl.td:103, RVControl.td:92: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				// RVControl.td:104, RVControl.td:93: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -2613,37 +2815,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:224, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:224, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:224, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:224, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:224, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:224, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2651,7 +2853,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:224, RVControl.td:92: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:244, RVControl.td:93: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2664,37 +2866,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:224, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:224, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:224, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:224, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:224, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:224, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2702,7 +2904,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:224, RVControl.td:92: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:244, RVControl.td:93: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -2719,37 +2921,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVD.td:6, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2757,7 +2959,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVD.td:6, RVControl.td:92: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				// RVD.td:6, RVControl.td:93: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2770,37 +2972,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVD.td:6, RVControl.td:94: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2808,7 +3010,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVD.td:6, RVControl.td:92: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				// RVD.td:6, RVControl.td:93: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -2829,7 +3031,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
-						// RV64I.td:79: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
+						// RV64I.td:100: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRLIW, op0_0, s.DAG.Immediate(op1))
 					}
@@ -2899,7 +3101,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op0 := n.Operands[0]
 					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
-						// RVZbs.td:30: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:31: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1_0)
 					}
@@ -2912,7 +3114,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			op0 := n.Operands[0]
 			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
-				// RVZbs.td:30: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
+				// RVZbs.td:41, RVZbs.td:31: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
 				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1)
 			}
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
@@ -2930,7 +3132,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op0 := n.Operands[0]
 					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
-						// RVZbs.td:30: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
+						// RVZbs.td:41, RVZbs.td:31: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1_0)
 					}
@@ -2943,7 +3145,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			op0 := n.Operands[0]
 			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
-				// RVZbs.td:30: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
+				// RVZbs.td:41, RVZbs.td:31: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
 				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1)
 			}
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
@@ -2970,7 +3172,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Node.ValueType() == tdrt.I32 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
-							// RV64I.td:84, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
+							// RV64I.td:105, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
 							return s.DAG.Morph(n, SRAW, op0_0, op1_0)
@@ -2988,7 +3190,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.SignExtendInReg {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 && s.Predicate_uimm5(op1.Node) {
-						// RV64I.td:76, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
+						// RV64I.td:97, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRAIW, op0_0, s.DAG.Immediate(op1))
 					}
@@ -3040,7 +3242,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:178: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:179: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3050,7 +3252,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:181: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3060,7 +3262,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:95: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:116: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3073,7 +3275,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:179: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3083,7 +3285,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:182: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3093,7 +3295,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:96: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:117: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LWU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3106,7 +3308,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:180: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3116,7 +3318,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:183: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:184: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3126,7 +3328,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RV64I.td:97: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:118: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3137,7 +3339,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-						// RV64I.td:94: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:115: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
 				}
@@ -3152,7 +3354,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:178: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:179: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3162,7 +3364,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:181: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3175,7 +3377,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:179: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3185,7 +3387,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:182: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3198,7 +3400,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:180: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3208,7 +3410,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:183: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:184: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3219,7 +3421,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-						// RVI.td:189: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:190: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
 				}
@@ -3232,13 +3434,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
-						// RVF.td:236: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						// RVF.td:256: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVF.td:233: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:253: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3246,13 +3448,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
-						// RVF.td:236: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						// RVF.td:256: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVF.td:233: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:253: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3308,7 +3510,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:185: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:186: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3318,7 +3520,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:185: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:186: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3332,7 +3534,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:186: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:187: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3342,7 +3544,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:186: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:187: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3355,7 +3557,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RV64I.td:100: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RV64I.td:121: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3370,7 +3572,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-						// RVI.td:190: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:191: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
 				}
@@ -3380,7 +3582,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-						// RV64I.td:99: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+						// RV64I.td:120: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
 				}
@@ -3392,7 +3594,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVF.td:234: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:254: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3401,7 +3603,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVF.td:234: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:254: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3443,12 +3645,16 @@ func (s *Selector) tdgoSelectRISCVISD_SHL_W(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
-						// RV64I.td:86, RV64I.td:9: (shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)
+						// RV64I.td:107, RV64I.td:9: (shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SLLW, op0, op1_0)
 					}
 				}
-				// RV64I.td:86, RV64I.td:9: (shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)
+				if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+					// RVZbs.td:50, RVZbs.td:31: (shl_w 1, GPR:$n) => (BSET X0, GPR:$n)
+					return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1)
+				}
+				// RV64I.td:107, RV64I.td:9: (shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, SLLW, op0, op1)
 			}
 		}
@@ -3465,12 +3671,12 @@ func (s *Selector) tdgoSelectRISCVISD_SRL_W(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
-						// RV64I.td:87, RV64I.td:9: (srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)
+						// RV64I.td:108, RV64I.td:9: (srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SRLW, op0, op1_0)
 					}
 				}
-				// RV64I.td:87, RV64I.td:9: (srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)
+				// RV64I.td:108, RV64I.td:9: (srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, SRLW, op0, op1)
 			}
 		}
@@ -3487,12 +3693,12 @@ func (s *Selector) tdgoSelectRISCVISD_SRA_W(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
-						// RV64I.td:88, RV64I.td:9: (sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
+						// RV64I.td:109, RV64I.td:9: (sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SRAW, op0, op1_0)
 					}
 				}
-				// RV64I.td:88, RV64I.td:9: (sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)
+				// RV64I.td:109, RV64I.td:9: (sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, SRAW, op0, op1)
 			}
 		}
@@ -3840,6 +4046,17 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, MUL, op0, op1)
 			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRISCVISD_POOLED(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I64 {
+		op0 := n.Operands[0]
+		if op0.Node.Opcode == tdrt.TargetConstantPool && op0.Type == tdrt.I64 && s.Condition_IsRV64() {
+			// RV64I.td:73: (pooled tconstpool:$entry) => (LD_POOL tconstpool:$entry)
+			return s.DAG.Morph(n, LD_POOL, op0)
 		}
 	}
 	return nil
@@ -5724,12 +5941,12 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:155: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
+				// RVF.td:244, RVF.td:157: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:155: (fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)
+				// RVD.td:6, RVF.td:157: (fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)
 				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		}
@@ -5738,12 +5955,12 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:155: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
+				// RVF.td:244, RVF.td:157: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
 				return s.DAG.Morph(n, FCVT_L_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:155: (fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)
+				// RVD.td:6, RVF.td:157: (fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)
 				return s.DAG.Morph(n, FCVT_L_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		}
@@ -5758,12 +5975,12 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:156: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
+				// RVF.td:244, RVF.td:158: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:156: (fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)
+				// RVD.td:6, RVF.td:158: (fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		}
@@ -5772,12 +5989,12 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:156: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
+				// RVF.td:244, RVF.td:158: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_LU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:156: (fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)
+				// RVD.td:6, RVF.td:158: (fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_LU_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		}
@@ -5791,7 +6008,7 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_SINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
+				// RVF.td:244, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -5810,7 +6027,7 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_UINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-				// RVF.td:224, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
+				// RVF.td:244, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -5828,7 +6045,7 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-			// RVF.td:240: (bitconvert FPR32:$a) => (FMV_X_W $a)
+			// RVF.td:261: (bitconvert FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
 	case tdrt.I64:
@@ -5840,7 +6057,7 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-			// RVF.td:241: (bitconvert GPR:$a) => (FMV_W_X $a)
+			// RVF.td:262: (bitconvert GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
 	case tdrt.F64:
@@ -5857,7 +6074,7 @@ func (s *Selector) tdgoSelectRISCVISD_BITS_OF_FLOAT_W(n *tdrt.SDNode) *tdrt.SDNo
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-			// RVF.td:247, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
+			// RVF.td:268, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
 	}
@@ -6076,7 +6293,7 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
 				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-					// RVF.td:224, RVF.td:157: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+					// RVF.td:244, RVF.td:159: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
@@ -6084,7 +6301,7 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
 				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-					// RVD.td:6, RVF.td:157: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+					// RVD.td:6, RVF.td:159: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
 			}
@@ -6098,12 +6315,12 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-						// RVF.td:224, RVF.td:210: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:244, RVF.td:230: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-						// RVF.td:224, RVF.td:157: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:244, RVF.td:159: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				}
@@ -6114,12 +6331,12 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-						// RVD.td:6, RVF.td:157: (fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						// RVD.td:6, RVF.td:159: (fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-						// RVD.td:6, RVF.td:210: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						// RVD.td:6, RVF.td:230: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				}
@@ -6138,7 +6355,7 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
 				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-					// RVF.td:224, RVF.td:158: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+					// RVF.td:244, RVF.td:160: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
@@ -6146,7 +6363,7 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
 				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
-					// RVD.td:6, RVF.td:158: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+					// RVD.td:6, RVF.td:160: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
 			}
@@ -6160,12 +6377,12 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-						// RVF.td:224, RVF.td:158: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:244, RVF.td:160: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-						// RVF.td:224, RVF.td:211: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
+						// RVF.td:244, RVF.td:231: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
 				}
@@ -6176,12 +6393,12 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-						// RVD.td:6, RVF.td:158: (fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						// RVD.td:6, RVF.td:160: (fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-						// RVD.td:6, RVF.td:211: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
+						// RVD.td:6, RVF.td:231: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
 				}
@@ -6202,24 +6419,24 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVF.td:224, RVF.td:214: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						// RVF.td:244, RVF.td:234: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				case tdrt.SignExtendInReg:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
-						// RVF.td:224, RVF.td:213: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)
+						// RVF.td:244, RVF.td:233: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVF.td:224, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)
+				// RVF.td:244, RVF.td:162: (sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)
 				return s.DAG.Morph(n, FCVT_S_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
+				// RVF.td:244, RVF.td:162: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
 				return s.DAG.Morph(n, FCVT_S_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6232,24 +6449,24 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVD.td:6, RVF.td:214: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						// RVD.td:6, RVF.td:234: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				case tdrt.SignExtendInReg:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
-						// RVD.td:6, RVF.td:213: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)
+						// RVD.td:6, RVF.td:233: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVD.td:6, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)
+				// RVD.td:6, RVF.td:162: (sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)
 				return s.DAG.Morph(n, FCVT_D_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:160: (sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)
+				// RVD.td:6, RVF.td:162: (sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)
 				return s.DAG.Morph(n, FCVT_D_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6267,17 +6484,17 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVF.td:224, RVF.td:215: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						// RVF.td:244, RVF.td:235: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVF.td:224, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)
+				// RVF.td:244, RVF.td:163: (uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)
 				return s.DAG.Morph(n, FCVT_S_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
 			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
+				// RVF.td:244, RVF.td:163: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_S_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6289,17 +6506,17 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVD.td:6, RVF.td:215: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						// RVD.td:6, RVF.td:235: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVD.td:6, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)
+				// RVD.td:6, RVF.td:163: (uint_to_fp GPR:$a) => (FCVT_D_LU $a, 7)
 				return s.DAG.Morph(n, FCVT_D_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
 			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:161: (uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)
+				// RVD.td:6, RVF.td:163: (uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_D_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6316,7 +6533,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVF.td:224, RVF.td:181: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:244, RVF.td:200: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6324,36 +6541,36 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVF.td:224, RVF.td:181: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:244, RVF.td:200: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
-					// RVF.td:224, RVF.td:179: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:198: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVF.td:224, RVF.td:180: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:199: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVF.td:224, RVF.td:180: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:199: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
-				// RVF.td:224, RVF.td:178: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				// RVF.td:244, RVF.td:197: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
 				op2 := n.Operands[2]
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVF.td:224, RVF.td:181: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:244, RVF.td:200: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6361,29 +6578,29 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVF.td:224, RVF.td:181: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:244, RVF.td:200: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 					}
-					// RVF.td:224, RVF.td:179: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:198: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVF.td:224, RVF.td:180: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:199: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVF.td:224, RVF.td:180: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:244, RVF.td:199: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
-				// RVF.td:224, RVF.td:178: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				// RVF.td:244, RVF.td:197: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6394,7 +6611,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVD.td:6, RVF.td:181: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						// RVD.td:6, RVF.td:200: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6402,36 +6619,36 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVD.td:6, RVF.td:181: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						// RVD.td:6, RVF.td:200: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_D, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
-					// RVD.td:6, RVF.td:179: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:198: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_D, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVD.td:6, RVF.td:180: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:199: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_D, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVD.td:6, RVF.td:180: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:199: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_D, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
-				// RVD.td:6, RVF.td:178: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
+				// RVD.td:6, RVF.td:197: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_D, op0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
 				op2 := n.Operands[2]
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVD.td:6, RVF.td:181: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						// RVD.td:6, RVF.td:200: (fma (fneg FPR64:$a), FPR64:$b, (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6439,29 +6656,29 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVD.td:6, RVF.td:181: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
+						// RVD.td:6, RVF.td:200: (fma FPR64:$b, (fneg FPR64:$a), (fneg FPR64:$c)) => (FNMADD_D $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_D, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 					}
-					// RVD.td:6, RVF.td:179: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:198: (fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_D, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVD.td:6, RVF.td:180: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:199: (fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_D, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVD.td:6, RVF.td:180: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
+					// RVD.td:6, RVF.td:199: (fma FPR64:$b, (fneg FPR64:$a), FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_D, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
-				// RVD.td:6, RVF.td:178: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
+				// RVD.td:6, RVF.td:197: (fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_D, op0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6475,12 +6692,12 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F32 && s.Condition_HasStdExtF() {
 			if op1.Node.Opcode == tdrt.FNeg {
-				// RVF.td:224, RVF.td:186: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
+				// RVF.td:244, RVF.td:205: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
 				op0 := n.Operands[0]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, FSGNJN_S, op0, op1_0)
 			}
-			// RVF.td:224, RVF.td:185: (fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)
+			// RVF.td:244, RVF.td:204: (fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJ_S, op0, op1)
 		}
@@ -6488,12 +6705,12 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F64 && s.Condition_HasStdExtD() {
 			if op1.Node.Opcode == tdrt.FNeg {
-				// RVD.td:6, RVF.td:186: (fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)
+				// RVD.td:6, RVF.td:205: (fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)
 				op0 := n.Operands[0]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, FSGNJN_D, op0, op1_0)
 			}
-			// RVD.td:6, RVF.td:185: (fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)
+			// RVD.td:6, RVF.td:204: (fcopysign FPR64:$a, FPR64:$b) => (FSGNJ_D $a, $b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJ_D, op0, op1)
 		}
@@ -6507,12 +6724,12 @@ func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
 				if s.Predicate_positive_zero(n) {
-					// RVF.td:224, RVF.td:198: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					// RVF.td:244, RVF.td:217: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
 				}
 			} else {
 				if s.Predicate_positive_zero(n) {
-					// RVF.td:224, RVF.td:198: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					// RVF.td:244, RVF.td:217: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
 				}
 			}
@@ -6521,12 +6738,12 @@ func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
 				if s.Predicate_positive_zero(n) {
-					// RVD.td:6, RVF.td:198: fpimm<positive_zero> => (FCVT_D_W X0, 0)
+					// RVD.td:6, RVF.td:217: fpimm<positive_zero> => (FCVT_D_W X0, 0)
 					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
 				}
 			} else {
 				if s.Predicate_positive_zero(n) {
-					// RVD.td:6, RVF.td:198: fpimm<positive_zero> => (FCVT_D_W X0, 0)
+					// RVD.td:6, RVF.td:217: fpimm<positive_zero> => (FCVT_D_W X0, 0)
 					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
 				}
 			}
@@ -6539,13 +6756,13 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
-			// RVF.td:224, RVF.td:183: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
+			// RVF.td:244, RVF.td:202: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJN_S, op0, op0)
 		}
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
-			// RVD.td:6, RVF.td:183: (fneg FPR64:$a) => (FSGNJN_D $a, $a)
+			// RVD.td:6, RVF.td:202: (fneg FPR64:$a) => (FSGNJN_D $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJN_D, op0, op0)
 		}
@@ -6557,13 +6774,13 @@ func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
-			// RVF.td:224, RVF.td:184: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
+			// RVF.td:244, RVF.td:203: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJX_S, op0, op0)
 		}
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
-			// RVD.td:6, RVF.td:184: (fabs FPR64:$a) => (FSGNJX_D $a, $a)
+			// RVD.td:6, RVF.td:203: (fabs FPR64:$a) => (FSGNJX_D $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJX_D, op0, op0)
 		}
@@ -6576,12 +6793,12 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:172: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				// RVF.td:244, RVF.td:191: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:224, RVF.td:172: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				// RVF.td:244, RVF.td:191: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6590,12 +6807,12 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:172: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
+				// RVD.td:6, RVF.td:191: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVD.td:6, RVF.td:172: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
+				// RVD.td:6, RVF.td:191: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6610,12 +6827,12 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:173: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				// RVF.td:244, RVF.td:192: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:224, RVF.td:173: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				// RVF.td:244, RVF.td:192: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6624,12 +6841,12 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:173: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
+				// RVD.td:6, RVF.td:192: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVD.td:6, RVF.td:173: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
+				// RVD.td:6, RVF.td:192: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6644,12 +6861,12 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:174: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				// RVF.td:244, RVF.td:193: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:224, RVF.td:174: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				// RVF.td:244, RVF.td:193: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6658,12 +6875,12 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:174: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
+				// RVD.td:6, RVF.td:193: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVD.td:6, RVF.td:174: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
+				// RVD.td:6, RVF.td:193: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6678,12 +6895,12 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:175: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				// RVF.td:244, RVF.td:194: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:224, RVF.td:175: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				// RVF.td:244, RVF.td:194: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6692,12 +6909,12 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:175: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
+				// RVD.td:6, RVF.td:194: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_D, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVD.td:6, RVF.td:175: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
+				// RVD.td:6, RVF.td:194: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_D, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6712,11 +6929,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:176: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				// RVF.td:244, RVF.td:195: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:224, RVF.td:176: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				// RVF.td:244, RVF.td:195: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6724,11 +6941,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:176: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
+				// RVD.td:6, RVF.td:195: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_D, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVD.td:6, RVF.td:176: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
+				// RVD.td:6, RVF.td:195: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_D, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6741,7 +6958,7 @@ func (s *Selector) tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n *tdrt.SDNode) *tdrt.SDNo
 	if n.Type == tdrt.F32 {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-			// RVF.td:248: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
+			// RVF.td:269: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
 	}
@@ -6785,12 +7002,12 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:188: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:244, RVF.td:207: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVF.td:224, RVF.td:188: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:244, RVF.td:207: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
@@ -6799,12 +7016,12 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:188: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
+				// RVD.td:6, RVF.td:207: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I64, op0, op0), s.DAG.Node(FEQ_D, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMIN_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVD.td:6, RVF.td:188: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
+				// RVD.td:6, RVF.td:207: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I32, op0, op0), s.DAG.Node(FEQ_D, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMIN_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
@@ -6819,12 +7036,12 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.Condition_HasStdExtF() {
 			if s.Condition_IsRV64() {
-				// RVF.td:224, RVF.td:189: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:244, RVF.td:208: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVF.td:224, RVF.td:189: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:244, RVF.td:208: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
@@ -6833,16 +7050,120 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		if s.Condition_HasStdExtD() {
 			if s.Condition_IsRV64() {
-				// RVD.td:6, RVF.td:189: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
+				// RVD.td:6, RVF.td:208: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I64, op0, op0), s.DAG.Node(FEQ_D, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMAX_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVD.td:6, RVF.td:189: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
+				// RVD.td:6, RVF.td:208: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(FEQ_D, tdrt.I32, op0, op0), s.DAG.Node(FEQ_D, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMAX_D, tdrt.F64, op0, op1), s.DAG.Node(FADD_D, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
 			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:244, RVF.td:171: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 0)), op0))
+			} else {
+				if s.Condition_IsRV32() {
+					// RVF.td:260, RVF.td:171: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 0)), op0))
+				}
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:171: (froundeven FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 0), (SLLI (FCVT_L_D $a, 0), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 0), 0), $a))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 0)), op0))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:244, RVF.td:171: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1)), op0))
+			} else {
+				if s.Condition_IsRV32() {
+					// RVF.td:260, RVF.td:171: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1)), op0))
+				}
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:171: (ftrunc FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 1), (SLLI (FCVT_L_D $a, 1), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 1), 1), $a))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1)), op0))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:244, RVF.td:171: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 2)), op0))
+			} else {
+				if s.Condition_IsRV32() {
+					// RVF.td:260, RVF.td:171: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 2)), op0))
+				}
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:171: (ffloor FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 2), (SLLI (FCVT_L_D $a, 2), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 2), 2), $a))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 2)), op0))
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_HasStdExtF() {
+			if s.Condition_IsRV64() {
+				// RVF.td:244, RVF.td:171: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 3)), op0))
+			} else {
+				if s.Condition_IsRV32() {
+					// RVF.td:260, RVF.td:171: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))
+					op0 := n.Operands[0]
+					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 3)), op0))
+				}
+			}
+		}
+	case tdrt.F64:
+		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			// RVD.td:6, RVF.td:171: (fceil FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 3), (SLLI (FCVT_L_D $a, 3), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 3), 3), $a))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 3)), op0))
 		}
 	}
 	return nil

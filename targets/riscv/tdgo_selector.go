@@ -102,6 +102,8 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectSRem(n)
 	case tdrt.Mul:
 		return s.tdgoSelectMul(n)
+	case RISCVISD_POOLED:
+		return s.tdgoSelectRISCVISD_POOLED(n)
 	case tdrt.BrCond:
 		return s.tdgoSelectBrCond(n)
 	case tdrt.Call:
@@ -238,6 +240,14 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectFMinimum(n)
 	case tdrt.FMaximum:
 		return s.tdgoSelectFMaximum(n)
+	case tdrt.FRoundEven:
+		return s.tdgoSelectFRoundEven(n)
+	case tdrt.FTrunc:
+		return s.tdgoSelectFTrunc(n)
+	case tdrt.FFloor:
+		return s.tdgoSelectFFloor(n)
+	case tdrt.FCeil:
+		return s.tdgoSelectFCeil(n)
 	case tdrt.Undef:
 		return s.tdgoSelectUndef(n)
 	}
@@ -349,7 +359,7 @@ func (s *Selector) Predicate_not_simm12(N *tdrt.SDNode) bool {
 	return N.Opcode != tdrt.Constant || N.Imm < -2048 || N.Imm > 2047
 }
 
-// Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:79.
+// Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:82.
 func (s *Selector) Transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
@@ -460,25 +470,30 @@ func (s *Selector) Condition_NoStdExtZicond() bool {
 	return !Subtarget.HasStdExtZicond
 }
 
+// Predicate_boolean is the code of boolean, from RVOperands.td:75.
+func (s *Selector) Predicate_boolean(N *tdrt.SDNode) bool {
+	return N.Opcode == tdrt.SetCC
+}
+
 // Condition_HasStdExtA is the code of HasStdExtA, from RVFeatures.td:23.
 func (s *Selector) Condition_HasStdExtA() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtA
 }
 
-// Transform_Symbol is the code of Symbol, from RVOperands.td:79.
+// Transform_Symbol is the code of Symbol, from RVOperands.td:82.
 func (s *Selector) Transform_Symbol(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Transform_PoolEntry is the code of PoolEntry, from RVOperands.td:79.
+// Transform_PoolEntry is the code of PoolEntry, from RVOperands.td:82.
 func (s *Selector) Transform_PoolEntry(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Predicate_positive_zero is the code of positive_zero, from RVF.td:10.
+// Predicate_positive_zero is the code of positive_zero, from RVF.td:12.
 func (s *Selector) Predicate_positive_zero(N *tdrt.SDNode) bool {
 	return N.Imm == 0
 }

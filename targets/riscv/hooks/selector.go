@@ -22,9 +22,11 @@ const (
 	BEQ               = riscv.BEQ
 	BGE               = riscv.BGE
 	BGEU              = riscv.BGEU
+	BINVI             = riscv.BINVI
 	BLT               = riscv.BLT
 	BLTU              = riscv.BLTU
 	BNE               = riscv.BNE
+	BSETI             = riscv.BSETI
 	FENCE             = riscv.FENCE
 	FLD               = riscv.FLD
 	FLW               = riscv.FLW
@@ -59,6 +61,7 @@ const (
 	PseudoPartOr      = riscv.PseudoPartOr
 	PseudoPartSwap    = riscv.PseudoPartSwap
 	PseudoPartXor     = riscv.PseudoPartXor
+	RISCVISD_POOLED   = riscv.RISCVISD_POOLED
 	SB                = riscv.SB
 	SC_D              = riscv.SC_D
 	SC_W              = riscv.SC_W
@@ -67,6 +70,7 @@ const (
 	SH2ADD            = riscv.SH2ADD
 	SLL               = riscv.SLL
 	SLLI              = riscv.SLLI
+	SLLI_UW           = riscv.SLLI_UW
 	SLLW              = riscv.SLLW
 	SRL               = riscv.SRL
 	SRLI              = riscv.SRLI
