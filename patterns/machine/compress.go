@@ -51,6 +51,11 @@ func (c compressor) read(def *tdfront.Record) *gap {
 			return gapAt(def.Pos(), "the output of this CompressPat loses %s of %s", input.parts[i].label(), input.instr.Name)
 		}
 	}
+	for i, arg := range output.args {
+		if arg.Same != 0 && arg.Kind == input.args[arg.Same-1].Kind { // The match has checked it.
+			output.args[i].Kind = 0
+		}
+	}
 	var predicates []*model.Predicate
 	for _, p := range records(def, "Predicates") {
 		predicates = append(predicates, c.predicates[p])

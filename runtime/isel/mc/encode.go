@@ -61,6 +61,14 @@ func (a *Arg) fixed() isel.Operand {
 	return isel.Imm(a.Imm)
 }
 
+// is reports whether a resolved operand is the fixed one.
+func (a *Arg) is(o *isel.Operand) bool {
+	if a.Reg != runtime.NoReg {
+		return o.Kind == isel.RegOperand && o.Reg == a.Reg
+	}
+	return o.Kind == isel.ImmOperand && o.Imm == a.Imm
+}
+
 // EncodeHooks runs the code that encoding needs.
 type EncodeHooks interface {
 	Checker
@@ -124,7 +132,7 @@ func (e *Encoder) compress(hooks Checker, c *Compression, instr, short *isel.Ins
 	}
 	for i := range c.Match {
 		arg, o := &c.Match[i], &instr.Operands[i]
-		if arg.Same != 0 && !same(o, &instr.Operands[arg.Same-1]) || arg.Fixed && !same(o, new(arg.fixed())) || !e.inKind(hooks, arg, o) {
+		if arg.Same != 0 && !same(o, &instr.Operands[arg.Same-1]) || arg.Fixed && !arg.is(o) || arg.Kind != 0 && !e.inKind(hooks, arg, o) {
 			return false
 		}
 	}
@@ -136,7 +144,7 @@ func (e *Encoder) compress(hooks Checker, c *Compression, instr, short *isel.Ins
 		} else {
 			short.Operands = append(short.Operands, instr.Operands[arg.Same-1])
 		}
-		if !e.inKind(hooks, arg, &short.Operands[i]) {
+		if arg.Kind != 0 && !e.inKind(hooks, arg, &short.Operands[i]) {
 			return false
 		}
 	}
@@ -144,10 +152,11 @@ func (e *Encoder) compress(hooks Checker, c *Compression, instr, short *isel.Ins
 }
 
 func (e *Encoder) inKind(hooks Checker, arg *Arg, o *isel.Operand) bool {
-	if arg.Kind == 0 {
-		return true
+	k := &e.Rules.Kinds[arg.Kind-1]
+	if k.Class != runtime.NoClass && !k.Optional {
+		return e.Rules.isMember(k, o)
 	}
-	_, ok := e.Rules.fits(hooks, &e.Rules.Kinds[arg.Kind-1], o, resolved)
+	_, ok := e.Rules.fits(hooks, k, o, resolved)
 	return ok
 }
 

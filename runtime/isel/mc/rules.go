@@ -117,9 +117,11 @@ func (r *Rules) check(c Checker, sig *Signature, operands []isel.Operand, stage 
 		return fail(isel.WrongCount, -1)
 	}
 	for i, param := range sig.Params {
-		o := &operands[i]
-		if fault, ok := r.fits(c, &r.Kinds[param.Kind], o, stage); !ok {
-			return fail(fault, i)
+		o, k := &operands[i], &r.Kinds[param.Kind]
+		if !r.isMember(k, o) {
+			if fault, ok := r.fits(c, k, o, stage); !ok {
+				return fail(fault, i)
+			}
 		}
 		if param.TiedTo != 0 {
 			if out := &operands[param.TiedTo-1]; !same(out, o) && isResolved(out) && isResolved(o) {
@@ -147,6 +149,11 @@ func same(a, b *isel.Operand) bool {
 	return a.Kind == b.Kind && a.Imm == b.Imm
 }
 
+// isMember is the commonest way to fit, and is small enough to be inlined.
+func (r *Rules) isMember(k *Kind, o *isel.Operand) bool {
+	return k.Class != runtime.NoClass && o.Kind == isel.RegOperand && o.SubReg == 0 && r.Description.Classes[k.Class-1].Members.Has(o.Reg)
+}
+
 func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.InstrFault, bool) {
 	switch {
 	case o.Kind == isel.RegOperand && !o.Reg.IsVirtual():
@@ -156,7 +163,7 @@ func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.Ins
 		if k.Any {
 			return isel.WrongClass, o.Reg == runtime.NoReg || r.Description.Register(o.Reg) != nil
 		}
-		return isel.WrongClass, r.Description.Classes[k.Class-1].Members.Has(o.Reg) || k.Optional && o.Reg == runtime.NoReg
+		return isel.WrongClass, r.isMember(k, o) || k.Optional && o.Reg == runtime.NoReg
 	case o.Kind == isel.ImmOperand:
 		if k.Class != runtime.NoClass || k.Any {
 			return isel.WrongKind, k.Any

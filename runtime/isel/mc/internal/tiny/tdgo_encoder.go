@@ -46,7 +46,7 @@ var tdgoEncoder = tdmc.Encoder{
 	},
 	Encodings: []tdmc.Encoding{
 		IMPLICIT_DEF - tdrt.FirstInstruction: {Layout: 1},
-		ADDI - tdrt.FirstInstruction:         {Bits: 0x10000, Layout: 2, Shorter: []tdmc.Compression{{To: NOP, Conditions: []tdmc.Condition{2}, Match: []tdmc.Arg{{Fixed: true, Reg: R0}, {Fixed: true, Reg: R0}, {Fixed: true}}}, {To: C_ADDI, Match: []tdmc.Arg{{Kind: 11}, {Same: 1, Kind: 11}, {Kind: 12}}, Build: []tdmc.Arg{{Same: 1, Kind: 11}, {Same: 1, Kind: 11}, {Same: 3, Kind: 12}}}}},
+		ADDI - tdrt.FirstInstruction:         {Bits: 0x10000, Layout: 2, Shorter: []tdmc.Compression{{To: NOP, Conditions: []tdmc.Condition{2}, Match: []tdmc.Arg{{Fixed: true, Reg: R0}, {Fixed: true, Reg: R0}, {Fixed: true}}}, {To: C_ADDI, Match: []tdmc.Arg{{Kind: 11}, {Same: 1, Kind: 11}, {Kind: 12}}, Build: []tdmc.Arg{{Same: 1}, {Same: 1}, {Same: 3}}}}},
 		SHL - tdrt.FirstInstruction:          {Bits: 0x20000, Layout: 2, Shorter: []tdmc.Compression{{To: C_ADDI, Match: []tdmc.Arg{{Kind: 11}, {Same: 1}, {Fixed: true}}, Build: []tdmc.Arg{{Same: 1}, {Same: 1}, {Fixed: true}}}}},
 		BSET - tdrt.FirstInstruction:         {Bits: 0x30000, Layout: 2},
 		MUL - tdrt.FirstInstruction:          {Bits: 0x40000, Layout: 2},
