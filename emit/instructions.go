@@ -20,8 +20,8 @@ func (b *Backend) Instructions() File {
 		b.declareNewDAG(f, jen.Return(rt("NewDAG").Call(jen.Op("&").Id(descriptionVar))))
 		f.Var().Id(descriptionVar).Op("=").Add(rt("Description"), lines([]jen.Code{
 			field("Name", jen.Lit(b.tree.Target.Name)),
-			field("Registers", jen.Id(registersVar).Index(jen.Op(":"))),
-			field("Classes", jen.Id(classesVar).Index(jen.Op(":"))),
+			field("Registers", jen.Id(registersVar)),
+			field("Classes", jen.Id(classesVar)),
 			field("Instructions", table("InstrInfo", b.tree.Target.Instructions, b.instrInfo)),
 			field("SchedClasses", table("SchedClassInfo", b.machine.SchedClasses, func(c runtime.SchedClassInfo) []jen.Code {
 				return b.fields(reflect.ValueOf(c), b.typedLiteral)

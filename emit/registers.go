@@ -15,8 +15,8 @@ func (b *Backend) Registers() File {
 	return b.file("registers", func(f *jen.File) {
 		target := b.tree.Target
 		b.declareRegisters(f)
-		f.Var().Id(registersVar).Op("=").Index(jen.Op("...")).Add(rt("RegisterInfo"), rows(target.Registers, b.registerInfo)).Line()
-		f.Var().Id(classesVar).Op("=").Index(jen.Op("...")).Add(rt("ClassInfo"), rows(target.RegisterClasses, b.classInfo))
+		f.Var().Id(registersVar).Op("=").Add(table("RegisterInfo", target.Registers, b.registerInfo)).Line()
+		f.Var().Id(classesVar).Op("=").Add(table("ClassInfo", target.RegisterClasses, b.classInfo))
 	})
 }
 

@@ -353,8 +353,8 @@ func NewDAG() *tdrt.DAG {
 
 var tdgoDescription = tdrt.Description{
 	Name:      "RISCV",
-	Registers: tdgoRegisters[:],
-	Classes:   tdgoClasses[:],
+	Registers: tdgoRegisters,
+	Classes:   tdgoClasses,
 	Instructions: []tdrt.InstrInfo{
 		{Name: "EXTRACT_SUBREG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
 		{Name: "INSERT_SUBREG", Outs: []tdrt.OperandInfo{{Name: "dst"}}, Ins: []tdrt.OperandInfo{{Name: "supersrc", TiedTo: 1}, {Name: "subsrc"}, {Name: "subidx"}}, Properties: tdrt.IsPseudo},
