@@ -52,6 +52,7 @@ func TestFatalErrors(t *testing.T) {
 		"#ifndef A\n#else":               "2:1: error: this directive has no #endif",
 		"#endif":                         "1:1: error: #endif has no #ifdef or #ifndef in this file",
 		"#ifdef A\n#else\n#else\n#endif": "3:1: error: second #else",
+		"\x1b[1mdef\x1b[0m a;":           "1:1: error: unexpected escape character; the file seems to hold a terminal's colour codes",
 		"#ifdef 1":                       "1:8: error: expected a macro name after #ifdef",
 		"#define A 1":                    "1:11: error: only a comment may follow #define",
 		"d\x00e\x00f\x00":                "1:2: error: unexpected NUL byte; the file is not text, or is UTF-16 without",

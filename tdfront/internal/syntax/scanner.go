@@ -351,7 +351,10 @@ const curlyQuotes = "“”„‘’"
 // foreignCharacter reports a character that no token holds. If it passes for
 // a space, scanning goes on as if it were one, and there is no token.
 func (s *scanner) foreignCharacter() (token, bool) {
-	if s.text[s.offset] == 0 {
+	switch s.text[s.offset] {
+	case '\x1b':
+		return s.stop(Errorf(s.pos, "unexpected escape character; the file seems to hold a terminal's colour codes")), true
+	case 0:
 		return s.stop(Errorf(s.pos, "unexpected NUL byte; the file is not text, or is UTF-16 without a byte-order mark")), true
 	}
 	r := s.reportCharacter()
