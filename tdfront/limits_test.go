@@ -81,6 +81,7 @@ func runaways() []runaway {
 func TestRunaways(t *testing.T) {
 	for _, r := range runaways() {
 		t.Run(r.name, func(t *testing.T) {
+			t.Parallel()
 			_, err := tdfront.LoadSparingly(t.Context(), source(r.text))
 			all := asDiagnostics(t, err)
 			last := all[len(all)-1]

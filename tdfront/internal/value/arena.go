@@ -146,7 +146,7 @@ func (t *Table) put(s slot) {
 // A nodeCache remembers recent nodes by their hash, so that most repeats are
 // shared. A table of all nodes would share a few more, but would not fit in
 // the processor's cache, and looking there took a fifth of the time.
-type nodeCache [1 << 16]slot
+type nodeCache [1 << 13]slot
 
 func (c *nodeCache) find(hash uint32) Value {
 	if s := c[hash%uint32(len(c))]; s.hash == hash {
