@@ -93,6 +93,23 @@ func (e *Evaluator) try(f func()) (ok bool) {
 	return true
 }
 
+// tryEach calls f for each index below count, so that a mistake in one part of
+// a value hides none in the others, and then gives up if there was any.
+func (e *Evaluator) tryEach(count int, f func(int)) {
+	next, ok := 0, true
+	for next < count {
+		ok = e.try(func() {
+			for next < count {
+				next++
+				f(next - 1)
+			}
+		}) && ok
+	}
+	if !ok {
+		panic(abandon{})
+	}
+}
+
 func (e *Evaluator) fail(pos syntax.Pos, format string, args ...any) {
 	e.failWith(syntax.Errorf(pos, format, args...))
 }
@@ -206,6 +223,9 @@ func (e *Evaluator) describe(r *value.Record) string {
 func (e *Evaluator) typed(v value.Value) string {
 	if v == value.Unset {
 		return "?"
+	}
+	if v.IsDef() && e.Store.TypeOf(v) == value.AnyRecordType {
+		return "the classless def " + e.Store.Excerpt(v)
 	}
 	return fmt.Sprintf("%s of type %s", e.Store.Excerpt(v), e.Store.TypeName(e.Store.TypeOf(v)))
 }

@@ -94,11 +94,11 @@ func (e *Evaluator) listLiteral(x *syntax.ListLit, want value.Type) value.Value 
 		e.fail(x.Pos(), "expected a value of type %s, not a list", s.TypeName(want))
 	}
 	base, elem := len(e.stack), value.NoType
-	for _, element := range x.Elems {
-		v := e.operand(element, wantElem)
+	e.tryEach(len(x.Elems), func(i int) {
+		v := e.operand(x.Elems[i], wantElem)
 		e.stack = append(e.stack, v)
-		elem = e.join(elem, v, element, "the other elements")
-	}
+		elem = e.join(elem, v, x.Elems[i], "the other elements")
+	})
 	if x.Elem != nil {
 		given := e.typ(x.Elem)
 		if elem != value.NoType && !s.Convertible(elem, given) {
@@ -143,10 +143,10 @@ func (e *Evaluator) join(t value.Type, v value.Value, x syntax.Expr, others stri
 
 func (e *Evaluator) dagLiteral(x *syntax.DagLit) value.Value {
 	base := len(e.stack)
-	for _, part := range x.Parts {
-		v := e.operand(part.Value, value.NoType)
+	e.tryEach(len(x.Parts), func(i int) {
+		v := e.operand(x.Parts[i].Value, value.NoType)
 		e.stack = append(e.stack, v)
-	}
+	})
 	middle := len(e.stack)
 	for _, part := range x.Parts {
 		name := value.None

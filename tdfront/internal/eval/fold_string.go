@@ -173,7 +173,7 @@ func (e *Evaluator) pattern(source string, pos syntax.Pos) pattern {
 		p.Regexp, err = regexp.Compile(parsed.String())
 	}
 	if err != nil {
-		e.fail(pos, "%v", err)
+		e.fail(pos, "%s", strings.Replace(err.Error(), "error parsing regexp", "bad regular expression", 1))
 	}
 	e.patterns[source] = p
 	return p

@@ -14,6 +14,7 @@ def J : Register</* ERROR Register has no template argument nam; did you mean na
 class K<int width> { int w = /* ERROR unknown name widht; did you mean width? */widht; }
 def Users { list<Register> all = [A]; Register c = C; Register i = I_lo; Register e = !cast<Register>("E"); }
 def Asks { bit b = !exists<Register>("D"); }
+def Parts { dag d = (/* ERROR unknown name one */one Stack, [/* ERROR unknown name two */two, /* ERROR unknown name three */three], Stack); }
 def OfK : K<1>;
 
 def L : /* ERROR Pair is a multiclass, not a class */Pair;

@@ -53,7 +53,7 @@ class Quiet<int /* WARNING unused template argument n */n>;
 multiclass Nameless { def /* WARNING this def is dropped */_x; }
 foreach i = [1, 2] in defm : Nameless;
 multiclass Takes<dag d> { def _t { list<dag> l = [(op d)]; } }
-multiclass Gives : Takes</* WARNING template argument d of Takes has type dag, but is given op */op>;
+multiclass Gives : Takes</* WARNING template argument d of Takes has type dag, but is given the classless def op */op>;
 class Renames<string s> { dag d = /* WARNING !setdagname leaves no name */!setdagname((op 1), 0, s); }
 #define TWICE
 /* WARNING macro TWICE is already defined */#define TWICE
