@@ -93,8 +93,7 @@ func (p *prover) refute(s subtarget, forms []isel.Form) (subtarget, []isel.Form)
 	}
 
 	p.applies = true
-	plan := p.Plan(holds)
-	forms = slices.DeleteFunc(slices.Clone(forms), func(f isel.Form) bool { return plan.Support(f) != isel.Unsupported })
+	forms = slices.DeleteFunc(slices.Clone(forms), p.newTrial(holds).canDo)
 	if len(forms) == 0 {
 		return nil, nil
 	}

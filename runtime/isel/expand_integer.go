@@ -189,10 +189,11 @@ func (c *cookbook) permutation() {
 	}
 }
 
-// swapped exchanges each pair of neighbouring groups of bits.
+// swapped exchanges each pair of neighbouring groups of bits. It adds the halves,
+// since many targets shift and add in one instruction.
 func (x *formula) swapped(group int) *formula {
 	mask := x.evenGroups(group)
-	return x.shifted(rt.Srl, group).with(rt.And, mask).with(rt.Or, x.with(rt.And, mask).shifted(rt.Shl, group))
+	return x.shifted(rt.Srl, group).with(rt.And, mask).with(rt.Add, x.with(rt.And, mask).shifted(rt.Shl, group))
 }
 
 // evenGroups returns a constant such as 0x5555, 0x3333 or 0x0f0f.

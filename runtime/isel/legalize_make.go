@@ -20,7 +20,7 @@ func (l *Legalizer) makeUnoffered(c *choice, args operandValues) Results {
 	case c.isNative:
 		l.ready(c.Form, &args)
 		return l.node(c, c.Op, args)
-	case c.Op == rt.SetCC && l.types.isLegal(c.From):
+	case c.Op == rt.SetCC && l.types.isLegal(c.From) && !l.types.lacksTypeOf(c.Form):
 		return Results{l.postpone(l.node(c, c.Op, args)[0])}
 	case c.wide != rt.NoOpcode:
 		return l.widen(c, args)

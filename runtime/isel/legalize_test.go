@@ -83,6 +83,51 @@ func TestLegalizeExpressions(t *testing.T) {
 	})
 }
 
+// TestLegalizeForRandomTargets lets a target have any types and operations. It
+// may be refused what it asks, but must never be given what is wrong or illegal.
+func TestLegalizeForRandomTargets(t *testing.T) {
+	forms, accepted := formsToExpand(), 0
+	for seed := range uint64(*legalInputs) {
+		rng := rand.New(rand.NewPCG(seed, 5))
+		m := &tinyTarget{}
+		for _, typ := range everyScalar() {
+			if rng.IntN(3) > 0 {
+				m.state(Fact{Kind: InRegisters}, Form{Type: typ})
+			}
+		}
+		m.state(Fact{Kind: BooleanType}, Form{Type: everyScalar()[rng.IntN(5)]})
+		m.state(Fact{Kind: ShiftCountType}, Form{Type: everyScalar()[rng.IntN(5)]})
+		m.selects(everyScalar(), rt.Constant, rt.Undef)
+		share, reachesPool := 3+rng.IntN(7), m.plan().PointerType() >= rt.I32 // The interpreter's pool is high in memory.
+		m.state(Fact{Kind: Selected}, slices.DeleteFunc(slices.Clone(forms), func(f Form) bool {
+			return rng.IntN(10) >= share || f.From == rt.I1 || f.Op == rt.ConstantPool && !reachesPool
+		})...)
+		for range 30 {
+			f := forms[rng.IntN(len(forms))]
+			if f.Operands(rt.NoType) == nil {
+				continue
+			}
+			c := formCase(f.Operands(rt.NoType), func(d *rt.DAG, operands []rt.SDValue) (rt.SDValue, []rt.SDValue) {
+				return buildForm(d, f, operands)
+			})
+			got := c.dag(nil, rt.I16)
+			err := m.legalize(got)
+			if _, isRefused := errors.AsType[*LegalizeError](err); isRefused {
+				continue
+			}
+			if accepted++; err == nil {
+				err = differ(c.dag(nil, rt.I16), got, c.inputs, nil, 8)
+			}
+			if err != nil || m.illegalNode(got) != nil {
+				t.Fatalf("seed %d, %v: %v, in\n%v", seed, f, err, got)
+			}
+		}
+	}
+	if accepted < 5**legalInputs {
+		t.Errorf("only %d operations were legalized", accepted)
+	}
+}
+
 func TestLegalizeConditions(t *testing.T) {
 	eachTinyTarget(t, func(t *testing.T, m *tinyTarget) {
 		for _, f := range m.operations() {

@@ -23,6 +23,12 @@ func (r *typeRules) isNarrow(t rt.MVT) bool { return rt.I1 <= t && t < r.pointer
 // isMissing reports whether t is a scalar that no register can hold.
 func (r *typeRules) isMissing(t rt.MVT) bool { return t.Bits() > 0 && !r.legal[t] && !r.isNarrow(t) }
 
+// lacksTypeOf reports whether no register can hold some value of f.
+func (r *typeRules) lacksTypeOf(f Form) bool {
+	held := f.registerTypes()
+	return r.isMissing(held[0]) || r.isMissing(held[1]) || r.boolean == rt.NoType && (f.Op == rt.SetCC || f.Op == rt.Select)
+}
+
 // holder returns the type in which values of type t travel.
 func (r *typeRules) holder(t rt.MVT) rt.MVT {
 	for r.isNarrow(t) {
@@ -178,6 +184,9 @@ func (p *Plan) learn(fact *Fact, f Form) {
 	}
 }
 
+// PointerType returns the type of an address: the widest integer that a register holds.
+func (p *Plan) PointerType() rt.MVT { return p.types.pointer }
+
 // ShiftType implements Legality.
 func (p *Plan) ShiftType(t rt.MVT) rt.MVT { return p.types.countType(t) }
 
@@ -243,8 +252,7 @@ func (s *planSearch) visit(p *Plan, f Form) *choice {
 	}
 	c := p.directChoice(f)
 	p.choices[f.key()] = c
-	held := f.registerTypes()
-	if c.cost != impossible || p.types.isMissing(held[0]) || p.types.isMissing(held[1]) {
+	if c.cost != impossible || p.types.lacksTypeOf(f) {
 		return c
 	}
 	candidates := expansionsOf(f, &p.types)
@@ -270,8 +278,8 @@ func (p *Plan) directChoice(f Form) *choice {
 	}
 	isNarrow := r.isNarrow(held[0]) || r.isNarrow(held[1])
 	switch needed := f.orderings(); {
-	case r.isMissing(held[0]) || r.isMissing(held[1]):
-		c.isTaken = false
+	case r.lacksTypeOf(f):
+		c.isOffered, c.isTaken = false, false
 	case !isNarrow && p.covered[f.key()]&needed == needed:
 		c.isNative, c.cost = true, nativeCost(f.Op)
 	case isNarrow && (f.Op == rt.Truncate || f.Op == rt.AnyExtend && r.isNarrow(f.From)):
@@ -349,7 +357,7 @@ func constantCost(value int64) workCost {
 	case value == int64(int32(value)):
 		return instructionCost
 	}
-	return 2 * instructionCost
+	return 3 * instructionCost
 }
 
 // missingFeatures returns few features that would let a subtarget do f, or nil if none would.
