@@ -129,7 +129,8 @@ func (c *Combiner) simplify(n term) term {
 		return c.first(n, (*Combiner).decide, (*Combiner).orderComparison, (*Combiner).equality,
 			(*Combiner).narrowComparison, (*Combiner).testAsValue)
 	case runtime.Select:
-		return c.first(n, (*Combiner).choose, (*Combiner).chooseExtreme, (*Combiner).chooseConstants, (*Combiner).chooseOperand)
+		return c.first(n, (*Combiner).choose, (*Combiner).chooseExtreme, (*Combiner).chooseReduced,
+			(*Combiner).chooseConstants, (*Combiner).chooseOperand)
 	}
 	if op <= runtime.FPToUIntSat {
 		return c.first(n, (*Combiner).foldFloat, (*Combiner).floatSign, (*Combiner).floatScale, (*Combiner).toFloat)

@@ -73,6 +73,28 @@ func (c *Combiner) chooseExtreme(n term) term {
 	return c.negate(c.unary(runtime.Abs, a))
 }
 
+// chooseReduced recognizes a subtraction that is done only where it does not wrap around: just there, it gives less.
+func (c *Combiner) chooseReduced(n term) term {
+	condition, reduced, x := n.x(), n.y(), n.z()
+	if condition.op() != runtime.SetCC || !n.isInteger() {
+		return term{}
+	}
+	a, b, cc := condition.x(), condition.y(), condition.condition()
+	if x.x() == reduced {
+		reduced, x, cc = x, reduced, cc.Inverse(runtime.Integer)
+	}
+	if b == x {
+		a, b, cc = b, a, cc.Swapped()
+	}
+	_, k, isOffset := reduced.with(runtime.Add)
+	fits := cc == runtime.SetUGE && (reduced.op() == runtime.Sub && reduced.y() == b || isOffset && b.is(int64(-k))) ||
+		cc == runtime.SetUGT && isOffset && b.is(int64(^k))
+	if fits && a == x && reduced.x() == x && c.isCheap(Form{Op: runtime.UMin, Type: n.Type}) {
+		return c.binary(runtime.UMin, reduced, x)
+	}
+	return term{}
+}
+
 // number returns a condition as a 0 or 1 of the type t.
 func (c *Combiner) number(t runtime.MVT, condition term) term {
 	if bit := c.testedBit(condition); bit.exists() {
