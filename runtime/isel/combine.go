@@ -96,7 +96,7 @@ func (c *Combiner) simplify(n term) term {
 	if op < runtime.Add || op >= runtime.FirstTargetNode || !isScalar(n.Node) {
 		return term{}
 	}
-	if simpler := c.first(n, (*Combiner).known, (*Combiner).commute, (*Combiner).reassociate); simpler.exists() {
+	if simpler := c.first(n, (*Combiner).known, (*Combiner).commute, (*Combiner).reassociate, (*Combiner).intoChoice); simpler.exists() {
 		return simpler
 	}
 	switch op {
@@ -107,18 +107,19 @@ func (c *Combiner) simplify(n term) term {
 	case runtime.Mul:
 		return c.first(n, (*Combiner).mul, (*Combiner).distribute, (*Combiner).shortenConstant)
 	case runtime.SDiv, runtime.UDiv, runtime.SRem, runtime.URem:
-		return c.first(n, (*Combiner).divideNaturals, (*Combiner).divide)
+		return c.first(n, (*Combiner).divideNaturals, (*Combiner).divisibility, (*Combiner).divide)
 	case runtime.And, runtime.Or, runtime.Xor:
 		return c.first(n, (*Combiner).idleOperand, (*Combiner).absorb, (*Combiner).mask, (*Combiner).xor,
-			(*Combiner).rotation, (*Combiner).hoist, (*Combiner).joinComparisons, (*Combiner).shortenConstant)
+			(*Combiner).rotation, (*Combiner).hoist, (*Combiner).joinComparisons, (*Combiner).joinBounds, (*Combiner).shortenConstant)
 	case runtime.SMin, runtime.SMax, runtime.UMin, runtime.UMax, runtime.Abs:
 		return c.first(n, (*Combiner).extreme)
 	case runtime.Shl, runtime.Srl, runtime.Sra:
-		return c.first(n, (*Combiner).shiftTwice, (*Combiner).shiftBack, (*Combiner).shiftSign, (*Combiner).shiftMask, (*Combiner).distribute)
+		return c.first(n, (*Combiner).shiftTwice, (*Combiner).shiftBack, (*Combiner).shiftSign, (*Combiner).shiftMask,
+			(*Combiner).shiftField, (*Combiner).distribute)
 	case runtime.Rotl, runtime.Rotr:
 		return c.first(n, (*Combiner).rotate)
 	case runtime.BSwap, runtime.BitReverse, runtime.FNeg, runtime.Bitcast:
-		return c.first(n, (*Combiner).undo, (*Combiner).foldFloat)
+		return c.first(n, (*Combiner).undo, (*Combiner).foldFloat, (*Combiner).signByMask)
 	case runtime.SignExtend, runtime.ZeroExtend, runtime.AnyExtend:
 		return c.first(n, (*Combiner).extendTwice, (*Combiner).extendTruncated, (*Combiner).testAsValue, (*Combiner).weakenExtension)
 	case runtime.Truncate:
@@ -126,11 +127,11 @@ func (c *Combiner) simplify(n term) term {
 	case runtime.SignExtendInReg:
 		return c.first(n, (*Combiner).extendInRegister)
 	case runtime.SetCC:
-		return c.first(n, (*Combiner).decide, (*Combiner).orderComparison, (*Combiner).equality,
+		return c.first(n, (*Combiner).decide, (*Combiner).orderComparison, (*Combiner).equality, (*Combiner).cancelInEquality,
 			(*Combiner).narrowComparison, (*Combiner).testAsValue)
 	case runtime.Select:
 		return c.first(n, (*Combiner).choose, (*Combiner).chooseExtreme, (*Combiner).chooseReduced,
-			(*Combiner).chooseConstants, (*Combiner).chooseOperand)
+			(*Combiner).chooseClamped, (*Combiner).chooseByBit, (*Combiner).chooseConstants, (*Combiner).chooseOperand)
 	}
 	if op <= runtime.FPToUIntSat {
 		return c.first(n, (*Combiner).foldFloat, (*Combiner).floatSign, (*Combiner).floatScale, (*Combiner).toFloat)
@@ -184,6 +185,14 @@ func (c *Combiner) about(t term) facts {
 // sole reports whether t is expected to die if one user lets go of it. A wrong answer costs only speed.
 func (c *Combiner) sole(t term) bool {
 	return t.exists() && (int(t.Node.ID) >= len(c.users) || c.users[t.Node.ID] <= 1)
+}
+
+// onlyUser returns the old node that is alone in using the one that the rules are looking at, or no term.
+func (c *Combiner) onlyUser() term {
+	if c.use.users != 1 || c.use.user == nil {
+		return term{}
+	}
+	return term(c.use.user.Value())
 }
 
 // allows reports whether the combiner may make a node of this form.

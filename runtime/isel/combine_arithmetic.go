@@ -59,6 +59,10 @@ func (c *Combiner) add(n term) term {
 		return x.x()
 	case y.op() == runtime.Sub && y.y() == x:
 		return y.x()
+	case x.op() == runtime.Sub && y.op() == runtime.Sub && x.y() == y.x():
+		return c.binary(runtime.Sub, x.x(), y.y())
+	case y.op() == runtime.SignExtend && y.x().Type == runtime.I1 && c.sole(y):
+		return c.binary(runtime.Sub, x, c.node(runtime.ZeroExtend, n.Type, y.x()))
 	case !isConstant:
 		return term{}
 	case x.op() == runtime.Sub && isLiteral(x.x()):
@@ -96,6 +100,8 @@ func (c *Combiner) sub(n term) term {
 		return y.y()
 	case x.op() == runtime.Sub && x.x() == y:
 		return c.negate(x.y())
+	case x.op() == runtime.Sub && y.op() == runtime.Sub && x.x() == y.x():
+		return c.binary(runtime.Sub, y.y(), x.y())
 	case isSignOf(y, x.other(runtime.Xor, y)) && c.isCheap(Form{Op: runtime.Abs, Type: n.Type}):
 		return c.unary(runtime.Abs, y.x())
 	case isLiteral(x) && y.inverted().exists():
@@ -131,6 +137,9 @@ func (c *Combiner) negation(n term) term {
 	if from, count, ok := x.shifted(runtime.Srl); ok && count == n.width()-1 {
 		return c.shift(runtime.Sra, from, count)
 	}
+	if bit, k, ok := x.with(runtime.Xor); ok && k == 1 && c.about(bit).most() == 1 && c.sole(x) {
+		return c.binaryBy(runtime.Add, bit, n.ones())
+	}
 	if from, k, ok := x.with(runtime.Mul); ok && c.sole(x) {
 		return c.binaryBy(runtime.Mul, from, -k)
 	}
@@ -160,6 +169,12 @@ func (c *Combiner) mul(n term) term {
 	}
 	if count, ok := exponentOf((1 - k) & n.ones()); ok {
 		return c.binary(runtime.Sub, x, c.shift(runtime.Shl, x, count))
+	}
+	// A sum or an address can often take in a small scale.
+	const maxScale = 3
+	scale := bits.TrailingZeros64(k)
+	if odd := k >> scale; scale <= maxScale && (odd == 3 || odd == 5 || odd == 9) && c.onlyUser().op() == runtime.Add {
+		return c.shift(runtime.Shl, c.binaryBy(runtime.Mul, x, odd), scale)
 	}
 	return term{}
 }

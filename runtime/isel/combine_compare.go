@@ -110,6 +110,30 @@ func (c *Combiner) equality(n term) term {
 	return term{}
 }
 
+// cancelInEquality drops what the two sides of an equality have in common.
+func (c *Combiner) cancelInEquality(n term) term {
+	x, y, cc := n.x(), n.y(), n.condition()
+	if !x.isInteger() || !isEquality(cc) || isLiteral(y) {
+		return term{}
+	}
+	isZero := func(t term) term { return c.compare(n.Type, t, c.constant(x.Type, 0), cc) }
+	for range 2 {
+		switch op := x.op(); {
+		case (op == runtime.Add || op == runtime.Xor) && x.other(op, y).exists():
+			return isZero(x.other(op, y))
+		case op == runtime.Sub && x.x() == y:
+			return isZero(x.y())
+		case op != y.op() || x.y() != y.y() || !c.sole(x) || !c.sole(y):
+		case op == runtime.SignExtendInReg:
+			return isZero(c.binary(op, c.binary(runtime.Sub, x.x(), y.x()), x.y()))
+		case op == runtime.And:
+			return isZero(c.binary(op, c.binary(runtime.Xor, x.x(), y.x()), x.y()))
+		}
+		x, y = y, x
+	}
+	return term{}
+}
+
 // isBoolean reports whether t is a truth value by nature, not just a number that is 0 or 1.
 func isBoolean(t term) bool {
 	op := t.Node.Opcode
@@ -149,17 +173,24 @@ func (c *Combiner) testAsValue(n term) term {
 	return c.resize(runtime.ZeroExtend, n.Type, c.testedBit(n))
 }
 
-// testedBit returns, if t is a test that a sign or other single bit is set, that bit shifted down.
+// testedBit returns, if t is a test that a sign or other single bit is set, or that a
+// sign is clear, its outcome as made by shifting that bit down.
 func (c *Combiner) testedBit(t term) term {
-	if t.op() != runtime.SetCC || !t.y().is(0) {
+	x, y := t.x(), t.y()
+	switch {
+	case t.op() != runtime.SetCC:
 		return term{}
-	}
-	x := t.x()
-	if t.condition() == runtime.SetLT {
+	case t.condition() == runtime.SetLT && y.is(0):
 		return c.shift(runtime.Srl, x, x.width()-1)
+	case t.condition() == runtime.SetGT && y.is(-1):
+		return c.binaryBy(runtime.Xor, c.shift(runtime.Srl, x, x.width()-1), 1)
+	case t.condition() != runtime.SetNE || !y.is(0):
+		return term{}
+	case x.op() == runtime.And && x.y().op() == runtime.Shl && x.y().x().is(1) && c.sole(x) && c.sole(x.y()):
+		return c.binaryBy(runtime.And, c.binary(runtime.Srl, x.x(), x.y().y()), 1)
 	}
 	position, isOneBit := exponentOf(c.about(x).most())
-	if !isOneBit || t.condition() != runtime.SetNE {
+	if !isOneBit {
 		return term{}
 	}
 	if from, k, ok := x.with(runtime.And); ok && k == 1<<position && c.sole(x) {

@@ -78,6 +78,10 @@ func (c *Combiner) extendInRegister(n term) term {
 		return x
 	case x.isExtension() && x.x().Type == from:
 		return c.node(runtime.SignExtend, n.Type, x.x())
+	case runtime.And <= x.op() && x.op() <= runtime.Xor && isLiteral(x.y()) && c.sole(x) && c.sole(x.x()) &&
+		runtime.Add <= x.x().op() && x.x().op() <= runtime.Mul:
+		// Arithmetic can often extend its own result.
+		return c.binary(x.op(), c.binary(n.op(), x.x(), n.y()), c.binary(n.op(), x.y(), n.y()))
 	}
 	return c.signedTop(x, from.Bits())
 }

@@ -19,6 +19,34 @@ func (c *Combiner) divideNaturals(n term) term {
 	return term{}
 }
 
+// divisibility replaces a remainder that is only compared with 0 by something cheaper that is 0 just as often.
+func (c *Combiner) divisibility(n term) term {
+	user := c.onlyUser()
+	x, k, ok := n.with(n.op())
+	if !ok || k == 0 || user.op() != runtime.SetCC || !isEquality(user.condition()) || !user.y().is(0) {
+		return term{}
+	}
+	twos := bits.TrailingZeros64(k)
+	odd := k >> twos
+	switch {
+	case n.op() == runtime.SRem && odd == 1:
+		return c.binaryBy(runtime.And, x, k-1)
+	case n.op() != runtime.URem || odd == 1:
+		return term{}
+	}
+	// The inverse takes each multiple to its quotient, and so all else beyond the greatest one.
+	inverse := odd
+	for inverse*odd != 1 {
+		inverse *= 2 - inverse*odd
+	}
+	quotient := c.binaryBy(runtime.Mul, x, inverse)
+	if twos > 0 && quotient.exists() {
+		quotient = c.rotateLeft(quotient, n.width()-twos)
+	}
+	isBeyond := c.compare(c.target.SetCCType(n.Type), quotient, c.constant(n.Type, n.ones()/k), runtime.SetUGT)
+	return c.resize(runtime.ZeroExtend, n.Type, isBeyond)
+}
+
 // divide does without a division by a constant or a power of two.
 func (c *Combiner) divide(n term) term {
 	op, x, y := n.op(), n.x(), n.y()

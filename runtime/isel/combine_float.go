@@ -98,6 +98,21 @@ func (c *Combiner) floatSign(n term) term {
 	return term{}
 }
 
+// signByMask recognizes a float's sign being cleared or flipped by way of an integer.
+func (c *Combiner) signByMask(n term) term {
+	pattern, k, ok := n.x().with(n.x().op())
+	if !ok || n.op() != runtime.Bitcast || pattern.op() != runtime.Bitcast || pattern.x().Type != n.Type || n.isInteger() {
+		return term{}
+	}
+	switch op := n.x().op(); {
+	case op == runtime.And && k == n.ones()>>1:
+		return c.unary(runtime.FAbs, pattern.x())
+	case op == runtime.Xor && k == n.signBit():
+		return c.unary(runtime.FNeg, pattern.x())
+	}
+	return term{}
+}
+
 // floatScale doubles by adding, and divides by a power of two by multiplying.
 func (c *Combiner) floatScale(n term) term {
 	x, y := n.x(), n.y()

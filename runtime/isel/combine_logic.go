@@ -107,29 +107,6 @@ func (c *Combiner) hoist(n term) term {
 	return term{}
 }
 
-// joinComparisons tests two integers for zeros, ones or their signs at once.
-func (c *Combiner) joinComparisons(n term) term {
-	x, y := n.x(), n.y()
-	if n.op() == runtime.Xor || x.op() != runtime.SetCC || y.op() != runtime.SetCC || !c.sole(x) || !c.sole(y) ||
-		x.y() != y.y() || x.z() != y.z() {
-		return term{}
-	}
-	cc := x.condition()
-	if n.op() == runtime.Or {
-		cc = cc.Inverse(runtime.Integer) // Either holds unless both fail.
-	}
-	var join runtime.Opcode
-	switch zeros, ones := x.y().is(0), x.y().is(-1); {
-	case zeros && (cc == runtime.SetEQ || cc == runtime.SetGE), ones && cc == runtime.SetGT:
-		join = runtime.Or
-	case zeros && cc == runtime.SetLT, ones && (cc == runtime.SetEQ || cc == runtime.SetLE):
-		join = runtime.And
-	default:
-		return term{}
-	}
-	return c.compare(n.Type, c.binary(join, x.x(), y.x()), x.y(), x.condition())
-}
-
 // undo drops two operations that cancel.
 func (c *Combiner) undo(n term) term {
 	if x := n.x(); x.op() == n.op() && x.x().Type == n.Type {

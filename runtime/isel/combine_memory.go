@@ -99,8 +99,8 @@ func (c *Combiner) loadPart(l loadSpec, user term, mayNarrow bool) (value, chain
 	case user.op() == runtime.SignExtendInReg:
 		width, ext = user.named().Bits(), runtime.SignExt
 	case user.op() == runtime.And && isConstant:
-		width = bits.OnesCount64(k)
-		if k != lowOnes(width) {
+		offset, width = bits.TrailingZeros64(k), bits.OnesCount64(k)
+		if k != lowOnes(width)<<offset || offset != 0 && c.use.users != 1 {
 			return term{}, term{}
 		}
 	case user.op() == runtime.Truncate && mayNarrow && c.use.users == 1 && 8 <= user.width() && user.width() <= whole:

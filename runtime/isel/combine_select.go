@@ -24,6 +24,9 @@ func (c *Combiner) choose(n term) term {
 	// x is chosen where a equals b. If y has the same value there, y always serves.
 	a, b := condition.x(), condition.y()
 	isCount := y.op() == runtime.Ctlz || y.op() == runtime.Cttz
+	if y == a && b.is(0) && x.is(1) && c.isCheap(Form{Op: runtime.UMax, Type: n.Type}) {
+		return c.binary(runtime.UMax, y, x)
+	}
 	if x == a && y == b || x == b && y == a || isCount && y.x() == a && b.is(0) && x.is(int64(a.width())) {
 		return y
 	}
@@ -95,6 +98,64 @@ func (c *Combiner) chooseReduced(n term) term {
 	return term{}
 }
 
+// chooseClamped recognizes the second bound of a clamp that tests the value from before the first.
+func (c *Combiner) chooseClamped(n term) term {
+	condition, limit, inner := n.x(), n.y(), n.z()
+	op := inner.op()
+	if condition.op() != runtime.SetCC || op != runtime.SMin && op != runtime.SMax || condition.x() != inner.x() || condition.y() != limit {
+		return term{}
+	}
+	cc, outer := runtime.SetGT, runtime.SMin+runtime.SMax-op
+	if op == runtime.SMin {
+		cc = cc.Swapped()
+	}
+	if condition.condition() == cc && c.always(limit, inner.y(), cc) && c.isCheap(Form{Op: outer, Type: n.Type}) {
+		return c.binary(outer, inner, limit)
+	}
+	return term{}
+}
+
+// chooseByBit makes a mask of a bit that chooses between a value and all zeros or all ones.
+func (c *Combiner) chooseByBit(n term) term {
+	condition, x, y := n.x(), n.y(), n.z()
+	if condition.op() != runtime.SetCC || !c.sole(condition) || !y.is(0) && !x.is(-1) && !x.is(0) && !y.is(-1) {
+		return term{}
+	}
+	if condition.condition() == runtime.SetGT && condition.y().is(-1) {
+		condition, x, y = c.opposite(condition), y, x
+	}
+	if _, _, isMasked := condition.x().with(runtime.And); isMasked && !condition.x().y().is(1) {
+		return term{}
+	}
+	switch mask := c.negate(c.resize(runtime.ZeroExtend, n.Type, c.testedBit(condition))); {
+	case !mask.exists():
+	case y.is(0) && !isLiteral(x), y.is(0) && x.is(-1):
+		return c.binary(runtime.And, mask, x)
+	case x.is(-1):
+		return c.binary(runtime.Or, mask, y)
+	case x.is(0):
+		return c.binary(runtime.And, c.invert(mask), y)
+	}
+	return term{}
+}
+
+// intoChoice does an operation with a constant on each of two constants that are chosen between.
+func (c *Combiner) intoChoice(n term) term {
+	choice, op := n.x(), n.op()
+	if choice.op() != runtime.Select || op > runtime.Rotr || !c.sole(choice) {
+		return term{}
+	}
+	k, isConstant := n.y().constant()
+	fold := func(arm term) term {
+		x, isKnown := arm.constant()
+		if result, ok := foldInteger(op, n.width(), x, k); ok && isKnown && isConstant {
+			return c.constant(n.Type, result)
+		}
+		return term{}
+	}
+	return c.node(runtime.Select, n.Type, choice.x(), fold(choice.y()), fold(choice.z()))
+}
+
 // number returns a condition as a 0 or 1 of the type t.
 func (c *Combiner) number(t runtime.MVT, condition term) term {
 	if bit := c.testedBit(condition); bit.exists() {
@@ -134,11 +195,14 @@ func (c *Combiner) chooseConstants(n term) term {
 	return term{}
 }
 
-// chooseOperand does a choice between truth values with logic, and adds a condition instead of choosing a successor.
+// chooseOperand computes a difference that stops at 0, a choice between truth values, or one between neighbours.
 func (c *Combiner) chooseOperand(n term) term {
 	condition, x, y := n.x(), n.y(), n.z()
 	switch {
 	case !n.isInteger():
+	case x.is(0) && condition.op() == runtime.SetCC && condition.condition() == runtime.SetULT && y.op() == runtime.Sub &&
+		y.x() == condition.x() && y.y() == condition.y() && c.sole(y) && c.isCheap(Form{Op: runtime.UMax, Type: n.Type}):
+		return c.binary(runtime.Sub, c.binary(runtime.UMax, y.x(), y.y()), y.y())
 	case y.is(0) && c.about(x).most() == 1:
 		return c.binary(runtime.And, c.number(n.Type, condition), x)
 	case x.is(1) && c.about(y).most() == 1:

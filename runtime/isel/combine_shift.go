@@ -79,6 +79,17 @@ func (c *Combiner) shiftMask(n term) term {
 	return term{}
 }
 
+// shiftField moves a short field of bits to its new place with one shift.
+func (c *Combiner) shiftField(n term) term {
+	field, up, isLeft := n.shifted(runtime.Shl)
+	lowered, k, isMask := field.with(runtime.And)
+	from, down, isRight := lowered.shifted(runtime.Srl)
+	if isLeft && isMask && isRight && up <= down && isShort(k<<up, n.width()) && c.sole(field) && c.sole(lowered) {
+		return c.binaryBy(runtime.And, c.shift(runtime.Srl, from, down-up), k<<up)
+	}
+	return term{}
+}
+
 // rotation recognizes two shifts of one value that together rotate it.
 func (c *Combiner) rotation(n term) term {
 	left, right, width := n.x(), n.y(), n.width()
