@@ -187,7 +187,9 @@ func (c *Combiner) testedBit(t term) term {
 	case t.condition() != runtime.SetNE || !y.is(0):
 		return term{}
 	case x.op() == runtime.And && x.y().op() == runtime.Shl && x.y().x().is(1) && c.sole(x) && c.sole(x.y()):
-		return c.binaryBy(runtime.And, c.binary(runtime.Srl, x.x(), x.y().y()), 1)
+		// Zero has no bit set even where the count is too large, so the shift must stay defined.
+		count := c.binaryBy(runtime.And, x.y().y(), uint64(x.width()-1))
+		return c.binaryBy(runtime.And, c.binary(runtime.Srl, x.x(), count), 1)
 	}
 	position, isOneBit := exponentOf(c.about(x).most())
 	if !isOneBit {

@@ -189,6 +189,8 @@ func (c *Combiner) chooseConstants(n term) term {
 		return c.binaryBy(runtime.Add, c.shift(runtime.Shl, c.number(n.Type, condition), up), y)
 	case isDown && down == 0:
 		return c.binary(runtime.Sub, n.z(), c.number(n.Type, condition))
+	case x == n.ones():
+		return c.binary(runtime.Or, c.negate(c.number(n.Type, condition)), n.z())
 	case condition.op() == runtime.SetCC && condition.condition() == runtime.SetLT && condition.y().is(0):
 		return c.binaryBy(runtime.Add, c.binaryBy(runtime.And, c.negate(c.number(n.Type, condition)), x-y), y)
 	}
