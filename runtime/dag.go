@@ -24,12 +24,14 @@ type DAG struct {
 	err     error
 	invalid SDNode // what builders return after a mistake
 
+	focus       focus
 	selecting   bool
-	focusOrder  NodeID // the order of the node being selected, which new nodes share
-	hasReplaced bool   // some operand may name a replaced value
+	rehearsing  bool
+	hasReplaced bool // some operand may name a replaced value
 
 	// A node whose order is below orderedBelow depends on no node of a higher
-	// order. Folding breaks that for later nodes, so it lowers the bound.
+	// order. Folding breaks that for later nodes, so it lowers the bound. So
+	// does glue, since to wait for one glued node is to wait for them all.
 	orderedBelow NodeID
 }
 
@@ -52,7 +54,7 @@ func (d *DAG) Reset() {
 	d.symbols = d.symbols[:0]
 	clear(d.symbolIndex)
 	d.hasRoot, d.tag, d.err = false, 0, nil
-	d.selecting, d.hasReplaced, d.orderedBelow = false, false, math.MaxInt32
+	d.focus, d.selecting, d.hasReplaced, d.orderedBelow = focus{}, false, false, math.MaxInt32
 
 	d.root = d.newNode(EntryToken, []MVT{Chain}, 0, nil).Value()
 	d.root.addUses(1)
@@ -136,7 +138,7 @@ func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
 	id := NodeID(d.nodes.count)
 	order := id
 	if d.selecting {
-		order = d.focusOrder
+		order = d.focus.order
 	}
 	n := d.nodes.add()
 	*n = SDNode{}
@@ -149,6 +151,9 @@ func (d *DAG) use(user *SDNode, v SDValue) {
 	v.addUses(1)
 	if v.Node.order > user.order {
 		d.orderedBelow = min(d.orderedBelow, user.order)
+	}
+	if v.Type == Glue {
+		d.orderedBelow, v.Node.gluedTo = min(d.orderedBelow, v.Node.order), user.ID
 	}
 }
 

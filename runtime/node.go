@@ -28,6 +28,8 @@ type SDNode struct {
 	Imm  int64 // what a leaf holds; see its opcode
 	rest *result
 	Mem  MemOperand
+
+	gluedTo NodeID // the last node to have taken its glue, which may since be gone
 }
 
 // A result is one of a node's results after the first, which few nodes have.

@@ -2,50 +2,96 @@ package runtime
 
 import "slices"
 
+// A focus is the node being selected, as it was when its selection began.
+type focus struct {
+	id    NodeID
+	order NodeID // which new nodes share
+	uses  int32
+	made  uint32 // how many nodes the DAG had
+}
+
 // Focus says that n is being selected: new nodes take its tag, and are no
 // longer merged with earlier ones. It reports whether d is fit to select from.
 func (d *DAG) Focus(n *SDNode) bool {
 	if d == nil || d.err != nil || n == nil {
 		return false
 	}
-	d.selecting, d.tag, d.focusOrder = true, n.Tag, n.order
+	d.selecting, d.tag, d.focus = true, n.Tag, focus{n.ID, n.order, n.uses, d.nodes.count}
 	return true
+}
+
+// Rehearse calls try as if n were being selected, and leaves the live nodes as
+// they were: Morph and Replace do nothing, and new nodes are deleted. It does
+// not call try if d is not fit to select from.
+func (d *DAG) Rehearse(n *SDNode, try func()) {
+	before, selecting, rehearsing, tag, made := d.focus, d.selecting, d.rehearsing, d.tag, d.nodes.count
+	if !d.Focus(n) {
+		return
+	}
+	d.rehearsing = true
+	try()
+	for id := d.nodes.count - 1; id >= made; id-- {
+		d.release(d.nodes.at(id))
+	}
+	d.focus, d.selecting, d.rehearsing, d.tag = before, selecting, rehearsing, tag
+}
+
+// mayRewrite reports whether n may be made of values. If not, that is a mistake, except in a rehearsal.
+func (d *DAG) mayRewrite(n *SDNode, values []SDValue) bool {
+	// Only a node that has gained a user can end up depending on itself.
+	return !d.rehearsing && n.Opcode > replaced && n.uses <= d.focus.uses || d.checkRewrite(n, values)
+}
+
+func (d *DAG) checkRewrite(n *SDNode, values []SDValue) bool {
+	switch {
+	case d.rehearsing:
+	case n.Opcode <= replaced:
+		d.fail("a node was rewritten after it had been replaced or deleted")
+	case n.ID == d.focus.id && d.dependsOnFocus(values):
+		d.fail("%s was replaced by its own user", d.desc.OpcodeName(n.Opcode))
+	default:
+		return true
+	}
+	return false
 }
 
 // Morph turns n, in place, into an instruction with the same results, and
 // returns it. Only the operands' validity is checked.
 func (d *DAG) Morph(n *SDNode, op Opcode, operands ...SDValue) *SDNode {
-	// Most instructions keep the operands that they had, so only changes are counted.
-	old := n.Operands
-	if len(operands) > cap(old) {
-		n.Operands = d.operands.take(len(operands))
-	} else if len(operands) != len(old) {
-		n.Operands = old[:len(operands)]
+	if !d.mayRewrite(n, operands) {
+		return n
 	}
+	// Most instructions keep the operands that they had, so only changes are counted.
+	old, kept := n.Operands, n.Operands
+	if len(operands) > cap(old) {
+		kept = d.operands.take(len(operands))
+	}
+	kept = kept[:len(operands)]
 	for i, v := range operands {
-		if i < len(old) && old[i] == v {
-			n.Operands[i] = v
-			continue
+		if i >= len(old) || old[i] != v {
+			if v = v.Resolve(); !d.owns(v) || v.Node == n {
+				return d.fail("operand %d of %s is no value of this DAG, or is the node being selected", i, d.desc.OpcodeName(op))
+			}
+			if i < len(old) {
+				d.drop(old[i])
+			}
+			d.use(n, v)
 		}
-		if v = v.Resolve(); !v.IsValid() || v.Node == n {
-			return d.fail("operand %d of %s is no value, or is the node being selected", i, d.desc.OpcodeName(op))
-		}
-		if i < len(old) {
-			d.drop(old[i])
-		}
-		d.use(n, v)
-		n.Operands[i] = v
+		kept[i] = v
 	}
 	for i := len(operands); i < len(old); i++ {
 		d.drop(old[i])
 	}
-	n.Opcode, n.Imm = op, 0
+	n.Opcode, n.Imm, n.Operands = op, 0, kept
 	return n
 }
 
 // Replace makes each result of n forward to the value at its index in with.
 // A result that only dead nodes use may be given the zero SDValue.
 func (d *DAG) Replace(n *SDNode, with ...SDValue) {
+	if !d.mayRewrite(n, with) {
+		return
+	}
 	if len(with) != n.NumResults() {
 		d.fail("%s has %d results, but was replaced by %d", d.desc.OpcodeName(n.Opcode), n.NumResults(), len(with))
 		return
@@ -53,19 +99,17 @@ func (d *DAG) Replace(n *SDNode, with ...SDValue) {
 	forward := d.operands.take(len(with))
 	for i, v := range with {
 		v = v.Resolve()
-		if forward[i] = v; v.Node == nil {
-			continue
-		}
-		if v.Node == n || !d.owns(v) {
+		if v.Node == n || v.Node != nil && !d.owns(v) {
 			d.fail("result %d of %s was replaced by itself, or by no value of this DAG", i, d.desc.OpcodeName(n.Opcode))
 			return
 		}
-		if uses := n.Result(i).Uses(); uses > 0 {
+		forward[i] = v
+		if uses := n.Result(i).Uses(); uses > 0 && v.Node != nil {
 			d.use(n, v)
 			v.addUses(int32(uses - 1))
-			d.hasReplaced = true
 		}
 	}
+	d.hasReplaced = d.hasReplaced || n.uses > 0
 	d.release(n)
 	n.Opcode, n.Operands, n.uses = replaced, forward, 0
 	for r := n.rest; r != nil; r = r.next {
@@ -76,32 +120,47 @@ func (d *DAG) Replace(n *SDNode, with ...SDValue) {
 // ReplaceNode puts with, whose results must begin with those of n, in the place
 // of n. It returns the node that now gives those results.
 func (d *DAG) ReplaceNode(n, with *SDNode) *SDNode {
-	if with == n {
-		return n
+	if with == n || n.Opcode == replaced {
+		return with // The caller has done the work.
 	}
-	var buffer [4]SDValue
-	results := buffer[:0]
-	for i := range n.NumResults() {
-		results = append(results, with.Result(i))
-		if results[i].Type != n.Result(i).Type {
-			return d.fail("result %d of %s is %s, but was replaced by %s", i, d.desc.OpcodeName(n.Opcode),
-				d.desc.typeName(n.Result(i).Type), d.desc.typeName(results[i].Type))
+	if with.Type != n.Type || n.rest != nil {
+		for i := range n.NumResults() {
+			if have, want := with.Result(i).Type, n.Result(i).Type; have != want {
+				return d.fail("result %d of %s is %s, but was replaced by %s", i, d.desc.OpcodeName(n.Opcode),
+					d.desc.typeName(want), d.desc.typeName(have))
+			}
 		}
 	}
-	if slices.ContainsFunc(with.Operands, func(v SDValue) bool { return v.Node == n }) {
-		return d.fail("%s was replaced by its own user", d.desc.OpcodeName(n.Opcode))
-	}
-	if with.uses > 0 || !with.Opcode.IsInstruction() || with.numResults != n.numResults {
-		d.Replace(n, results...)
+	if with.uses > 0 || !with.Opcode.IsInstruction() || with.numResults != n.numResults || !d.owns(with.Value()) {
+		d.Replace(n, with.appendResults(make([]SDValue, 0, 4))[:n.numResults]...)
 		return with
 	}
-	// Moving a new instruction into n leaves no operand to be resolved later.
-	d.Morph(n, with.Opcode, with.Operands...).Mem = with.Mem
-	for i := range results {
-		results[i] = n.Result(i)
+	if d.mayRewrite(n, with.Operands) {
+		d.move(n, with)
 	}
-	d.Replace(with, results...)
 	return n
+}
+
+// move turns n into the unused instruction from, which leaves no operand to be resolved later.
+func (d *DAG) move(n, from *SDNode) {
+	if slices.ContainsFunc(from.Operands, func(v SDValue) bool { return v.Node == n }) {
+		d.fail("%s was replaced by its own user", d.desc.OpcodeName(n.Opcode))
+		return
+	}
+	if from.order > n.order { // Otherwise, making it has lowered the bound as far as is needed.
+		d.orderedBelow = min(d.orderedBelow, n.order)
+	}
+	d.release(n)
+	n.Opcode, n.Imm, n.Operands, n.Mem = from.Opcode, 0, from.Operands, from.Mem
+	from.Opcode, from.Operands = replaced, n.appendResults(d.operands.take(n.NumResults())[:0])
+}
+
+func (n *SDNode) appendResults(values []SDValue) []SDValue {
+	values = append(values, n.Value())
+	for i, r := uint16(1), n.rest; r != nil; i, r = i+1, r.next {
+		values = append(values, SDValue{n, i, r.typ})
+	}
+	return values
 }
 
 // release deletes n, which nothing uses.

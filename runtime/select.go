@@ -35,17 +35,15 @@ func (d *DAG) SelectWith(selectCode func(*SDNode) *SDNode) error {
 	if !d.hasRoot && d.nodes.count > 1 {
 		d.fail("the DAG has no root, so all of it is dead; call SetRoot")
 	}
-	if d.err != nil {
+	if d.resolveOperands(); d.err != nil {
 		return d.err
 	}
 	// The entry token, node 0, outlives its users.
 	if err := d.selectRange(1, 0, selectCode); err != nil {
 		return err
 	}
-	if d.hasReplaced {
-		d.resolveOperands()
-	}
-	return nil
+	d.resolveOperands()
+	return d.err
 }
 
 // Expect makes it a mistake that d was made for a description other than desc,
@@ -82,6 +80,10 @@ func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDN
 			return d.err
 		case selected == nil:
 			return &CannotSelectError{Node: n, Tag: n.Tag, text: d.NodeString(n)}
+		case !n.Opcode.IsSelected() && n.Opcode != replaced:
+			d.tag = n.Tag
+			d.fail("a hook returned %s itself, but did not select it; to decline, return nil", d.NodeString(n))
+			return d.err
 		case d.nodes.count == made:
 		case depth == maxSelectDepth:
 			d.fail("selection does not end: a hook or pattern keeps making nodes to select, %d deep", maxSelectDepth)
@@ -95,36 +97,40 @@ func (d *DAG) selectRange(first uint32, depth int, selectCode func(*SDNode) *SDN
 	return nil
 }
 
-// DeleteUnused deletes the dead nodes whose IDs are first or more, such as those
-// that a hook made for a match that did not come about.
-func (d *DAG) DeleteUnused(first NodeID) {
-	for id := d.nodes.count - 1; id >= uint32(max(first, 1)); id-- {
-		if n := d.nodes.at(id); n.uses == 0 && n.Opcode != replaced {
-			d.release(n)
-		}
-	}
-}
-
 // NodeString returns one node as String does, but with the types of its operands.
 func (d *DAG) NodeString(n *SDNode) string { return d.nodeText(n, true) }
 
 // isLostEffect reports whether deleting the dead node n would change what the block does.
 func (d *DAG) isLostEffect(n *SDNode) bool {
-	if n.Type != Chain && n.rest == nil || n.Opcode <= replaced {
+	if n.Opcode <= replaced || !n.Chain().IsValid() {
 		return false
 	}
 	return n.Mem.Volatile || n.Mem.Ordering != NotAtomic || d.desc.Properties(n.Opcode).Has(MayStore|SideEffect)
 }
 
+// resolveOperands makes the live nodes name no replaced value.
 func (d *DAG) resolveOperands() {
+	if !d.hasReplaced {
+		return
+	}
 	for id := range d.nodes.count {
-		if n := d.nodes.at(id); n.uses > 0 {
-			for i, v := range n.Operands {
-				if v.Node.Opcode == replaced {
-					n.Operands[i] = v.Resolve()
-				}
+		n := d.nodes.at(id)
+		if n.uses == 0 {
+			continue
+		}
+		for i, v := range n.Operands {
+			if v.Node.Opcode != replaced {
+				continue
 			}
+			if v = v.Resolve(); v.Node == nil {
+				d.tag = n.Tag
+				d.fail("operand %d of %s was folded into an instruction, and is gone", i, d.desc.OpcodeName(n.Opcode))
+				return
+			}
+			n.Operands[i] = v
 		}
 	}
-	d.root, d.hasReplaced = d.root.Resolve(), false
+	if d.hasReplaced = false; d.Root().Node == nil {
+		d.fail("the root was replaced by no value")
+	}
 }

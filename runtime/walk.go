@@ -58,7 +58,9 @@ func (d *DAG) AppendNodes(nodes []*SDNode) []*SDNode {
 const dependenceBudget = 2048
 
 // MayDependOn reports whether one of values is, or depends on, a result of one
-// of nodes. It also answers true where finding out would take too long.
+// of nodes. To depend on a glued node is to depend on its whole run, unless
+// values ends with that node's glue. It also answers true where finding out
+// would take too long.
 func (d *DAG) MayDependOn(values []SDValue, nodes []*SDNode) bool {
 	floor := d.orderedBelow
 	for _, n := range nodes {
@@ -71,9 +73,18 @@ func (d *DAG) MayDependOn(values []SDValue, nodes []*SDNode) bool {
 			return true
 		}
 		for _, v := range values {
-			if n := v.Resolve().Node; n != nil && n.order >= floor {
-				w.push(n)
+			n := v.Resolve().Node
+			if n == nil || n.order < floor {
+				continue
 			}
+			// The last node of a run depends on all the others.
+			for glue := n.Glue(); glue.IsValid() && glue.Uses() > 0 && !endsWith(values, glue); glue = n.Glue() {
+				n = d.nodes.at(uint32(n.gluedTo))
+				if budget--; budget < 0 || n.uses == 0 || !endsWith(n.Operands, glue) {
+					return true
+				}
+			}
+			w.push(n)
 		}
 		if len(w.stack) == 0 {
 			return false
@@ -83,5 +94,31 @@ func (d *DAG) MayDependOn(values []SDValue, nodes []*SDNode) bool {
 			return true
 		}
 		w.stack, values = w.stack[:len(w.stack)-1], n.Operands
+	}
+}
+
+func endsWith(values []SDValue, v SDValue) bool {
+	return len(values) > 0 && values[len(values)-1].Resolve() == v
+}
+
+// dependsOnFocus reports whether one of values leads to the node being selected
+// through the nodes that were made for it.
+func (d *DAG) dependsOnFocus(values []SDValue) bool {
+	w := &d.walker
+	w.start(d.Len())
+	for {
+		for _, v := range values {
+			switch v = v.Resolve(); {
+			case !d.owns(v):
+			case v.Node.ID == d.focus.id:
+				return true
+			case uint32(v.Node.ID) >= d.focus.made:
+				w.push(v.Node)
+			}
+		}
+		if len(w.stack) == 0 {
+			return false
+		}
+		w.stack, values = w.stack[:len(w.stack)-1], w.stack[len(w.stack)-1].node.Operands
 	}
 }

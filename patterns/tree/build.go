@@ -25,6 +25,7 @@ func Build(target *model.Target, hasHook func(method string) bool) *Tree {
 	b.tree.builder = b
 	b.collectNodeKinds()
 	b.collectTypes()
+	b.nameComplexHooks()
 
 	var rows []*row
 	for _, hook := range target.SelectHooks {
@@ -55,6 +56,7 @@ type builder struct {
 	modeOf      map[*model.Mode]*Mode
 	folds       []*Rule
 	methodNames goname.Scope
+	hookNames   map[string]string // by a ComplexPattern's SelectFunc, without its spaces
 }
 
 func intern[T comparable](table map[T]*T, value T) *T {
@@ -72,6 +74,9 @@ func (b *builder) patternRows(p *model.Pattern) []*row {
 	if len(l.missing) > 0 || l.reason.Message != "" {
 		b.tree.Skipped = append(b.tree.Skipped, Skipped{p, l.missing, l.reason})
 		return nil
+	}
+	if l.clashes {
+		return nil // No node matches it.
 	}
 	l.keep()
 	if len(l.rootKinds) == 0 {

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"go/token"
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/goname"
@@ -142,8 +143,26 @@ func (f *Func) read(kind code.Kind) {
 	f.Why = tdfront.Errorf(f.Block.Literal.PosAt(fault.Offset), "%s", fault.Msg)
 }
 
+// nameComplexHooks gives each SelectFunc a method of its own, though many are
+// not identifiers: pick<1> is pick_1, and pick<-1> is pick_Minus1.
+func (b *builder) nameComplexHooks() {
+	b.hookNames = map[string]string{}
+	for _, identifiers := range []bool{true, false} {
+		for _, c := range b.tree.Target.ComplexPatterns {
+			if key := hookKey(c); token.IsIdentifier(key) == identifiers && b.hookNames[key] == "" {
+				b.hookNames[key] = b.methodNames.Claim(goname.Ident(strings.ReplaceAll(key, "-", " Minus")))
+			}
+		}
+	}
+}
+
+func hookKey(c *model.ComplexPattern) string { return strings.Join(strings.Fields(c.SelectFunc), "") }
+
 func (b *builder) complexFunc(c *model.ComplexPattern) *Func {
-	return b.addFunc(Func{Kind: ComplexFunc, Name: goname.Ident(c.SelectFunc), Def: &c.Def, Complex: c})
+	if known := b.funcs[&c.Def]; known != nil {
+		return known
+	}
+	return b.addFunc(Func{Kind: ComplexFunc, Name: b.hookNames[hookKey(c)], Def: &c.Def, Complex: c})
 }
 
 func (b *builder) selectFunc(h *model.SelectHook) *Func {

@@ -80,7 +80,7 @@ const (
 func (l *lowering) planResult() {
 	source, result, rule := l.pattern.Source, l.pattern.Result, l.rule
 	if result.Kind != model.InstructionOp {
-		rule.Value = l.operand(model.Input{Value: result})
+		rule.Value = l.keptOperand(model.Input{Value: result})
 		l.requireUnused(1)
 		if len(rule.Copies) > 0 || source.Properties().Has(model.SDNPOutGlue) {
 			l.refuse(result.Pos, "the result has no instruction to take a fixed register or give glue")
@@ -164,9 +164,22 @@ func (l *lowering) instruction(n *model.Node) *Instr {
 	}
 	instr.Types = slices.Clone(n.Types[:min(outs, len(n.Types))])
 	for _, input := range n.Inputs() {
-		instr.Operands = append(instr.Operands, l.operand(input))
+		instr.Operands = append(instr.Operands, l.keptOperand(input))
 	}
 	return instr
+}
+
+// keptOperand returns an operand that outlives the match, as a transform's input need not.
+func (l *lowering) keptOperand(input model.Input) *Operand {
+	o, n := l.operand(input), input.Value
+	switch {
+	case o.Kind != Matched:
+	case o.Place == l.root:
+		l.refuse(n.Pos, "$%s is the node being selected, so the result would use itself", n.Name)
+	case slices.Contains(l.rule.Folded, o.Place):
+		l.refuse(n.Pos, "$%s is folded into the result, so it cannot also be an operand", n.Name)
+	}
+	return o
 }
 
 func (l *lowering) operand(input model.Input) *Operand {
@@ -262,9 +275,6 @@ func (l *lowering) namedOperand(input model.Input) *Operand {
 	}
 	operand := &Operand{Kind: Matched, Place: l.placeOf[source]}
 	if operand.Place == l.root && !l.isImmediate(source) {
-		if n == l.pattern.Result || input.Slot != nil {
-			l.refuse(n.Pos, "$%s is the node being selected, so the result would use itself", n.Name)
-		}
 		return operand
 	}
 	// Unlike LLVM, go by what the instruction takes where it says: a constant
@@ -285,5 +295,5 @@ func (l *lowering) isImmediate(n *model.Node) bool {
 		return n.Kind == model.IntLeaf
 	}
 	op := l.kinds[n.SDNode.Opcode].Generic
-	return op == runtime.Constant || op == runtime.ConstantFP || op == runtime.FrameIndex || op == runtime.GlobalAddress
+	return op.IsLeaf() && !op.IsSelected() && op != runtime.Undef
 }

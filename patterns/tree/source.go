@@ -25,6 +25,7 @@ type lowering struct {
 	complexes []*model.Node // still to be called
 	called    []*model.Node
 	hasChain  bool
+	clashes   bool // two checks demand different outcomes of one test
 
 	used, missing    []*Func
 	modes            []*Mode
@@ -75,7 +76,8 @@ func (l *lowering) use(f *Func) *Func {
 func (l *lowering) require(t Test, outcome Outcome, after checkIndex) checkIndex {
 	c := check{test: intern(l.tests, t), outcome: outcome, after: after, stage: l.stage}
 	for i, earlier := range l.checks {
-		if earlier.test == c.test && earlier.outcome == outcome {
+		if earlier.test == c.test {
+			l.clashes = l.clashes || earlier.outcome != outcome
 			return checkIndex(i)
 		}
 	}
@@ -116,6 +118,10 @@ func (l *lowering) matchRoot(n *model.Node) {
 		guard = l.require(Test{Kind: Opcode, Place: l.root}, Outcome{}, noCheck)
 	}
 	l.match(n, l.root, guard, known{})
+	if n.Complex != nil {
+		// The hook may accept any node, but the result replaces only so many values.
+		l.require(Test{Kind: NumResults, Place: l.root}, Outcome{Int: int64(len(n.Types))}, guard)
+	}
 }
 
 func (l *lowering) vectorBuilders() []*NodeKind {
@@ -259,7 +265,7 @@ func (l *lowering) matchChildren(n *model.Node, at *Place, shape checkIndex) {
 		switch {
 		case kind.Generic.OperandHasResultType(i) && len(n.Types) > 0:
 			k.typ = n.Types[0]
-		case kind.Generic == runtime.SetCC && i == 1 && len(n.Children[0].Types) > 0:
+		case kind.Generic == runtime.SetCC && i == 1 && len(n.Children[0].Types) > 0 && n.Children[0].Kind != model.IntLeaf:
 			k.typ = n.Children[0].Types[0]
 		}
 		l.match(child, intern(l.places, Place{Parent: at, Index: kind.operandIndex(n, i)}), shape, k)

@@ -117,31 +117,39 @@ func (t *PatternTable) Explain(dag *runtime.DAG, n *runtime.SDNode, holds func(d
 		return Explanation{Node: "no node of a well-formed DAG"}
 	}
 	e := Explanation{Node: dag.NodeString(n)}
+	if _, exists := dag.Description().Node(n.Opcode); !exists || n.Opcode.IsSelected() {
+		e.Node += " (needs no selecting)"
+		return e
+	}
 	outputs := make([]runtime.SDValue, t.Outputs)
 	for _, p := range t.Patterns {
-		if p.Root != n.Opcode && p.Root != runtime.NoOpcode || n.Opcode.IsSelected() {
+		if p.Root != n.Opcode && p.Root != runtime.NoOpcode {
 			continue
 		}
-		a := Attempt{Pattern: p.Pattern, At: p.At}
-		made := runtime.NodeID(dag.Len())
-		for demands := []byte(p.Demands); len(demands) > 0; {
-			i, size := binary.Uvarint(demands)
-			demands = demands[size:]
-			d := t.Demands[i]
-			if holds(int(i), n, outputs) {
-				a.passed++
-				continue
-			}
-			if d.Condition == "" {
-				a.Failed, a.Needs = d.Text, nil
-				break
-			}
-			a.Failed, a.Needs = cmp.Or(a.Failed, d.Text), append(a.Needs, d.Condition)
-		}
-		dag.DeleteUnused(made) // What hooks made would count as uses.
+		a := Attempt{Failed: "a hook has made a mistake; see the DAG's Err"}
+		dag.Rehearse(n, func() { a = t.try(p, func(demand int) bool { return holds(demand, n, outputs) }) })
+		a.Pattern, a.At = p.Pattern, p.At
 		if e.Attempts = append(e.Attempts, a); a.Failed == "" {
 			break
 		}
 	}
 	return e
+}
+
+// try goes on past a condition on the subtarget, to see whether only such fail.
+func (t *PatternTable) try(p PatternEntry, holds func(demand int) bool) (a Attempt) {
+	for demands := []byte(p.Demands); len(demands) > 0; {
+		i, size := binary.Uvarint(demands)
+		demands = demands[size:]
+		switch d := t.Demands[i]; {
+		case holds(int(i)):
+			a.passed++
+		case d.Condition == "":
+			a.Failed, a.Needs = d.Text, nil
+			return a
+		default:
+			a.Failed, a.Needs = cmp.Or(a.Failed, d.Text), append(a.Needs, d.Condition)
+		}
+	}
+	return a
 }

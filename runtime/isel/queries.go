@@ -44,10 +44,10 @@ func IsSplat(dag *runtime.DAG, v runtime.SDValue, fill int64, builders ...runtim
 	for v.Node.Opcode == runtime.Bitcast {
 		v = v.Node.Operand(0)
 	}
-	if !slices.Contains(builders, v.Node.Opcode) {
+	desc := dag.Description()
+	if !slices.Contains(builders, v.Node.Opcode) || desc.Type(v.Type).Lanes == 0 {
 		return false
 	}
-	desc := dag.Description()
 	// A lane is made of the low bits of its operand.
 	mask := ^uint64(0) >> max(64-desc.Type(desc.Type(v.Type).Element).Bits, 0)
 	found := false
@@ -66,6 +66,10 @@ func IsSplat(dag *runtime.DAG, v runtime.SDValue, fill int64, builders ...runtim
 // IsSymbolic reports whether v is an immediate operand whose value is settled
 // only when the code is laid out or linked.
 func IsSymbolic(v runtime.SDValue) bool {
-	op := v.Node.Opcode
-	return op == runtime.TargetGlobalAddress || op == runtime.TargetFrameIndex || op == runtime.BasicBlock
+	switch v.Node.Opcode {
+	case runtime.TargetGlobalAddress, runtime.TargetFrameIndex, runtime.TargetConstantPool, runtime.BasicBlock:
+		return true
+	default:
+		return false
+	}
 }

@@ -1,6 +1,7 @@
 package isel
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
@@ -44,17 +45,35 @@ func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtim
 			r.targets = append(r.targets, n)
 		}
 	}
-	// Whatever followed a folded node could now fall between root and the user of its glue.
-	if glue := root.Glue(); len(r.targets) > 0 && glue.IsValid() && glue.Uses() > 0 {
-		return false
-	}
 	for _, n := range r.nodes {
 		if !r.addInputs(n) {
 			return false
 		}
 	}
-	r.values = append(r.values, r.chains...)
-	return len(r.targets) == 0 || !dag.MayDependOn(r.values, r.targets)
+	movesGlue := r.glue != glueOperand(root)
+	if len(r.targets) == 0 && !movesGlue {
+		return true
+	}
+	// Whatever followed a folded node, or its glue, could now fall between root and the user of its glue.
+	if glue := root.Glue(); glue.IsValid() && glue.Uses() > 0 {
+		return false
+	}
+	r.values = append(append(r.values, r.chains...), r.glue)
+	if len(r.targets) > 0 && dag.MayDependOn(r.values, r.targets) {
+		return false
+	}
+	return !movesGlue || r.canTakeGlue()
+}
+
+// canTakeGlue reports whether the result can come straight after the run of
+// nodes that is glued to a folded one: no other input may have to follow them.
+func (r *Rewriter) canTakeGlue() bool {
+	r.targets = r.targets[:0]
+	for v := r.glue; v.IsValid(); v = glueOperand(v.Node) {
+		r.targets = append(r.targets, v.Node)
+	}
+	r.values = slices.DeleteFunc(r.values, func(v runtime.SDValue) bool { return slices.Contains(r.targets, v.Node) })
+	return !r.dag.MayDependOn(r.values, r.targets)
 }
 
 // diesWithUser reports whether n has one use, apart from those of its chain.
@@ -83,12 +102,6 @@ func (r *Rewriter) addInputs(n *runtime.SDNode) bool {
 				return false
 			}
 			r.glue = v
-			if n != r.nodes[0] {
-				// The glue moves to the root, so nothing may have to come between them.
-				for ; v.IsValid(); v = glueOperand(v.Node) {
-					r.targets = append(r.targets, v.Node)
-				}
-			}
 		case !slices.Contains(r.nodes, v.Node):
 			r.values = append(r.values, v)
 		}
@@ -106,7 +119,7 @@ func (r *Rewriter) addChain(v runtime.SDValue, budget *int) {
 	n := v.Node
 	switch {
 	case slices.Contains(r.nodes, n) || slices.Contains(r.chains, v):
-	case n.Opcode == runtime.TokenFactor && len(r.targets) > 0 && len(n.Operands) <= *budget:
+	case n.Opcode == runtime.TokenFactor && len(r.targets) > 0 && 0 < len(n.Operands) && len(n.Operands) <= *budget:
 		*budget -= len(n.Operands)
 		for i := range n.Operands {
 			r.addChain(n.Operand(i), budget)
@@ -135,6 +148,12 @@ func (r *Rewriter) CopyIn(reg runtime.Reg, v runtime.SDValue) {
 // Ordered adds an inner instruction that accesses memory or has an effect, and
 // returns its first result.
 func (r *Rewriter) Ordered(op runtime.Opcode, types []runtime.MVT, operands ...runtime.SDValue) runtime.SDValue {
+	// Nothing can come between the copies that are glued to the last instruction and it, so go before them.
+	for v := r.glue; v.IsValid() && v.Node.Opcode == runtime.CopyToReg; v = glueOperand(v.Node) {
+		if i := slices.Index(r.chains, v.Chain()); i >= 0 {
+			r.chains[i] = v.Node.Operand(0)
+		}
+	}
 	r.values = append(r.values[:0], operands...)
 	return r.instruction(op, types, runtime.SDValue{}, false).Value()
 }
@@ -177,7 +196,7 @@ func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNod
 func (r *Rewriter) Forward(v runtime.SDValue) *runtime.SDNode {
 	r.values = append(r.values[:0], v)
 	r.replace(r.glue)
-	return v.Node
+	return cmp.Or(v.Node, r.nodes[0]) // If there is no value, Select says so.
 }
 
 // instruction makes a node whose values are in r.values.

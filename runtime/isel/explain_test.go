@@ -1,0 +1,80 @@
+package isel_test
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tdgo/tdgo/internal/dagtext"
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+// explainSub explains (sub a b) with patterns whose demands hold as given.
+func explainSub(holding ...int) (isel.Explanation, error) {
+	table := isel.PatternTable{
+		Demands: []isel.Demand{
+			{Text: "it is not wide"}, {Text: "it is not small"},
+			{Text: "it applies only with A", Condition: "with A"}, {Text: "it applies only with B", Condition: "with B"},
+		},
+		Patterns: []isel.PatternEntry{
+			{Root: runtime.Add, At: "t.td:1", Pattern: "other"},
+			{Root: runtime.Sub, At: "t.td:2", Pattern: "first", Demands: "\x01"},
+			{Root: runtime.Sub, At: "t.td:3", Pattern: "second", Demands: "\x02\x00\x03"},
+			{Root: runtime.Sub, At: "t.td:4", Pattern: "third", Demands: "\x03\x00"},
+			{Root: runtime.Sub, At: "t.td:5", Pattern: "fourth", Demands: "\x02\x03\x01"},
+		},
+	}
+	dag := runtime.NewDAG(nil)
+	n := dagtext.Build(dag, "(sub a b)")[0].Node
+	explain := func(n *runtime.SDNode) isel.Explanation {
+		return table.Explain(dag, n, func(demand int, _ *runtime.SDNode, _ []runtime.SDValue) bool {
+			return slices.Contains(holding, demand)
+		})
+	}
+	return explain(n), isel.AddMisses(dag.SelectWith(func(*runtime.SDNode) *runtime.SDNode { return nil }), explain)
+}
+
+func TestExplanationEndsAtTheWinner(t *testing.T) {
+	e, _ := explainSub(0, 3)
+	const want = `t5: i32 = sub i32 t2, i32 t4
+  t.td:2: first: it is not small
+  t.td:3: second: would match with A
+  t.td:4: third: matches
+`
+	if e.String() != want || e.Winner().Pattern != "third" {
+		t.Errorf("got:\n%s\nwant:\n%s", e, want)
+	}
+	if e, _ = explainSub(); e.Winner() != nil || !strings.HasSuffix(e.String(), "fourth: it is not small\n  nothing matches\n") {
+		t.Errorf("got:\n%s", e)
+	}
+}
+
+func TestNearestMisses(t *testing.T) {
+	for _, c := range []struct {
+		holding []int
+		want    []string
+	}{
+		{[]int{0}, []string{"t.td:4: third: would match with B", "t.td:3: second: would match with A and with B"}},
+		{[]int{2, 3}, []string{"t.td:5: fourth: it is not small", "t.td:3: second: it is not wide", "t.td:4: third: it is not wide"}},
+	} {
+		_, err := explainSub(c.holding...)
+		if failure, _ := errors.AsType[*runtime.CannotSelectError](err); failure == nil || !slices.Equal(failure.Misses, c.want) {
+			t.Errorf("got %v, want the misses %q", err, c.want)
+		}
+	}
+	if err := isel.AddMisses(io.EOF, nil); !errors.Is(err, io.EOF) {
+		t.Errorf("another error becomes %v", err)
+	}
+}
+
+func TestExplainingWhatIsNotToBeSelected(t *testing.T) {
+	table, dag := isel.PatternTable{Patterns: make([]isel.PatternEntry, 1)}, runtime.NewDAG(nil)
+	for _, e := range []isel.Explanation{table.Explain(nil, nil, nil), table.Explain(dag, nil, nil), table.Explain(dag, dag.Entry().Node, nil)} {
+		if len(e.Attempts) > 0 {
+			t.Errorf("got %s", e)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+include "../Base.td"
+include "Properties.td"
+include "Memory.td"
+include "Operands.td"
+include "Types.td"
+include "Code.td"
+include "GoCode.td"
