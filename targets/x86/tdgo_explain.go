@@ -1395,201 +1395,203 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		return op1.Node.Imm == -1
 	case 311:
+		return tdisel.NumValueResults(n) == 1
+	case 312:
 		var ok bool
 		outputs[40], outputs[41], outputs[42], outputs[43], ok = s.SelectSum(n.Value())
 		return ok
-	case 312:
+	case 313:
 		var ok bool
 		outputs[44], outputs[45], outputs[46], outputs[47], ok = s.SelectSum(n.Value())
 		return ok
-	case 313:
+	case 314:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 2147483648
-	case 314:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
 	case 315:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
 	case 316:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
 	case 317:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+	case 318:
 		var ok bool
 		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.SelectSum(n.Value())
 		return ok
-	case 318:
+	case 319:
 		var ok bool
 		outputs[52], outputs[53], outputs[54], outputs[55], ok = s.SelectSum(n.Value())
 		return ok
-	case 319:
-		op1 := n.Operands[1]
-		return s.Predicate_high_bit(op1.Node)
 	case 320:
 		op1 := n.Operands[1]
-		return s.Predicate_but_high_bit(op1.Node)
+		return s.Predicate_high_bit(op1.Node)
 	case 321:
 		op1 := n.Operands[1]
-		return s.Predicate_high_uimm32(op1.Node)
+		return s.Predicate_but_high_bit(op1.Node)
 	case 322:
 		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.TargetGlobalAddress
+		return s.Predicate_high_uimm32(op1.Node)
 	case 323:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.TargetGlobalAddress
+	case 324:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return s.Predicate_reversed(op1_2.Node)
-	case 324:
-		op0 := n.Operands[0]
-		op0_2 := op0.Node.Operands[2]
-		return s.Predicate_reversed(op0_2.Node)
 	case 325:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetOEQ
+		return s.Predicate_reversed(op0_2.Node)
 	case 326:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetUNE
+		return op0_2.Node.CondCode() == tdrt.SetOEQ
 	case 327:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetOEQ
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetUNE
 	case 328:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetUNE
+		return op1_2.Node.CondCode() == tdrt.SetOEQ
 	case 329:
-		return n.Imm == 0
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetUNE
 	case 330:
-		return s.Predicate_negative32(n)
+		return n.Imm == 0
 	case 331:
-		return s.Predicate_uimm32(n)
+		return s.Predicate_negative32(n)
 	case 332:
+		return s.Predicate_uimm32(n)
+	case 333:
 		op0 := n.Operands[0]
 		return s.Predicate_written32(op0.Node)
-	case 333:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.BasicBlock
 	case 334:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I8
+		return op1.Node.Opcode == tdrt.BasicBlock
 	case 335:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I16
+		return op1.Node.ValueType() == tdrt.I8
 	case 336:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I32
+		return op1.Node.ValueType() == tdrt.I16
 	case 337:
-		op2 := n.Operands[2]
-		return s.Predicate_reversed(op2.Node)
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I32
 	case 338:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetOEQ
+		return s.Predicate_reversed(op2.Node)
 	case 339:
 		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetUNE
+		return op2.Node.CondCode() == tdrt.SetOEQ
 	case 340:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.ValueType
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetUNE
 	case 341:
 		op1 := n.Operands[1]
-		return op1.Type == tdrt.Other
+		return op1.Node.Opcode == tdrt.ValueType
 	case 342:
 		op1 := n.Operands[1]
-		return op1.Node.ValueType() == tdrt.I64
+		return op1.Type == tdrt.Other
 	case 343:
-		return n.Type == tdrt.F32
+		op1 := n.Operands[1]
+		return op1.Node.ValueType() == tdrt.I64
 	case 344:
+		return n.Type == tdrt.F32
+	case 345:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FNeg
-	case 345:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.FNeg
 	case 346:
 		op2 := n.Operands[2]
-		op2_0 := op2.Node.Operands[0]
-		return op2_0.Node.Opcode == tdrt.Load
+		return op2.Node.Opcode == tdrt.FNeg
 	case 347:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
-		return op2_0.Node.Mem.Ext == tdrt.NoExt
+		return op2_0.Node.Opcode == tdrt.Load
 	case 348:
+		op2 := n.Operands[2]
+		op2_0 := op2.Node.Operands[0]
+		return op2_0.Node.Mem.Ext == tdrt.NoExt
+	case 349:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		return op2_0_1.Type == tdrt.I64
-	case 349:
-		return s.Condition_HasFMA()
 	case 350:
+		return s.Condition_HasFMA()
+	case 351:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		var ok bool
 		outputs[56], outputs[57], outputs[58], outputs[59], ok = s.SelectAddress(op2_0_1)
 		return ok
-	case 351:
+	case 352:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node)
-	case 352:
-		return n.Type == tdrt.F64
 	case 353:
+		return n.Type == tdrt.F64
+	case 354:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.FNeg
-	case 354:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.Load
 	case 355:
 		op2 := n.Operands[2]
-		return op2.Node.Mem.Ext == tdrt.NoExt
+		return op2.Node.Opcode == tdrt.Load
 	case 356:
+		op2 := n.Operands[2]
+		return op2.Node.Mem.Ext == tdrt.NoExt
+	case 357:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		return op2_1.Type == tdrt.I64
-	case 357:
+	case 358:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		var ok bool
 		outputs[60], outputs[61], outputs[62], outputs[63], ok = s.SelectAddress(op2_1)
 		return ok
-	case 358:
+	case 359:
 		op2 := n.Operands[2]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2.Node)
-	case 359:
-		return s.Condition_HasSSE41()
 	case 360:
+		return s.Condition_HasSSE41()
+	case 361:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.ConstantFP
-	case 361:
+	case 362:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOLT
-	case 362:
+	case 363:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op2 == op0_1
-	case 363:
+	case 364:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOGT
-	case 364:
+	case 365:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op2 == op0_0
-	case 365:
-		op0 := n.Operands[0]
-		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetUGE
 	case 366:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetULE
+		return op0_2.Node.CondCode() == tdrt.SetUGE
 	case 367:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return op0_2.Node.CondCode() == tdrt.SetULE
+	case 368:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.ConstantFP
-	case 368:
+	case 369:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FAbs
-	case 369:
+	case 370:
 		return s.Predicate_positive_zero(n)
 	}
 	return false
@@ -1909,6 +1911,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 is not fpimm"},
 		{Text: "operand 1 of operand 0 is not fpimm"},
 		{Text: "operand 1 is not -1"},
+		{Text: "the node does not have 1 results"},
 		{Text: "the node does not satisfy sum32"},
 		{Text: "the node does not satisfy sum64"},
 		{Text: "operand 1 is not 2147483648"},
@@ -2826,40 +2829,40 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR32:$a) => (NEG32r GR32:$a)", Demands: "&\x88\x02\x89\x02"},
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR64:$a, -1) => (NOT64r GR64:$a)", Demands: "2k\xb6\x02"},
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR64:$a) => (NEG64r GR64:$a)", Demands: "2\x88\x02\x89\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb8\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb8\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb8\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb8\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:93", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xb9\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xba\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xbb\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xbc\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xbd\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xbd\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xbd\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xbd\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xbe\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xbe\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xbe\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xbe\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:93", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xba\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xbb\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xbc\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xbd\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "cPklm"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "cqklm"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "crklm"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "ceklm"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01k\xba\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xba\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xbb\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01k\xbb\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xbb\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xbc\x02"},
 		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:106", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xbf\x02"},
-		{Root: tdrt.Xor, At: "X86Bits.td:107", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xbf\x02"},
-		{Root: tdrt.And, At: "X86Bits.td:108", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xa6\x01\xc0\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:106", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xc0\x02"},
+		{Root: tdrt.Xor, At: "X86Bits.td:107", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xc0\x02"},
+		{Root: tdrt.And, At: "X86Bits.td:108", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xa6\x01\xc1\x02"},
 		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
 		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
 		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
@@ -2869,7 +2872,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)", Demands: "2\xa6\x01\x02."},
 		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))", Demands: "2\xa6\x01\x02."},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "ce\xa6\x01m\xa7\x01"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:95", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xa6\x01\xc1\x02"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:95", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xa6\x01\xc2\x02"},
 		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
 		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
@@ -2900,7 +2903,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Call, At: "X86Control.td:50", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xc2\x02\x0f"},
+		{Root: tdrt.Call, At: "X86Control.td:50", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xc3\x02\x0f"},
 		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
 		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
 		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
@@ -2932,75 +2935,75 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xb4\x01\xc3\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xb4\x01\xc4\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xb4\x01\xc4\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xb4\x01\xc5\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xb4\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xb4\x01\xc3\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xb4\x01\xc4\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xb4\x01\xc4\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xb4\x01\xc5\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xb3\x01JK\xbf\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xbf\x01\xc3\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xbf\x01\xc4\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xbf\x01\xc4\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xbf\x01\xc5\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xbf\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xbf\x01\xc3\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xbf\x01\xc4\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc7\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc8\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc7\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc8\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc7\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc7\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xbf\x01"},
-		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xc9\x02&"},
-		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xc9\x022"},
-		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xca\x02"},
-		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xcb\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xcc\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xbf\x01\xc4\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc8\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc9\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc8\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc9\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc9\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc9\x02K\xbf\x01"},
+		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xca\x02&"},
+		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xca\x022"},
+		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xcb\x02"},
+		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xcc\x02"},
+		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xcd\x02"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR32:$b, GR8:$n) => (SHLX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR64:$b, GR8:$n) => (SHLX64rrr GR64:$b, GR8:$n)", Demands: "2\x02."},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR32:$b, GR8:$n) => (SHRX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
@@ -3077,7 +3080,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.BSwap, At: "X86Bits.td:123", Pattern: "(bswap GR16:$a) => (ROL16ri GR16:$a, 8)", Demands: "\xca\x01"},
 		{Root: tdrt.BSwap, At: "X86Bits.td:124", Pattern: "(bswap GR32:$a) => (BSWAP32r GR32:$a)", Demands: "&"},
 		{Root: tdrt.BSwap, At: "X86Bits.td:125", Pattern: "(bswap GR64:$a) => (BSWAP64r GR64:$a)", Demands: "2"},
-		{Root: tdrt.Br, At: "X86Control.td:46", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xcd\x02"},
+		{Root: tdrt.Br, At: "X86Control.td:46", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xce\x02"},
 		{Root: tdrt.BrInd, At: "X86Control.td:47", Pattern: "(brind GR64:$b) => (JMP64r GR64:$b)", Demands: "\x0f"},
 		{Root: tdrt.BrTable, At: "X86Control.td:49", Pattern: "(br_table GR64:$index) => (JMP_TABLE GR64:$index)", Demands: "\x0f"},
 		{Root: tdrt.Call, At: "X86Control.td:51", Pattern: "(call GR64:$callee) => (CALL64r GR64:$callee)", Demands: "\x0f"},
@@ -3127,17 +3130,17 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (EXTRACT_SUBREG (MOVZX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (EXTRACT_SUBREG (MOVSX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "&P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xce\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xcf\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "2P"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (SUBREG_TO_REG 0, (MOVZX32rr8 GR8:$b), sub_32bit)", Demands: "2P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xce\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xcf\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "&q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\xcf\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\xd0\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "2q"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR16:$b) => (SUBREG_TO_REG 0, (MOVZX32rr16 GR16:$b), sub_32bit)", Demands: "2q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\xcf\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\xd0\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR32:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR32:$b, sub_32bit)", Demands: "2r"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\xd0\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\xd1\x02"},
 		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)", Demands: "c"},
 		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)", Demands: "\xca\x01"},
 		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)", Demands: "&"},
@@ -3153,11 +3156,11 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "cqm"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "crm"},
 		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "cem"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xb4\x01\xd1\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xb4\x01\xd1\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xbf\x01\xd1\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xbf\x01\xd1\x02"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01\xce\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xb4\x01\xd2\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xb4\x01\xd2\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xbf\x01\xd2\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xbf\x01\xd2\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01\xcf\x02"},
 		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)", Demands: "\xca\x01"},
 		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))", Demands: "\xca\x01"},
 		{Root: tdrt.SDiv, At: "X86Arithmetic.td:150", Pattern: "(sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)", Demands: "\xca\x01"},
@@ -3172,363 +3175,363 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Abs, At: "X86Conditions.td:138", Pattern: "(abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))", Demands: "2"},
 		{Root: tdrt.UDiv, At: "X86Bits.td:72, X86Bits.td:69", Pattern: "(udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
 		{Root: tdrt.SDiv, At: "X86Bits.td:73, X86Bits.td:69", Pattern: "(sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd2\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd2\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd4\x02\xd0\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd4\x02\xd0\x02\xd5\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd4\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd4\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
 		{Root: tdrt.URem, At: "X86Bits.td:72, X86Bits.td:70", Pattern: "(urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
 		{Root: tdrt.SRem, At: "X86Bits.td:73, X86Bits.td:70", Pattern: "(srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd2\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd2\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd4\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd4\x02\xbf\x01"},
 		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xb4\x01"},
 		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xb4\x01"},
 		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xbf\x01"},
 		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd4\x02\xd0\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd4\x02\xd6\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd4\x02\xd0\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd4\x02\xd0\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd4\x02\xd6\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd4\x02\xd0\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd4\x02\xd6\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd4\x02\xd0\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd4\x02\xd0\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd4\x02\xd6\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd4\x02\xd6\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd4\x02\xd6\x02\xd5\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd4\x02\xd6\x02\xd5\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd4\x02\xd6\x02\xd5\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xb4\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xb4\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xbf\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xd8\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xd8\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xe1\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xe1\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xd8\x02:;<\xd9\x02\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xd8\x02:;<\xd9\x02\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02'()\xe1\x02\xd9\x02\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02'()\xe1\x02\xd9\x02\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xd8\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xd8\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xe1\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xe1\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\xd7\x02OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\xe0\x02OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02:;<\xd9\x02\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02:;<\xd9\x02\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xd8\x02:;<\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xd8\x02:;<\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02'()\xd9\x02\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02'()\xd9\x02\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02'()\xe1\x02\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02'()\xe1\x02\xdd\x02/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\xd7\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\xe0\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\xd7\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\xe0\x02'()\xbf\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\xe0\x02'\xd1\x01()\xb4\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\xd7\x02'\xd2\x01()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\xd7\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\xd7\x02'e()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\xe0\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\xe0\x02'e()\xb4\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\xe0\x02'\xd1\x01()\xbf\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\xd7\x02'\xd2\x01()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\xd7\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\xd7\x02'e()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\xe0\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\xe0\x02'e()\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\xd7\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\xd7\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\xd7\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\xd7\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\xe0\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\xe0\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\xe0\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\xe0\x02'()\xe7\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\xd7\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\xd7\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\xd7\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\xd7\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\xe0\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\xe0\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\xe0\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\xe0\x02'()\xe7\x02\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02\xe2\x02\xe3\x02\xe4\x02\xdd\x02\xe5\x02\xe6\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd7\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe0\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02:;<\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02:;<\xdd\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd7\x02'()\xdd\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe0\x02'()\xdd\x02/0"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\xd7\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\xe0\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\xd7\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\xe0\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xd8\x02\xcd\x01\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xd8\x02\xcd\x01\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xe1\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xe1\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xd7\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xe0\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xd7\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xe0\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xd7\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xe0\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xd7\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xe0\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xd7\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xe0\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xe9\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xeb\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xed\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xee\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xeb\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xe9\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xee\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xed\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xe9\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xeb\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xed\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xee\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xeb\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xe9\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xee\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02OP\xb6\x01\xed\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xe9\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xeb\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xed\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xee\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xeb\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xe9\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xee\x02\xb4\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xed\x02\xb4\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xe9\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xeb\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xed\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xee\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xeb\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xe9\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xee\x02\xbf\x01\xae\x02\xec\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02OP\xbe\x01\xed\x02\xbf\x01\xab\x02\xea\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xd7\x02OPRjYn"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xe0\x02OPRjYn"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xd8\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xd8\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xd8\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xd8\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe1\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe1\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xe1\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xe1\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xd7\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xe0\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xd7\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xe0\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xd7\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xe0\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xd7\x02OP\xb6\x01\xb5\x02Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xe0\x02OP\xbe\x01\xb5\x02Y\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xd8\x02\xcd\x01\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xd8\x02\xcd\x01\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xe1\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xe1\x02\xdd\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd7\x02\xf0\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe0\x02\xf0\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd7\x02\xf0\x02\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe0\x02\xf0\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xef\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xd9\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xd8\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xd8\x02\xdd\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xe1\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xe1\x02\xdd\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xd7\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xe0\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xd7\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xe0\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xd7\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xe0\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xd7\x02OPRY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xe0\x02OPRY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd7\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xd7\x02OP\xb6\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe0\x02OP\xb6\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe0\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd7\x02OP\xbe\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xe0\x02OP\xbe\x01Y\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe0\x02OP\xb6\x01Y\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd7\x02OP\xbe\x01Y\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\xd7\x02OP\xb6\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\xe0\x02OP\xbe\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd7\x02OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd7\x02OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe0\x02OP\xbe\x01\xc5\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe0\x02OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe0\x02OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01\xc5\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd7\x02OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xcd\x01\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xcd\x01\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xe8\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xe8\x02\xdd\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\xd7\x02\xb4\x01\xf1\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\xe0\x02\xb4\x01\xf1\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\xd7\x02\xbf\x01\xf1\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\xe0\x02\xbf\x01\xf1\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\xd7\x02r\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\xe0\x02e\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\xd7\x02r\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\xe0\x02e\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\xe0\x02\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\xd7\x02\xd2\x01\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\xd7\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\xd7\x02e\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\xe0\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\xe0\x02e\xb4\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\xe0\x02\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\xd7\x02\xd2\x01\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\xd7\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\xd7\x02e\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\xe0\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\xe0\x02e\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\xd7\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\xd7\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\xd7\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\xd7\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\xe0\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\xe0\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\xe0\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\xe0\x02\xe7\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\xd7\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\xd7\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\xd7\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\xd7\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\xe0\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\xe0\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\xe0\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\xe0\x02\xe7\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd7\x02\xdd\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe0\x02\xdd\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xd7\x02P"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xe0\x02P"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd7\x02\xd0\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe0\x02\xce\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd7\x02\xd0\x01\xbf\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe0\x02\xce\x01\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd7\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe0\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd7\x02\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe0\x02\xbf\x01"},
-		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD132SDrrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (PooledBits 4751297606875873280))", Demands: "\xe0\x02e\xdd\x02"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe0\x02e\xb4\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe0\x02e\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe2\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe2\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02:;<\xda\x02\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02:;<\xda\x02\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xe2\x02\xda\x02\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xe2\x02\xda\x02\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe2\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe2\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02:;<\xda\x02\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02:;<\xda\x02\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02:;<\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02:;<\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xda\x02\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xda\x02\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xe2\x02\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xe2\x02\xde\x02/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\xe1\x02'\xd1\x01()\xb4\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\xd8\x02'\xd2\x01()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\xd8\x02'r()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\xd8\x02'e()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\xe1\x02'r()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\xe1\x02'e()\xb4\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\xe1\x02'\xd1\x01()\xbf\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\xd8\x02'\xd2\x01()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\xd8\x02'r()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\xd8\x02'e()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\xe1\x02'r()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\xe1\x02'e()\xbf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02:;<\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02:;<\xde\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xde\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xde\x02/0"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\xd8\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\xe1\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\xd8\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\xe1\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xcd\x01\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xcd\x01\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xe2\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xe2\x02\xda\x02\xde\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xd8\x02dP8\xa9\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xe1\x02dP8\xa9\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xd8\x02OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xe1\x02OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xd8\x02OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xe1\x02OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xd8\x02OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xe1\x02OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xd8\x02OPR8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xe1\x02OPR8XY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xb4\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xb4\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xbf\x01\xae\x02\xed\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xbf\x01\xab\x02\xeb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xd8\x02OPRjYn"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xe1\x02OPRjYn"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xd9\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xd9\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe2\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe2\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xe2\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xe2\x02\xda\x02\xde\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xd8\x02OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xe1\x02OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xd8\x02OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xe1\x02OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xd8\x02OPbjY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xe1\x02OPbjY"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01\xb5\x02Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01\xb5\x02Y\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xcd\x01\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xcd\x01\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xe2\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xe2\x02\xde\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xf1\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xf1\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xf1\x02\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xf1\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xf0\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xda\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xd9\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xd9\x02\xde\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xe2\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xe2\x02\xde\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xd8\x02OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xe1\x02OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xd8\x02OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xe1\x02OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xd8\x02OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xe1\x02OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xd8\x02OPRY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xe1\x02OPRY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xd8\x02OP\xb6\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe1\x02OP\xb6\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd8\x02OP\xbe\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xe1\x02OP\xbe\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe1\x02OP\xb6\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd8\x02OP\xbe\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01\xc6\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01\xc7\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc6\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc7\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xde\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\xd8\x02\xb4\x01\xf2\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\xe1\x02\xb4\x01\xf2\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\xd8\x02\xbf\x01\xf2\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\xe1\x02\xbf\x01\xf2\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\xd8\x02r\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\xe1\x02e\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\xd8\x02r\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\xe1\x02e\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\xe1\x02\xd1\x01\xb4\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\xd8\x02\xd2\x01\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\xd8\x02r\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\xd8\x02e\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\xe1\x02r\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\xe1\x02e\xb4\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\xe1\x02\xd1\x01\xbf\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\xd8\x02\xd2\x01\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\xd8\x02r\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\xd8\x02e\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\xe1\x02r\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\xe1\x02e\xbf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xde\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xde\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xd8\x02P"},
+		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xe1\x02P"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd8\x02\xd0\x01\xb4\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe1\x02\xce\x01\xb4\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd8\x02\xd0\x01\xbf\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe1\x02\xce\x01\xbf\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02\xb4\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02\xb4\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd8\x02\xbf\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe1\x02\xbf\x01"},
+		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD132SDrrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (PooledBits 4751297606875873280))", Demands: "\xe1\x02e\xde\x02"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe1\x02e\xb4\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe1\x02e\xbf\x01"},
 		{Root: tdrt.Undef, At: "built in", Pattern: "undef => (IMPLICIT_DEF)", Demands: ""},
 	},
 }

@@ -8755,10 +8755,12 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
@@ -8822,10 +8824,12 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
@@ -8853,10 +8857,12 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, SHL8rr, op0, op1_0)
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
@@ -8879,10 +8885,12 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, SHL16rr, op0, op1_0)
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
@@ -9278,10 +9286,12 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 			// X86Arithmetic.td:136: (mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)
@@ -9331,10 +9341,12 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Arithmetic.td:136: (mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)
@@ -9343,16 +9355,20 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 		// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, IMUL32rr, op0, op1)
 	case tdrt.I8:
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			}
 		}
 	case tdrt.I16:
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			}
 		}
 	}
 	return nil
@@ -10310,10 +10326,12 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			}
 		}
 		// X86Arithmetic.td:89: (add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r8, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -10343,10 +10361,12 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			}
 		}
 		// X86Arithmetic.td:89: (add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r16, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -10484,10 +10504,12 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			}
 		}
 		// X86Arithmetic.td:89: (add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)
 		return s.DAG.Morph(n, LEA32r, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0))
@@ -10625,10 +10647,12 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == 2147483648 {
 			// X86Arithmetic.td:93: (add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)

@@ -229,10 +229,12 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)
@@ -266,10 +268,12 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)
@@ -386,10 +390,12 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)
@@ -506,10 +512,12 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-			// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_simm32(op1.Node) {
