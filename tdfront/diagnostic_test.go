@@ -144,3 +144,11 @@ func TestWarningsAreNoError(t *testing.T) {
 		t.Errorf("got %v", diagnostics)
 	}
 }
+
+func TestMistakesComeInTheOrderOfTheSource(t *testing.T) {
+	var columns []int
+	for _, d := range mistakes(t, source("def A { int x = !add(1); int y = !foo(1); int z = none; int w = ; } @")) {
+		columns = append(columns, d.Pos.Column())
+	}
+	wantText(t, columns, "[17 34 51 65 69]")
+}

@@ -142,7 +142,8 @@ func (f *finder) read(p place) ([]byte, error) {
 	return buffer.Bytes(), nil
 }
 
-// hint suggests a file that exists and whose name is close to name.
+// hint suggests a file that exists and whose name is close to name,
+// or else one of the same name in another folder of the fallback.
 func (f *finder) hint(name string, folders []place) string {
 	var candidates []string
 	for _, folder := range folders {
@@ -153,7 +154,17 @@ func (f *finder) hint(name string, folders []place) string {
 	if best, ok := suggest.Closest(name, slices.Values(candidates)); ok {
 		return fmt.Sprintf("; did you mean %q?", best)
 	}
-	return ""
+	hint := ""
+	if f.Fallback != nil { // what cannot be walked suggests nothing
+		_ = fs.WalkDir(f.Fallback, ".", func(candidate string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && strings.EqualFold(entry.Name(), path.Base(name)) {
+				hint = fmt.Sprintf("; did you mean %q?", candidate)
+				return fs.SkipAll
+			}
+			return err
+		})
+	}
+	return hint
 }
 
 // respell replaces each part of a path by the closest that exists.
@@ -165,9 +176,11 @@ func (f *finder) respell(name string, folder place) (string, bool) {
 		}
 		dir := f.join(folder, strings.Join(append(parts[:i:i], "."), "/"))
 		entries, _ := fs.ReadDir(f.system(dir.origin), dir.path) // what cannot be listed suggests nothing
-		names := make([]string, len(entries))
-		for j, entry := range entries {
-			names[j] = entry.Name()
+		var names []string
+		for _, entry := range entries {
+			if i < len(parts)-1 || !entry.IsDir() {
+				names = append(names, entry.Name())
+			}
 		}
 		if !slices.Contains(names, part) {
 			var ok bool

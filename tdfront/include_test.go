@@ -81,6 +81,7 @@ func TestMissingFiles(t *testing.T) {
 		`include "llvm/Target/Targets.td" def X : Register;`: `t.td:1:9: error: cannot find "llvm/Target/Targets.td"; did you mean "llvm/Target/Target.td"?`,
 		`include "llvm/target/Target.td"`:                    `did you mean "llvm/Target/Target.td"?`,
 		`include "llvm\\Target\\Target.td"`:                  `did you mean "llvm/Target/Target.td"?`,
+		`include "Target.td"`:                                `did you mean "llvm/Target/Target.td"?`,
 		`include "Regs"`:                                     `cannot find "Regs"`,
 		`include "Reg.td"`:                                   `did you mean "Regs.td"?`,
 		`include "llvm"`:                                     `cannot read "llvm": it is a folder`,
@@ -140,5 +141,17 @@ func TestPastedCharacters(t *testing.T) {
 		"#define A\u00A0\n":             "1:10: error: unexpected character U+00A0",
 	} {
 		wantOne(t, mistakes(t, files{"t.td": text, "none.td": ""}.options()), want)
+	}
+}
+
+func TestFileReadTwice(t *testing.T) {
+	for definition, note := range map[string]string{
+		"def A; def B;":                     "inner.td:1:5: note: def A is already defined",
+		"class C { int n; } def A : C;":     "inner.td:1:7: note: class C is already defined",
+		"defvar v = 1; def A;":              "inner.td:1:8: note: v is already defined",
+		"multiclass M { def a; } defm A:M;": "inner.td:1:12: note: multiclass M is already defined",
+	} {
+		got := mistakes(t, files{"t.td": "include \"x.td\"\ninclude \"x.td\"", "x.td": `include "inner.td"`, "inner.td": definition}.options())
+		wantText(t, got, "t.td:2:9: error: x.td is read twice\n"+note+"\nt.td:1:9: note: it was first included here")
 	}
 }

@@ -105,6 +105,7 @@ string v = !substr("hello", 1, 3) # !substr("hello", 5) # !substr("hello", 3, 99
 list<int> v = [!find("abcb", "b"), !find("abcb", "b", 2), !find("a", "z")] => [1, 3, -1]
 string v = !toupper("é-aZ") # !tolower("É-aZ") => "é-AZÉ-az"
 list<bit> v = [!match("abc", "^a[[:alpha:]]+$"), !match("abc", "b|z"), !match("abc", "^b")] => [1, 1, 0]
+list<bit> v = [!match("a1", "a\\d"), !match("ad", "a\\d"), !match("ab", "a\\."), !match("\\", "^[\\.]$"), !match("]", "[]\\]")] => [0, 1, 0, 1, 1]
 string v = !repr([(op 1:$a)]) => "[(op 1:$a)]"
 list<int> v = [!size("abc"), !size([1]), !size((op 1, 2)), !empty(""), !empty((op)), !empty([1])] => [3, 1, 2, 1, 1, 0]
 int v = !head([4, 5]) => 4

@@ -43,7 +43,7 @@ func (e *Evaluator) refuseDuplicate(r, earlier *value.Record) {
 	for _, pos := range earlier.Sites.Positions() {
 		d = d.WithNote(pos, "by way of this defm")
 	}
-	e.failWith(d)
+	e.failDuplicate(d)
 }
 
 // finish resolves the references among r's own fields, and all names for good.
@@ -91,7 +91,13 @@ func (e *Evaluator) needConcrete(r *value.Record) {
 		if cause := e.cause(r.Values[i]); !slices.ContainsFunc(causes, func(old value.Value) bool { return e.Store.Equal(old, cause) }) && len(causes) < MaxErrors {
 			causes = append(causes, cause)
 			name := r.Layout.Fields()[i].Name
-			e.report(e.unresolved(r.History.LastSet(name), "field "+e.Store.SymbolName(name), r.Values[i]))
+			pos, what := r.History.LastSet(name), "field "+e.Store.SymbolName(name)
+			if n := e.Store.Node(cause); n.Kind == value.KindVar && r.Get(n.Symbol()).IsOpen() {
+				e.report(syntax.Errorf(pos, "%s cannot be evaluated: %s depends on itself; a field means its final value, not an earlier one",
+					what, e.Store.SymbolName(n.Symbol())))
+			} else {
+				e.report(e.unresolved(pos, what, r.Values[i]))
+			}
 		}
 	}
 	if stuck != nil {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -26,8 +27,11 @@ type (
 )
 
 type reporter struct {
-	at       syntax.Pos // what is being evaluated, for the error of a limit
-	frames   []frame
+	at           syntax.Pos // what is being evaluated, for the error of a limit
+	statementPos syntax.Pos
+	frames       []frame
+	// The parser is a statement ahead, so its diagnostics wait for their turn.
+	waiting  []syntax.Diagnostic
 	errors   int
 	reported map[occurrence]bool
 
@@ -119,6 +123,22 @@ func (e *Evaluator) failWith(d syntax.Diagnostic) {
 	panic(abandon{})
 }
 
+// failDuplicate reports a second definition. If that comes of reading a file
+// again, the rest of the file would fail too.
+func (e *Evaluator) failDuplicate(d syntax.Diagnostic) {
+	e.Store.Charge(1000)
+	again, first := e.Files.Repeat(e.statementPos)
+	if again == nil {
+		e.failWith(d)
+	}
+	twice := syntax.Errorf(cmp.Or(again.IncludedAt, again.Base), "%s is read twice", again.Name).WithNote(d.Pos, "%s", d.Message)
+	if first.IncludedAt != syntax.NoPos {
+		twice = twice.WithNote(first.IncludedAt, "it was first included here")
+	}
+	e.add(twice)
+	panic(halt{})
+}
+
 // report adds an error with its context, unless it has come up before.
 func (e *Evaluator) report(d syntax.Diagnostic) {
 	if d.Pos == syntax.NoPos {
@@ -155,9 +175,27 @@ func (e *Evaluator) origin() syntax.Pos {
 }
 
 func (e *Evaluator) add(d syntax.Diagnostic) {
+	e.admit(d.Pos)
+	e.keep(d)
+}
+
+// admit keeps the parser's diagnostics that come before pos.
+func (e *Evaluator) admit(pos syntax.Pos) {
+	for len(e.waiting) > 0 && e.waiting[0].Pos <= pos {
+		d := e.waiting[0]
+		e.waiting = e.waiting[1:]
+		e.keep(d)
+	}
+}
+
+// everywhere is after any position.
+const everywhere = ^syntax.NoPos
+
+func (e *Evaluator) keep(d syntax.Diagnostic) {
 	if d.Severity == syntax.Error {
 		if e.errors++; e.errors > MaxErrors {
 			e.Diagnostics = append(e.Diagnostics, syntax.Errorf(d.Pos, "stopping at the limit of %d errors", MaxErrors))
+			e.waiting = nil
 			panic(halt{})
 		}
 	}
@@ -257,8 +295,8 @@ func (e *Evaluator) failUnknown(pos syntax.Pos, what unknown, name string, candi
 	}
 	e.reported[use] = true
 	if i, seen := e.unknowns[message]; !seen {
-		e.unknowns[message] = len(e.Diagnostics)
 		e.add(e.withContext(syntax.Errorf(pos, "%s%s", message, suggest.Hint(name, candidates))))
+		e.unknowns[message] = len(e.Diagnostics) - 1
 	} else if len(e.Diagnostics[i].Notes) < mostNotes {
 		e.Diagnostics[i] = e.Diagnostics[i].WithNote(pos, "%s is also used here", name)
 	}

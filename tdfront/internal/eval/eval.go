@@ -115,6 +115,7 @@ var ErrStopped = errors.New("evaluation stopped")
 // of the context. Lesser mistakes only add to the diagnostics.
 func (e *Evaluator) Run(root *syntax.File) (err error) {
 	defer func() {
+		e.Diagnostics, e.waiting = append(e.Diagnostics, e.waiting...), nil
 		switch r := recover().(type) {
 		case nil:
 		case value.Limit:
@@ -134,6 +135,7 @@ func (e *Evaluator) Run(root *syntax.File) (err error) {
 	parser := syntax.NewParser(root, e.Macros, parserHost{e})
 	for s := parser.Next(); s != nil; s = parser.Next() {
 		e.statement(s)
+		e.admit(everywhere)
 	}
 	if parser.Stopped() {
 		return ErrStopped
@@ -143,7 +145,11 @@ func (e *Evaluator) Run(root *syntax.File) (err error) {
 
 type parserHost struct{ e *Evaluator }
 
-func (h parserHost) Report(d syntax.Diagnostic) { h.e.add(d) }
+func (h parserHost) Report(d syntax.Diagnostic) {
+	if h.e.waiting = append(h.e.waiting, d); len(h.e.waiting) > MaxErrors {
+		h.e.admit(everywhere)
+	}
+}
 
 func (h parserHost) Include(name string, pos syntax.Pos) (*syntax.File, error) {
 	h.e.at = pos

@@ -161,7 +161,7 @@ func (e *Evaluator) pattern(source string, pos syntax.Pos) pattern {
 		return p
 	}
 	e.Store.Allocate(256 * len(source))
-	parsed, err := resyntax.Parse(source, resyntax.OneLine|resyntax.MatchNL)
+	parsed, err := resyntax.Parse(e.withGoEscapes(source, pos), resyntax.OneLine|resyntax.MatchNL)
 	if err == nil {
 		p.size = programSize(parsed)
 		if parts := parsed.Sub; parsed.Op == resyntax.OpConcat && parts[0].Op == resyntax.OpBeginText &&
@@ -177,6 +177,23 @@ func (e *Evaluator) pattern(source string, pos syntax.Pos) pattern {
 	}
 	e.patterns[source] = p
 	return p
+}
+
+// posixEscape matches a bracket expression, or a backslash and what it escapes.
+var posixEscape = regexp.MustCompile(`(?s)\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.`)
+
+// withGoEscapes respells backslashes. In POSIX one is plain within brackets,
+// and elsewhere only makes the next character plain.
+func (e *Evaluator) withGoEscapes(source string, pos syntax.Pos) string {
+	return posixEscape.ReplaceAllStringFunc(source, func(match string) string {
+		switch {
+		case match[0] == '[':
+			return strings.ReplaceAll(match, `\`, `\\`)
+		case '1' <= match[1] && match[1] <= '9':
+			e.fail(pos, "back-references such as %s are not supported in a regular expression", match)
+		}
+		return regexp.QuoteMeta(match[1:])
+	})
 }
 
 func programSize(re *resyntax.Regexp) int {

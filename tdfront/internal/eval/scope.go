@@ -192,8 +192,7 @@ func (e *Evaluator) defvar(s *syntax.DefvarStmt) bool {
 		_, exists = vars[name]
 	}
 	if exists || e.findField(e.record, name) >= 0 {
-		e.report(syntax.Errorf(s.Name.Pos(), "%s is already defined", name))
-		return true
+		e.failDuplicate(syntax.Errorf(s.Name.Pos(), "%s is already defined", name))
 	}
 	v := value.None
 	ok := e.try(func() { v = e.value(s.Value, value.NoType) })

@@ -36,7 +36,7 @@ func (e *Evaluator) block(list []syntax.Stmt) {
 }
 
 func (e *Evaluator) statement(s syntax.Stmt) {
-	e.at = s.Pos()
+	e.at, e.statementPos = s.Pos(), s.Pos()
 	e.Store.Charge(10)
 	e.try(func() {
 		switch s := s.(type) {
@@ -94,7 +94,7 @@ func (e *Evaluator) class(s *syntax.ClassStmt) {
 		e.Classes[name] = class
 	case len(class.Values) > 0 || len(class.Lineage.Parents) > 0 || len(class.Class.Params) > 0:
 		class.Broken, class.Partial = true, true // its users may mean either definition
-		e.failWith(syntax.Errorf(pos, "class %s is already defined", name).WithNote(class.Pos, "it was defined here"))
+		e.failDuplicate(syntax.Errorf(pos, "class %s is already defined", name).WithNote(class.Pos, "it was defined here"))
 	}
 	class.Pos = pos
 	e.record = class
@@ -205,7 +205,7 @@ func (e *Evaluator) defineMulticlass(s *syntax.MulticlassStmt) {
 	name, pos := s.Name.Name, s.Name.Pos()
 	if old := e.multiclasses[name]; old != nil {
 		old.broken, old.partial = true, true
-		e.failWith(syntax.Errorf(pos, "multiclass %s is already defined", name).WithNote(old.pos, "it was defined here"))
+		e.failDuplicate(syntax.Errorf(pos, "multiclass %s is already defined", name).WithNote(old.pos, "it was defined here"))
 	}
 	m := &multiclass{name: name, pos: pos}
 	m.Self = e.Store.ArgumentSymbol(name + "::NAME")
@@ -312,7 +312,7 @@ func (e *Evaluator) defset(s *syntax.DefsetStmt) {
 			e.fail(s.Type.Pos(), "the type of a defset must be a list")
 		}
 		if _, ok := e.global(name); ok {
-			e.fail(s.Name.Pos(), "%s is already defined", name)
+			e.failDuplicate(syntax.Errorf(s.Name.Pos(), "%s is already defined", name))
 		}
 	}) {
 		e.lostNames[name] = true
@@ -333,7 +333,7 @@ func (e *Evaluator) defset(s *syntax.DefsetStmt) {
 func (e *Evaluator) deftype(s *syntax.DeftypeStmt) {
 	name := s.Name.Name
 	if _, ok := e.aliases[name]; ok || e.Classes[name] != nil {
-		e.fail(s.Name.Pos(), "there is already a type called %s", name)
+		e.failDuplicate(syntax.Errorf(s.Name.Pos(), "there is already a type called %s", name))
 	}
 	if !e.try(func() {
 		t := e.typ(s.Type)

@@ -167,6 +167,9 @@ func (s *scanner) symbol(c byte) token {
 	switch {
 	case punctuation[c] != tokEOF:
 		return punctuation[c]
+	case c == '\'':
+		s.skipQuotation("'")
+		return s.bad("a string is written in double quotes")
 	case c == '$' || c == '!':
 		return s.bad("expected a name straight after %c", c)
 	}
@@ -330,6 +333,9 @@ func (s *scanner) quoted() token {
 		s.reportCharacter()
 		return tokBad
 	}
+	if i := strings.LastIndexByte(s.text[start:s.offset], ';'); i >= 0 {
+		s.offset = start + i // the string was most likely meant to end before it
+	}
 	if tok == tokBad {
 		return tok
 	}
@@ -362,16 +368,21 @@ func (s *scanner) foreignCharacter() (token, bool) {
 		return tokEOF, false
 	}
 	if strings.ContainsRune(curlyQuotes, r) {
-		// The quoted text and the closing quote are part of the same mistake.
-		rest := s.text[s.offset:]
-		if i := strings.IndexAny(rest, curlyQuotes+"\"\n"); i >= 0 && rest[i] != '\n' {
-			_, size := utf8.DecodeRuneInString(rest[i:])
-			s.offset += i + size
-		}
+		s.skipQuotation(curlyQuotes + `"`)
 		return tokBad, true
 	}
 	s.offset = s.runEnd(s.offset, func(c byte) bool { return c >= utf8.RuneSelf || isWordByte(c) })
 	return tokBad, true
+}
+
+// skipQuotation skips past the next of the quotes on this line, since what
+// follows a wrong opening quote is part of the same mistake.
+func (s *scanner) skipQuotation(quotes string) {
+	rest := s.text[s.offset:]
+	if i := strings.IndexAny(rest, quotes+"\n"); i >= 0 && rest[i] != '\n' {
+		_, size := utf8.DecodeRuneInString(rest[i:])
+		s.offset += i + size
+	}
 }
 
 // reportCharacter names the next character in an error, and skips it.

@@ -118,6 +118,19 @@ func (fs *FileSet) SameLine(a, b Pos) bool {
 	return !strings.Contains(file.Text[min(a, b)-file.Base:max(a, b)-file.Base], "\n")
 }
 
+// Repeat returns the outermost file around pos whose text was read before, and
+// that earlier reading. Both are nil if there is none.
+func (fs *FileSet) Repeat(pos Pos) (again, first *File) {
+	for i := fs.Index(pos); i >= 0; i = fs.Index(fs.files[i].IncludedAt) {
+		j := slices.IndexFunc(fs.files[:i], func(f *File) bool { return f.Text == fs.files[i].Text })
+		if j < 0 {
+			break
+		}
+		again, first = fs.files[i], fs.files[j]
+	}
+	return again, first
+}
+
 // decode obeys a byte-order mark, keeps any other bytes as they are, and
 // ends every line with \n.
 func decode(data []byte) (string, error) {

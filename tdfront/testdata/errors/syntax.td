@@ -49,5 +49,5 @@ let N = 1 in {
 /* ERROR include takes no # */#pragma once;
 def Between;
 /* ERROR expected a statement, found '}' */}
-def Last { string s = /* ERROR no closing quote */"open;
-}
+def Open { string s = /* ERROR no closing quote */"open; }
+def Single : Base</* ERROR a string is written in double quotes */'a'>;

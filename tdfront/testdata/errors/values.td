@@ -17,6 +17,7 @@ def Operators {
   defvar m = /* ERROR !find cannot start at -1 */!find("a", "a", -1);
   defvar n = /* ERROR !subst cannot replace the empty string */!subst("", "a", "b");
   defvar o = /* ERROR missing closing ) */!match("a", "(");
+  defvar back = /* ERROR back-references such as \1 are not supported */!match("aa", "(a)\\1");
   defvar p = /* ERROR same operator, not op and k */!con((op), (k));
   defvar q = /* ERROR which is no K */!getdagop<K>((op));
   defvar r = /* ERROR index 1 is out of range for a dag of 1 arguments */!getdagname((op 1), 1);
@@ -28,6 +29,7 @@ def Beyond { list<int> l = [1]; int /* ERROR index 1 is out of range for a list 
 def Open { int a; int /* ERROR field b cannot be evaluated: a has no value */b = !add(a, 1); }
 def Odd { int /* ERROR !not("a") is not defined for these operands */v = !not("a"); }
 def Cycle { int a; int b = a; let /* ERROR field a cannot be evaluated */a = !add(b, 1); }
+def Grows : K { let /* ERROR field N cannot be evaluated: N depends on itself */N = !add(N, 1); }
 def Own : K { int v = Own./* ERROR def Own cannot read its own field N through its name */N; }
 def UsesOpen { int v = Open.b; }
 
