@@ -48,3 +48,8 @@ let Predicates = [HasBMI2] in foreach w = LongWidths in {
   let AddedComplexity = 1 in
   def : Pat<(mulhu w.RC:$a, w.RC:$b), (!cast<Instruction>("MULX"#w.Bits#"rr") w.RC:$a, w.RC:$b)>;
 }
+
+// A run of low bits that no immediate can hold.
+def long_low_mask : ImmLeaf<i64, [{ return Imm > math.MaxUint32 && Imm < math.MaxInt64 && Imm&(Imm+1) == 0 }]>;
+let Predicates = [HasBMI2] in
+def : Pat<(and GR64:$a, long_low_mask:$i), (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))>;

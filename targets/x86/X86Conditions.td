@@ -59,6 +59,22 @@ multiclass Test<dag test, dag cc, dag flags, list<Choice> choices = IntChoices>
   def : Pat<(i8 test), (SETCC8r cc, flags)>;
 }
 
+// A move overwrites one arm. This is a select where that had better be the first,
+// which is made just for it, than the second, which would have to be copied.
+def select_over_first : PatFrag<(ops node:$c, node:$yes, node:$no), (select node:$c, node:$yes, node:$no), [{
+  isSpare := func(v runtime.SDValue) bool {
+    return v.Node.Opcode == runtime.Constant || v.Uses() == 1 && v.Node.Opcode != runtime.CopyFromReg
+  }
+  return isSpare(N.Operand(1)) && !isSpare(N.Operand(2))
+}]>;
+def Inverse : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, Imm^1) }]>;
+
+// The commonest tests get the most users.
+multiclass CommonTest<dag test, dag cc, dag flags> : Test<test, cc, flags, AllChoices> {
+  foreach c = IntChoices in
+  def : Pat<(select_over_first (i8 test), c.RC:$yes, c.RC:$no), (c.Move c.RC:$yes, c.RC:$no, (Inverse (i8 cc)), flags)>;
+}
+
 //
 // Tests of integers
 //
@@ -97,13 +113,13 @@ foreach w = AllWidths in {
   defvar a = (w.VT w.RC:$a);
   foreach s = w.RegOrImm in {
     defvar form = s.Suffix;
-    defm : Test<(setcc a, s.Match, cond:$cc), cc, (!cast<Instruction>("CMP"#w.Bits#"r"#form) a, s.Use), AllChoices>;
+    defm : CommonTest<(setcc a, s.Match, cond:$cc), cc, (!cast<Instruction>("CMP"#w.Bits#"r"#form) a, s.Use)>;
     defm : Test<(setcc w.Mem.Match, s.Match, cond:$cc), cc, (!cast<Instruction>("CMP"#w.Bits#"m"#form) addr:$p, s.Use)>;
 
     // Logic leaves the flags as a comparison of its result with zero would.
     defm : Test<(setcc (only_and a, s.Match), 0, cond:$cc), cc, (!cast<Instruction>("TEST"#w.Bits#"r"#form) a, s.Use)>;
   }
-  defm : Test<(setcc a, 0, cond:$cc), cc, (!cast<Instruction>("TEST"#w.Bits#"rr") a, a), AllChoices>;
+  defm : CommonTest<(setcc a, 0, cond:$cc), cc, (!cast<Instruction>("TEST"#w.Bits#"rr") a, a)>;
   defm : Test<(setcc (only_and w.Mem.Match, w.Imm.Match), 0, cond:$cc), cc,
               (!cast<Instruction>("TEST"#w.Bits#"mi") addr:$p, w.Imm.Use)>;
   let AddedComplexity = -1 in
@@ -133,7 +149,18 @@ foreach w = LongWidths in foreach compared = LongWidths in foreach s = compared.
   }
 }
 
+// Division by a power of two first adds a mask of low bits to a negative number.
+def bias_count32 : ImmLeaf<i8, [{ return Imm >= 1 && Imm <= 31 }]>;
+def bias_count64 : ImmLeaf<i8, [{ return Imm >= 33 && Imm <= 63 }]>;
+def Bias : SDNodeXForm<imm, [{ return DAG.TargetConstant(runtime.I32, int64(uint32(math.MaxUint32)>>(Imm&31))) }]>;
+
 foreach w = LongWidths in {
+  defvar a = (w.VT w.RC:$a);
+  defvar count = !cast<ImmLeaf>("bias_count"#w.Bits);
+  def : Pat<(add a, (srl (sra a, (i8 !sub(w.Bits, 1))), count:$i)),
+            (!cast<Instruction>("CMOV"#w.Bits#"rr") (!cast<Instruction>("LEA"#w.Bits#"r") a, 1, zero_reg, (Bias imm:$i)),
+                                                    a, CC<"ns">.Code, (!cast<Instruction>("TEST"#w.Bits#"rr") a, a))>;
+
   defvar negated = (!cast<Instruction>("NEG"#w.Bits#"r_F") w.RC:$a);
   def : Pat<(abs w.RC:$a), (!cast<Instruction>("CMOV"#w.Bits#"rr") negated, w.RC:$a, CC<"s">.Code, (FlagsOf negated))>;
 }
@@ -144,9 +171,9 @@ foreach w = LongWidths in {
 
 // A pattern cannot name the second result of a node. So a hook splits saddo into
 // x = (x86_saddo a, b) and (setne (x86_overflowed x), 0), and its kin likewise.
-def x86_overflowed : SDNode<"X86ISD::OVERFLOWED", SDTIntUnaryOp>;
+def x86_overflowed : SDNode<"X86ISD::OVERFLOWED", SDTypeProfile<1, 1, [SDTCisVT<0, i8>, SDTCisInt<1>]>>;
 
-multiclass Checked<SDNode op, string family, string form, SDNodeXForm flag, list<Width> widths, bit takesImm> {
+multiclass Checked<SDNode op, string family, string form, string flag, list<Width> widths, bit takesImm> {
   def "" : SDNode<"X86ISD::"#!toupper(!cast<string>(op)), SDTIntBinOp>;
   let Types = !foreach(w, widths, w.VT) in def : LowerHook<op, "SplitChecked">, Total;
 
@@ -154,12 +181,14 @@ multiclass Checked<SDNode op, string family, string form, SDNodeXForm flag, list
     defvar value = (!cast<SDNode>(NAME) w.RC:$a, s.Match);
     defvar inst = (!cast<Instruction>(family#w.Bits#!subst("?", s.Suffix, form)) w.RC:$a, s.Use);
     def : Pat<value, inst>;
-    defm : Test<(setcc (x86_overflowed value), 0, equality:$cc), (flag $cc), (FlagsOf inst)>;
+    def : Pat<(x86_overflowed value), (SETCC8r CC<flag>.Code, (FlagsOf inst))>;
+    defm : Test<(setcc (x86_overflowed value), 0, equality:$cc),
+                !if(!eq(flag, "o"), (OverflowCode $cc), (CarryCode $cc)), (FlagsOf inst)>;
   }
 }
-defm x86_saddo : Checked<saddo, "ADD",  "r?_F", OverflowCode, AllWidths,  true>;
-defm x86_uaddo : Checked<uaddo, "ADD",  "r?_F", CarryCode,    AllWidths,  true>;
-defm x86_ssubo : Checked<ssubo, "SUB",  "r?_F", OverflowCode, AllWidths,  true>;
-defm x86_usubo : Checked<usubo, "SUB",  "r?_F", CarryCode,    AllWidths,  true>;
-defm x86_smulo : Checked<smulo, "IMUL", "r?_F", OverflowCode, FullWidths, false>;
-defm x86_umulo : Checked<umulo, "MUL",  "?",    OverflowCode, FullWidths, false>;
+defm x86_saddo : Checked<saddo, "ADD",  "r?_F", "o", AllWidths,  true>;
+defm x86_uaddo : Checked<uaddo, "ADD",  "r?_F", "b", AllWidths,  true>;
+defm x86_ssubo : Checked<ssubo, "SUB",  "r?_F", "o", AllWidths,  true>;
+defm x86_usubo : Checked<usubo, "SUB",  "r?_F", "b", AllWidths,  true>;
+defm x86_smulo : Checked<smulo, "IMUL", "r?_F", "o", FullWidths, false>;
+defm x86_umulo : Checked<umulo, "MUL",  "?",    "o", FullWidths, false>;

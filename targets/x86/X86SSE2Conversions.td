@@ -13,6 +13,9 @@ foreach e = Encodings in let Predicates = e.Chosen in {
     def : Pat<(w.VT (fp_to_sint s.Match)), (OnScalar<e, "CVTT"#w.Bits, t, "r"#s.Suffix>.Inst s.Use)>;
   }
 
+  foreach t = Floats in
+  def : Pat<(t.VT (uint_to_fp GR32:$a)), (OnScalar<e, "CVTSI64", t, "rr">.Inst (MOVZX64rr32 GR32:$a))>;
+
   // Each half converts exactly, so only the sum rounds.
   defvar convert = OnScalar<e, "CVTSI64", Double, "rr">.Inst;
   def : Pat<(f64 (uint_to_fp GR64:$a)),

@@ -1237,361 +1237,446 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_USUBO
 	case 276:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_1 := op0_0.Node.Operands[1]
-		return op0_0_1.Type == tdrt.I16
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.Sra
 	case 277:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_1 := op0_0.Node.Operands[1]
-		return op0_0_1.Type == tdrt.I32
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.Imm == 31
 	case 278:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Node.Opcode == X86ISD_SMULO
+		op0 := n.Operands[0]
+		return op1_0_0 == op0
 	case 279:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_bias_count32(op1_1.Node)
+	case 280:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.Imm == 63
+	case 281:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_bias_count64(op1_1.Node)
+	case 282:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Srl
+	case 283:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.Sra
+	case 284:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.Imm == 31
+	case 285:
+		op1 := n.Operands[1]
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op1 == op0_0_0
+	case 286:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_bias_count32(op0_1.Node)
+	case 287:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.Imm == 63
+	case 288:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_bias_count64(op0_1.Node)
+	case 289:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Type == tdrt.I16
+	case 290:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Type == tdrt.I32
+	case 291:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Node.Opcode == X86ISD_SMULO
+	case 292:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == X86ISD_SMULO
-	case 280:
+	case 293:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Node.Opcode == X86ISD_UMULO
-	case 281:
+	case 294:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == X86ISD_UMULO
-	case 282:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
-	case 283:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
-	case 284:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Srl
-	case 285:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_1 := op1.Node.Operands[1]
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
-	case 286:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_1 := op1.Node.Operands[1]
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
-	case 287:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Opcode == tdrt.Or
-	case 288:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == tdrt.Or
-	case 289:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Opcode == tdrt.Add
-	case 290:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == tdrt.Add
-	case 291:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_high_bit(op0_1.Node)
-	case 292:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == X86ISD_SMULO
-	case 293:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == X86ISD_UMULO
-	case 294:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.ZeroExtend
 	case 295:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == tdrt.SetCC
+		op0_1 := op0.Node.Operands[1]
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
 	case 296:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
+	case 297:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_1 := op1.Node.Operands[1]
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
+	case 298:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_1 := op1.Node.Operands[1]
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
+	case 299:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.Or
+	case 300:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.Or
+	case 301:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.Add
+	case 302:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.Add
+	case 303:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_high_bit(op0_1.Node)
+	case 304:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == X86ISD_SMULO
+	case 305:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == X86ISD_UMULO
+	case 306:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.ZeroExtend
+	case 307:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == tdrt.SetCC
+	case 308:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_2 := op0_0.Node.Operands[2]
 		return op0_0_2.Node.CondCode() == tdrt.SetULT
-	case 297:
+	case 309:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		return op1_0 == op0
-	case 298:
+	case 310:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		return op1_1 == op0
-	case 299:
+	case 311:
 		op1 := n.Operands[1]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1 == op0_0
-	case 300:
+	case 312:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sub
-	case 301:
+	case 313:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Imm == 0
-	case 302:
+	case 314:
 		op1 := n.Operands[1]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1 == op0_1
-	case 303:
+	case 315:
+		return s.Predicate_select_over_first(n)
+	case 316:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Or
-	case 304:
+	case 317:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 7
-	case 305:
+	case 318:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.TargetConstant
-	case 306:
+	case 319:
 		op1 := n.Operands[1]
 		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1)
-	case 307:
+	case 320:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_SADDO
+	case 321:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_UADDO
+	case 322:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_SSUBO
+	case 323:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_USUBO
+	case 324:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetConstant
-	case 308:
+	case 325:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Type == tdrt.I16
+	case 326:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Type == tdrt.I32
+	case 327:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.ConstantFP
-	case 309:
+	case 328:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.ConstantFP
-	case 310:
+	case 329:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == -1
-	case 311:
-		return tdisel.NumValueResults(n) == 1
-	case 312:
+	case 330:
 		var ok bool
 		outputs[40], outputs[41], outputs[42], outputs[43], ok = s.SelectSum(n.Value())
 		return ok
-	case 313:
+	case 331:
 		var ok bool
 		outputs[44], outputs[45], outputs[46], outputs[47], ok = s.SelectSum(n.Value())
 		return ok
-	case 314:
+	case 332:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 2147483648
-	case 315:
+	case 333:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
-	case 316:
+	case 334:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
-	case 317:
+	case 335:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
-	case 318:
+	case 336:
 		var ok bool
 		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.SelectSum(n.Value())
 		return ok
-	case 319:
+	case 337:
 		var ok bool
 		outputs[52], outputs[53], outputs[54], outputs[55], ok = s.SelectSum(n.Value())
 		return ok
-	case 320:
+	case 338:
 		op1 := n.Operands[1]
 		return s.Predicate_high_bit(op1.Node)
-	case 321:
+	case 339:
 		op1 := n.Operands[1]
 		return s.Predicate_but_high_bit(op1.Node)
-	case 322:
+	case 340:
+		op1 := n.Operands[1]
+		return s.Predicate_long_low_mask(op1.Node)
+	case 341:
 		op1 := n.Operands[1]
 		return s.Predicate_high_uimm32(op1.Node)
-	case 323:
+	case 342:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetGlobalAddress
-	case 324:
+	case 343:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_SMULO
+	case 344:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == X86ISD_UMULO
+	case 345:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return s.Predicate_reversed(op1_2.Node)
-	case 325:
+	case 346:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return s.Predicate_reversed(op0_2.Node)
-	case 326:
+	case 347:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOEQ
-	case 327:
+	case 348:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetUNE
-	case 328:
+	case 349:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetOEQ
-	case 329:
+	case 350:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetUNE
-	case 330:
+	case 351:
 		return n.Imm == 0
-	case 331:
+	case 352:
 		return s.Predicate_negative32(n)
-	case 332:
+	case 353:
 		return s.Predicate_uimm32(n)
-	case 333:
+	case 354:
 		op0 := n.Operands[0]
 		return s.Predicate_written32(op0.Node)
-	case 334:
+	case 355:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BasicBlock
-	case 335:
+	case 356:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I8
-	case 336:
+	case 357:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I16
-	case 337:
+	case 358:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I32
-	case 338:
+	case 359:
 		op2 := n.Operands[2]
 		return s.Predicate_reversed(op2.Node)
-	case 339:
+	case 360:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetOEQ
-	case 340:
+	case 361:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetUNE
-	case 341:
+	case 362:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.ValueType
-	case 342:
+	case 363:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.Other
-	case 343:
+	case 364:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I64
-	case 344:
+	case 365:
 		return n.Type == tdrt.F32
-	case 345:
+	case 366:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FNeg
-	case 346:
+	case 367:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.FNeg
-	case 347:
+	case 368:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return op2_0.Node.Opcode == tdrt.Load
-	case 348:
+	case 369:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return op2_0.Node.Mem.Ext == tdrt.NoExt
-	case 349:
+	case 370:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		return op2_0_1.Type == tdrt.I64
-	case 350:
+	case 371:
 		return s.Condition_HasFMA()
-	case 351:
+	case 372:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		var ok bool
 		outputs[56], outputs[57], outputs[58], outputs[59], ok = s.SelectAddress(op2_0_1)
 		return ok
-	case 352:
+	case 373:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node)
-	case 353:
+	case 374:
 		return n.Type == tdrt.F64
-	case 354:
+	case 375:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.FNeg
-	case 355:
+	case 376:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.Load
-	case 356:
+	case 377:
 		op2 := n.Operands[2]
 		return op2.Node.Mem.Ext == tdrt.NoExt
-	case 357:
+	case 378:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		return op2_1.Type == tdrt.I64
-	case 358:
+	case 379:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		var ok bool
 		outputs[60], outputs[61], outputs[62], outputs[63], ok = s.SelectAddress(op2_1)
 		return ok
-	case 359:
+	case 380:
 		op2 := n.Operands[2]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2.Node)
-	case 360:
+	case 381:
 		return s.Condition_HasSSE41()
-	case 361:
+	case 382:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.ConstantFP
-	case 362:
+	case 383:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOLT
-	case 363:
+	case 384:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op2 == op0_1
-	case 364:
+	case 385:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOGT
-	case 365:
+	case 386:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op2 == op0_0
-	case 366:
+	case 387:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetUGE
-	case 367:
+	case 388:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetULE
-	case 368:
+	case 389:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.ConstantFP
-	case 369:
+	case 390:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FAbs
-	case 370:
+	case 391:
 		return s.Predicate_positive_zero(n)
 	}
 	return false
@@ -1876,6 +1961,19 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 of operand 0 is not x86_uaddo"},
 		{Text: "operand 0 of operand 0 is not x86_ssubo"},
 		{Text: "operand 0 of operand 0 is not x86_usubo"},
+		{Text: "operand 0 of operand 1 is not sra"},
+		{Text: "operand 1 of operand 0 of operand 1 is not 31"},
+		{Text: "operand 0 of operand 0 of operand 1 is not the same as operand 0"},
+		{Text: "operand 1 of operand 1 does not satisfy bias_count32"},
+		{Text: "operand 1 of operand 0 of operand 1 is not 63"},
+		{Text: "operand 1 of operand 1 does not satisfy bias_count64"},
+		{Text: "operand 0 is not srl"},
+		{Text: "operand 0 of operand 0 is not sra"},
+		{Text: "operand 1 of operand 0 of operand 0 is not 31"},
+		{Text: "operand 1 is not the same as operand 0 of operand 0 of operand 0"},
+		{Text: "operand 1 of operand 0 does not satisfy bias_count32"},
+		{Text: "operand 1 of operand 0 of operand 0 is not 63"},
+		{Text: "operand 1 of operand 0 does not satisfy bias_count64"},
 		{Text: "operand 1 of operand 0 of operand 0 does not have type i16"},
 		{Text: "operand 1 of operand 0 of operand 0 does not have type i32"},
 		{Text: "operand 0 of operand 0 of operand 1 is not x86_smulo"},
@@ -1884,7 +1982,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 of operand 0 of operand 0 is not x86_umulo"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "the node does not satisfy funnel"},
-		{Text: "operand 0 is not srl"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "operand 0 of operand 1 is not or"},
@@ -1903,15 +2000,21 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 is not sub"},
 		{Text: "operand 0 of operand 0 is not 0"},
 		{Text: "operand 1 is not the same as operand 1 of operand 0"},
+		{Text: "the node does not satisfy select_over_first"},
 		{Text: "operand 0 is not or"},
 		{Text: "operand 1 is not 7"},
 		{Text: "operand 2 is not timm"},
 		{Text: "operand 1 does not have the mask 0x1"},
+		{Text: "operand 0 is not x86_saddo"},
+		{Text: "operand 0 is not x86_uaddo"},
+		{Text: "operand 0 is not x86_ssubo"},
+		{Text: "operand 0 is not x86_usubo"},
 		{Text: "operand 1 is not timm"},
+		{Text: "operand 1 of operand 0 does not have type i16"},
+		{Text: "operand 1 of operand 0 does not have type i32"},
 		{Text: "operand 1 of operand 1 is not fpimm"},
 		{Text: "operand 1 of operand 0 is not fpimm"},
 		{Text: "operand 1 is not -1"},
-		{Text: "the node does not have 1 results"},
 		{Text: "the node does not satisfy sum32"},
 		{Text: "the node does not satisfy sum64"},
 		{Text: "operand 1 is not 2147483648"},
@@ -1922,8 +2025,11 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "the node does not satisfy sum16"},
 		{Text: "operand 1 does not satisfy high_bit"},
 		{Text: "operand 1 does not satisfy but_high_bit"},
+		{Text: "operand 1 does not satisfy long_low_mask"},
 		{Text: "operand 1 does not satisfy high_uimm32"},
 		{Text: "operand 1 is not tglobaladdr"},
+		{Text: "operand 0 is not x86_smulo"},
+		{Text: "operand 0 is not x86_umulo"},
 		{Text: "operand 2 of operand 1 does not satisfy reversed"},
 		{Text: "operand 2 of operand 0 does not satisfy reversed"},
 		{Text: "operand 2 of operand 0 is not setoeq"},
@@ -2101,22 +2207,22 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&?45@789:;<.=>"},
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "23456789:;<.=>"},
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2?45@789:;<.=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:107, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02BCDEFGH\x16IJKLMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "&OPQRSTUVW8XYZ[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "2OPQRSTUVW8XYZ[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:107, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "A\x02B]DEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "&OPQ^STUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "2OPQ^STUVW8XY[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:107, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "A\x02B_DEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "&OPQ`STUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "2OPQ`STUVW8XY[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:107, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "A\x02BaDEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "&OPQbSTUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:107, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "2OPQbSTUVW8XY[\\"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:107, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "cdefghijklmnop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:107, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "cdPfghijklmop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:107, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "cdqfghijklmop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:107, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "cdrfghijklmop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02BCDEFGH\x16IJKLMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "&OPQRSTUVW8XYZ[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "2OPQRSTUVW8XYZ[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "A\x02B]DEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "&OPQ^STUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "2OPQ^STUVW8XY[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "A\x02B_DEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "&OPQ`STUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "2OPQ`STUVW8XY[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "A\x02BaDEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "&OPQbSTUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "2OPQbSTUVW8XY[\\"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "cdefghijklmnop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "cdPfghijklmop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "cdqfghijklmop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "cdrfghijklmop"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&?89:;<s=>"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2?89:;<s=>"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHLX32rmr addr:$p, GR8:$n)", Demands: "&'()$\x02\".t/0"},
@@ -2127,68 +2233,68 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SARX64rmr addr:$p, GR8:$n)", Demands: "2'()$\x02\".u/0"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&'()\x15\x16\x17s/0"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2'()\x15\x16\x17s/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02\x03C\x04\x05\"JK#\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "&OPgRhijYnop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "2OPgRhijYnop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavwxyz{\x16IJK|}"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x8c\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvwxyz{\x16IJK|\x94\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x96\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01wxy\x16IJK|}"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01wxy\x16IJK|\x94\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02\x03C\x04\x05\"JK#\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "&OPgRhijYnop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "2OPgRhijYnop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavwxyz{\x16IJK|}"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x8c\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvwxyz{\x16IJK|\x94\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x96\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01wxy\x16IJK|}"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01wxy\x16IJK|\x94\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,\x9e\x01-\x9f\x01\x16\x17\xa0\x01"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,\x9e\x01-\x9f\x01\x16\x17\xa1\x01"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456\xa2\x017\xa3\x0189\xa4\x01"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456\xa2\x017\xa3\x0189\xa5\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "A\x02\x03]\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "&OPg^hijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "2OPg^hijYop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "A\x02\x03_\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "&OPg`hijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "2OPg`hijYop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "A\x02\x03a\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "&OPgbhijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "2OPgbhijYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "A\x02\x03]\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "&OPg^hijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "2OPg^hijYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "A\x02\x03_\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "&OPg`hijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "2OPg`hijYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "A\x02\x03a\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "&OPgbhijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "2OPgbhijYop"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)", Demands: "2'()\xa6\x01\xa7\x01/0"},
 		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)", Demands: "&'()\xa6\x01\x02./0"},
 		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))", Demands: "&'()\xa6\x01\x02./0"},
 		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)", Demands: "2'()\xa6\x01\x02./0"},
 		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))", Demands: "2'()\xa6\x01\x02./0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "c'e()\xa6\x01m\xa7\x01/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb1\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa5\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb2\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr456\xa2\x017\xa3\x01klm\xaa\x01\xa4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde456\xa2\x017\xa3\x01klm\xaa\x01\xa5\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "c'e()\xa6\x01m\xa7\x01/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb1\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa5\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb2\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr456\xa2\x017\xa3\x01klm\xaa\x01\xa4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde456\xa2\x017\xa3\x01klm\xaa\x01\xa5\x01"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)", Demands: "&'()\xa6\x01/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "A\x02\x03]\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "&OPg^hiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "2OPg^hiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "c'P()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "A\x02\x03_\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "&OPg`hiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "2OPg`hiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "c'q()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "A\x02\x03a\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "&OPgbhiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "2OPgbhiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "c'r()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:101, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "A\x02\x03C\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "&OPgRhiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:101, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "2OPgRhiYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "A\x02\x03]\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "&OPg^hiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "2OPg^hiYop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "c'P()\xa6\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "A\x02\x03_\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "&OPg`hiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "2OPg`hiYop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "c'q()\xa6\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "A\x02\x03a\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "&OPgbhiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "2OPgbhiYop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "c'r()\xa6\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "A\x02\x03C\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "&OPgRhiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "2OPgRhiYop"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\xb3\x01\x1b\x1c\x1dJK\xb4\x01\xb5\x01\x1f "},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "&OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "2OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
@@ -2208,18 +2314,18 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
 		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xc0\x01\xc5\x01\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
 		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xc0\x01\xc8\x01\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:110, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "A\x02]\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "&OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "2OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:110, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "A\x02_\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "&OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "2OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:110, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "A\x02a\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "&OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "2OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:110, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "A\x02C\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "&OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "2OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "A\x02]\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "&OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "2OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "A\x02_\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "&OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "2OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "A\x02a\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "&OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "2OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "A\x02C\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "&OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "2OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
 		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\x00\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
 		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
 		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
@@ -2314,52 +2420,52 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "c'P()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "c'q()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "c'r()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:101, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "c'e()m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavxz{\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvxz{\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "c'P()m/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "c'q()m/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "c'r()m/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "c'e()m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavxz{\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvxz{\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "c\xd1\x01:;<m\xb4\x01\xd7\x01=>"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "c\xd2\x01:;<m\xb4\x01\xd7\x01=>"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "c\xd1\x01:;<m\xbf\x01\xd7\x01=>"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "c\xd2\x01:;<m\xbf\x01\xd7\x01=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR32:$a, (xor (shl 1, GR8:$n), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,-\x16\x17"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR64:$a, (xor (shl 1, GR8:$n), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,-\x16\x17"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456789"},
 		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456789"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:110, X86Conditions.td:59", Pattern: "(setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "cP:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:110, X86Conditions.td:59", Pattern: "(setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "cq:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:110, X86Conditions.td:59", Pattern: "(setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "cr:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:110, X86Conditions.td:59", Pattern: "(setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "ce:;<m=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01C\xd9\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01R\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01R\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01C\xe4\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01R\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01R\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01C\xe6\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01R\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01R\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01C\xe8\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01R\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01R\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "cP:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "cq:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "cr:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "ce:;<m=>"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
 		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\x06\a\b\n"},
 		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\x06\a\b\n"},
 		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\x06\a\b\x10"},
@@ -2404,42 +2510,42 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&?45@789."},
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "23456789."},
 		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2?45@789."},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01_\xd9\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01`\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01`\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01a\xd9\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01b\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01b\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01_\xe4\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01`\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01`\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01a\xe4\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01b\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01b\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01_\xe6\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01`\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01`\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01a\xe6\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01b\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01b\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01_\xe8\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01`\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01`\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01a\xe8\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01b\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01b\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
 		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV8rm addr:$p)", Demands: "c\x83\x02\x0f\xc4\x01"},
 		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\x00\x02\xc6\x01\xc7\x01"},
 		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV16rm addr:$p)", Demands: "\xca\x01\x83\x02\x0f\xc4\x01"},
@@ -2528,182 +2634,186 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)", Demands: "2\x85\x02\xcb\x01\x0f\xc4\x01"},
 		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei16> GR64:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "\x87\x02\xcb\x01\x0f\xc6\x01\xc7\x01"},
 		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei32> GR64:$a, addr:$p) => (MOV32mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "\x87\x02\xcc\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02BCDH\x16IJKL"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPQRSW8XYZ"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPQRSW8XYZ"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x0178\xa9\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x0178\xa9\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02BCDH\x16IJKL"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPQRSW8XYZ"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPQRSW8XYZ"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x0178\xa9\x01klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x0178\xa9\x01klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
 		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)", Demands: "c\xc9\x01\x0f\xc4\x01"},
 		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
 		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)", Demands: "&\xcc\x01\x0f\xc4\x01"},
 		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr4567klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde4567klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "A\x02B]DH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "&OPQ^SW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "2OPQ^SW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "A\x02B_DH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "&OPQ`SW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "2OPQ`SW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "A\x02BaDH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "&OPQbSW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "2OPQbSW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "A\x02BCH\x16IJK|\x8d\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "&OPQRW8XY\x84\x01\x8e\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "2OPQRW8XY\x84\x01\x8e\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02e\x90\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02e\x91\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02e\x92\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02e\x93\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\xd9\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02q\x90\x02`\xfa\x01W\x94\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\xd9\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02r\x90\x02b\x80\x02W\x95\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:160, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\xd9\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:160, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\xe4\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02q\x91\x02`\xfa\x01W\x94\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\xe4\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02r\x91\x02b\x80\x02W\x95\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:161, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\xe4\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:161, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\xe6\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02q\x92\x02`\xfa\x01W\x94\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\xe6\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02r\x92\x02b\x80\x02W\x95\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:162, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\xe6\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:162, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\xe8\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02q\x93\x02`\xfa\x01W\x94\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\xe8\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02r\x93\x02b\x80\x02W\x95\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:163, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\xe8\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:163, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:164, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\x96\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\x97\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\x97\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:164, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\x96\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\x97\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\x97\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:164, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\x96\x02\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\x97\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:164, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\x97\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:165, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01_\x98\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01`\x99\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01`\x99\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:165, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01a\x98\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01b\x99\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01b\x99\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:165, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01C\x98\x02\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01R\x99\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:165, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01R\x99\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\xeb\x01j\xef\x01\x13\"\a\x9a\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\xeb\x01j\xef\x01\x13\"\a\x9b\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\x9c\x02j\xef\x01\x12\"\a\x9d\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\x9c\x02j\xef\x01\x12\"\a\x9e\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "cdefjklmn"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "A\x02B]D\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "&OPQ^S8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "2OPQ^S8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "cdPfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "A\x02B_D\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "&OPQ`S8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "2OPQ`S8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "cdqfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "A\x02BaD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "&OPQbS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "2OPQbS8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "cdrfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:104, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "A\x02BCD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "&OPQRS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:104, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "2OPQRS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:115, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\x9f\x02aD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:115, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xa0\x02bS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:115, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xa0\x02bS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xa1\x02aD\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xa2\x02bS8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xa2\x02bS8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:115, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\x9f\x02CD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:115, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xa0\x02RS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:115, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xa0\x02RS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xa1\x02CD\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xa2\x02RS8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xa2\x02RS8XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "cdejklm\xaa\x01\xa3\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:132", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\x90\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\x90\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:160, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\x90\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\x91\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\x91\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:161, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\x91\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\x92\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\x92\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:162, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\x92\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\x93\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\x93\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:163, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\x93\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:164, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\xa4\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:164, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\xa4\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:164, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\xa4\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:165, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\x8f\x02q\xa5\x02`\xfa\x01\x94\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:165, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\x8f\x02r\xa5\x02b\x80\x02\x95\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:165, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\x8f\x02e\xa5\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\xa6\x02\xa7\x02^\xe0\x01W\xa8\x02Z"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\xa6\x02\xa7\x02^\xe0\x01W\xa8\x02Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr4567klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde4567klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "A\x02B]DH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "&OPQ^SW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "2OPQ^SW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "A\x02B_DH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "&OPQ`SW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "2OPQ`SW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "A\x02BaDH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "&OPQbSW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "2OPQbSW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:139, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "A\x02BCH\x16IJK|\x8d\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:139, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "&OPQRW8XY\x84\x01\x8e\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:139, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "2OPQRW8XY\x84\x01\x8e\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x90\x02R\xe0\x01Wiklm\xaa\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x91\x02R\xe0\x01Wiklm\xaa\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x92\x02R\xe0\x01Wiklm\xaa\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x93\x02R\xe0\x01Wiklm\xaa\x01Z"},
+		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\x13\x94\x02z\x95\x02-\"\a\x96\x02\x97\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\x13\x94\x02z\x98\x02-\"\a\x96\x02\x99\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\x9a\x02\x9b\x02\x82\x01\x9c\x027j\xef\x01\x9d\x02\x9e\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\x9a\x02\x9b\x02\x82\x01\x9f\x027j\xef\x01\x9d\x02\xa0\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x01W7klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x01W7klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x01W7klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x01W7klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xa4\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xa4\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xa4\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xa4\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xa4\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xa4\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xa6\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xa6\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xa6\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xa6\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xda\x01\xdb\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xa6\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xa6\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\xeb\x01j\xef\x01\x13\"\a\xa7\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\xeb\x01j\xef\x01\x13\"\a\xa8\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\x9a\x02j\xef\x01\x12\"\a\xa9\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\x9a\x02j\xef\x01\x12\"\a\xaa\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "cdefjklmn"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "A\x02B]D\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "&OPQ^S8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "2OPQ^S8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "cdPfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "A\x02B_D\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "&OPQ`S8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "2OPQ`S8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "cdqfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "A\x02BaD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "&OPQbS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "2OPQbS8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "cdrfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "A\x02BCD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "&OPQRS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "2OPQRS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:131, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xab\x02aD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xac\x02bS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xac\x02bS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:133, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xad\x02aD\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xae\x02bS8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xae\x02bS8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:131, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xab\x02CD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xac\x02RS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xac\x02RS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:133, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xad\x02CD\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xae\x02RS8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xae\x02RS8XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:139, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "cdejklm\xaa\x01\xaf\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x017klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x90\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x90\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x90\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x017klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x91\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x91\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x91\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x017klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x92\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x92\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x92\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x017klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x93\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x93\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x93\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\xb0\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\xb0\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\xb0\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\xb1\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\xb1\x02b\x80\x02\xa2\x02klm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\xb1\x02R\xe0\x01iklm\xaa\x01"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\xb2\x02\xb3\x02^\xe0\x01W\xb4\x02Z"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\xb2\x02\xb3\x02^\xe0\x01W\xb4\x02Z"},
 		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR32:$a, (shl 1, GR8:$n)) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\a"},
 		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR32:$a, (shl 1, GR8:$n)) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\a"},
 		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR64:$a, (shl 1, GR8:$n)) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\a"},
@@ -2712,33 +2822,41 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, GR8:$n), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\xeb\x01\xec\x01\xed\x01\xef\x01"},
 		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or (shl 1, GR8:$n), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xef\x01"},
 		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, GR8:$n), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xef\x01"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\xa6\x02\xa7\x02^\x80\x02W\xa8\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\xa6\x02\xa7\x02^\x80\x02W\xa8\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)", Demands: "&!\x16\x17s\xa9\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)", Demands: "&!\x16\x17s\xa9\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)", Demands: "&\x18\x19\x1as\xaa\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)", Demands: "2!\x16\x17s\xa9\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)", Demands: "2!\x16\x17s\xa9\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)", Demands: "2\x18\x19\x1as\xaa\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)", Demands: "&389s\xab\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)", Demands: "&389s\xab\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)", Demands: "&\xac\x02\xec\x01\xad\x02s\xae\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)", Demands: "2389s\xab\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)", Demands: "2389s\xab\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)", Demands: "2\xac\x02\xec\x01\xad\x02s\xae\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "cdPfklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "cdqfklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "cdrfklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:104, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "cdefklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:115, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "c\xaf\x02rfklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c3rfklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:115, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "c\xaf\x02efklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c3efklm\xaa\x01"},
-		{Root: tdrt.AtomicFence, At: "X86Atomics.td:94", Pattern: "(atomic_fence 7, timm) => (MFENCE)", Demands: "k\xb0\x02\x0f\xb1\x02\xc6\x01"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\xb2\x02\xb3\x02^\x80\x02W\xb4\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\xb2\x02\xb3\x02^\x80\x02W\xb4\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)", Demands: "&!\x16\x17s\xb5\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)", Demands: "&!\x16\x17s\xb5\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)", Demands: "&\x18\x19\x1as\xb6\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)", Demands: "2!\x16\x17s\xb5\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)", Demands: "2!\x16\x17s\xb5\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)", Demands: "2\x18\x19\x1as\xb6\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)", Demands: "&389s\xb7\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)", Demands: "&389s\xb7\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)", Demands: "&\xb8\x02\xec\x01\xb9\x02s\xba\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)", Demands: "2389s\xb7\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)", Demands: "2389s\xb7\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)", Demands: "2\xb8\x02\xec\x01\xb9\x02s\xba\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "cdPfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY\xbb\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "cdqfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY\xbb\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "cdrfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY\xbb\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "cdefklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY\xbb\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:131, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "c\xbc\x02rfklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:133, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c3rfklm\xaa\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:131, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "c\xbc\x02efklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:133, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c3efklm\xaa\x01"},
+		{Root: tdrt.AtomicFence, At: "X86Atomics.td:94", Pattern: "(atomic_fence 7, timm) => (MFENCE)", Demands: "k\xbd\x02\x0f\xbe\x02\xc6\x01"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR32:$a, -1), GR32:$b) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&?89s"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR64:$a, -1), GR64:$b) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2?89s"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR32:$b, (and GR8:$n, imm<keeps5>)) => (SHLX32rrr GR32:$b, GR8:$n)", Demands: "&$\x02\".t"},
@@ -2749,21 +2867,23 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra GR64:$b, (and GR8:$n, imm<keeps6>)) => (SARX64rrr GR64:$b, GR8:$n)", Demands: "2$\x02\".u"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and GR32:$b, (xor GR32:$a, -1)) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&\x15\x16\x17s"},
 		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and GR64:$b, (xor GR64:$a, -1)) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2\x15\x16\x17s"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:93, X86Conditions.td:52", Pattern: "(brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))", Demands: "$\x02\x16\xb2\x02K"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "&dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "2dP8\xa9\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:106, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "A\x02]\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:106, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "A\x02_\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:106, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "A\x02a\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:106, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "A\x02C\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:109, X86Conditions.td:52", Pattern: "(brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))", Demands: "$\x02\x16\xbf\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "&dP8\xa9\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "2dP8\xa9\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "A\x02]\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "A\x02_\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "A\x02a\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn\xbb\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "A\x02C\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROL8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROL32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
@@ -2784,95 +2904,126 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR16:$a, (and GR8:$n, imm<keeps5>)) => (SAR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR32:$a, (and GR8:$n, imm<keeps5>)) => (SAR32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR64:$a, (and GR8:$n, imm<keeps6>)) => (SAR64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02C\"JK#"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:131", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\xa6\x02\xa7\x02^\x80\x02\xa8\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\xa6\x02\xa7\x02^\xe0\x01\xa8\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\xa6\x02\xa7\x02^\x80\x02\xa8\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:130", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\xa6\x02\xa7\x02^\xe0\x01\xa8\x02"},
-		{Root: tdrt.AtomicFence, At: "X86Atomics.td:95", Pattern: "(atomic_fence timm, timm) => (BARRIER)", Demands: "\xb3\x02\x0f\xb1\x02\xc6\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "A\x02]\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "A\x02_\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "A\x02a\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xb4\x02JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xb5\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xb5\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xb4\x02JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xb5\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xb5\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xb4\x02JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xb5\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xb5\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xb4\x02JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xb5\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xb5\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR8:$a, -1) => (NOT8r GR8:$a)", Demands: "ck\xb6\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY\xbb\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02C\"JK#"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc0\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc1\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc2\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc3\x02eRj)n"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\xb2\x02\xb3\x02^\x80\x02\xb4\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\xb2\x02\xb3\x02^\xe0\x01\xb4\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\xb2\x02\xb3\x02^\x80\x02\xb4\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\xb2\x02\xb3\x02^\xe0\x01\xb4\x02"},
+		{Root: tdrt.AtomicFence, At: "X86Atomics.td:95", Pattern: "(atomic_fence timm, timm) => (BARRIER)", Demands: "\xc4\x02\x0f\xbe\x02\xc6\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "A\x02]\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "A\x02_\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "A\x02a\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xc0\x02P^j\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xc0\x02q`j\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xc0\x02rbj\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xc1\x02P^j\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xc1\x02q`j\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xc1\x02rbj\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xc2\x02P^j\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xc2\x02q`j\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xc2\x02rbj\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xc3\x02P^j\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xc3\x02q`j\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xc3\x02rbj\xc6\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xc7\x02JK\xb4\x01\xb5\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xc8\x02Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xc8\x02Y\xb4\x01\xba\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xc7\x02JK\xb4\x01\xb5\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xc8\x02Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xc8\x02Y\xb4\x01\xba\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xc7\x02JK\xbf\x01\xb5\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xc8\x02Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xc8\x02Y\xbf\x01\xba\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xc7\x02JK\xbf\x01\xb5\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xc8\x02Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xc8\x02Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR8:$a, -1) => (NOT8r GR8:$a)", Demands: "ck\xc9\x02"},
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR8:$a) => (NEG8r GR8:$a)", Demands: "c\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR16:$a, -1) => (NOT16r GR16:$a)", Demands: "\xca\x01k\xb6\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR16:$a, -1) => (NOT16r GR16:$a)", Demands: "\xca\x01k\xc9\x02"},
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR16:$a) => (NEG16r GR16:$a)", Demands: "\xca\x01\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR32:$a, -1) => (NOT32r GR32:$a)", Demands: "&k\xb6\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR32:$a, -1) => (NOT32r GR32:$a)", Demands: "&k\xc9\x02"},
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR32:$a) => (NEG32r GR32:$a)", Demands: "&\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR64:$a, -1) => (NOT64r GR64:$a)", Demands: "2k\xb6\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR64:$a, -1) => (NOT64r GR64:$a)", Demands: "2k\xc9\x02"},
 		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR64:$a) => (NEG64r GR64:$a)", Demands: "2\x88\x02\x89\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xb7\x02\xb8\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xb7\x02\xb9\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:93", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xba\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xbb\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xbc\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xbd\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xb7\x02\xbe\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xb7\x02\xbf\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "cPklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "cqklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "crklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:106, X86Conditions.td:59", Pattern: "(setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "ceklm"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01k\xbb\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xbb\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xbc\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:93", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xcc\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xcd\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xce\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xcf\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "cPklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "cqklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "crklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "ceklm"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01k\xcd\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xcd\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xce\x02"},
 		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
 		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:106", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xc0\x02"},
-		{Root: tdrt.Xor, At: "X86Bits.td:107", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xc0\x02"},
-		{Root: tdrt.And, At: "X86Bits.td:108", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xa6\x01\xc1\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:106", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xd2\x02"},
+		{Root: tdrt.Xor, At: "X86Bits.td:107", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xd2\x02"},
+		{Root: tdrt.And, At: "X86Bits.td:108", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xa6\x01\xd3\x02"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
 		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr GR32:$b, imm:$i) => (RORX32rri GR32:$b, imm:$i)", Demands: "&\xa6\x01\x02."},
 		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))", Demands: "&\xa6\x01\x02."},
 		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)", Demands: "2\xa6\x01\x02."},
 		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))", Demands: "2\xa6\x01\x02."},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "ce\xa6\x01m\xa7\x01"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:95", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xa6\x01\xc2\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY\xbb\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY\xbb\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "ce\xa6\x01m\xa7\x01"},
+		{Root: tdrt.And, At: "X86BMI2.td:55", Pattern: "(and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))", Demands: "2\xa6\x01.\xd4\x02"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:95", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xa6\x01\xd5\x02"},
 		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
 		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
 		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
@@ -2903,107 +3054,129 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Call, At: "X86Control.td:50", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xc3\x02\x0f"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "A\x02]JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "cP\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "A\x02_JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "cq\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "A\x02aJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "cr\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:100, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "A\x02CJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY"},
+		{Root: tdrt.Call, At: "X86Control.td:50", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd6\x02\x0f"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "A\x02]JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "cP\xa6\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "A\x02_JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "cq\xa6\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "A\x02aJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "cr\xa6\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "A\x02CJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc0\x02P^\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc0\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc0\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc0\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc1\x02P^\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc1\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc1\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc1\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc2\x02P^\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc2\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc2\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc2\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc3\x02P^\xef\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc3\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc3\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc3\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\xd7\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\xd7\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\xd7\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\xd8\x02q`\xc5\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\xd8\x02rb\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\xd8\x02eR)"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xb3\x01JK\xb4\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xb4\x01\xd9\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xb4\x01\xda\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xb4\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xb4\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xb4\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xb4\x01\xc5\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xb4\x01\xd9\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xb4\x01\xda\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xb3\x01JK\xbf\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xbf\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xbf\x01\xc5\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xbf\x01\xd9\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xbf\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xbf\x01\xda\x02"},
 		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xbf\x01\xb5\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xbf\x01\xba\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xbf\x01\xc4\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xbf\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xbf\x01\xc5\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc8\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc9\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xc8\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xc9\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc9\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc8\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xc9\x02K\xbf\x01"},
-		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xca\x02&"},
-		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xca\x022"},
-		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xcb\x02"},
-		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xcc\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xcd\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xbf\x01\xd9\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xbf\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xbf\x01\xda\x02"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xdd\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xde\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xdd\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xde\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xdd\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xde\x02K\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xdd\x02K\xbf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xde\x02K\xbf\x01"},
+		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xdf\x02&"},
+		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xdf\x022"},
+		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xe0\x02"},
+		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xe1\x02"},
+		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xe2\x02"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR32:$b, GR8:$n) => (SHLX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR64:$b, GR8:$n) => (SHLX64rrr GR64:$b, GR8:$n)", Demands: "2\x02."},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR32:$b, GR8:$n) => (SHRX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
@@ -3080,34 +3253,34 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.BSwap, At: "X86Bits.td:123", Pattern: "(bswap GR16:$a) => (ROL16ri GR16:$a, 8)", Demands: "\xca\x01"},
 		{Root: tdrt.BSwap, At: "X86Bits.td:124", Pattern: "(bswap GR32:$a) => (BSWAP32r GR32:$a)", Demands: "&"},
 		{Root: tdrt.BSwap, At: "X86Bits.td:125", Pattern: "(bswap GR64:$a) => (BSWAP64r GR64:$a)", Demands: "2"},
-		{Root: tdrt.Br, At: "X86Control.td:46", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xce\x02"},
+		{Root: tdrt.Br, At: "X86Control.td:46", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xe3\x02"},
 		{Root: tdrt.BrInd, At: "X86Control.td:47", Pattern: "(brind GR64:$b) => (JMP64r GR64:$b)", Demands: "\x0f"},
 		{Root: tdrt.BrTable, At: "X86Control.td:49", Pattern: "(br_table GR64:$index) => (JMP_TABLE GR64:$index)", Demands: "\x0f"},
 		{Root: tdrt.Call, At: "X86Control.td:51", Pattern: "(call GR64:$callee) => (CALL64r GR64:$callee)", Demands: "\x0f"},
 		{Root: tdrt.Return, At: "X86Control.td:52", Pattern: "return => (RET)", Demands: ""},
 		{Root: tdrt.Trap, At: "X86Control.td:53", Pattern: "trap => (UD2)", Demands: ""},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:160, X86Conditions.td:156", Pattern: "(x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:161, X86Conditions.td:156", Pattern: "(x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:162, X86Conditions.td:156", Pattern: "(x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:163, X86Conditions.td:156", Pattern: "(x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:164, X86Conditions.td:156", Pattern: "(x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:164, X86Conditions.td:156", Pattern: "(x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:164, X86Conditions.td:156", Pattern: "(x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:165, X86Conditions.td:156", Pattern: "(x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:165, X86Conditions.td:156", Pattern: "(x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:165, X86Conditions.td:156", Pattern: "(x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)", Demands: "2e\x0f"},
 		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)", Demands: "&\xd1\x01\xb4\x01"},
 		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)", Demands: "2\xd2\x01\xb4\x01"},
 		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)", Demands: "&\xd1\x01\xbf\x01"},
@@ -3130,17 +3303,17 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (EXTRACT_SUBREG (MOVZX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (EXTRACT_SUBREG (MOVSX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "&P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xcf\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xe4\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "2P"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (SUBREG_TO_REG 0, (MOVZX32rr8 GR8:$b), sub_32bit)", Demands: "2P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xcf\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xe4\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "&q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\xd0\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\xe5\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "2q"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR16:$b) => (SUBREG_TO_REG 0, (MOVZX32rr16 GR16:$b), sub_32bit)", Demands: "2q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\xd0\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\xe5\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR32:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR32:$b, sub_32bit)", Demands: "2r"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\xd1\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\xe6\x02"},
 		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)", Demands: "c"},
 		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)", Demands: "\xca\x01"},
 		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)", Demands: "&"},
@@ -3149,18 +3322,18 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))", Demands: "2"},
 		{Root: tdrt.Cttz, At: "X86Bits.td:127", Pattern: "(cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)", Demands: "&r"},
 		{Root: tdrt.Cttz, At: "X86Bits.td:128", Pattern: "(cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)", Demands: "2e"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:92, X86Conditions.td:52", Pattern: "(brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x02K"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "&P"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "2P"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "cPm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "cqm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "crm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:100, X86Conditions.td:59", Pattern: "(setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "cem"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xb4\x01\xd2\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xb4\x01\xd2\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xbf\x01\xd2\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xbf\x01\xd2\x02"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01\xcf\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:108, X86Conditions.td:52", Pattern: "(brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "&P"},
+		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "2P"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "cPm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "cqm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "crm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "cem"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xb4\x01\xe7\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xb4\x01\xe7\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xbf\x01\xe7\x02"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xbf\x01\xe7\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01\xe4\x02"},
 		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)", Demands: "\xca\x01"},
 		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))", Demands: "\xca\x01"},
 		{Root: tdrt.SDiv, At: "X86Arithmetic.td:150", Pattern: "(sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)", Demands: "\xca\x01"},
@@ -3171,367 +3344,371 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SRem, At: "X86Arithmetic.td:151", Pattern: "(srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))", Demands: "2"},
 		{Root: tdrt.Ctlz, At: "X86Bits.td:129", Pattern: "(ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)", Demands: "&r"},
 		{Root: tdrt.Ctlz, At: "X86Bits.td:130", Pattern: "(ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)", Demands: "2e"},
-		{Root: tdrt.Abs, At: "X86Conditions.td:138", Pattern: "(abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))", Demands: "&"},
-		{Root: tdrt.Abs, At: "X86Conditions.td:138", Pattern: "(abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))", Demands: "2"},
+		{Root: tdrt.Abs, At: "X86Conditions.td:165", Pattern: "(abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))", Demands: "&"},
+		{Root: tdrt.Abs, At: "X86Conditions.td:165", Pattern: "(abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))", Demands: "2"},
 		{Root: tdrt.UDiv, At: "X86Bits.td:72, X86Bits.td:69", Pattern: "(udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
 		{Root: tdrt.SDiv, At: "X86Bits.td:73, X86Bits.td:69", Pattern: "(sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd4\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xd3\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xd4\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xe8\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xe9\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xe8\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xe9\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
 		{Root: tdrt.URem, At: "X86Bits.td:72, X86Bits.td:70", Pattern: "(urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
 		{Root: tdrt.SRem, At: "X86Bits.td:73, X86Bits.td:70", Pattern: "(srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd4\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd3\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xd4\x02\xbf\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xb4\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:38", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:55", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xd5\x02\xd1\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:46", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:59", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xd5\x02\xd7\x02\xd6\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe8\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe9\x02\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe8\x02\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe9\x02\xbf\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xb4\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xb4\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xbf\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xb4\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xb4\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xbf\x01"},
 		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe2\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe2\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02:;<\xda\x02\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02:;<\xda\x02\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xe2\x02\xda\x02\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xe2\x02\xda\x02\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xda\x02\xdb\x02\xdc\x02\xdd\x02\xde\x02\xdf\x02\xe0\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe2\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe2\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02:;<\xda\x02\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02:;<\xda\x02\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xd9\x02:;<\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xd9\x02:;<\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xda\x02\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xda\x02\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xe2\x02\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xe2\x02\xde\x02/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\xe1\x02'\xd1\x01()\xb4\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\xd8\x02'\xd2\x01()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\xd8\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\xd8\x02'e()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\xe1\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\xe1\x02'e()\xb4\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\xe1\x02'\xd1\x01()\xbf\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\xd8\x02'\xd2\x01()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\xd8\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\xd8\x02'e()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\xe1\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\xe1\x02'e()\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\xd8\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\xe1\x02'()\xe8\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\xd8\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\xe1\x02'()\xe8\x02\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02\xe3\x02\xe4\x02\xe5\x02\xde\x02\xe6\x02\xe7\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xd8\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xe1\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02:;<\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02:;<\xde\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xd8\x02'()\xde\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xe1\x02'()\xde\x02/0"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\xd8\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\xe1\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\xd8\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\xe1\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xcd\x01\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xcd\x01\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xe2\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xe2\x02\xda\x02\xde\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xd8\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:93, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xe1\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xd8\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xe1\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xd8\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xe1\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xd8\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xe1\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xd8\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:106, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xe1\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xec\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xea\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xef\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02OP\xb6\x01\xee\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xb4\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xb4\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xec\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xea\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xef\x02\xbf\x01\xae\x02\xed\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02OP\xbe\x01\xee\x02\xbf\x01\xab\x02\xeb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xd8\x02OPRjYn"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xe1\x02OPRjYn"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xd9\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xd9\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe2\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe2\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xe2\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xe2\x02\xda\x02\xde\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xd8\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xe1\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xd8\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xe1\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xd8\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xe1\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01\xb5\x02Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01\xb5\x02Y\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xd9\x02\xcd\x01\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xd9\x02\xcd\x01\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xe2\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xe2\x02\xde\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xf1\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xf1\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xf1\x02\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xf1\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xf0\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xda\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xd9\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xd9\x02\xde\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xe2\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xe2\x02\xde\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xd8\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xe1\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xd8\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xe1\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xd8\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xe1\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xd8\x02OPRY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:100, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xe1\x02OPRY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xd8\x02OP\xb6\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe1\x02OP\xb6\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd8\x02OP\xbe\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xe1\x02OP\xbe\x01Y\xb4\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\xe1\x02OP\xb6\x01Y\xbf\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\xd8\x02OP\xbe\x01Y\xbf\x01\xc5\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\xd8\x02OP\xb6\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\xe1\x02OP\xbe\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01\xc6\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02OP\xbe\x01\xc7\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xe1\x02OP\xb6\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc6\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xd8\x02OP\xbe\x01\xc7\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xcd\x01\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xcd\x01\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xe9\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xe9\x02\xde\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\xd8\x02\xb4\x01\xf2\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\xe1\x02\xb4\x01\xf2\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\xd8\x02\xbf\x01\xf2\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\xe1\x02\xbf\x01\xf2\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\xd8\x02r\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\xe1\x02e\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\xd8\x02r\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\xe1\x02e\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\xe1\x02\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\xd8\x02\xd2\x01\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\xd8\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\xd8\x02e\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\xe1\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\xe1\x02e\xb4\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\xe1\x02\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\xd8\x02\xd2\x01\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\xd8\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\xd8\x02e\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\xe1\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\xe1\x02e\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\xd8\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\xe1\x02\xe8\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\xd8\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\xe1\x02\xe8\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xd8\x02\xde\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xe1\x02\xde\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xd8\x02P"},
-		{Root: tdrt.Select, At: "X86Conditions.td:92, X86Conditions.td:54", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xe1\x02P"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd8\x02\xd0\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe1\x02\xce\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xd8\x02\xd0\x01\xbf\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xe1\x02\xce\x01\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xd8\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xe1\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xd8\x02\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xe1\x02\xbf\x01"},
-		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD132SDrrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (PooledBits 4751297606875873280))", Demands: "\xe1\x02e\xde\x02"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe1\x02e\xb4\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:18", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xe1\x02e\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xee\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xee\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf7\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf7\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02\xee\x02:;<\xef\x02\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02\xee\x02:;<\xef\x02\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf7\x02\xef\x02\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf7\x02\xef\x02\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xee\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xee\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf7\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf7\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02:;<\xef\x02\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02:;<\xef\x02\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02\xee\x02:;<\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02\xee\x02:;<\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xef\x02\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xef\x02\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf7\x02\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf7\x02\xf3\x02/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\xf6\x02'\xd1\x01()\xb4\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\xed\x02'\xd2\x01()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\xed\x02'r()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\xed\x02'e()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\xf6\x02'r()\xb4\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\xf6\x02'e()\xb4\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\xf6\x02'\xd1\x01()\xbf\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\xed\x02'\xd2\x01()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\xed\x02'r()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\xed\x02'e()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\xf6\x02'r()\xbf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\xf6\x02'e()\xbf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02:;<\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02:;<\xf3\x02=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf3\x02/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf3\x02/0"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\xed\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\xf6\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\xed\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\xf6\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\xcd\x01\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\xcd\x01\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf7\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf7\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xed\x02dP8\xa9\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xf6\x02dP8\xa9\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xed\x02OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xf6\x02OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xed\x02OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xf6\x02OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xed\x02OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xf6\x02OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xed\x02OPR8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xf6\x02OPR8XY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xb4\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xb4\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xbf\x01\xba\x02\x82\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xbf\x01\xb7\x02\x80\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xed\x02OPRjYn"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xf6\x02OPRjYn"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xee\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xee\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xf7\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xf7\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf7\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf7\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xed\x02OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xf6\x02OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xed\x02OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xf6\x02OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xed\x02OPbjY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xf6\x02OPbjY"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01\xc8\x02Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01\xc8\x02Y\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\xcd\x01\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\xcd\x01\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf7\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf7\x02\xf3\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\x86\x03\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\x86\x03\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\x86\x03\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\x86\x03\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\x85\x03\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xef\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xee\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xee\x02\xf3\x02"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf7\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf7\x02\xf3\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xed\x02OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xf6\x02OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xed\x02OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xf6\x02OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xed\x02OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xf6\x02OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xed\x02OPRY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xf6\x02OPRY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xed\x02OP\xb6\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xf6\x02OP\xb6\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xed\x02OP\xbe\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xf6\x02OP\xbe\x01Y\xb4\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\xf6\x02OP\xb6\x01Y\xbf\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01Y\xbf\x01\xba\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\xed\x02OP\xbe\x01Y\xbf\x01\xda\x02"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01Y\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01\xdb\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01\xdc\x02\xb4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdb\x02\xbf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdc\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf3\x02"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\xed\x02\xb4\x01\x87\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\xf6\x02\xb4\x01\x87\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\xed\x02\xbf\x01\x87\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\xf6\x02\xbf\x01\x87\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\xed\x02r\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\xf6\x02e\xb4\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\xed\x02r\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\xf6\x02e\xbf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\xf6\x02\xd1\x01\xb4\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\xed\x02\xd2\x01\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\xed\x02r\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\xed\x02e\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\xf6\x02r\xb4\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\xf6\x02e\xb4\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\xf6\x02\xd1\x01\xbf\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\xed\x02\xd2\x01\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\xed\x02r\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\xed\x02e\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\xf6\x02r\xbf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\xf6\x02e\xbf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf3\x02"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf3\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xed\x02P"},
+		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xf6\x02P"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\xed\x02r\xb4\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\xf6\x02r\xb4\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\xed\x02r\xbf\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\xf6\x02r\xbf\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xed\x02\xd0\x01\xb4\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xf6\x02\xce\x01\xb4\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xed\x02\xd0\x01\xbf\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xf6\x02\xce\x01\xbf\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02\xb4\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02\xb4\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xed\x02\xbf\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xf6\x02\xbf\x01"},
+		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))", Demands: "\xf6\x02e\xf3\x02"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:21", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xf6\x02e\xb4\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:21", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xf6\x02e\xbf\x01"},
 		{Root: tdrt.Undef, At: "built in", Pattern: "undef => (IMPLICIT_DEF)", Demands: ""},
 	},
 }

@@ -15,6 +15,6 @@ func (s *Selector) SplitChecked(n *tdrt.SDNode) tdisel.Results {
 		tdrt.UAddO: X86ISD_UADDO, tdrt.USubO: X86ISD_USUBO, tdrt.UMulO: X86ISD_UMULO,
 	}[n.Opcode]
 	value := s.DAG.Binary(op, n.Operand(0), n.Operand(1))
-	overflowed := s.DAG.Unary(X86ISD_OVERFLOWED, value)
-	return tdisel.Results{value, s.DAG.SetCC(n.Result(1).Type, overflowed, s.DAG.Constant(n.Type, 0), tdrt.SetNE)}
+	overflowed := s.DAG.Node(X86ISD_OVERFLOWED, tdrt.I8, value)
+	return tdisel.Results{value, s.DAG.SetCC(n.Result(1).Type, overflowed, s.DAG.Constant(tdrt.I8, 0), tdrt.SetNE)}
 }

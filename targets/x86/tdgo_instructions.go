@@ -659,44 +659,44 @@ const (
 	VBLENDVPDrrr
 	VFMADD213SSrrr
 	VFMADD213SSrrm
-	VFMADD132SSrrm
+	VFMADD231SSrrm
 	VFMADD213SSrrk
-	VFMADD132SSrrk
+	VFMADD231SSrrk
 	VFMADD213SDrrr
 	VFMADD213SDrrm
-	VFMADD132SDrrm
+	VFMADD231SDrrm
 	VFMADD213SDrrk
-	VFMADD132SDrrk
+	VFMADD231SDrrk
 	VFMSUB213SSrrr
 	VFMSUB213SSrrm
-	VFMSUB132SSrrm
+	VFMSUB231SSrrm
 	VFMSUB213SSrrk
-	VFMSUB132SSrrk
+	VFMSUB231SSrrk
 	VFMSUB213SDrrr
 	VFMSUB213SDrrm
-	VFMSUB132SDrrm
+	VFMSUB231SDrrm
 	VFMSUB213SDrrk
-	VFMSUB132SDrrk
+	VFMSUB231SDrrk
 	VFNMADD213SSrrr
 	VFNMADD213SSrrm
-	VFNMADD132SSrrm
+	VFNMADD231SSrrm
 	VFNMADD213SSrrk
-	VFNMADD132SSrrk
+	VFNMADD231SSrrk
 	VFNMADD213SDrrr
 	VFNMADD213SDrrm
-	VFNMADD132SDrrm
+	VFNMADD231SDrrm
 	VFNMADD213SDrrk
-	VFNMADD132SDrrk
+	VFNMADD231SDrrk
 	VFNMSUB213SSrrr
 	VFNMSUB213SSrrm
-	VFNMSUB132SSrrm
+	VFNMSUB231SSrrm
 	VFNMSUB213SSrrk
-	VFNMSUB132SSrrk
+	VFNMSUB231SSrrk
 	VFNMSUB213SDrrr
 	VFNMSUB213SDrrm
-	VFNMSUB132SDrrm
+	VFNMSUB231SDrrm
 	VFNMSUB213SDrrk
-	VFNMSUB132SDrrk
+	VFNMSUB231SDrrk
 	LZCNT32rr
 	LZCNT32rm
 	LZCNT64rr
@@ -1462,44 +1462,44 @@ var tdgoDescription = tdrt.Description{
 		{Name: "VBLENDVPDrrr", Asm: "vblendvpd $is4, $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "vvvv", Class: FR64}, {Name: "rm", Class: FR64}, {Name: "is4", Class: FR64}}},
 		{Name: "VFMADD213SSrrr", Asm: "vfmadd213ss $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "rm", Class: FR32}}, Properties: tdrt.Commutative},
 		{Name: "VFMADD213SSrrm", Asm: "vfmadd213ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFMADD132SSrrm", Asm: "vfmadd132ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFMADD231SSrrm", Asm: "vfmadd231ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFMADD213SSrrk", Asm: "vfmadd213ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFMADD132SSrrk", Asm: "vfmadd132ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
+		{Name: "VFMADD231SSrrk", Asm: "vfmadd231ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
 		{Name: "VFMADD213SDrrr", Asm: "vfmadd213sd $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "rm", Class: FR64}}, Properties: tdrt.Commutative},
 		{Name: "VFMADD213SDrrm", Asm: "vfmadd213sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFMADD132SDrrm", Asm: "vfmadd132sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFMADD231SDrrm", Asm: "vfmadd231sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFMADD213SDrrk", Asm: "vfmadd213sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFMADD132SDrrk", Asm: "vfmadd132sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
+		{Name: "VFMADD231SDrrk", Asm: "vfmadd231sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
 		{Name: "VFMSUB213SSrrr", Asm: "vfmsub213ss $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "rm", Class: FR32}}, Properties: tdrt.Commutative},
 		{Name: "VFMSUB213SSrrm", Asm: "vfmsub213ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFMSUB132SSrrm", Asm: "vfmsub132ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFMSUB231SSrrm", Asm: "vfmsub231ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFMSUB213SSrrk", Asm: "vfmsub213ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFMSUB132SSrrk", Asm: "vfmsub132ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
+		{Name: "VFMSUB231SSrrk", Asm: "vfmsub231ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
 		{Name: "VFMSUB213SDrrr", Asm: "vfmsub213sd $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "rm", Class: FR64}}, Properties: tdrt.Commutative},
 		{Name: "VFMSUB213SDrrm", Asm: "vfmsub213sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFMSUB132SDrrm", Asm: "vfmsub132sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFMSUB231SDrrm", Asm: "vfmsub231sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFMSUB213SDrrk", Asm: "vfmsub213sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFMSUB132SDrrk", Asm: "vfmsub132sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
+		{Name: "VFMSUB231SDrrk", Asm: "vfmsub231sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
 		{Name: "VFNMADD213SSrrr", Asm: "vfnmadd213ss $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "rm", Class: FR32}}, Properties: tdrt.Commutative},
 		{Name: "VFNMADD213SSrrm", Asm: "vfnmadd213ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFNMADD132SSrrm", Asm: "vfnmadd132ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFNMADD231SSrrm", Asm: "vfnmadd231ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFNMADD213SSrrk", Asm: "vfnmadd213ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFNMADD132SSrrk", Asm: "vfnmadd132ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
+		{Name: "VFNMADD231SSrrk", Asm: "vfnmadd231ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
 		{Name: "VFNMADD213SDrrr", Asm: "vfnmadd213sd $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "rm", Class: FR64}}, Properties: tdrt.Commutative},
 		{Name: "VFNMADD213SDrrm", Asm: "vfnmadd213sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFNMADD132SDrrm", Asm: "vfnmadd132sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFNMADD231SDrrm", Asm: "vfnmadd231sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFNMADD213SDrrk", Asm: "vfnmadd213sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFNMADD132SDrrk", Asm: "vfnmadd132sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
+		{Name: "VFNMADD231SDrrk", Asm: "vfnmadd231sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
 		{Name: "VFNMSUB213SSrrr", Asm: "vfnmsub213ss $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "rm", Class: FR32}}, Properties: tdrt.Commutative},
 		{Name: "VFNMSUB213SSrrm", Asm: "vfnmsub213ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFNMSUB132SSrrm", Asm: "vfnmsub132ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFNMSUB231SSrrm", Asm: "vfnmsub231ss $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFNMSUB213SSrrk", Asm: "vfnmsub213ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFNMSUB132SSrrk", Asm: "vfnmsub132ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
+		{Name: "VFNMSUB231SSrrk", Asm: "vfnmsub231ss ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "vvvv", Class: FR32}, {Name: "pool"}}},
 		{Name: "VFNMSUB213SDrrr", Asm: "vfnmsub213sd $rm, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "rm", Class: FR64}}, Properties: tdrt.Commutative},
 		{Name: "VFNMSUB213SDrrm", Asm: "vfnmsub213sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.Commutative | tdrt.MayLoad},
-		{Name: "VFNMSUB132SDrrm", Asm: "vfnmsub132sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
+		{Name: "VFNMSUB231SDrrm", Asm: "vfnmsub231sd $mem, $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Properties: tdrt.MayLoad},
 		{Name: "VFNMSUB213SDrrk", Asm: "vfnmsub213sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}, Properties: tdrt.Commutative},
-		{Name: "VFNMSUB132SDrrk", Asm: "vfnmsub132sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
+		{Name: "VFNMSUB231SDrrk", Asm: "vfnmsub231sd ${pool}(%rip), $vvvv, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR64, TiedTo: 1}, {Name: "vvvv", Class: FR64}, {Name: "pool"}}},
 		{Name: "LZCNT32rr", Asm: "lzcntl $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "LZCNT32rm", Asm: "lzcntl $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
 		{Name: "LZCNT64rr", Asm: "lzcntq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},

@@ -2754,6 +2754,10 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Bits.td:108: (and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))
 			return s.DAG.Morph(n, BTR64ri, op0, s.Transform_ClearBit(op1.Node))
 		}
+		if s.Condition_HasBMI2() && s.Predicate_long_low_mask(op1.Node) {
+			// X86BMI2.td:55: (and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))
+			return s.DAG.Morph(n, BZHI64rrr, op0, s.DAG.Node(MOV8ri, tdrt.I8, s.Transform_ClearBit(op1.Node)))
+		}
 		if s.Predicate_high_uimm32(op1.Node) {
 			// X86Arithmetic.td:95: (and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1.Node)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -2872,12 +2876,12 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1) {
-					// X86Conditions.td:93, X86Conditions.td:52: (brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))
+					// X86Conditions.td:109, X86Conditions.td:52: (brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op1_0, s.DAG.TargetConstant(tdrt.I8, 1)), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:92, X86Conditions.td:52: (brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))
+			// X86Conditions.td:108, X86Conditions.td:52: (brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op1, op1), n.Operands[0])
 		}
 	}
@@ -2902,7 +2906,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -2918,7 +2922,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
@@ -2935,7 +2939,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
 							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
@@ -2950,7 +2954,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
@@ -2966,7 +2970,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -2974,7 +2978,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -2988,7 +2992,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:52: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3005,7 +3009,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
@@ -3018,7 +3022,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
@@ -3029,7 +3033,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
@@ -3037,128 +3041,24 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1_0_1.Node.Opcode == tdrt.Constant {
 					if op1_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op1_0_1.Node) {
-						// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 					}
 					if s.Predicate_equality(op1_2.Node) && s.Predicate_high_bit(op1_0_1.Node) {
-						// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:139, X86Conditions.td:52: (brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op1_0_0, s.Transform_SetBit(op1_0_1.Node)), n.Operands[0])
 					}
 				}
 				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
-			case X86ISD_OVERFLOWED:
-				op1_0_0 := op1_0.Node.Operands[0]
-				switch op1_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op1_0_0.Type == tdrt.I64 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I64 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:52: (brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:131, X86Conditions.td:52: (brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					op1_0_1 := op1_0.Node.Operands[1]
@@ -3166,23 +3066,23 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op1_0.Node.Value().Uses() == 1 && s.Predicate_equality(op1_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:133, X86Conditions.td:52: (brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					op1_0_1 := op1_0.Node.Operands[1]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:52: (brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
-			// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3206,7 +3106,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3224,7 +3124,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3232,7 +3132,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3246,7 +3146,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:52: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3260,78 +3160,352 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0_0 := op1_0.Node.Operands[0]
 				switch op1_0_0.Node.Opcode {
 				case X86ISD_SADDO:
-					if op1_0_0.Type == tdrt.I8 {
+					switch op1_0_0.Type {
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I8:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
 					}
 				case X86ISD_UADDO:
-					if op1_0_0.Type == tdrt.I8 {
+					switch op1_0_0.Type {
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I8:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
 					}
 				case X86ISD_SSUBO:
-					if op1_0_0.Type == tdrt.I8 {
+					switch op1_0_0.Type {
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I8:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
 					}
 				case X86ISD_USUBO:
-					if op1_0_0.Type == tdrt.I8 {
+					switch op1_0_0.Type {
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I8:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
+							}
+						}
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+								}
+								if s.Predicate_equality(op1_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								}
+							}
+						}
+					}
+				case X86ISD_SMULO:
+					switch op1_0_0.Type {
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+							}
+						}
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+							}
+						}
+					}
+				case X86ISD_UMULO:
+					switch op1_0_0.Type {
+					case tdrt.I16:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I16 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+							}
+						}
+					case tdrt.I32:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I32 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+							}
+						}
+					case tdrt.I64:
+						op1_0_0_0 := op1_0_0.Node.Operands[0]
+						if op1_0_0_0.Type == tdrt.I64 {
+							op1_0_0_1 := op1_0_0.Node.Operands[1]
+							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					}
@@ -3340,27 +3514,27 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0.Node.Value().Uses() == 1 {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1_0_0 := op1_0.Node.Operands[0]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 					}
-					// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:52: (brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3384,7 +3558,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3402,7 +3576,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3410,7 +3584,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3424,7 +3598,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:52: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3433,136 +3607,29 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-			switch op1_0.Node.Opcode {
-			case X86ISD_OVERFLOWED:
-				op1_0_0 := op1_0.Node.Operands[0]
-				switch op1_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op1_0_0.Type == tdrt.I16 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I16 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				}
-			case tdrt.And:
-				if op1_0.Node.Value().Uses() == 1 {
-					op1_0_1 := op1_0.Node.Operands[1]
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
-						op2 := n.Operands[2]
-						op1_0_0 := op1_0.Node.Operands[0]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
-					}
-					// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+			if op1_0.Node.Opcode == tdrt.And && op1_0.Node.Value().Uses() == 1 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 				}
+				// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				op2 := n.Operands[2]
+				op1_0_0 := op1_0.Node.Operands[0]
+				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 			}
-			// X86Conditions.td:106, X86Conditions.td:52: (brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3587,7 +3654,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3603,7 +3670,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
@@ -3620,7 +3687,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
 							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
@@ -3635,7 +3702,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
@@ -3651,7 +3718,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3659,7 +3726,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3673,7 +3740,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:52: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3690,7 +3757,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
@@ -3703,7 +3770,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
@@ -3714,7 +3781,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
@@ -3722,121 +3789,17 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1_0.Node.Value().Uses() == 1 {
 					if op1_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 					}
-					// X86Conditions.td:104, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
-			case X86ISD_OVERFLOWED:
-				op1_0_0 := op1_0.Node.Operands[0]
-				switch op1_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
-								}
-								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op1_0_0.Type == tdrt.I32 {
-						op1_0_0_0 := op1_0_0.Node.Operands[0]
-						if op1_0_0_0.Type == tdrt.I32 {
-							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:52: (brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:131, X86Conditions.td:52: (brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					op1_0_1 := op1_0.Node.Operands[1]
@@ -3844,23 +3807,23 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op1_0.Node.Value().Uses() == 1 && s.Predicate_equality(op1_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:133, X86Conditions.td:52: (brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					op1_0_1 := op1_0.Node.Operands[1]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:52: (brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:100, X86Conditions.td:52: (brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -4119,7 +4082,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4136,7 +4099,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4154,7 +4117,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -4170,7 +4133,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -4187,7 +4150,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4196,7 +4159,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4211,7 +4174,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4229,7 +4192,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4243,7 +4206,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -4255,7 +4218,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -4264,141 +4227,27 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:139, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -4407,7 +4256,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -4415,18 +4264,38 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			}
+		}
+		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -4451,7 +4320,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4470,7 +4339,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4479,7 +4348,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4494,7 +4363,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4509,86 +4378,390 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_0 := op0_0.Node.Operands[0]
 				switch op0_0_0.Node.Opcode {
 				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					}
+				case X86ISD_SMULO:
+					switch op0_0_0.Type {
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					}
+				case X86ISD_UMULO:
+					switch op0_0_0.Type {
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -4597,31 +4770,49 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -4646,7 +4837,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4665,7 +4856,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4674,7 +4865,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4689,7 +4880,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4699,150 +4890,51 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
-			case tdrt.And:
-				if op0_0.Node.Value().Uses() == 1 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+			if op0_0.Node.Opcode == tdrt.And && op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
+				// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -4868,7 +4960,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4885,7 +4977,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4903,7 +4995,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -4919,7 +5011,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -4936,7 +5028,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4945,7 +5037,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4960,7 +5052,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4978,7 +5070,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4992,7 +5084,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5004,7 +5096,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -5013,133 +5105,19 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0.Node.Value().Uses() == 1 {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5148,7 +5126,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5156,18 +5134,36 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -5437,7 +5433,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5454,7 +5450,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5472,7 +5468,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -5488,7 +5484,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -5505,7 +5501,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5514,7 +5510,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5529,7 +5525,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5547,7 +5543,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5561,7 +5557,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5573,7 +5569,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -5582,141 +5578,27 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:139, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I64 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I64 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5725,7 +5607,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -5733,18 +5615,38 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			}
+		}
+		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -5769,7 +5671,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5788,7 +5690,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5797,7 +5699,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5812,7 +5714,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5827,86 +5729,390 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_0 := op0_0.Node.Operands[0]
 				switch op0_0_0.Node.Opcode {
 				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
 					}
 				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I8 {
+					switch op0_0_0.Type {
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op0_2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								}
+							}
+						}
+					}
+				case X86ISD_SMULO:
+					switch op0_0_0.Type {
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					}
+				case X86ISD_UMULO:
+					switch op0_0_0.Type {
+					case tdrt.I16:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I16 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I32 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0_0 := op0_0_0.Node.Operands[0]
+						if op0_0_0_0.Type == tdrt.I64 {
+							op0_0_0_1 := op0_0_0.Node.Operands[1]
+							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -5915,31 +6121,49 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -5964,7 +6188,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5983,7 +6207,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5992,7 +6216,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6007,7 +6231,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6017,150 +6241,51 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I16 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I16 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
-			case tdrt.And:
-				if op0_0.Node.Value().Uses() == 1 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+			if op0_0.Node.Opcode == tdrt.And && op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
+				// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -6186,7 +6311,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -6203,7 +6328,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6221,7 +6346,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -6237,7 +6362,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -6254,7 +6379,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6263,7 +6388,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6278,7 +6403,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6296,7 +6421,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6310,7 +6435,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -6322,7 +6447,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -6331,133 +6456,19 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0_0.Node.Value().Uses() == 1 {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case X86ISD_OVERFLOWED:
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									op2 := n.Operands[2]
-									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0_0.Type == tdrt.I32 {
-						op0_0_0_0 := op0_0_0.Node.Operands[0]
-						if op0_0_0_0.Type == tdrt.I32 {
-							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-								op2 := n.Operands[2]
-								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
-							}
-						}
-					}
-				}
 			case tdrt.Or:
 				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -6466,7 +6477,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.Add:
 				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -6474,18 +6485,36 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+			}
+			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			if s.Predicate_select_over_first(n) {
+				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
+				op1 := n.Operands[1]
+				op2 := n.Operands[2]
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			}
+			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		if s.Predicate_select_over_first(n) {
+			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+		}
+		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -6772,14 +6801,14 @@ func (s *Selector) tdgoSelectSelect_14(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -6822,14 +6851,14 @@ func (s *Selector) tdgoSelectSelect_15(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7054,18 +7083,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7075,18 +7104,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7096,18 +7125,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7117,18 +7146,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7205,14 +7234,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7437,18 +7466,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7458,18 +7487,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7479,18 +7508,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7500,18 +7529,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:106, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:100, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7588,14 +7617,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:93, X86Conditions.td:54: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:92, X86Conditions.td:54: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7641,7 +7670,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -7656,7 +7685,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_0))
@@ -7672,7 +7701,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
 							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
@@ -7686,7 +7715,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
 							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
@@ -7701,14 +7730,14 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -7721,7 +7750,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:59: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -7737,7 +7766,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
@@ -7749,7 +7778,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
@@ -7759,142 +7788,48 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
 				if op0_1.Node.Opcode == tdrt.Constant {
 					if op0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					if s.Predicate_equality(op2.Node) && s.Predicate_high_bit(op0_1.Node) {
-						// X86Conditions.td:123, X86Conditions.td:59: (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:139, X86Conditions.td:59: (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0, s.Transform_SetBit(op0_1.Node)))
 					}
 				}
 				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_1))
-				}
-			case X86ISD_OVERFLOWED:
-				op0_0 := op0.Node.Operands[0]
-				switch op0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0.Type == tdrt.I64 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I64 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
 				}
 			case tdrt.Or:
 				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:59: (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:131, X86Conditions.td:59: (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 				}
 			case tdrt.Add:
 				if op0.Node.Value().Uses() == 1 && s.Predicate_equality(op2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:59: (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+					// X86Conditions.td:133, X86Conditions.td:59: (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:59: (setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-			// X86Conditions.td:100, X86Conditions.td:59: (setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:59: (setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -7916,7 +7851,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -7933,14 +7868,14 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -7953,7 +7888,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:59: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -7966,70 +7901,314 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				switch op0_0.Node.Opcode {
 				case X86ISD_SADDO:
-					if op0_0.Type == tdrt.I8 {
+					switch op0_0.Type {
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
 					}
 				case X86ISD_UADDO:
-					if op0_0.Type == tdrt.I8 {
+					switch op0_0.Type {
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
 					}
 				case X86ISD_SSUBO:
-					if op0_0.Type == tdrt.I8 {
+					switch op0_0.Type {
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
 					}
 				case X86ISD_USUBO:
-					if op0_0.Type == tdrt.I8 {
+					switch op0_0.Type {
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I8:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
+							}
+						}
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+								}
+								if s.Predicate_equality(op2.Node) {
+									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								}
+							}
+						}
+					}
+				case X86ISD_SMULO:
+					switch op0_0.Type {
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+							}
+						}
+					}
+				case X86ISD_UMULO:
+					switch op0_0.Type {
+					case tdrt.I16:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I16 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I32:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I32 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+							}
+						}
+					case tdrt.I64:
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op0_0_0.Type == tdrt.I64 {
+							op0_0_1 := op0_0.Node.Operands[1]
+							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
+								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					}
@@ -8038,23 +8217,23 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Value().Uses() == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:59: (setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:59: (setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:59: (setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -8076,7 +8255,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -8093,14 +8272,14 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -8113,7 +8292,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:59: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -8121,122 +8300,25 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-			switch op0.Node.Opcode {
-			case X86ISD_OVERFLOWED:
-				op0_0 := op0.Node.Operands[0]
-				switch op0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0.Type == tdrt.I16 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I16 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
-				}
-			case tdrt.And:
-				if op0.Node.Value().Uses() == 1 {
-					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
-						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
-					}
-					// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+			if op0.Node.Opcode == tdrt.And && op0.Node.Value().Uses() == 1 {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 				}
+				// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				op0_0 := op0.Node.Operands[0]
+				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_1))
 			}
-			// X86Conditions.td:106, X86Conditions.td:59: (setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:59: (setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:59: (setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -8259,7 +8341,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:107, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -8274,7 +8356,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_0))
@@ -8290,7 +8372,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
 							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_1_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
@@ -8304,7 +8386,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
 							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
-								// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
@@ -8319,14 +8401,14 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:101, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -8339,7 +8421,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:110, X86Conditions.td:59: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -8355,7 +8437,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
@@ -8367,7 +8449,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
@@ -8377,136 +8459,42 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:121, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
 				if op0.Node.Value().Uses() == 1 {
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:104, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_1))
-				}
-			case X86ISD_OVERFLOWED:
-				op0_0 := op0.Node.Operands[0]
-				switch op0_0.Node.Opcode {
-				case X86ISD_SADDO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:160, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_UADDO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:161, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SSUBO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:162, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_USUBO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
-								}
-								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:163, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-								}
-							}
-						}
-					}
-				case X86ISD_SMULO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:164, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
-				case X86ISD_UMULO:
-					if op0_0.Type == tdrt.I32 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op0_0_0.Type == tdrt.I32 {
-							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:165, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-							}
-						}
-					}
 				}
 			case tdrt.Or:
 				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:115, X86Conditions.td:59: (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:131, X86Conditions.td:59: (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 				}
 			case tdrt.Add:
 				if op0.Node.Value().Uses() == 1 && s.Predicate_equality(op2.Node) {
-					// X86Conditions.td:117, X86Conditions.td:59: (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+					// X86Conditions.td:133, X86Conditions.td:59: (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 				}
 			}
-			// X86Conditions.td:106, X86Conditions.td:59: (setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:100, X86Conditions.td:59: (setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:100, X86Conditions.td:59: (setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -10396,6 +10384,38 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
+		if op1.Node.Opcode == tdrt.Srl {
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Sra {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 31 && op1_0_1.Type == tdrt.I8 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0 == op0 && s.Predicate_bias_count32(op1_1.Node) {
+							// X86Conditions.td:160: (add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
+							return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
+						}
+					}
+				}
+			}
+		}
+		if op0.Node.Opcode == tdrt.Srl {
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Sra {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 31 && op0_0_1.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op1 == op0_0_0 && s.Predicate_bias_count32(op0_1.Node) {
+							// X86Conditions.td:160: (add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
+							return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_0))
+						}
+					}
+				}
+			}
+		}
 		if op1.Node.Opcode == tdrt.ZeroExtend {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
@@ -10405,7 +10425,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.Constant {
 						op1_0_2 := op1_0.Node.Operands[2]
 						if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:130: (add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
 					}
@@ -10421,7 +10441,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
 						op0_0_2 := op0_0.Node.Operands[2]
 						if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
-							// X86Conditions.td:130: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:146: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
 					}
@@ -10437,7 +10457,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.Constant {
 						op1_0_2 := op1_0.Node.Operands[2]
 						if op1_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:130: (add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
 					}
@@ -10453,7 +10473,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
 						op0_0_2 := op0_0.Node.Operands[2]
 						if op0_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:130: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:146: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
 					}
@@ -10468,14 +10488,14 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.I32:
 					op1_0_2 := op1_0.Node.Operands[2]
 					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						op1_0_1 := op1_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				case tdrt.I64:
 					op1_0_2 := op1_0.Node.Operands[2]
 					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						op1_0_1 := op1_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
@@ -10490,14 +10510,14 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.I32:
 					op0_0_2 := op0_0.Node.Operands[2]
 					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:146: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						op0_0_1 := op0_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
 					}
 				case tdrt.I64:
 					op0_0_2 := op0_0.Node.Operands[2]
 					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:146: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						op0_0_1 := op0_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
 					}
@@ -10539,6 +10559,38 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
+		if op1.Node.Opcode == tdrt.Srl {
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Sra {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 63 && op1_0_1.Type == tdrt.I8 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
+						op1_0_0 := op1_0.Node.Operands[0]
+						if op1_0_0 == op0 && s.Predicate_bias_count64(op1_1.Node) {
+							// X86Conditions.td:160: (add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
+							return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
+						}
+					}
+				}
+			}
+		}
+		if op0.Node.Opcode == tdrt.Srl {
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Sra {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 63 && op0_0_1.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
+						op0_0_0 := op0_0.Node.Operands[0]
+						if op1 == op0_0_0 && s.Predicate_bias_count64(op0_1.Node) {
+							// X86Conditions.td:160: (add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
+							return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_0))
+						}
+					}
+				}
+			}
+		}
 		if op1.Node.Opcode == tdrt.ZeroExtend {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
@@ -10548,7 +10600,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.Constant {
 						op1_0_2 := op1_0.Node.Operands[2]
 						if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:130: (add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
 					}
@@ -10564,7 +10616,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
 						op0_0_2 := op0_0.Node.Operands[2]
 						if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
-							// X86Conditions.td:130: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:146: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
 					}
@@ -10580,7 +10632,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.Constant {
 						op1_0_2 := op1_0.Node.Operands[2]
 						if op1_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:130: (add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
 					}
@@ -10596,7 +10648,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Node.Opcode == tdrt.Constant {
 						op0_0_2 := op0_0.Node.Operands[2]
 						if op0_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:130: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:146: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
 					}
@@ -10611,14 +10663,14 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.I32:
 					op1_0_2 := op1_0.Node.Operands[2]
 					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						op1_0_1 := op1_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				case tdrt.I64:
 					op1_0_2 := op1_0.Node.Operands[2]
 					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						op1_0_1 := op1_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
@@ -10633,14 +10685,14 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.I32:
 					op0_0_2 := op0_0.Node.Operands[2]
 					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:146: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						op0_0_1 := op0_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
 					}
 				case tdrt.I64:
 					op0_0_2 := op0_0.Node.Operands[2]
 					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:130: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:146: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						op0_0_1 := op0_0.Node.Operands[1]
 						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
 					}

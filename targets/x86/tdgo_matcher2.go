@@ -79,18 +79,18 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-								// X86Conditions.td:132: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))
+								// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))
 								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:132: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))
+							// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))
 							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:131: (sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:131: (sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				case tdrt.I32:
@@ -100,18 +100,18 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
-								// X86Conditions.td:132: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))
+								// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))
 								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:132: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))
+							// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))
 							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:131: (sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:131: (sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				}
@@ -152,18 +152,18 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-								// X86Conditions.td:132: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))
+								// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))
 								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:132: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))
+							// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))
 							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:131: (sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:131: (sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
 						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				case tdrt.I32:
@@ -173,18 +173,18 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
-								// X86Conditions.td:132: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))
+								// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))
 								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:132: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))
+							// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))
 							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:131: (sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:131: (sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 					}
 				}
@@ -1870,6 +1870,295 @@ func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
+func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
+	if n.Type == tdrt.I8 {
+		op0 := n.Operands[0]
+		switch op0.Node.Opcode {
+		case X86ISD_SADDO:
+			switch op0.Type {
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I8:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I8 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		case X86ISD_UADDO:
+			switch op0.Type {
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I8:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I8 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		case X86ISD_SSUBO:
+			switch op0.Type {
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I8:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I8 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		case X86ISD_USUBO:
+			switch op0.Type {
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I8:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I8 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						if op0_1.Node.Opcode == tdrt.Constant {
+							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+						}
+						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		case X86ISD_SMULO:
+			switch op0.Type {
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		case X86ISD_UMULO:
+			switch op0.Type {
+			case tdrt.I16:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I16 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I16 {
+						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I32:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I32 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I32 {
+						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			case tdrt.I64:
+				op0_0 := op0.Node.Operands[0]
+				if op0_0.Type == tdrt.I64 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+					}
+				}
+			}
+		}
+	}
+	return nil
+}
+
 func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
@@ -1878,11 +2167,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -1893,11 +2182,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -1908,11 +2197,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -1923,11 +2212,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:160, X86Conditions.td:156: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -1944,11 +2233,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -1959,11 +2248,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -1974,11 +2263,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -1989,11 +2278,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:161, X86Conditions.td:156: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2010,11 +2299,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2025,11 +2314,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2040,11 +2329,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2055,11 +2344,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:162, X86Conditions.td:156: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2076,11 +2365,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2091,11 +2380,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2106,11 +2395,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2121,11 +2410,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:163, X86Conditions.td:156: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2515,7 +2804,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2525,7 +2814,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2535,7 +2824,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:164, X86Conditions.td:156: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2551,7 +2840,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
+				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2561,7 +2850,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
+				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2571,7 +2860,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:165, X86Conditions.td:156: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
+				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2829,11 +3118,11 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		// X86Conditions.td:138: (abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))
+		// X86Conditions.td:165: (abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))
 		op0 := n.Operands[0]
 		return s.DAG.Morph(n, CMOV32rr, s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node))
 	case tdrt.I64:
-		// X86Conditions.td:138: (abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))
+		// X86Conditions.td:165: (abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))
 		op0 := n.Operands[0]
 		return s.DAG.Morph(n, CMOV64rr, s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value().Node))
 	}
@@ -2849,11 +3138,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:55: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
+					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
 					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MINSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:55: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
+					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
 					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMINSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
 			}
@@ -2861,11 +3150,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:55: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
+					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:55: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
+					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
 			}
@@ -2877,11 +3166,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:59: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
+					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:59: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
+					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
 			}
@@ -2889,11 +3178,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:59: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
+					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:59: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
+					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
 			}
@@ -2908,20 +3197,20 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:38: (fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
+				// X86SSE2Conversions.td:41: (fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:38: (fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
+				// X86SSE2Conversions.td:41: (fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
 		case tdrt.F64:
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:38: (fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+				// X86SSE2Conversions.td:41: (fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:38: (fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+				// X86SSE2Conversions.td:41: (fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
 		}
@@ -2938,11 +3227,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
 			}
@@ -2950,11 +3239,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
 			}
@@ -2966,11 +3255,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
 			}
@@ -2978,11 +3267,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:46: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
 			}
@@ -3033,10 +3322,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op2_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -3048,10 +3337,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.Opcode == tdrt.FNeg {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)
+									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op2_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 									}
 								}
 							}
@@ -3077,33 +3366,33 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-								// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op2_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
 					}
 				case tdrt.ConstantFP:
 					if op0.Node.Opcode == tdrt.FNeg {
-						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB132SSrrk, op0_0, op2_0, s.Transform_PooledFloat(op1.Node))
+						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op0_0, s.Transform_PooledFloat(op1.Node))
 					}
 				case tdrt.FNeg:
 					if op0.Node.Opcode == tdrt.ConstantFP {
-						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 						op1_0 := op1.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB132SSrrk, op1_0, op2_0, s.Transform_PooledFloat(op0.Node))
+						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op1_0, s.Transform_PooledFloat(op0.Node))
 					}
 				}
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrm FR32:$x, FR32:$y, addr:$p)
+							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op2_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -3144,10 +3433,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I64 {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)
+							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op2, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -3159,10 +3448,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrm FR32:$x, FR32:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op2, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 								}
 							}
 						}
@@ -3186,9 +3475,9 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)
+						// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op2, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -3199,9 +3488,9 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD132SSrrm FR32:$x, FR32:$y, addr:$p)
+							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD132SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op2, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -3234,26 +3523,26 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.ConstantFP:
 				if op2.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB132SSrrk, op0, op2_0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op0, s.Transform_PooledFloat(op1.Node))
 				}
 				if op0.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD132SSrrk, op0_0, op2, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op0_0, s.Transform_PooledFloat(op1.Node))
 				}
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				if op2.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB132SSrrk, op1, op2_0, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op1, s.Transform_PooledFloat(op0.Node))
 				}
 				if op1.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD132SSrrk, op1_0, op2, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op1_0, s.Transform_PooledFloat(op0.Node))
 				}
 			}
 			switch op2.Node.Opcode {
@@ -3276,12 +3565,12 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SSrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
-				// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD132SSrrk, op0, op2, s.Transform_PooledFloat(op1.Node))
+				// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
+				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
-				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD132SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD132SSrrk, op1, op2, s.Transform_PooledFloat(op0.Node))
+				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
+				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
 			return s.DAG.Morph(n, VFMADD213SSrrr, op0, op1, op2)
@@ -3326,10 +3615,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op2_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -3341,10 +3630,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.Opcode == tdrt.FNeg {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)
+									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op2_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 									}
 								}
 							}
@@ -3370,33 +3659,33 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-								// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op2_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
 					}
 				case tdrt.ConstantFP:
 					if op0.Node.Opcode == tdrt.FNeg {
-						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB132SDrrk, op0_0, op2_0, s.Transform_PooledFloat(op1.Node))
+						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op0_0, s.Transform_PooledFloat(op1.Node))
 					}
 				case tdrt.FNeg:
 					if op0.Node.Opcode == tdrt.ConstantFP {
-						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 						op1_0 := op1.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB132SDrrk, op1_0, op2_0, s.Transform_PooledFloat(op0.Node))
+						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op1_0, s.Transform_PooledFloat(op0.Node))
 					}
 				}
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrm FR64:$x, FR64:$y, addr:$p)
+							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op2_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -3437,10 +3726,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I64 {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)
+							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op2, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -3452,10 +3741,10 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrm FR64:$x, FR64:$y, addr:$p)
+								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op2, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 								}
 							}
 						}
@@ -3479,9 +3768,9 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)
+						// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op2, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -3492,9 +3781,9 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD132SDrrm FR64:$x, FR64:$y, addr:$p)
+							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD132SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op2, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -3527,26 +3816,26 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.ConstantFP:
 				if op2.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB132SDrrk, op0, op2_0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op0, s.Transform_PooledFloat(op1.Node))
 				}
 				if op0.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD132SDrrk, op0_0, op2, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op0_0, s.Transform_PooledFloat(op1.Node))
 				}
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				if op2.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB132SDrrk, op1, op2_0, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op1, s.Transform_PooledFloat(op0.Node))
 				}
 				if op1.Node.Opcode == tdrt.FNeg {
-					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
+					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD132SDrrk, op1_0, op2, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op1_0, s.Transform_PooledFloat(op0.Node))
 				}
 			}
 			switch op2.Node.Opcode {
@@ -3569,12 +3858,12 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, VFNMADD213SDrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
-				// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD132SDrrk, op0, op2, s.Transform_PooledFloat(op1.Node))
+				// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
+				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
-				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD132SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD132SDrrk, op1, op2, s.Transform_PooledFloat(op0.Node))
+				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
+				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
 			return s.DAG.Morph(n, VFMADD213SDrrr, op0, op1, op2)
@@ -4787,6 +5076,50 @@ func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
+func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		op0 := n.Operands[0]
+		if op0.Type == tdrt.I32 {
+			if s.Condition_NoAVX() {
+				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))
+				return s.DAG.Morph(n, CVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
+			}
+			if s.Condition_HasAVX() {
+				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))
+				return s.DAG.Morph(n, VCVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
+			}
+		}
+	case tdrt.F64:
+		op0 := n.Operands[0]
+		switch op0.Type {
+		case tdrt.I32:
+			if s.Condition_NoAVX() {
+				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))
+				return s.DAG.Morph(n, CVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
+			}
+			if s.Condition_HasAVX() {
+				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))
+				return s.DAG.Morph(n, VCVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
+			}
+		case tdrt.I64:
+			if s.Condition_HasFMA() {
+				// X86FMA.td:43: (uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))
+				return s.DAG.Morph(n, VFMADD231SDrrk, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node))
+			}
+			if s.Condition_NoAVX() {
+				// X86SSE2Conversions.td:21: (uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
+				return s.DAG.Morph(n, ADDSDrr, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(MULSDrk, tdrt.F64, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
+			}
+			if s.Condition_HasAVX() {
+				// X86SSE2Conversions.td:21: (uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
+				return s.DAG.Morph(n, VADDSDrr, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VMULSDrk, tdrt.F64, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
+			}
+		}
+	}
+	return nil
+}
+
 func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
@@ -4880,27 +5213,6 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, VBLENDVPDrrr, s.DAG.Node(VANDPDrr, tdrt.F64, s.DAG.Node(VMAXSDrr, tdrt.F64, op0, op1), s.DAG.Node(VMAXSDrr, tdrt.F64, op1, op0)), s.DAG.Node(VADDSDrr, tdrt.F64, op0, op1), s.DAG.Node(VCMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 3)))
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
-	if n.Type == tdrt.F64 {
-		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 {
-			if s.Condition_HasFMA() {
-				// X86FMA.td:43: (uint_to_fp GR64:$a) => (VFMADD132SDrrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (PooledBits 4751297606875873280))
-				return s.DAG.Morph(n, VFMADD132SDrrk, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node))
-			}
-			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:18: (uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
-				return s.DAG.Morph(n, ADDSDrr, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(MULSDrk, tdrt.F64, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
-			}
-			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:18: (uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
-				return s.DAG.Morph(n, VADDSDrr, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VMULSDrk, tdrt.F64, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
-			}
 		}
 	}
 	return nil

@@ -127,6 +127,8 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectAtomicLoadUMax(n)
 	case tdrt.AtomicFence:
 		return s.tdgoSelectAtomicFence(n)
+	case X86ISD_OVERFLOWED:
+		return s.tdgoSelectX86ISD_OVERFLOWED(n)
 	case X86ISD_SADDO:
 		return s.tdgoSelectX86ISD_SADDO(n)
 	case X86ISD_UADDO:
@@ -221,14 +223,14 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectConstantFP(n)
 	case tdrt.FAbs:
 		return s.tdgoSelectFAbs(n)
+	case tdrt.UIntToFP:
+		return s.tdgoSelectUIntToFP(n)
 	case tdrt.FCopySign:
 		return s.tdgoSelectFCopySign(n)
 	case tdrt.FMinimum:
 		return s.tdgoSelectFMinimum(n)
 	case tdrt.FMaximum:
 		return s.tdgoSelectFMaximum(n)
-	case tdrt.UIntToFP:
-		return s.tdgoSelectUIntToFP(n)
 	case tdrt.Undef:
 		return s.tdgoSelectUndef(n)
 	}
@@ -259,7 +261,7 @@ func (s *Selector) Condition_HasBMI2() bool {
 	return Subtarget.HasBMI2
 }
 
-// Transform_IntCode is the code of IntCode, from X86Conditions.td:67.
+// Transform_IntCode is the code of IntCode, from X86Conditions.td:83.
 func (s *Selector) Transform_IntCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae, e, ne, be, a, l, ge, le, g = 2, 3, 4, 5, 6, 7, 12, 13, 14, 15
@@ -276,12 +278,12 @@ func (s *Selector) Condition_HasBMI1() bool {
 	return Subtarget.HasBMI1
 }
 
-// Predicate_equality is the code of equality, from X86Conditions.td:78.
+// Predicate_equality is the code of equality, from X86Conditions.td:94.
 func (s *Selector) Predicate_equality(N *tdrt.SDNode) bool {
 	return N.CondCode() == tdrt.SetEQ || N.CondCode() == tdrt.SetNE
 }
 
-// Transform_CarryCode is the code of CarryCode, from X86Conditions.td:79.
+// Transform_CarryCode is the code of CarryCode, from X86Conditions.td:95.
 func (s *Selector) Transform_CarryCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae = 2, 3
@@ -333,7 +335,7 @@ func (s *Selector) Condition_HasAVX() bool {
 	return Subtarget.HasAVX
 }
 
-// Transform_Swapped is the code of Swapped, from X86Conditions.td:75.
+// Transform_Swapped is the code of Swapped, from X86Conditions.td:91.
 func (s *Selector) Transform_Swapped(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Condition(N.CondCode().Swapped())
@@ -368,7 +370,7 @@ func (s *Selector) Condition_HasMOVBE() bool {
 	return Subtarget.HasMOVBE
 }
 
-// Transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:83.
+// Transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:99.
 func (s *Selector) Transform_OverflowCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const o, no = 0, 1
@@ -393,11 +395,45 @@ func (s *Selector) Transform_SetBit(N *tdrt.SDNode) tdrt.SDValue {
 	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(Imm))))
 }
 
+// Predicate_bias_count32 is the code of bias_count32, from X86Conditions.td:153.
+func (s *Selector) Predicate_bias_count32(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 1 && Imm <= 31
+}
+
+// Transform_Bias is the code of Bias, from X86Conditions.td:155.
+func (s *Selector) Transform_Bias(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(tdrt.I32, int64(uint32(tdmath.MaxUint32)>>(Imm&31)))
+}
+
+// Predicate_bias_count64 is the code of bias_count64, from X86Conditions.td:154.
+func (s *Selector) Predicate_bias_count64(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 33 && Imm <= 63
+}
+
 // Predicate_funnel is the code of funnel, from X86Bits.td:58.
 func (s *Selector) Predicate_funnel(N *tdrt.SDNode, Operands ...tdrt.SDValue) bool {
 	left, right := Operands[1].Node, Operands[3].Node
 	return left.IsConstant() && right.IsConstant() && left.Imm > 0 && right.Imm > 0 &&
 		left.Imm+right.Imm == int64(N.Type.Bits())
+}
+
+// Predicate_select_over_first is the code of select_over_first, from X86Conditions.td:64.
+func (s *Selector) Predicate_select_over_first(N *tdrt.SDNode) bool {
+	isSpare := func(v tdrt.SDValue) bool {
+		return v.Node.Opcode == tdrt.Constant || v.Uses() == 1 && v.Node.Opcode != tdrt.CopyFromReg
+	}
+	return isSpare(N.Operand(1)) && !isSpare(N.Operand(2))
+}
+
+// Transform_Inverse is the code of Inverse, from X86Conditions.td:70.
+func (s *Selector) Transform_Inverse(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, Imm^1)
 }
 
 // Transform_PooledFloat is the code of PooledFloat, from X86Operands.td:80.
@@ -417,6 +453,12 @@ func (s *Selector) Transform_ClearBit(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(^Imm))))
+}
+
+// Predicate_long_low_mask is the code of long_low_mask, from X86BMI2.td:53.
+func (s *Selector) Predicate_long_low_mask(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm > tdmath.MaxUint32 && Imm < tdmath.MaxInt64 && Imm&(Imm+1) == 0
 }
 
 // Predicate_high_uimm32 is the code of high_uimm32, from X86Arithmetic.td:94.

@@ -13,6 +13,6 @@ func (s *Selector) SplitChecked(n *runtime.SDNode) isel.Results {
 		runtime.UAddO: X86ISD_UADDO, runtime.USubO: X86ISD_USUBO, runtime.UMulO: X86ISD_UMULO,
 	}[n.Opcode]
 	value := s.DAG.Binary(op, n.Operand(0), n.Operand(1))
-	overflowed := s.DAG.Unary(X86ISD_OVERFLOWED, value)
-	return isel.Results{value, s.DAG.SetCC(n.Result(1).Type, overflowed, s.DAG.Constant(n.Type, 0), runtime.SetNE)}
+	overflowed := s.DAG.Node(X86ISD_OVERFLOWED, runtime.I8, value)
+	return isel.Results{value, s.DAG.SetCC(n.Result(1).Type, overflowed, s.DAG.Constant(runtime.I8, 0), runtime.SetNE)}
 }

@@ -1,0 +1,30 @@
+package x86_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tdgo/tdgo/internal/exectest"
+	"github.com/tdgo/tdgo/targets/x86"
+)
+
+func TestPromisedOperations(t *testing.T) {
+	onHost(t, func(t *testing.T, s *x86.Selector) {
+		m := systemV(s)
+		m.Run(t, m.Operations(s.Promised()))
+		m.RunTrap(t)
+	})
+}
+
+func TestCorpus(t *testing.T) {
+	onHost(t, func(t *testing.T, s *x86.Selector) {
+		systemV(s).Run(t, slices.DeleteFunc(exectest.Corpus(), func(f *exectest.Function) bool {
+			return !s.Subtarget.HasFMA && strings.Contains(f.Name, "fma")
+		}))
+	})
+}
+
+func TestNoLongerThanLLC(t *testing.T) {
+	systemV(selector(t, v3)).CompareWithLLC(t, "x86_64", "-mcpu="+v3)
+}
