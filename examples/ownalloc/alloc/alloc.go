@@ -67,18 +67,27 @@ type step struct {
 
 // untie gives each tied input the register of its output, after a copy.
 func (a *allocator) untie(list *isel.List) {
-	lastUse := map[runtime.Reg]int{}
+	lastUse, source := map[runtime.Reg]int{}, map[runtime.Reg]runtime.Reg{}
 	for i, instr := range list.Instrs {
 		for _, o := range instr.Operands {
 			lastUse[o.Reg] = i
 		}
+		if instr.Opcode == a.copyOp {
+			source[instr.Operands[0].Reg] = instr.Operands[1].Reg
+		}
+	}
+	// isStranded reports whether r arrives in a physical register in which no result leaves.
+	isStranded := func(r runtime.Reg) bool {
+		home, isCopy := source[r]
+		_, isRefilled := source[home]
+		return isCopy && !home.IsVirtual() && !isRefilled
 	}
 	for i, instr := range list.Instrs {
 		instr.Operands = slices.Clone(instr.Operands)
 		if info := a.desc.Instruction(instr.Opcode); info != nil {
 			inputs := instr.Operands[len(info.Outs):]
-			// The copy is free if its source dies here.
-			if canSwap(info, inputs) && lastUse[inputs[0].Reg] > i && lastUse[inputs[1].Reg] == i {
+			// The copy is free if its source dies here, and can be where the result is wanted.
+			if canSwap(info, inputs) && lastUse[inputs[1].Reg] == i && (lastUse[inputs[0].Reg] > i || isStranded(inputs[0].Reg)) {
 				inputs[0], inputs[1] = inputs[1], inputs[0]
 			}
 			for j, in := range info.Ins {
