@@ -1,4 +1,4 @@
-// Addition, logic, multiplication and division.
+// Addition, subtraction and logic.
 
 // tdgo:go
 
@@ -22,7 +22,8 @@ multiclass Arithmetic<string name, int digit, bit commutes, list<FlagUse> flagUs
                                  WithImmediate<w, digit>, Flags<f>;
     }
     let Defs = [EFLAGS] in {
-      def w.Bits#"rm" : PairedInst<w, !add(row, 2), name, (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem), "$mem, $reg">,
+      def w.Bits#"rm" : PairedInst<w, !add(row, 2), name, (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem),
+                                   "$mem, $reg">,
                         Loads;
       def w.Bits#"mr" : PairedInst<w, row, name, (outs), (ins memory:$mem, w.RC:$reg), "$reg, $mem">, Updates;
       def w.Bits#"mi" : PairedInst<w, 0x80, name, (outs), (ins memory:$mem, w.ImmOperand:$imm), "$imm, $mem">,
@@ -39,7 +40,8 @@ defm XOR : Arithmetic<"xor", 6, true>;
 // Adding and subtracting the carry flag as well.
 multiclass WithCarry<string name, int digit> {
   foreach w = LongWidths in
-  def w.Bits#"ri" : PairedInst<w, 0x80, name, (outs w.RC:$rm), (ins w.RC:$tied, w.ImmOperand:$imm, CCR:$flags), "$imm, $rm">,
+  def w.Bits#"ri" : PairedInst<w, 0x80, name, (outs w.RC:$rm), (ins w.RC:$tied, w.ImmOperand:$imm, CCR:$flags),
+                               "$imm, $rm">,
                     WithImmediate<w, digit>, ClobbersFlags;
 }
 defm ADC : WithCarry<"adc", 2>;
@@ -63,7 +65,8 @@ multiclass BinaryPats<SDNode op, string family, Width w, list<Source> sources, l
   foreach s = sources in
   def : Pat<(op w.RC:$a, s.Match), (!cast<Instruction>(family#w.Bits#"r"#s.Suffix) w.RC:$a, s.Use)>;
   foreach s = updates in
-  def : Pat<(store (op w.Mem.Match, s.Match), addr:$p), (!cast<Instruction>(family#w.Bits#"m"#s.Suffix) addr:$p, s.Use)>;
+  def : Pat<(store (op w.Mem.Match, s.Match), addr:$p),
+            (!cast<Instruction>(family#w.Bits#"m"#s.Suffix) addr:$p, s.Use)>;
 }
 
 multiclass InPlacePats<PatFrag op, string family, Width w> {
@@ -93,60 +96,3 @@ foreach w = AllWidths in {
 def : Pat<(add GR64:$a, 0x80000000), (SUB64ri GR64:$a, -2147483648)>;
 def high_uimm32 : ImmLeaf<i64, [{ return Imm>>31 == 1 }]>;
 def : Pat<(and GR64:$a, high_uimm32:$i), (ZeroAbove (AND32ri (Low32 GR64:$a), (LowHalf imm:$i)))>;
-
-//
-// Multiplication and division
-//
-
-foreach w = FullWidths in {
-  foreach f = [Clobbered, Given] in let isCommutable = true in
-  def IMUL#w.Bits#"rr"#f.Suffix : IntInst<w, 0x0FAF, "imul", !con((outs w.RC:$reg), f.Outs),
-                                          (ins w.RC:$tied, w.RC:$rm), "$rm, $reg">, Flags<f>;
-  def IMUL#w.Bits#rm : IntInst<w, 0x0FAF, "imul", (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem), "$mem, $reg">,
-                       Loads, ClobbersFlags;
-  foreach s = w.RegOrMem in let ByteOpcode = 0x6B, mayLoad = s.Loads in
-  def IMUL#w.Bits#"r"#s.Suffix#"i" : IntInst<w, 0x69, "imul", (outs w.RC:$reg), !con(s.Ins, w.Imm.Ins),
-                                             "$imm, "#s.Asm#", $reg">, ClobbersFlags;
-
-  // A number of twice the width has its low half in A and its high half in D.
-  defvar A = !cast<RegisterClass>("GR"#w.Bits#"_A");
-  defvar D = !cast<RegisterClass>("GR"#w.Bits#"_D");
-  defvar product = (outs A:$lo, D:$hi, CCR:$flags);
-  def MUL#w.Bits#r  : IntInst<w, 0xF7, "mul",  product, (ins A:$tied, w.RC:$rm), "$rm">, Slash<4>;
-  def IMUL#w.Bits#r : IntInst<w, 0xF7, "imul", product, (ins A:$tied, w.RC:$rm), "$rm">, Slash<5>;
-
-  defvar division = (outs A:$quotient, D:$remainder);
-  let Constraints = "$lo = $quotient, $hi = $remainder", Defs = [EFLAGS] in {
-    def DIV#w.Bits#r  : IntInst<w, 0xF7, "div",  division, (ins A:$lo, D:$hi, w.RC:$rm), "$rm">, Slash<6>;
-    def IDIV#w.Bits#r : IntInst<w, 0xF7, "idiv", division, (ins A:$lo, D:$hi, w.RC:$rm), "$rm">, Slash<7>;
-  }
-
-  // Sign-extends A into D.
-  let AsmString = !cond(!eq(w, Word): "cwtd", !eq(w, Dword): "cltd", true: "cqto") in
-  def WIDEN#w.Bits : IntInst<w, 0x99, "", (outs A:$lo, D:$hi), (ins A:$tied), "">;
-}
-
-// These divide AX, and leave the quotient in its low byte and the remainder in its high one.
-def DIV8r  : IntInst<Byte, 0xF6, "div",  (outs GR16_A:$both), (ins GR16_A:$tied, GR8:$rm), "$rm">, Slash<6>, ClobbersFlags;
-def IDIV8r : IntInst<Byte, 0xF6, "idiv", (outs GR16_A:$both), (ins GR16_A:$tied, GR8:$rm), "$rm">, Slash<7>, ClobbersFlags;
-
-foreach w = LongWidths in {
-  defm : BinaryPats<mul, "IMUL", w, w.RegOrMem>;
-  foreach s = w.RegOrMem in
-  def : Pat<(mul s.Match, w.Imm.Match), (!cast<Instruction>("IMUL"#w.Bits#"r"#s.Suffix#"i") s.Use, w.Imm.Use)>;
-
-  def : Pat<(mulhu w.RC:$a, w.RC:$b), (SecondOf (!cast<Instruction>("MUL"#w.Bits#"r") w.RC:$a, w.RC:$b))>;
-  def : Pat<(mulhs w.RC:$a, w.RC:$b), (SecondOf (!cast<Instruction>("IMUL"#w.Bits#"r") w.RC:$a, w.RC:$b))>;
-}
-
-foreach w = FullWidths in {
-  defvar zero = !cond(!eq(w, Word): (Low16 (ZERO32r)), !eq(w, Dword): (ZERO32r), true: (ZERO64r));
-  defvar unsigned = (!cast<Instruction>("DIV"#w.Bits#"r") w.RC:$a, zero, w.RC:$b);
-  def : Pat<(udiv w.RC:$a, w.RC:$b), unsigned>;
-  def : Pat<(urem w.RC:$a, w.RC:$b), (SecondOf unsigned)>;
-
-  defvar widened = (!cast<Instruction>("WIDEN"#w.Bits) w.RC:$a);
-  defvar signed = (!cast<Instruction>("IDIV"#w.Bits#"r") widened, (SecondOf widened), w.RC:$b);
-  def : Pat<(sdiv w.RC:$a, w.RC:$b), signed>;
-  def : Pat<(srem w.RC:$a, w.RC:$b), (SecondOf signed)>;
-}

@@ -16,9 +16,11 @@ def loop_operation : Immediate<i8, 0>, ImmNames<loopOperations>;
 
 foreach w = AllWidths in {
   defvar A = !cast<RegisterClass>("GR"#w.Bits#"_A");
-  def XCHG#w.Bits#rm : PairedInst<w, 0x86, "xchg", (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem), "$reg, $mem">, Updates;
+  def XCHG#w.Bits#rm : PairedInst<w, 0x86, "xchg", (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem),
+                                  "$reg, $mem">, Updates;
   def LOCK_XADD#w.Bits#rm : Locked<w, 0x0FC0, "xadd", (outs w.RC:$reg), (ins w.RC:$tied, memory:$mem), "$reg, $mem">;
-  def LOCK_CMPXCHG#w.Bits#mr : Locked<w, 0x0FB0, "cmpxchg", (outs A:$old), (ins A:$tied, memory:$mem, w.RC:$reg), "$reg, $mem">;
+  def LOCK_CMPXCHG#w.Bits#mr : Locked<w, 0x0FB0, "cmpxchg", (outs A:$old), (ins A:$tied, memory:$mem, w.RC:$reg),
+                                      "$reg, $mem">;
 
   // Retries a compare-and-swap, for the operations that have no instruction to give the old value.
   let Constraints = "@earlyclobber $old,@earlyclobber $new" in
@@ -35,7 +37,8 @@ multiclass LockedArithmetic<string name, int digit> {
                       WithImmediate<w, digit>;
 
     let HasNoUse = true in
-    def w.Bits#"_unused" : PatFrag<(ops node:$p, node:$value), (!cast<PatFrag>("atomic_load_"#name#"_"#w.VT) node:$p, node:$value)>;
+    def w.Bits#"_unused" : PatFrag<(ops node:$p, node:$value),
+                                   (!cast<PatFrag>("atomic_load_"#name#"_"#w.VT) node:$p, node:$value)>;
     foreach s = w.RegOrImm in let AddedComplexity = 1 in
     def : Pat<(!cast<PatFrag>(NAME#w.Bits#"_unused") addr:$p, s.Match),
               (!cast<Instruction>(NAME#w.Bits#"m"#s.Suffix) addr:$p, s.Use)>;

@@ -8,9 +8,12 @@ let Predicates = [HasBMI1] in foreach w = LongWidths in {
       def ANDN#w.Bits#"rr"#s.Suffix : IntInst<w, 0x0F38F2, "andn", (outs w.RC:$reg), !con((ins w.RC:$vvvv), s.Ins),
                                               s.Asm#", $vvvv, $reg">, VEX;
     }
-    def BLSR#w.Bits#rr   : IntInst<w, 0x0F38F3, "blsr",   (outs w.RC:$vvvv), (ins w.RC:$rm), "$rm, $vvvv">, VEX, Slash<1>;
-    def BLSMSK#w.Bits#rr : IntInst<w, 0x0F38F3, "blsmsk", (outs w.RC:$vvvv), (ins w.RC:$rm), "$rm, $vvvv">, VEX, Slash<2>;
-    def BLSI#w.Bits#rr   : IntInst<w, 0x0F38F3, "blsi",   (outs w.RC:$vvvv), (ins w.RC:$rm), "$rm, $vvvv">, VEX, Slash<3>;
+    def BLSR#w.Bits#rr   : IntInst<w, 0x0F38F3, "blsr",   (outs w.RC:$vvvv), (ins w.RC:$rm),
+                                   "$rm, $vvvv">, VEX, Slash<1>;
+    def BLSMSK#w.Bits#rr : IntInst<w, 0x0F38F3, "blsmsk", (outs w.RC:$vvvv), (ins w.RC:$rm),
+                                   "$rm, $vvvv">, VEX, Slash<2>;
+    def BLSI#w.Bits#rr   : IntInst<w, 0x0F38F3, "blsi",   (outs w.RC:$vvvv), (ins w.RC:$rm),
+                                   "$rm, $vvvv">, VEX, Slash<3>;
   }
 
   defm : UnaryPats<cttz, "TZCNT", w>;

@@ -21,6 +21,10 @@ defm SHLX : FreeShift<shl, "shlx", 0x66>;
 defm SHRX : FreeShift<srl, "shrx", 0xF2>;
 defm SARX : FreeShift<sra, "sarx", 0xF3>;
 
+// The bits above a narrow value do not reach it in a shift to the left.
+let Predicates = [HasBMI2], AddedComplexity = 1 in foreach w = [Byte, Word] in
+def : Pat<(shl w.RC:$a, GR8:$n), (w.Low (SHLX32rrr (INSERT_SUBREG (i32 (IMPLICIT_DEF)), w.RC:$a, w.Index), GR8:$n))>;
+
 def Opposite32 : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, -Imm&31) }]>;
 def Opposite64 : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, -Imm&63) }]>;
 
@@ -44,7 +48,8 @@ let Predicates = [HasBMI2] in foreach w = LongWidths in {
   // Given one register for both halves of the product of D and rm, it keeps the high one.
   defvar D = !cast<RegisterClass>("GR"#w.Bits#"_D");
   let VexAt = 1 in
-  def MULX#w.Bits#rr : IntInst<w, 0x0F38F6, "mulx", (outs w.RC:$reg), (ins D:$factor, w.RC:$rm), "$rm, $reg, $reg">, VEX<0xF2>;
+  def MULX#w.Bits#rr : IntInst<w, 0x0F38F6, "mulx", (outs w.RC:$reg), (ins D:$factor, w.RC:$rm),
+                               "$rm, $reg, $reg">, VEX<0xF2>;
   let AddedComplexity = 1 in
   def : Pat<(mulhu w.RC:$a, w.RC:$b), (!cast<Instruction>("MULX"#w.Bits#"rr") w.RC:$a, w.RC:$b)>;
 }

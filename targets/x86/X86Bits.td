@@ -50,7 +50,8 @@ defm : ShiftPats<sra, "SAR">;
 
 // SHLD shifts the top bits of a second register in.
 foreach w = LongWidths in
-def SHLD#w.Bits#rri : IntInst<w, 0x0FA4, "shld", (outs w.RC:$rm), (ins w.RC:$tied, w.RC:$reg, imm8:$imm), "$imm, $reg, $rm">,
+def SHLD#w.Bits#rri : IntInst<w, 0x0FA4, "shld", (outs w.RC:$rm), (ins w.RC:$tied, w.RC:$reg, imm8:$imm),
+                              "$imm, $reg, $rm">,
                       ClobbersFlags;
 
 let PredicateCodeUsesOperands = true in
@@ -61,16 +62,8 @@ def funnel : PatFrag<(ops node:$high, node:$left, node:$low, node:$right),
     left.Imm+right.Imm == int64(N.Type.Bits())
 }]>;
 foreach w = LongWidths in
-def : Pat<(funnel w.RC:$a, (i8 imm:$i), w.RC:$b, (i8 imm)), (!cast<Instruction>("SHLD"#w.Bits#"rri") w.RC:$a, w.RC:$b, imm:$i)>;
-
-// Byte division leaves its remainder in the high byte of AX.
-multiclass ByteDivisionPats<SDNode quotient, SDNode remainder, Instruction extend, Instruction divide> {
-  defvar both = (divide (Low16 (extend GR8:$a)), GR8:$b);
-  def : Pat<(quotient GR8:$a, GR8:$b), (Low8 both)>;
-  def : Pat<(remainder GR8:$a, GR8:$b), (Low8 (SHR16ri both, 8))>;
-}
-defm : ByteDivisionPats<udiv, urem, MOVZX32rr8, DIV8r>;
-defm : ByteDivisionPats<sdiv, srem, MOVSX32rr8, IDIV8r>;
+def : Pat<(funnel w.RC:$a, (i8 imm:$i), w.RC:$b, (i8 imm)),
+          (!cast<Instruction>("SHLD"#w.Bits#"rri") w.RC:$a, w.RC:$b, imm:$i)>;
 
 //
 // Single bits
@@ -80,7 +73,8 @@ defm : ByteDivisionPats<sdiv, srem, MOVSX32rr8, IDIV8r>;
 // but reach into the words beside.
 multiclass BitChange<string name, int opcode, int digit> {
   foreach w = LongWidths in
-  def w.Bits#"rr" : IntInst<w, opcode, name, (outs w.RC:$rm), (ins w.RC:$tied, GR8_Resized:$reg), "${reg:"#w.Bits#"}, $rm">,
+  def w.Bits#"rr" : IntInst<w, opcode, name, (outs w.RC:$rm), (ins w.RC:$tied, GR8_Resized:$reg),
+                            "${reg:"#w.Bits#"}, $rm">,
                     ClobbersFlags;
   def "64ri" : IntInst<Qword, 0x0FBA, name, (outs GR64:$rm), (ins GR64:$tied, imm8:$imm), "$imm, $rm">,
                Slash<digit>, ClobbersFlags;
@@ -116,8 +110,10 @@ foreach w = LongWidths in {
 
   // The number of the lowest or the highest set bit. If there is none, the
   // destination keeps its value.
-  def BSF#w.Bits#rr : IntInst<w, 0x0FBC, "bsf", (outs w.RC:$reg), (ins w.RC:$tied, w.RC:$rm), "$rm, $reg">, ClobbersFlags;
-  def BSR#w.Bits#rr : IntInst<w, 0x0FBD, "bsr", (outs w.RC:$reg), (ins w.RC:$tied, w.RC:$rm), "$rm, $reg">, ClobbersFlags;
+  def BSF#w.Bits#rr : IntInst<w, 0x0FBC, "bsf", (outs w.RC:$reg), (ins w.RC:$tied, w.RC:$rm),
+                              "$rm, $reg">, ClobbersFlags;
+  def BSR#w.Bits#rr : IntInst<w, 0x0FBD, "bsr", (outs w.RC:$reg), (ins w.RC:$tied, w.RC:$rm),
+                              "$rm, $reg">, ClobbersFlags;
 }
 
 def : Pat<(bswap GR16:$a), (ROL16ri GR16:$a, 8)>;

@@ -26,6 +26,7 @@ let isCompare = true in {
 }
 
 def SETCC8r : X86Inst<0x0F90, (outs GR8:$rm), (ins condition:$cc, CCR:$flags), "set$cc $rm">;
+def SETCC8m : X86Inst<0x0F90, (outs), (ins memory:$mem, condition:$cc, CCR:$flags), "set$cc $mem">, Stores;
 
 foreach w = LongWidths in
 def CMOV#w.Bits#rr : IntInst<w, 0x0F40, "cmov${cc}", (outs w.RC:$reg),
@@ -71,6 +72,7 @@ def Inverse : SDNodeXForm<imm, [{ return DAG.TargetConstant(N.Type, Imm^1) }]>;
 
 // The commonest tests get the most users.
 multiclass CommonTest<dag test, dag cc, dag flags> : Test<test, cc, flags, AllChoices> {
+  def : Pat<(store (i8 test), addr:$p), (SETCC8m addr:$p, cc, flags)>;
   foreach c = IntChoices in
   def : Pat<(select_over_first (i8 test), c.RC:$yes, c.RC:$no), (c.Move c.RC:$yes, c.RC:$no, (Inverse (i8 cc)), flags)>;
 }
@@ -107,6 +109,8 @@ def only_#op : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b)>;
 
 defm : Steers<(i8 GR8:$c), CC<"ne">.Code, (TEST8rr GR8:$c, GR8:$c), AllChoices>;
 defm : Steers<(and GR8:$c, 1), CC<"ne">.Code, (TEST8ri GR8:$c, 1), AllChoices>;
+defm : Steers<(only_and GR8:$a, GR8:$b), CC<"ne">.Code, (TEST8rr GR8:$a, GR8:$b)>;
+defm : Steers<(only_or GR8:$a, GR8:$b), CC<"ne">.Code, (FlagsOf (OR8rr_F GR8:$a, GR8:$b))>;
 
 foreach w = AllWidths in {
   defvar cc = (IntCode $cc);
@@ -123,7 +127,8 @@ foreach w = AllWidths in {
   defm : Test<(setcc (only_and w.Mem.Match, w.Imm.Match), 0, cond:$cc), cc,
               (!cast<Instruction>("TEST"#w.Bits#"mi") addr:$p, w.Imm.Use)>;
   let AddedComplexity = -1 in
-  defm : Test<(setcc a, w.Mem.Match, cond:$cc), (IntCode (OtherVT (Swapped $cc))), (!cast<Instruction>("CMP"#w.Bits#"mr") addr:$p, a)>;
+  defm : Test<(setcc a, w.Mem.Match, cond:$cc), (IntCode (OtherVT (Swapped $cc))),
+              (!cast<Instruction>("CMP"#w.Bits#"mr") addr:$p, a)>;
 }
 
 foreach w = LongWidths in {
@@ -138,15 +143,34 @@ foreach w = LongWidths in {
 }
 defm : Test<(setcc (and GR64:$a, high_bit:$i), 0, equality:$cc), (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i))>;
 
-// An unsigned "less" is the carry flag, which some instructions take as a number.
-foreach w = LongWidths in foreach compared = LongWidths in foreach s = compared.RegOrImm in {
-  defvar less = (i8 (setult compared.RC:$a, s.Match));
-  defvar carry = (!cast<Instruction>("CMP"#compared.Bits#"r"#s.Suffix) compared.RC:$a, s.Use);
-  let AddedComplexity = 1 in {
-    def : Pat<(add w.RC:$x, (zext less)), (!cast<Instruction>("ADC"#w.Bits#"ri") w.RC:$x, 0, carry)>;
-    def : Pat<(sub w.RC:$x, (zext less)), (!cast<Instruction>("SBB"#w.Bits#"ri") w.RC:$x, 0, carry)>;
-    def : Pat<(w.VT (ineg (zext less))), (!cast<Instruction>("CARRY"#w.Bits#"r") carry)>;
+// Equality can be tested at the width that the bits in question have.
+defm : Test<(setcc (only_and GR64:$a, high_uimm32:$i), 0, equality:$cc), (IntCode $cc),
+            (TEST32ri (Low32 GR64:$a), (LowHalf imm:$i))>;
+def LowByte : SDNodeXForm<imm, [{ return DAG.TargetConstant(runtime.I8, Imm) }]>;
+foreach w = LongWidths in {
+  def byte_in_#w.Bits : ImmLeaf<w.VT, [{ return Imm >= 0 && Imm <= 255 }]>;
+  defvar byte = !cast<ImmLeaf>("byte_in_"#w.Bits);
+  defm : Test<(setcc (w.VT (zextloadi8 addr:$p)), byte:$i, equality:$cc), (IntCode $cc),
+              (CMP8mi addr:$p, (LowByte imm:$i))>;
+  let AddedComplexity = -2 in
+  defm : Test<(setcc (only_and w.RC:$a, 255), byte:$i, equality:$cc), (IntCode $cc),
+              (CMP8ri (Low8 w.RC:$a), (LowByte imm:$i))>;
+}
+
+// Some instructions take the carry flag as a number.
+multiclass CarryPats<dag test, dag carry> {
+  foreach w = LongWidths in let AddedComplexity = 1 in {
+    defvar bit01 = (w.VT (zext (i8 test)));
+    def : Pat<(add w.RC:$x, bit01), (!cast<Instruction>("ADC"#w.Bits#"ri") w.RC:$x, 0, carry)>;
+    def : Pat<(sub w.RC:$x, bit01), (!cast<Instruction>("SBB"#w.Bits#"ri") w.RC:$x, 0, carry)>;
+    def : Pat<(ineg bit01), (!cast<Instruction>("CARRY"#w.Bits#"r") carry)>;
   }
+}
+foreach w = LongWidths in {
+  foreach s = w.RegOrImm in
+  defm : CarryPats<(setult w.RC:$a, s.Match), (!cast<Instruction>("CMP"#w.Bits#"r"#s.Suffix) w.RC:$a, s.Use)>;
+  defm : CarryPats<(setugt w.RC:$a, w.RC:$b), (!cast<Instruction>("CMP"#w.Bits#"rr") w.RC:$b, w.RC:$a)>;
+  defm : CarryPats<(seteq w.RC:$a, 0), (!cast<Instruction>("CMP"#w.Bits#"ri") w.RC:$a, 1)>;
 }
 
 // Division by a power of two first adds a mask of low bits to a negative number.

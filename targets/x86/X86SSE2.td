@@ -95,12 +95,15 @@ foreach e = Encodings in {
 
   foreach t = Floats in {
     foreach s = [t.Mem, t.Pool] in let mayLoad = s.Loads, isReMaterializable = !not(s.Loads) in
-    def e.V#"MOV"#t.S#"r"#s.Suffix : SSEInst<e, t.ScalarPrefix, 0x0F10, "mov"#t.Scalar, (outs t.RC:$reg), s.Ins, s.Asm#", $reg">;
-    def e.V#"MOV"#t.S#"mr" : SSEInst<e, t.ScalarPrefix, 0x0F11, "mov"#t.Scalar, (outs), (ins memory:$mem, t.RC:$reg), "$reg, $mem">,
+    def e.V#"MOV"#t.S#"r"#s.Suffix : SSEInst<e, t.ScalarPrefix, 0x0F10, "mov"#t.Scalar, (outs t.RC:$reg), s.Ins,
+                                             s.Asm#", $reg">;
+    def e.V#"MOV"#t.S#"mr" : SSEInst<e, t.ScalarPrefix, 0x0F11, "mov"#t.Scalar, (outs), (ins memory:$mem, t.RC:$reg),
+                                     "$reg, $mem">,
                              Stores;
 
     let RmAt = 1, VexAt = !if(e.IsVex, 1, 0), isReMaterializable = true, isAsCheapAsAMove = true, isCodeGenOnly = true in
-    def e.V#"ZERO"#t.S#"r" : SSEInst<e, 0, 0x0F57, "xorps", (outs t.RC:$reg), (ins), !if(e.IsVex, "$reg, ", "")#"$reg, $reg">;
+    def e.V#"ZERO"#t.S#"r" : SSEInst<e, 0, 0x0F57, "xorps", (outs t.RC:$reg), (ins),
+                                     !if(e.IsVex, "$reg, ", "")#"$reg, $reg">;
 
     defvar move = !if(!eq(t, Single), "movd", "movq");
     let Wide = !eq(t, Double), isBitcast = true in {
@@ -146,10 +149,12 @@ foreach e = Encodings in {
 
       // The least integer stands for whatever is out of range.
       foreach w = LongWidths in let Wide = !eq(w, Qword), mayLoad = s.Loads in
-      def e.V#"CVTT"#w.Bits#end : SSEInst<e, t.ScalarPrefix, 0x0F2C, "cvtt"#t.Scalar#"2si", (outs w.RC:$reg), s.Ins, s.Asm#", $reg">;
+      def e.V#"CVTT"#w.Bits#end : SSEInst<e, t.ScalarPrefix, 0x0F2C, "cvtt"#t.Scalar#"2si", (outs w.RC:$reg), s.Ins,
+                                          s.Asm#", $reg">;
     }
     foreach w = LongWidths in foreach s = w.RegOrMem in let Wide = !eq(w, Qword) in
-    def e.V#"CVTSI"#w.Bits#t.S#"r"#s.Suffix : SSEUnary<e, t.ScalarPrefix, 0x0F2A, "cvtsi2"#t.Scalar#w.Suffix, t, s, false>;
+    def e.V#"CVTSI"#w.Bits#t.S#"r"#s.Suffix : SSEUnary<e, t.ScalarPrefix, 0x0F2A, "cvtsi2"#t.Scalar#w.Suffix, t, s,
+                                                       false>;
   }
 }
 

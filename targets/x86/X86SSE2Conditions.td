@@ -38,6 +38,8 @@ foreach e = Encodings in foreach t = Floats in let Predicates = e.Chosen in {
   foreach s = [t.Mem, t.Pool] in
   defm : Test<(setcc a, s.Match, direct:$cc), (FloatCode $cc), (OnScalar<e, "UCOMI", t, "r"#s.Suffix>.Inst a, s.Use)>;
   defm : Test<(setcc a, b, reversed:$cc), (FloatCode (OtherVT (Swapped $cc))), (compare b, a), choices>;
+  defm : Test<(setcc t.Mem.Match, a, reversed:$cc), (FloatCode (OtherVT (Swapped $cc))),
+              (OnScalar<e, "UCOMI", t, "rm">.Inst a, addr:$p)>;
 
   foreach unequal = [false, true] in {
     defvar test = (i8 !if(unequal, (setune a, b), (setoeq a, b)));
@@ -57,12 +59,17 @@ foreach e = Encodings in foreach t = Floats in let Predicates = e.Chosen in {
 }
 
 // MIN is exactly a < b ? a : b, and MAX is a > b ? a : b.
-multiclass ExtremePats<Encoding e, Float t, string family, PatFrag beats, PatFrag loses, PatFrag notBeats, PatFrag notLoses> {
+multiclass ExtremePats<Encoding e, Float t, string family, PatFrag beats, PatFrag loses, PatFrag notBeats,
+                       PatFrag notLoses> {
   defvar a = (t.VT t.RC:$a);
   defvar b = t.Reg.Match;
   foreach source = [(select (i8 (beats a, b)), a, b), (select (i8 (loses b, a)), a, b),
                     (select (i8 (notBeats a, b)), b, a), (select (i8 (notLoses b, a)), b, a)] in
   def : Pat<source, (OnScalar<e, family, t, "rr">.Inst a, b)>;
+
+  defvar k = t.Pool.Match;
+  foreach source = [(select (i8 (beats a, k)), a, k), (select (i8 (notBeats a, k)), k, a)] in
+  def : Pat<source, (OnScalar<e, family, t, "rk">.Inst a, t.Pool.Use)>;
 }
 
 // The lesser or greater of $a and $b, if neither is NaN. Taking them both ways

@@ -1,5 +1,13 @@
 // Conversions to and from floats.
 
+// tdgo:go
+
+// An unsigned conversion that may as well be signed.
+def nonnegative_to_fp : PatFrag<(ops node:$x), (uint_to_fp node:$x), [{
+  x := N.Operand(0)
+  return isel.KnownBits(x).Zero>>(x.Type.Bits()-1) != 0
+}]>;
+
 foreach e = Encodings in let Predicates = e.Chosen in {
   foreach s = [Single.Reg, Single.Mem] in
   def : Pat<(f64 (fpextend s.Match)), (OnScalar<e, "CVTFROM", Single, "r"#s.Suffix>.Inst s.Use)>;
@@ -9,6 +17,7 @@ foreach e = Encodings in let Predicates = e.Chosen in {
   foreach t = Floats in foreach w = LongWidths in {
     foreach s = w.RegOrMem in
     def : Pat<(t.VT (sint_to_fp s.Match)), (OnScalar<e, "CVTSI"#w.Bits, t, "r"#s.Suffix>.Inst s.Use)>;
+    def : Pat<(t.VT (nonnegative_to_fp w.RC:$a)), (OnScalar<e, "CVTSI"#w.Bits, t, "rr">.Inst w.RC:$a)>;
     foreach s = [t.Reg, t.Mem] in
     def : Pat<(w.VT (fp_to_sint s.Match)), (OnScalar<e, "CVTT"#w.Bits, t, "r"#s.Suffix>.Inst s.Use)>;
   }

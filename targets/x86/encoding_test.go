@@ -1,13 +1,22 @@
 package x86_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/mctest"
+	"github.com/tdgo/tdgo/runtime/isel"
 )
 
 func TestEncodingAgreesWithLLVM(t *testing.T) {
-	result := mctest.Compare(t, mctest.Config{Target: selector(t, v3), Triple: "x86_64"})
+	s := selector(t, v3)
+	result := mctest.Compare(t, mctest.Config{
+		Target: s, Triple: "x86_64", WholeRanges: true,
+		// llvm-mc lets the four reserved bits of a rounding direction be set.
+		Stricter: func(instr *isel.Instr, _ error) bool {
+			return strings.Contains(s.Description().OpcodeName(instr.Opcode), "ROUNDS") && instr.Operands[len(instr.Operands)-1].Imm&^15 != 0
+		},
+	})
 	if len(result.Unavailable) > 0 {
 		t.Errorf("%d instructions are beyond %s", len(result.Unavailable), v3)
 	}

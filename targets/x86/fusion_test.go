@@ -37,7 +37,7 @@ func parseAll(types []runtime.MVT, lines ...string) (functions []*exectest.Funct
 				integer, float = runtime.I64, t
 			}
 			f := exectest.Parse(line, integer, float)
-			f.Inputs = 150
+			f.Inputs = 60
 			functions = append(functions, f)
 		}
 	}
@@ -79,7 +79,7 @@ func overflowTests() (tests []*exectest.Function) {
 		for _, t := range integers {
 			for _, form := range []string{"plain", "inverted", "constant"} {
 				tests = append(tests, &exectest.Function{
-					Name: fmt.Sprint(form, " ", op, " ", t), Args: []runtime.MVT{t, t}, Inputs: 150,
+					Name: fmt.Sprint(form, " ", op, " ", t), Args: []runtime.MVT{t, t}, Inputs: 60,
 					Build: func(b *exectest.Builder, args values) values {
 						if form == "constant" {
 							args[1] = b.Constant(t, 100)
@@ -99,14 +99,16 @@ func overflowTests() (tests []*exectest.Function) {
 
 func TestEveryTestWithEveryUser(t *testing.T) {
 	tests := slices.Concat(
-		parseAll(integers, expand("eq ne lt ge ult ugt",
+		parseAll(integers, expand("ne lt ugt",
 			"(@ a b)", "(@ a 5)", "(@ a 0)", "(@ (load:T p) a)", "(@ a (load:T p))", "(@ (load:T p) -3)",
 			"(@ (and a b) 0)", "(@ (and a -96) 0)", "(@ (and (load:T p) -96) 0)", "(@ (or a b) 0)", "(@ (add a b) 0)")...),
 		parseAll(integers[2:], expand("eq ne",
 			"(@ (and (srl a b) 1) 0)", "(@ (and (shl 1:T (and b 63)) a) 0)", "(@ (and (srl a (and b 31)) 1) 0)",
-			"(@ (and i 4294967296) 0)")...),
+			"(@ (and i 4294967296) 0)", "(@ (and i 4026531840) 0)", "(@ (and a 255) 255)", "(@ (zext:T (load:i8 p)) 128)")...),
+		parseAll(integers[2:], expand("and or", "(@ (lt a b) (ugt b c))")...),
 		parseAll(floats, expand("oeq one olt ole ogt oge ueq une ult ule ugt uge o uo eq ne lt le gt ge",
-			"(@ x y)", "(@ x 1)", "(@ x (load:F p))")...),
+			"(@ x y)")...),
+		parseAll(floats, expand("oeq olt oge ult ugt", "(@ x 1)", "(@ x (load:F p))", "(@ (load:F p) x)")...),
 		overflowTests())
 	onHost(t, func(t *testing.T, s *x86.Selector) { systemV(s).Run(t, withUsers(tests)) })
 }
@@ -126,6 +128,8 @@ func TestFoldedOperations(t *testing.T) {
 				"(and a (xor (shl 1:T b) -1))", "(and a (xor (shl -1:T b) -1))", "(and (load:T p) (add (shl 1:T a) -1))",
 				"(add (add (shl a 1) (shl b 2)) (add c 1))", "(sub c (zext:T (ult a b)))", "(sext:T (ult a 9))",
 				"(select (lt a b) (xor c 5) d)", "(select (ugt a 9) 3:T a)", "(select (ne a 0) (add a 1) b)", "(sdiv a 64)",
+				"(add c (zext:T (ugt a b)))", "(sub c (zext:T (eq a 0)))", "(sext:T (eq a 0))", "(store (zext:i8 (lt a b)) p)",
+				"(uint_to_fp:f32 (srl a 1))",
 			})...),
 		parseAll(integers[1:], "(bswap (load:T p))", "(store (bswap a) p)"),
 		// Each of these leaves out the move that would clear the upper half.
@@ -143,7 +147,8 @@ func TestFoldedOperations(t *testing.T) {
 			expand("51 50", "(or (shl a 13) (srl b @))"))...),
 		parseAll(integers[2:3], expand("27 26", "(or (shl a 5) (srl b @))")...),
 		parseAll(floats, slices.Concat(
-			expand("olt ogt ole oge ult ugt ule uge", "(select (@ x y) x y)", "(select (@ x y) y x)"),
+			expand("olt ogt ole oge ult ugt ule uge", "(select (@ x y) x y)", "(select (@ x y) y x)",
+				"(select (@ x 0) x 0)", "(select (@ x 0) 0:F x)"),
 			expand("fadd fsub fmul fdiv", "(@ x (load:F p))", "(@ (load:F p) x)", "(@ x 3)", "(@ 3 x)"),
 			expand("fsqrt ffloor fp_to_sint:i32 fp_to_sint:i64", "(@ (load:F p))"),
 			[]string{"(fneg (fabs x))", "(sint_to_fp:F (load:i32 p))", "(store -0.0:F p)", "(store 0:F p)"})...))

@@ -1,6 +1,7 @@
 package x86_test
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,8 @@ import (
 	"github.com/tdgo/tdgo/internal/exectest"
 	"github.com/tdgo/tdgo/targets/x86"
 )
+
+var randomBlocks = flag.Int("blocks", 30, "how many random blocks to run")
 
 func TestPromisedOperations(t *testing.T) {
 	onHost(t, func(t *testing.T, s *x86.Selector) {
@@ -22,6 +25,13 @@ func TestCorpus(t *testing.T) {
 		systemV(s).Run(t, slices.DeleteFunc(exectest.Corpus(), func(f *exectest.Function) bool {
 			return !s.Subtarget.HasFMA && strings.Contains(f.Name, "fma")
 		}))
+	})
+}
+
+func TestRandomBlocks(t *testing.T) {
+	onHost(t, func(t *testing.T, s *x86.Selector) {
+		m := systemV(s)
+		m.Run(t, m.Random(*randomBlocks, 40, slices.Concat(integers, floats)...))
 	})
 }
 

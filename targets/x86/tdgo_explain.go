@@ -699,429 +699,411 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 152:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Mem.Ext == tdrt.ZeroExt
+	case 153:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Mem.Type == tdrt.I8
+	case 154:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_byte_in_32(op1_1.Node)
+	case 155:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Mem.Ext == tdrt.ZeroExt
+	case 156:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Mem.Type == tdrt.I8
+	case 157:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_byte_in_32(op0_1.Node)
+	case 158:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_byte_in_64(op1_1.Node)
+	case 159:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_byte_in_64(op0_1.Node)
+	case 160:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Node.Opcode == tdrt.Shl
-	case 153:
+	case 161:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_0 := op1_0_0.Node.Operands[0]
 		return op1_0_0_0.Node.IsConstant()
-	case 154:
+	case 162:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_0 := op1_0_0.Node.Operands[0]
 		return op1_0_0_0.Node.Imm == 1
-	case 155:
+	case 163:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == tdrt.Shl
-	case 156:
+	case 164:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_0 := op0_0_0.Node.Operands[0]
 		return op0_0_0_0.Node.IsConstant()
-	case 157:
+	case 165:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_0 := op0_0_0.Node.Operands[0]
 		return op0_0_0_0.Node.Imm == 1
-	case 158:
+	case 166:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Opcode == tdrt.And
-	case 159:
+	case 167:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
 		return op1_0_1_1.Node.Opcode == tdrt.Constant
-	case 160:
+	case 168:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
 		return s.Predicate_keeps5(op1_0_1_1.Node)
-	case 161:
+	case 169:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
 		return s.Predicate_keeps6(op1_0_1_1.Node)
-	case 162:
+	case 170:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Node.Opcode == tdrt.And
-	case 163:
+	case 171:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
 		return op0_0_1_1.Node.Opcode == tdrt.Constant
-	case 164:
+	case 172:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
 		return s.Predicate_keeps5(op0_0_1_1.Node)
-	case 165:
+	case 173:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
 		return s.Predicate_keeps6(op0_0_1_1.Node)
-	case 166:
+	case 174:
+		op2 := n.Operands[2]
+		return op2.Type == tdrt.I64
+	case 175:
+		op2 := n.Operands[2]
+		var ok bool
+		outputs[28], outputs[29], outputs[30], outputs[31], ok = s.SelectAddress(op2)
+		return ok
+	case 176:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Constant
-	case 167:
+	case 177:
 		op1 := n.Operands[1]
 		return s.Predicate_simm32(op1.Node)
-	case 168:
+	case 178:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.Srl
-	case 169:
+	case 179:
 		op0 := n.Operands[0]
 		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1)
-	case 170:
+	case 180:
 		op2 := n.Operands[2]
 		return s.Predicate_equality(op2.Node)
-	case 171:
+	case 181:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.Shl
-	case 172:
+	case 182:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_0 := op0_1.Node.Operands[0]
 		return op0_1_0.Node.IsConstant()
-	case 173:
+	case 183:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_0 := op0_1.Node.Operands[0]
 		return op0_1_0.Node.Imm == 1
-	case 174:
+	case 184:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Node.Opcode == tdrt.And
-	case 175:
+	case 185:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Type == tdrt.I8
-	case 176:
+	case 186:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
 		return op0_1_1_1.Node.Opcode == tdrt.Constant
-	case 177:
+	case 187:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
 		return s.Predicate_keeps5(op0_1_1_1.Node)
-	case 178:
+	case 188:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
 		return s.Predicate_keeps6(op0_1_1_1.Node)
-	case 179:
+	case 189:
+		op0 := n.Operands[0]
+		return op0.Node.Mem.Ext == tdrt.ZeroExt
+	case 190:
+		op0 := n.Operands[0]
+		return op0.Node.Mem.Type == tdrt.I8
+	case 191:
+		op1 := n.Operands[1]
+		return s.Predicate_byte_in_32(op1.Node)
+	case 192:
+		op1 := n.Operands[1]
+		return s.Predicate_byte_in_64(op1.Node)
+	case 193:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.F32
-	case 180:
+	case 194:
 		return s.Condition_NoAVX()
-	case 181:
+	case 195:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return s.Predicate_direct(op1_2.Node)
-	case 182:
+	case 196:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F32
-	case 183:
+	case 197:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.Load
-	case 184:
+	case 198:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Mem.Ext == tdrt.NoExt
-	case 185:
+	case 199:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Type == tdrt.I64
-	case 186:
+	case 200:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return s.Predicate_direct(op0_2.Node)
-	case 187:
+	case 201:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		var ok bool
-		outputs[28], outputs[29], outputs[30], outputs[31], ok = s.SelectAddress(op0_1_1)
+		outputs[32], outputs[33], outputs[34], outputs[35], ok = s.SelectAddress(op0_1_1)
 		return ok
-	case 188:
+	case 202:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node)
-	case 189:
+	case 203:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return s.Predicate_reversed(op1_2.Node)
+	case 204:
+		op0 := n.Operands[0]
+		op0_2 := op0.Node.Operands[2]
+		return s.Predicate_reversed(op0_2.Node)
+	case 205:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.F64
-	case 190:
+	case 206:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F64
-	case 191:
+	case 207:
 		return s.Condition_HasAVX()
-	case 192:
+	case 208:
 		return n.Mem.Type == tdrt.I64
-	case 193:
+	case 209:
 		return n.Value().Uses() == 0
-	case 194:
+	case 210:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.Constant
-	case 195:
+	case 211:
 		op2 := n.Operands[2]
 		return s.Predicate_simm32(op2.Node)
-	case 196:
+	case 212:
 		op1 := n.Operands[1]
 		var ok bool
-		outputs[32], outputs[33], outputs[34], outputs[35], ok = s.SelectAddress(op1)
+		outputs[36], outputs[37], outputs[38], outputs[39], ok = s.SelectAddress(op1)
 		return ok
-	case 197:
+	case 213:
 		return 2>>n.Mem.Ordering&1 != 0
-	case 198:
-		op2 := n.Operands[2]
-		return op2.Type == tdrt.I64
-	case 199:
-		op2 := n.Operands[2]
-		var ok bool
-		outputs[36], outputs[37], outputs[38], outputs[39], ok = s.SelectAddress(op2)
-		return ok
-	case 200:
+	case 214:
 		return 8>>n.Mem.Ordering&1 != 0
-	case 201:
+	case 215:
 		return n.Mem.Type == tdrt.I8
-	case 202:
+	case 216:
 		return n.Type == tdrt.I16
-	case 203:
+	case 217:
 		return n.Mem.Type == tdrt.I16
-	case 204:
+	case 218:
 		return n.Mem.Type == tdrt.I32
-	case 205:
+	case 219:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.ConstantFP
-	case 206:
+	case 220:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F64
-	case 207:
+	case 221:
 		op1 := n.Operands[1]
 		return s.Predicate_positive_zero(op1.Node)
-	case 208:
+	case 222:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F32
-	case 209:
+	case 223:
 		op0 := n.Operands[0]
 		return op0.Type == tdrt.F32
-	case 210:
+	case 224:
 		op0 := n.Operands[0]
 		return op0.Type == tdrt.F64
-	case 211:
+	case 225:
 		return s.Condition_HasPOPCNT()
-	case 212:
+	case 226:
 		return s.Condition_HasLZCNT()
-	case 213:
+	case 227:
 		return s.Condition_HasMOVBE()
-	case 214:
+	case 228:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BSwap
-	case 215:
+	case 229:
 		op2 := n.Operands[2]
 		return s.Predicate_direct(op2.Node)
-	case 216:
+	case 230:
+		op2 := n.Operands[2]
+		return s.Predicate_reversed(op2.Node)
+	case 231:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Opcode == X86ISD_OVERFLOWED
-	case 217:
+	case 232:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Node.Opcode == X86ISD_SADDO
-	case 218:
+	case 233:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Type == tdrt.I64
-	case 219:
+	case 234:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_0 := op1_0_0.Node.Operands[0]
 		return op1_0_0_0.Type == tdrt.I64
-	case 220:
+	case 235:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		return op1_0_0_1.Node.Opcode == tdrt.Constant
-	case 221:
+	case 236:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		return s.Predicate_simm32(op1_0_0_1.Node)
-	case 222:
+	case 237:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_OVERFLOWED
-	case 223:
+	case 238:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == X86ISD_SADDO
-	case 224:
+	case 239:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Type == tdrt.I64
-	case 225:
+	case 240:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_0 := op0_0_0.Node.Operands[0]
 		return op0_0_0_0.Type == tdrt.I64
-	case 226:
+	case 241:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		return op0_0_0_1.Node.Opcode == tdrt.Constant
-	case 227:
+	case 242:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		return s.Predicate_simm32(op0_0_0_1.Node)
-	case 228:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Node.Opcode == X86ISD_UADDO
-	case 229:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_0 := op0_0.Node.Operands[0]
-		return op0_0_0.Node.Opcode == X86ISD_UADDO
-	case 230:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Node.Opcode == X86ISD_SSUBO
-	case 231:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_0 := op0_0.Node.Operands[0]
-		return op0_0_0.Node.Opcode == X86ISD_SSUBO
-	case 232:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Node.Opcode == X86ISD_USUBO
-	case 233:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		op0_0_0 := op0_0.Node.Operands[0]
-		return op0_0_0.Node.Opcode == X86ISD_USUBO
-	case 234:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Imm == 1
-	case 235:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Shl
-	case 236:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.IsConstant()
-	case 237:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Imm == 1
-	case 238:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Node.Opcode == tdrt.And
-	case 239:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return op0_1.Type == tdrt.I8
-	case 240:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op0_1_1 := op0_1.Node.Operands[1]
-		return op0_1_1.Node.Opcode == tdrt.Constant
-	case 241:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op0_1_1 := op0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_1_1.Node)
-	case 242:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		op0_1_1 := op0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_1_1.Node)
 	case 243:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Type == tdrt.I8
+		return op1_0_0.Node.Opcode == X86ISD_UADDO
 	case 244:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		op1_0_0_0 := op1_0_0.Node.Operands[0]
-		return op1_0_0_0.Type == tdrt.I8
-	case 245:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
-		return op0_0_0.Type == tdrt.I8
+		return op0_0_0.Node.Opcode == X86ISD_UADDO
+	case 245:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Node.Opcode == X86ISD_SSUBO
 	case 246:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
-		op0_0_0_0 := op0_0_0.Node.Operands[0]
-		return op0_0_0_0.Type == tdrt.I8
+		return op0_0_0.Node.Opcode == X86ISD_SSUBO
 	case 247:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Type == tdrt.I16
+		return op1_0_0.Node.Opcode == X86ISD_USUBO
 	case 248:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		op1_0_0_0 := op1_0_0.Node.Operands[0]
-		return op1_0_0_0.Type == tdrt.I16
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op0_0_0.Node.Opcode == X86ISD_USUBO
 	case 249:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		op1_0_0_1 := op1_0_0.Node.Operands[1]
-		return op1_0_0_1.Type == tdrt.I16
+		return op1_0.Node.Imm == 1
 	}
 	return s.tdgoHolds1(demand, n, outputs)
 }
@@ -1130,202 +1112,303 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	switch demand {
 	case 250:
 		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Shl
+	case 251:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.IsConstant()
+	case 252:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Imm == 1
+	case 253:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Node.Opcode == tdrt.And
+	case 254:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return op0_1.Type == tdrt.I8
+	case 255:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return op0_1_1.Node.Opcode == tdrt.Constant
+	case 256:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return s.Predicate_keeps5(op0_1_1.Node)
+	case 257:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		op0_1_1 := op0_1.Node.Operands[1]
+		return s.Predicate_keeps6(op0_1_1.Node)
+	case 258:
+		op0 := n.Operands[0]
+		return op0.Node.IsConstant()
+	case 259:
+		op0 := n.Operands[0]
+		return op0.Node.Imm == 0
+	case 260:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.ZeroExtend
+	case 261:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Node.Opcode == tdrt.SetCC
+	case 262:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Type == tdrt.I32
+	case 263:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return op1_0_1.Node.Imm == 0
+	case 264:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_2 := op1_0.Node.Operands[2]
+		return op1_0_2.Node.CondCode() == tdrt.SetEQ
+	case 265:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Type == tdrt.I8
+	case 266:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		op1_0_0_0 := op1_0_0.Node.Operands[0]
+		return op1_0_0_0.Type == tdrt.I8
+	case 267:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		return op0_0_0.Type == tdrt.I8
+	case 268:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_0 := op0_0.Node.Operands[0]
+		op0_0_0_0 := op0_0_0.Node.Operands[0]
+		return op0_0_0_0.Type == tdrt.I8
+	case 269:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		return op1_0_0.Type == tdrt.I16
+	case 270:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		op1_0_0_0 := op1_0_0.Node.Operands[0]
+		return op1_0_0_0.Type == tdrt.I16
+	case 271:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_0 := op1_0.Node.Operands[0]
+		op1_0_0_1 := op1_0_0.Node.Operands[1]
+		return op1_0_0_1.Type == tdrt.I16
+	case 272:
+		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Type == tdrt.I16
-	case 251:
+	case 273:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_0 := op0_0_0.Node.Operands[0]
 		return op0_0_0_0.Type == tdrt.I16
-	case 252:
+	case 274:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		return op0_0_0_1.Type == tdrt.I16
-	case 253:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		op1_0_0 := op1_0.Node.Operands[0]
-		return op1_0_0.Type == tdrt.I32
-	case 254:
+	case 275:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_0 := op1_0_0.Node.Operands[0]
 		return op1_0_0_0.Type == tdrt.I32
-	case 255:
+	case 276:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		return op1_0_0_1.Type == tdrt.I32
-	case 256:
+	case 277:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Type == tdrt.I32
-	case 257:
+	case 278:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_0 := op0_0_0.Node.Operands[0]
 		return op0_0_0_0.Type == tdrt.I32
-	case 258:
+	case 279:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		return op0_0_0_1.Type == tdrt.I32
-	case 259:
+	case 280:
 		return n.Mem.Ext == tdrt.NoExt
-	case 260:
+	case 281:
 		return n.Mem.Ext == tdrt.AnyExt
-	case 261:
+	case 282:
 		return n.Mem.Ext == tdrt.ZeroExt
-	case 262:
+	case 283:
 		return n.Mem.Ext == tdrt.SignExt
-	case 263:
+	case 284:
 		return n.Mem.Type != n.Operands[1].Type
-	case 264:
-		op0 := n.Operands[0]
-		return op0.Node.IsConstant()
-	case 265:
-		op0 := n.Operands[0]
-		return op0.Node.Imm == 0
-	case 266:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.ZeroExtend
-	case 267:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Node.Opcode == tdrt.SetCC
-	case 268:
+	case 285:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_2 := op1_0.Node.Operands[2]
 		return op1_0_2.Node.CondCode() == tdrt.SetULT
-	case 269:
+	case 286:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_1 := op1_0.Node.Operands[1]
+		return s.Predicate_high_uimm32(op1_0_1.Node)
+	case 287:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return s.Predicate_high_uimm32(op0_0_1.Node)
+	case 288:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return s.Predicate_high_bit(op1_0_1.Node)
-	case 270:
+	case 289:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return s.Predicate_high_bit(op0_0_1.Node)
-	case 271:
+	case 290:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_OVERFLOWED
-	case 272:
+	case 291:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_SADDO
-	case 273:
+	case 292:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_UADDO
-	case 274:
+	case 293:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_SSUBO
-	case 275:
+	case 294:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == X86ISD_USUBO
-	case 276:
+	case 295:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Opcode == tdrt.Sra
-	case 277:
+	case 296:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 31
-	case 278:
+	case 297:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op0 := n.Operands[0]
 		return op1_0_0 == op0
-	case 279:
+	case 298:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_bias_count32(op1_1.Node)
-	case 280:
+	case 299:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 63
-	case 281:
+	case 300:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_bias_count64(op1_1.Node)
-	case 282:
+	case 301:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Srl
-	case 283:
+	case 302:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.Sra
-	case 284:
+	case 303:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Node.Imm == 31
-	case 285:
+	case 304:
 		op1 := n.Operands[1]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op1 == op0_0_0
-	case 286:
+	case 305:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_bias_count32(op0_1.Node)
-	case 287:
+	case 306:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Node.Imm == 63
-	case 288:
+	case 307:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_bias_count64(op0_1.Node)
-	case 289:
+	case 308:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Type == tdrt.I16
-	case 290:
+	case 309:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		return op0_0_1.Type == tdrt.I32
-	case 291:
+	case 310:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Node.Opcode == X86ISD_SMULO
-	case 292:
+	case 311:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == X86ISD_SMULO
-	case 293:
+	case 312:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		return op1_0_0.Node.Opcode == X86ISD_UMULO
-	case 294:
+	case 313:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		return op0_0_0.Node.Opcode == X86ISD_UMULO
-	case 295:
+	case 314:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255)
+	case 315:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255)
+	case 316:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -1333,7 +1416,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
-	case 296:
+	case 317:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -1341,7 +1424,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
 		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
-	case 297:
+	case 318:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
@@ -1349,7 +1432,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
-	case 298:
+	case 319:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
@@ -1357,327 +1440,350 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
-	case 299:
+	case 320:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_high_uimm32(op0_1.Node)
+	case 321:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Opcode == tdrt.Or
-	case 300:
+	case 322:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.Or
-	case 301:
+	case 323:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Node.Opcode == tdrt.Add
-	case 302:
+	case 324:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.Add
-	case 303:
+	case 325:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return s.Predicate_high_bit(op0_1.Node)
-	case 304:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == X86ISD_SMULO
-	case 305:
-		op0 := n.Operands[0]
-		op0_0 := op0.Node.Operands[0]
-		return op0_0.Node.Opcode == X86ISD_UMULO
-	case 306:
+	case 326:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		op1_0_2 := op1_0.Node.Operands[2]
+		return op1_0_2.Node.CondCode() == tdrt.SetUGT
+	case 327:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.ZeroExtend
-	case 307:
+	case 328:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Opcode == tdrt.SetCC
-	case 308:
+	case 329:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_1 := op0_0.Node.Operands[1]
+		return op0_0_1.Node.Imm == 0
+	case 330:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_2 := op0_0.Node.Operands[2]
+		return op0_0_2.Node.CondCode() == tdrt.SetEQ
+	case 331:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == X86ISD_SMULO
+	case 332:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		return op0_0.Node.Opcode == X86ISD_UMULO
+	case 333:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_2 := op0_0.Node.Operands[2]
 		return op0_0_2.Node.CondCode() == tdrt.SetULT
-	case 309:
+	case 334:
+		op0 := n.Operands[0]
+		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255)
+	case 335:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op0 := n.Operands[0]
 		return op1_0 == op0
-	case 310:
+	case 336:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op0 := n.Operands[0]
 		return op1_1 == op0
-	case 311:
+	case 337:
 		op1 := n.Operands[1]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op1 == op0_0
-	case 312:
+	case 338:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sub
-	case 313:
+	case 339:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Node.Imm == 0
-	case 314:
+	case 340:
 		op1 := n.Operands[1]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op1 == op0_1
-	case 315:
+	case 341:
 		return s.Predicate_select_over_first(n)
-	case 316:
+	case 342:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Or
-	case 317:
+	case 343:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 7
-	case 318:
+	case 344:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.TargetConstant
-	case 319:
+	case 345:
 		op1 := n.Operands[1]
 		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1)
-	case 320:
+	case 346:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_SADDO
-	case 321:
+	case 347:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_UADDO
-	case 322:
+	case 348:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_SSUBO
-	case 323:
+	case 349:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_USUBO
-	case 324:
+	case 350:
+		op0 := n.Operands[0]
+		op0_0 := op0.Node.Operands[0]
+		op0_0_2 := op0_0.Node.Operands[2]
+		return op0_0_2.Node.CondCode() == tdrt.SetUGT
+	case 351:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetConstant
-	case 325:
+	case 352:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Type == tdrt.I16
-	case 326:
+	case 353:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Type == tdrt.I32
-	case 327:
+	case 354:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Opcode == tdrt.ConstantFP
-	case 328:
+	case 355:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Opcode == tdrt.ConstantFP
-	case 329:
+	case 356:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == -1
-	case 330:
+	case 357:
+		return tdisel.NumValueResults(n) == 1
+	case 358:
 		var ok bool
 		outputs[40], outputs[41], outputs[42], outputs[43], ok = s.SelectSum(n.Value())
 		return ok
-	case 331:
+	case 359:
 		var ok bool
 		outputs[44], outputs[45], outputs[46], outputs[47], ok = s.SelectSum(n.Value())
 		return ok
-	case 332:
+	case 360:
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 2147483648
-	case 333:
+	case 361:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
-	case 334:
+	case 362:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
-	case 335:
+	case 363:
 		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
-	case 336:
+	case 364:
 		var ok bool
 		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.SelectSum(n.Value())
 		return ok
-	case 337:
+	case 365:
 		var ok bool
 		outputs[52], outputs[53], outputs[54], outputs[55], ok = s.SelectSum(n.Value())
 		return ok
-	case 338:
+	case 366:
 		op1 := n.Operands[1]
 		return s.Predicate_high_bit(op1.Node)
-	case 339:
+	case 367:
 		op1 := n.Operands[1]
 		return s.Predicate_but_high_bit(op1.Node)
-	case 340:
+	case 368:
+		op1 := n.Operands[1]
+		return op1.Node.Value().Uses() == 1
+	case 369:
 		op1 := n.Operands[1]
 		return s.Predicate_long_low_mask(op1.Node)
-	case 341:
+	case 370:
 		op1 := n.Operands[1]
 		return s.Predicate_high_uimm32(op1.Node)
-	case 342:
+	case 371:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetGlobalAddress
-	case 343:
+	case 372:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_SMULO
-	case 344:
+	case 373:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_UMULO
-	case 345:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return s.Predicate_reversed(op1_2.Node)
-	case 346:
-		op0 := n.Operands[0]
-		op0_2 := op0.Node.Operands[2]
-		return s.Predicate_reversed(op0_2.Node)
-	case 347:
+	case 374:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOEQ
-	case 348:
+	case 375:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetUNE
-	case 349:
+	case 376:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetOEQ
-	case 350:
+	case 377:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetUNE
-	case 351:
+	case 378:
 		return n.Imm == 0
-	case 352:
+	case 379:
 		return s.Predicate_negative32(n)
-	case 353:
+	case 380:
 		return s.Predicate_uimm32(n)
-	case 354:
+	case 381:
 		op0 := n.Operands[0]
 		return s.Predicate_written32(op0.Node)
-	case 355:
+	case 382:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BasicBlock
-	case 356:
+	case 383:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I8
-	case 357:
+	case 384:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I16
-	case 358:
+	case 385:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I32
-	case 359:
-		op2 := n.Operands[2]
-		return s.Predicate_reversed(op2.Node)
-	case 360:
+	case 386:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetOEQ
-	case 361:
+	case 387:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetUNE
-	case 362:
+	case 388:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.ValueType
-	case 363:
+	case 389:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.Other
-	case 364:
+	case 390:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I64
-	case 365:
+	case 391:
 		return n.Type == tdrt.F32
-	case 366:
+	case 392:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FNeg
-	case 367:
+	case 393:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.FNeg
-	case 368:
+	case 394:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return op2_0.Node.Opcode == tdrt.Load
-	case 369:
+	case 395:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return op2_0.Node.Mem.Ext == tdrt.NoExt
-	case 370:
+	case 396:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		return op2_0_1.Type == tdrt.I64
-	case 371:
+	case 397:
 		return s.Condition_HasFMA()
-	case 372:
+	case 398:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		var ok bool
 		outputs[56], outputs[57], outputs[58], outputs[59], ok = s.SelectAddress(op2_0_1)
 		return ok
-	case 373:
+	case 399:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node)
-	case 374:
+	case 400:
 		return n.Type == tdrt.F64
-	case 375:
+	case 401:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.FNeg
-	case 376:
+	case 402:
 		op2 := n.Operands[2]
 		return op2.Node.Opcode == tdrt.Load
-	case 377:
+	case 403:
 		op2 := n.Operands[2]
 		return op2.Node.Mem.Ext == tdrt.NoExt
-	case 378:
+	case 404:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		return op2_1.Type == tdrt.I64
-	case 379:
+	case 405:
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		var ok bool
 		outputs[60], outputs[61], outputs[62], outputs[63], ok = s.SelectAddress(op2_1)
 		return ok
-	case 380:
+	case 406:
 		op2 := n.Operands[2]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2.Node)
-	case 381:
+	case 407:
 		return s.Condition_HasSSE41()
-	case 382:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.ConstantFP
-	case 383:
+	case 408:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetOLT
-	case 384:
+	case 409:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.ConstantFP
+	case 410:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		return op2 == op0_1
-	case 385:
+	case 411:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetOGT
-	case 386:
+		return op0_2.Node.CondCode() == tdrt.SetUGE
+	case 412:
 		op2 := n.Operands[2]
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		return op2 == op0_0
-	case 387:
+	case 413:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return op0_2.Node.CondCode() == tdrt.SetUGE
-	case 388:
+		return op0_2.Node.CondCode() == tdrt.SetOGT
+	case 414:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
 		return op0_2.Node.CondCode() == tdrt.SetULE
-	case 389:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.ConstantFP
-	case 390:
+	case 415:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.ConstantFP
+	case 416:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FAbs
-	case 391:
+	case 417:
 		return s.Predicate_positive_zero(n)
+	case 418:
+		return s.Predicate_nonnegative_to_fp(n)
 	}
 	return false
 }
@@ -1837,6 +1943,14 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 of operand 0 of operand 0 of operand 0 does not satisfy keeps6"},
 		{Text: "operand 1 of operand 1 of operand 1 of operand 0 of operand 1 does not satisfy keeps6"},
 		{Text: "operand 1 of operand 1 of operand 1 of operand 0 of operand 0 does not satisfy keeps6"},
+		{Text: "operand 0 of operand 1 is not a zero-extending load"},
+		{Text: "operand 0 of operand 1 does not access i8"},
+		{Text: "operand 1 of operand 1 does not satisfy byte_in_32"},
+		{Text: "operand 0 of operand 0 is not a zero-extending load"},
+		{Text: "operand 0 of operand 0 does not access i8"},
+		{Text: "operand 1 of operand 0 does not satisfy byte_in_32"},
+		{Text: "operand 1 of operand 1 does not satisfy byte_in_64"},
+		{Text: "operand 1 of operand 0 does not satisfy byte_in_64"},
 		{Text: "operand 0 of operand 0 of operand 1 is not shl"},
 		{Text: "operand 0 of operand 0 of operand 0 of operand 1 is not a constant"},
 		{Text: "operand 0 of operand 0 of operand 0 of operand 1 is not 1"},
@@ -1851,6 +1965,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 of operand 0 of operand 0 is not imm"},
 		{Text: "operand 1 of operand 1 of operand 0 of operand 0 does not satisfy keeps5"},
 		{Text: "operand 1 of operand 1 of operand 0 of operand 0 does not satisfy keeps6"},
+		{Text: "operand 2 does not have type i64"},
+		{Text: "operand 2 does not satisfy addr"},
 		{Text: "operand 1 is not imm"},
 		{Text: "operand 1 does not satisfy simm32"},
 		{Text: "operand 0 of operand 0 is not srl"},
@@ -1864,6 +1980,10 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 of operand 1 of operand 0 is not imm"},
 		{Text: "operand 1 of operand 1 of operand 1 of operand 0 does not satisfy keeps5"},
 		{Text: "operand 1 of operand 1 of operand 1 of operand 0 does not satisfy keeps6"},
+		{Text: "operand 0 is not a zero-extending load"},
+		{Text: "operand 0 does not access i8"},
+		{Text: "operand 1 does not satisfy byte_in_32"},
+		{Text: "operand 1 does not satisfy byte_in_64"},
 		{Text: "operand 0 of operand 1 does not have type f32"},
 		{Text: "it applies only with NoAVX", Condition: "with NoAVX"},
 		{Text: "operand 2 of operand 1 does not satisfy direct"},
@@ -1874,6 +1994,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 2 of operand 0 does not satisfy direct"},
 		{Text: "operand 1 of operand 1 of operand 0 does not satisfy addr"},
 		{Text: "operand 1 of operand 0 cannot be folded: it has another use, or something must come in between"},
+		{Text: "operand 2 of operand 1 does not satisfy reversed"},
+		{Text: "operand 2 of operand 0 does not satisfy reversed"},
 		{Text: "operand 0 of operand 1 does not have type f64"},
 		{Text: "operand 0 of operand 0 does not have type f64"},
 		{Text: "it applies only with HasAVX", Condition: "with HasAVX"},
@@ -1883,8 +2005,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 2 does not satisfy simm32"},
 		{Text: "operand 1 does not satisfy addr"},
 		{Text: "the node has another atomic ordering"},
-		{Text: "operand 2 does not have type i64"},
-		{Text: "operand 2 does not satisfy addr"},
 		{Text: "the node has another atomic ordering"},
 		{Text: "the node does not access i8"},
 		{Text: "the node does not have type i16"},
@@ -1901,6 +2021,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "it applies only with HasMOVBE", Condition: "with HasMOVBE"},
 		{Text: "operand 1 is not bswap"},
 		{Text: "operand 2 does not satisfy direct"},
+		{Text: "operand 2 does not satisfy reversed"},
 		{Text: "operand 0 of operand 1 is not x86_overflowed"},
 		{Text: "operand 0 of operand 0 of operand 1 is not x86_saddo"},
 		{Text: "operand 0 of operand 0 of operand 1 does not have type i64"},
@@ -1928,6 +2049,13 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 1 of operand 0 is not imm"},
 		{Text: "operand 1 of operand 1 of operand 0 does not satisfy keeps5"},
 		{Text: "operand 1 of operand 1 of operand 0 does not satisfy keeps6"},
+		{Text: "operand 0 is not a constant"},
+		{Text: "operand 0 is not 0"},
+		{Text: "operand 1 is not zext"},
+		{Text: "operand 0 of operand 1 is not setcc"},
+		{Text: "operand 0 of operand 0 of operand 1 does not have type i32"},
+		{Text: "operand 1 of operand 0 of operand 1 is not 0"},
+		{Text: "operand 2 of operand 0 of operand 1 is not seteq"},
 		{Text: "operand 0 of operand 0 of operand 1 does not have type i8"},
 		{Text: "operand 0 of operand 0 of operand 0 of operand 1 does not have type i8"},
 		{Text: "operand 0 of operand 0 of operand 0 does not have type i8"},
@@ -1938,7 +2066,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 of operand 0 of operand 0 does not have type i16"},
 		{Text: "operand 0 of operand 0 of operand 0 of operand 0 does not have type i16"},
 		{Text: "operand 1 of operand 0 of operand 0 of operand 0 does not have type i16"},
-		{Text: "operand 0 of operand 0 of operand 1 does not have type i32"},
 		{Text: "operand 0 of operand 0 of operand 0 of operand 1 does not have type i32"},
 		{Text: "operand 1 of operand 0 of operand 0 of operand 1 does not have type i32"},
 		{Text: "operand 0 of operand 0 of operand 0 does not have type i32"},
@@ -1949,11 +2076,9 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "the node is not a zero-extending load"},
 		{Text: "the node is not a sign-extending load"},
 		{Text: "the node does not truncate"},
-		{Text: "operand 0 is not a constant"},
-		{Text: "operand 0 is not 0"},
-		{Text: "operand 1 is not zext"},
-		{Text: "operand 0 of operand 1 is not setcc"},
 		{Text: "operand 2 of operand 0 of operand 1 is not setult"},
+		{Text: "operand 1 of operand 0 of operand 1 does not satisfy high_uimm32"},
+		{Text: "operand 1 of operand 0 of operand 0 does not satisfy high_uimm32"},
 		{Text: "operand 1 of operand 0 of operand 1 does not satisfy high_bit"},
 		{Text: "operand 1 of operand 0 of operand 0 does not satisfy high_bit"},
 		{Text: "operand 0 is not x86_overflowed"},
@@ -1980,20 +2105,27 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 of operand 0 of operand 0 is not x86_smulo"},
 		{Text: "operand 0 of operand 0 of operand 1 is not x86_umulo"},
 		{Text: "operand 0 of operand 0 of operand 0 is not x86_umulo"},
+		{Text: "operand 0 of operand 1 does not have the mask 0xff"},
+		{Text: "operand 0 of operand 0 does not have the mask 0xff"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "the node does not satisfy funnel"},
 		{Text: "the node does not satisfy funnel"},
+		{Text: "operand 1 of operand 0 does not satisfy high_uimm32"},
 		{Text: "operand 0 of operand 1 is not or"},
 		{Text: "operand 0 of operand 0 is not or"},
 		{Text: "operand 0 of operand 1 is not add"},
 		{Text: "operand 0 of operand 0 is not add"},
 		{Text: "operand 1 of operand 0 does not satisfy high_bit"},
-		{Text: "operand 0 of operand 0 is not x86_smulo"},
-		{Text: "operand 0 of operand 0 is not x86_umulo"},
+		{Text: "operand 2 of operand 0 of operand 1 is not setugt"},
 		{Text: "operand 0 is not zext"},
 		{Text: "operand 0 of operand 0 is not setcc"},
+		{Text: "operand 1 of operand 0 of operand 0 is not 0"},
+		{Text: "operand 2 of operand 0 of operand 0 is not seteq"},
+		{Text: "operand 0 of operand 0 is not x86_smulo"},
+		{Text: "operand 0 of operand 0 is not x86_umulo"},
 		{Text: "operand 2 of operand 0 of operand 0 is not setult"},
+		{Text: "operand 0 does not have the mask 0xff"},
 		{Text: "operand 0 of operand 1 is not the same as operand 0"},
 		{Text: "operand 1 of operand 1 is not the same as operand 0"},
 		{Text: "operand 1 is not the same as operand 0 of operand 0"},
@@ -2009,12 +2141,14 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 is not x86_uaddo"},
 		{Text: "operand 0 is not x86_ssubo"},
 		{Text: "operand 0 is not x86_usubo"},
+		{Text: "operand 2 of operand 0 of operand 0 is not setugt"},
 		{Text: "operand 1 is not timm"},
 		{Text: "operand 1 of operand 0 does not have type i16"},
 		{Text: "operand 1 of operand 0 does not have type i32"},
 		{Text: "operand 1 of operand 1 is not fpimm"},
 		{Text: "operand 1 of operand 0 is not fpimm"},
 		{Text: "operand 1 is not -1"},
+		{Text: "the node does not have 1 results"},
 		{Text: "the node does not satisfy sum32"},
 		{Text: "the node does not satisfy sum64"},
 		{Text: "operand 1 is not 2147483648"},
@@ -2025,13 +2159,12 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "the node does not satisfy sum16"},
 		{Text: "operand 1 does not satisfy high_bit"},
 		{Text: "operand 1 does not satisfy but_high_bit"},
+		{Text: "operand 1 does not have exactly 1 use"},
 		{Text: "operand 1 does not satisfy long_low_mask"},
 		{Text: "operand 1 does not satisfy high_uimm32"},
 		{Text: "operand 1 is not tglobaladdr"},
 		{Text: "operand 0 is not x86_smulo"},
 		{Text: "operand 0 is not x86_umulo"},
-		{Text: "operand 2 of operand 1 does not satisfy reversed"},
-		{Text: "operand 2 of operand 0 does not satisfy reversed"},
 		{Text: "operand 2 of operand 0 is not setoeq"},
 		{Text: "operand 2 of operand 0 is not setune"},
 		{Text: "operand 2 of operand 1 is not setoeq"},
@@ -2044,7 +2177,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 is not the type i8"},
 		{Text: "operand 1 is not the type i16"},
 		{Text: "operand 1 is not the type i32"},
-		{Text: "operand 2 does not satisfy reversed"},
 		{Text: "operand 2 is not setoeq"},
 		{Text: "operand 2 is not setune"},
 		{Text: "operand 1 is not vt"},
@@ -2067,16 +2199,17 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 1 of operand 2 does not satisfy addr"},
 		{Text: "operand 2 cannot be folded: it has another use, or something must come in between"},
 		{Text: "it applies only with HasSSE41", Condition: "with HasSSE41"},
-		{Text: "operand 0 is not fpimm"},
 		{Text: "operand 2 of operand 0 is not setolt"},
-		{Text: "operand 2 is not the same as operand 1 of operand 0"},
-		{Text: "operand 2 of operand 0 is not setogt"},
-		{Text: "operand 2 is not the same as operand 0 of operand 0"},
-		{Text: "operand 2 of operand 0 is not setuge"},
-		{Text: "operand 2 of operand 0 is not setule"},
 		{Text: "operand 2 is not fpimm"},
+		{Text: "operand 2 is not the same as operand 1 of operand 0"},
+		{Text: "operand 2 of operand 0 is not setuge"},
+		{Text: "operand 2 is not the same as operand 0 of operand 0"},
+		{Text: "operand 2 of operand 0 is not setogt"},
+		{Text: "operand 2 of operand 0 is not setule"},
+		{Text: "operand 0 is not fpimm"},
 		{Text: "operand 0 is not fabs"},
 		{Text: "the node does not satisfy positive_zero"},
+		{Text: "the node does not satisfy nonnegative_to_fp"},
 	},
 	Patterns: []tdisel.PatternEntry{
 		{Root: tdrt.Store, At: "X86Bits.td:45, X86Bits.td:41", Pattern: "(st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL8mr addr:$p, GR8:$n)", Demands: "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f"},
@@ -2099,70 +2232,70 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR16mr addr:$p, GR8:$n)", Demands: "\x00\x14\r\x03\x04\x05\x06\a\b\t\n\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR32mr addr:$p, GR8:$n)", Demands: "\x00\x14\x0e\x03\x04\x05\x06\a\b\t\n\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SAR64mr addr:$p, GR8:$n)", Demands: "\x00\x14\x0f\x03\x04\x05\x06\a\b\t\x10\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:71", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)", Demands: "\x00\x15\x02\x03\x04\x05\x16\x17\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:71", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)", Demands: "\x00\x18\x02\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:71", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)", Demands: "\x00\x15\r\x03\x04\x05\x16\x17\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:71", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)", Demands: "\x00\x18\r\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:71", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)", Demands: "\x00\x15\x0e\x03\x04\x05\x16\x17\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:71", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)", Demands: "\x00\x18\x0e\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:71", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)", Demands: "\x00\x15\x0f\x03\x04\x05\x16\x17\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:71", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)", Demands: "\x00\x18\x0f\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)", Demands: "\x00!\x0f\x03\x04\x05\"\t#\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)", Demands: "\x00$\x0f\x03\x04\x05\"\t#\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)", Demands: "\x00%\x0f\x03\x04\x05\"\t#\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)", Demands: "\x00\x15\x0f\x03\x04\x05\"\t#\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)", Demands: "\x00!\x02\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)", Demands: "\x00$\x02\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)", Demands: "\x00%\x02\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)", Demands: "\x00\x15\x02\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)", Demands: "\x00!\r\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)", Demands: "\x00$\r\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)", Demands: "\x00%\r\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)", Demands: "\x00\x15\r\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)", Demands: "\x00!\x0e\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)", Demands: "\x00$\x0e\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)", Demands: "\x00%\x0e\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)", Demands: "\x00\x15\x0e\x03\x04\x05\"\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)", Demands: "\x00\x01\x02\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)", Demands: "\x00\x01\r\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)", Demands: "\x00\x01\x0e\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)", Demands: "\x00\x01\x0f\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)", Demands: "\x00\x11\x02\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)", Demands: "\x00\x11\r\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)", Demands: "\x00\x11\x0e\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)", Demands: "\x00\x11\x0f\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)", Demands: "\x00\x12\x02\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)", Demands: "\x00\x12\r\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)", Demands: "\x00\x12\x0e\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)", Demands: "\x00\x12\x0f\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)", Demands: "\x00\x13\x02\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)", Demands: "\x00\x13\r\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)", Demands: "\x00\x13\x0e\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)", Demands: "\x00\x13\x0f\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)", Demands: "\x00\x14\x02\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)", Demands: "\x00\x14\r\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)", Demands: "\x00\x14\x0e\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)", Demands: "\x00\x14\x0f\x03\x04\x05\"\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)", Demands: "\x00!\x02\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:76, X86Arithmetic.td:66", Pattern: "(st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)", Demands: "\x00\x18\x02\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)", Demands: "\x00$\x02\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)", Demands: "\x00%\x02\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)", Demands: "\x00\x15\x02\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)", Demands: "\x00!\r\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:76, X86Arithmetic.td:66", Pattern: "(st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)", Demands: "\x00\x18\r\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)", Demands: "\x00$\r\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)", Demands: "\x00%\r\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)", Demands: "\x00\x15\r\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)", Demands: "\x00!\x0e\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:76, X86Arithmetic.td:66", Pattern: "(st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)", Demands: "\x00\x18\x0e\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)", Demands: "\x00$\x0e\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)", Demands: "\x00%\x0e\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)", Demands: "\x00\x15\x0e\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)", Demands: "\x00!\x0f\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:76, X86Arithmetic.td:66", Pattern: "(st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)", Demands: "\x00\x18\x0f\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)", Demands: "\x00$\x0f\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)", Demands: "\x00%\x0f\x03\x04\x05\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)", Demands: "\x00\x15\x0f\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:83, X86Arithmetic.td:74", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)", Demands: "\x00\x15\x02\x03\x04\x05\x16\x17\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:84, X86Arithmetic.td:74", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)", Demands: "\x00\x18\x02\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:83, X86Arithmetic.td:74", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)", Demands: "\x00\x15\r\x03\x04\x05\x16\x17\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:84, X86Arithmetic.td:74", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)", Demands: "\x00\x18\r\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:83, X86Arithmetic.td:74", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)", Demands: "\x00\x15\x0e\x03\x04\x05\x16\x17\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:84, X86Arithmetic.td:74", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)", Demands: "\x00\x18\x0e\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:83, X86Arithmetic.td:74", Pattern: "(st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)", Demands: "\x00\x15\x0f\x03\x04\x05\x16\x17\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:84, X86Arithmetic.td:74", Pattern: "(st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)", Demands: "\x00\x18\x0f\x19\x1a\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)", Demands: "\x00!\x0f\x03\x04\x05\"\t#\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)", Demands: "\x00$\x0f\x03\x04\x05\"\t#\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)", Demands: "\x00%\x0f\x03\x04\x05\"\t#\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)", Demands: "\x00\x15\x0f\x03\x04\x05\"\t#\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)", Demands: "\x00!\x02\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)", Demands: "\x00$\x02\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)", Demands: "\x00%\x02\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)", Demands: "\x00\x15\x02\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)", Demands: "\x00!\r\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)", Demands: "\x00$\r\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)", Demands: "\x00%\r\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)", Demands: "\x00\x15\r\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)", Demands: "\x00!\x0e\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)", Demands: "\x00$\x0e\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)", Demands: "\x00%\x0e\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)", Demands: "\x00\x15\x0e\x03\x04\x05\"\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:68", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)", Demands: "\x00\x01\x02\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:68", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)", Demands: "\x00\x01\r\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:68", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)", Demands: "\x00\x01\x0e\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:45, X86Arithmetic.td:68", Pattern: "(st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)", Demands: "\x00\x01\x0f\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:68", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)", Demands: "\x00\x11\x02\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:68", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)", Demands: "\x00\x11\r\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:68", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)", Demands: "\x00\x11\x0e\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:46, X86Arithmetic.td:68", Pattern: "(st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)", Demands: "\x00\x11\x0f\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:68", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)", Demands: "\x00\x12\x02\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:68", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)", Demands: "\x00\x12\r\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:68", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)", Demands: "\x00\x12\x0e\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:47, X86Arithmetic.td:68", Pattern: "(st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)", Demands: "\x00\x12\x0f\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:68", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)", Demands: "\x00\x13\x02\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:68", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)", Demands: "\x00\x13\r\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:68", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)", Demands: "\x00\x13\x0e\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:48, X86Arithmetic.td:68", Pattern: "(st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)", Demands: "\x00\x13\x0f\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:68", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)", Demands: "\x00\x14\x02\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:68", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)", Demands: "\x00\x14\r\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:68", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)", Demands: "\x00\x14\x0e\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Bits.td:49, X86Arithmetic.td:68", Pattern: "(st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)", Demands: "\x00\x14\x0f\x03\x04\x05\"\a\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)", Demands: "\x00!\x02\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:68", Pattern: "(st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)", Demands: "\x00\x18\x02\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)", Demands: "\x00$\x02\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)", Demands: "\x00%\x02\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)", Demands: "\x00\x15\x02\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)", Demands: "\x00!\r\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:68", Pattern: "(st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)", Demands: "\x00\x18\r\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)", Demands: "\x00$\r\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)", Demands: "\x00%\r\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)", Demands: "\x00\x15\r\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)", Demands: "\x00!\x0e\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:68", Pattern: "(st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)", Demands: "\x00\x18\x0e\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)", Demands: "\x00$\x0e\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)", Demands: "\x00%\x0e\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)", Demands: "\x00\x15\x0e\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)", Demands: "\x00!\x0f\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:68", Pattern: "(st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)", Demands: "\x00\x18\x0f\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)", Demands: "\x00$\x0f\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)", Demands: "\x00%\x0f\x03\x04\x05\t\v\f"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)", Demands: "\x00\x15\x0f\x03\x04\x05\t\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:45, X86Bits.td:41", Pattern: "(st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL8mr addr:$p, GR8:$n)", Demands: "\x00\x01\x02\x03\x04\x05\a\t\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:45, X86Bits.td:41", Pattern: "(st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL16mr addr:$p, GR8:$n)", Demands: "\x00\x01\r\x03\x04\x05\a\t\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:45, X86Bits.td:41", Pattern: "(st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL32mr addr:$p, GR8:$n)", Demands: "\x00\x01\x0e\x03\x04\x05\a\t\v\f"},
@@ -2183,1010 +2316,1098 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR16mr addr:$p, GR8:$n)", Demands: "\x00\x14\r\x03\x04\x05\a\t\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR32mr addr:$p, GR8:$n)", Demands: "\x00\x14\x0e\x03\x04\x05\a\t\v\f"},
 		{Root: tdrt.Store, At: "X86Bits.td:49, X86Bits.td:41", Pattern: "(st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR64mr addr:$p, GR8:$n)", Demands: "\x00\x14\x0f\x03\x04\x05\a\t\v\f"},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)", Demands: "\x00!\x02\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)", Demands: "\x00$\x02\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)", Demands: "\x00%\x02\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)", Demands: "\x00\x15\x02\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)", Demands: "\x00!\r\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)", Demands: "\x00$\r\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)", Demands: "\x00%\r\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)", Demands: "\x00\x15\r\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)", Demands: "\x00!\x0e\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)", Demands: "\x00$\x0e\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)", Demands: "\x00%\x0e\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)", Demands: "\x00\x15\x0e\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:75, X86Arithmetic.td:66", Pattern: "(st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)", Demands: "\x00!\x0f\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:77, X86Arithmetic.td:66", Pattern: "(st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)", Demands: "\x00$\x0f\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)", Demands: "\x00%\x0f\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.Store, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)", Demands: "\x00\x15\x0f\x1b\x1c\x1d\x1e\x1f "},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&'()!*+,-\x16\x17./0"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&'()\x15*+1-\x16\x17./0"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2'()!*+,-\x16\x17./0"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2'()\x15*+1-\x16\x17./0"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&3456789:;<.=>"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&?45@789:;<.=>"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "23456789:;<.=>"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2?45@789:;<.=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02BCDEFGH\x16IJKLMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "&OPQRSTUVW8XYZ[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "2OPQRSTUVW8XYZ[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "A\x02B]DEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "&OPQ^STUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "2OPQ^STUVW8XY[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "A\x02B_DEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "&OPQ`STUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "2OPQ`STUVW8XY[\\"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:123, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "A\x02BaDEFGH\x16IJKMN"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "&OPQbSTUVW8XY[\\"},
-		{Root: tdrt.Select, At: "X86Conditions.td:123, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "2OPQbSTUVW8XY[\\"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "cdefghijklmnop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "cdPfghijklmop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "cdqfghijklmop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:123, X86Conditions.td:59", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "cdrfghijklmop"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&?89:;<s=>"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2?89:;<s=>"},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)", Demands: "\x00!\x02\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)", Demands: "\x00$\x02\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)", Demands: "\x00%\x02\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)", Demands: "\x00\x15\x02\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)", Demands: "\x00!\r\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)", Demands: "\x00$\r\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)", Demands: "\x00%\r\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)", Demands: "\x00\x15\r\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)", Demands: "\x00!\x0e\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)", Demands: "\x00$\x0e\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)", Demands: "\x00%\x0e\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)", Demands: "\x00\x15\x0e\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:78, X86Arithmetic.td:68", Pattern: "(st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)", Demands: "\x00!\x0f\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:80, X86Arithmetic.td:68", Pattern: "(st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)", Demands: "\x00$\x0f\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:81, X86Arithmetic.td:68", Pattern: "(st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)", Demands: "\x00%\x0f\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.Store, At: "X86Arithmetic.td:82, X86Arithmetic.td:68", Pattern: "(st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)", Demands: "\x00\x15\x0f\x1b\x1c\x1d\x1e\x1f "},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&'()!*+,-\x16\x17./0"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&'()\x15*+1-\x16\x17./0"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2'()!*+,-\x16\x17./0"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2'()\x15*+1-\x16\x17./0"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&3456789:;<.=>"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)", Demands: "&?45@789:;<.=>"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "23456789:;<.=>"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)", Demands: "2?45@789:;<.=>"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:127, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02BCDEFGH\x16IJKLMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "&OPQRSTUVW8XYZ[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "2OPQRSTUVW8XYZ[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:127, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "A\x02B]DEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "&OPQ^STUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "2OPQ^STUVW8XY[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:127, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "A\x02B_DEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "&OPQ`STUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "2OPQ`STUVW8XY[\\"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:127, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "A\x02BaDEFGH\x16IJKMN"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "&OPQbSTUVW8XY[\\"},
+		{Root: tdrt.Select, At: "X86Conditions.td:127, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "2OPQbSTUVW8XY[\\"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:127, X86Conditions.td:60", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))", Demands: "cdefghijklmnop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:127, X86Conditions.td:60", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))", Demands: "cdPfghijklmop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:127, X86Conditions.td:60", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))", Demands: "cdqfghijklmop"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:127, X86Conditions.td:60", Pattern: "(setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))", Demands: "cdrfghijklmop"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&?89:;<s=>"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2?89:;<s=>"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHLX32rmr addr:$p, GR8:$n)", Demands: "&'()$\x02\".t/0"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHLX64rmr addr:$p, GR8:$n)", Demands: "2'()$\x02\".u/0"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHRX32rmr addr:$p, GR8:$n)", Demands: "&'()$\x02\".t/0"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHRX64rmr addr:$p, GR8:$n)", Demands: "2'()$\x02\".u/0"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SARX32rmr addr:$p, GR8:$n)", Demands: "&'()$\x02\".t/0"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SARX64rmr addr:$p, GR8:$n)", Demands: "2'()$\x02\".u/0"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&'()\x15\x16\x17s/0"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2'()\x15\x16\x17s/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02\x03C\x04\x05\"JK#\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "&OPgRhijYnop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "2OPgRhijYnop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavwxyz{\x16IJK|}"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x8c\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvwxyz{\x16IJK|\x94\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x96\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01wxy\x16IJK|}"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01wxy\x16IJK|\x94\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,\x9e\x01-\x9f\x01\x16\x17\xa0\x01"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,\x9e\x01-\x9f\x01\x16\x17\xa1\x01"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456\xa2\x017\xa3\x0189\xa4\x01"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456\xa2\x017\xa3\x0189\xa5\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "A\x02\x03]\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "&OPg^hijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "2OPg^hijYop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "A\x02\x03_\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "&OPg`hijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "2OPg`hijYop"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "A\x02\x03a\x04\x05\"JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "&OPgbhijYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "2OPgbhijYop"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)", Demands: "2'()\xa6\x01\xa7\x01/0"},
-		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)", Demands: "&'()\xa6\x01\x02./0"},
-		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))", Demands: "&'()\xa6\x01\x02./0"},
-		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)", Demands: "2'()\xa6\x01\x02./0"},
-		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))", Demands: "2'()\xa6\x01\x02./0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "c'e()\xa6\x01m\xa7\x01/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb1\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x01\xa2\x017\xa3\x018\xa9\x01klm\xaa\x01\xa5\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xae\x01\xaf\x01\xb0\x01klm\xaa\x01\xb2\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr456\xa2\x017\xa3\x01klm\xaa\x01\xa4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde456\xa2\x017\xa3\x01klm\xaa\x01\xa5\x01"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)", Demands: "&'()\xa6\x01/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "A\x02\x03]\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "&OPg^hiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "2OPg^hiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "c'P()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "A\x02\x03_\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "&OPg`hiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "2OPg`hiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "c'q()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "A\x02\x03a\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "&OPgbhiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "2OPgbhiYop"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "c'r()\xa6\x01m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:117, X86Conditions.td:52", Pattern: "(brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "A\x02\x03C\x04\x05JK\v\f"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "&OPgRhiYop"},
-		{Root: tdrt.Select, At: "X86Conditions.td:117, X86Conditions.td:54", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "2OPgRhiYop"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\xb3\x01\x1b\x1c\x1dJK\xb4\x01\xb5\x01\x1f "},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "&OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "2OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\xbd\x01\x1b\x1c\x1dJK\xb4\x01\xb5\x01\x1f "},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "&OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "2OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xb4\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\xb3\x01\x1b\x1c\x1dJK\xbf\x01\xb5\x01\x1f "},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "&OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "2OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\xbd\x01\x1b\x1c\x1dJK\xbf\x01\xb5\x01\x1f "},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "&OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "2OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xba\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD64_unused> addr:$p, imm<simm32>:$i) => (LOCK_ADD64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_OR64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND64_unused> addr:$p, imm<simm32>:$i) => (LOCK_AND64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB64_unused> addr:$p, imm<simm32>:$i) => (LOCK_SUB64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)", Demands: "2\xc0\x01\xc1\x01\x0f\xc2\x01\xc3\x01\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xc0\x01\xc5\x01\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xc0\x01\xc8\x01\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "A\x02]\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "&OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "2OP^\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "A\x02_\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "&OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "2OP`\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "A\x02a\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "&OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "2OPb\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "A\x02C\x1b\x1c\x1dJK\x1f "},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "&OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "2OPR\xb7\x01\xb8\x01\xb9\x01Y\xbb\x01\xbc\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\x00\xa6\x01\x0f\xc6\x01\xa7\x01\xc7\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD32_unused> addr:$p, imm:$i) => (LOCK_ADD32mi addr:$p, imm:$i)", Demands: "&\xcc\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR8_unused> addr:$p, imm:$i) => (LOCK_OR8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR16_unused> addr:$p, imm:$i) => (LOCK_OR16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR32_unused> addr:$p, imm:$i) => (LOCK_OR32mi addr:$p, imm:$i)", Demands: "&\xcc\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND8_unused> addr:$p, imm:$i) => (LOCK_AND8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND16_unused> addr:$p, imm:$i) => (LOCK_AND16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND32_unused> addr:$p, imm:$i) => (LOCK_AND32mi addr:$p, imm:$i)", Demands: "&\xcc\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB8_unused> addr:$p, imm:$i) => (LOCK_SUB8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB16_unused> addr:$p, imm:$i) => (LOCK_SUB16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB32_unused> addr:$p, imm:$i) => (LOCK_SUB32mi addr:$p, imm:$i)", Demands: "&\xcc\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR8_unused> addr:$p, imm:$i) => (LOCK_XOR8mi addr:$p, imm:$i)", Demands: "c\xc9\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR16_unused> addr:$p, imm:$i) => (LOCK_XOR16mi addr:$p, imm:$i)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR32_unused> addr:$p, imm:$i) => (LOCK_XOR32mi addr:$p, imm:$i)", Demands: "&\xcc\x01\xc1\x01\x0f\xc2\x01\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\xc9\x01\xc5\x01\xa6\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\xc9\x01\xc8\x01\xa6\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\xcb\x01\xc5\x01\xa6\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\xcb\x01\xc8\x01\xa6\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\xcc\x01\xc5\x01\xa6\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\xcc\x01\xc8\x01\xa6\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86SSE2.td:163", Pattern: "(st<store> fpimm<positive_zero>, addr:$p) => (MOV64mi addr:$p, 0)", Demands: "\x00\xcd\x01\xce\x01\xc6\x01\xcf\x01\xc7\x01"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)", Demands: "&'()\x15\x16\x17s/0"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)", Demands: "2'()\x15\x16\x17s/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "A\x02\x03C\x04\x05\"JK#\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "&OPgRhijYnop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "2OPgRhijYnop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavwxyz{\x16IJK|}"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x8c\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x93\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvwxyz{\x16IJK|\x94\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x7f\x80\x01\x81\x01\x82\x01\x83\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x89\x01\x8a\x01\x8b\x01\x16IJK|\x96\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x90\x01\x91\x01\x92\x018XY\x84\x01\x97\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:153, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "A\x02\x03a\x98\x01\x99\x01\x05\"JK|\x9a\x01\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:153, X86Conditions.td:55", Pattern: "(select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "&OPgb\x9b\x01\x9c\x01ijY\x84\x01\x9d\x01op"},
+		{Root: tdrt.Select, At: "X86Conditions.td:153, X86Conditions.td:55", Pattern: "(select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "2OPgb\x9b\x01\x9c\x01ijY\x84\x01\x9d\x01op"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:153, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "A\x02\x03C\x98\x01\x99\x01\x05\"JK|\x9e\x01\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:153, X86Conditions.td:55", Pattern: "(select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "&OPgR\x9b\x01\x9c\x01ijY\x84\x01\x9f\x01op"},
+		{Root: tdrt.Select, At: "X86Conditions.td:153, X86Conditions.td:55", Pattern: "(select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "2OPgR\x9b\x01\x9c\x01ijY\x84\x01\x9f\x01op"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\xa0\x01\xa1\x01\xa2\x01wxy\x16IJK|}"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\xa3\x01\xa4\x01\xa5\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\xa3\x01\xa4\x01\xa5\x01\x7f\x80\x01\x81\x018XY\x84\x01\x85\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\xa0\x01\xa1\x01\xa2\x01wxy\x16IJK|\x94\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\xa3\x01\xa4\x01\xa5\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\xa3\x01\xa4\x01\xa5\x01\x7f\x80\x01\x81\x018XY\x84\x01\x95\x01"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,\xa6\x01-\xa7\x01\x16\x17\xa8\x01"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,\xa6\x01-\xa7\x01\x16\x17\xa9\x01"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456\xaa\x017\xab\x0189\xac\x01"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456\xaa\x017\xab\x0189\xad\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "A\x02\x03]\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "&OPg^hijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "2OPg^hijYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "A\x02\x03_\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "&OPg`hijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "2OPg`hijYop"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "A\x02\x03a\x04\x05\"JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "&OPgbhijYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "2OPgbhijYop"},
+		{Root: tdrt.Store, At: "X86Conditions.td:126, X86Conditions.td:75", Pattern: "(st<store> (setcc GR8:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\x00A\x02]\x16IJ\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Conditions.td:126, X86Conditions.td:75", Pattern: "(st<store> (setcc GR16:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\x00A\x02_\x16IJ\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Conditions.td:126, X86Conditions.td:75", Pattern: "(st<store> (setcc GR32:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\x00A\x02a\x16IJ\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Conditions.td:126, X86Conditions.td:75", Pattern: "(st<store> (setcc GR64:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\x00A\x02C\x16IJ\xae\x01\xaf\x01"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:40", Pattern: "(mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)", Demands: "2'()\xb0\x01\xb1\x01/0"},
+		{Root: tdrt.Rotr, At: "X86BMI2.td:38", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)", Demands: "&'()\xb0\x01\x02./0"},
+		{Root: tdrt.Rotl, At: "X86BMI2.td:39", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))", Demands: "&'()\xb0\x01\x02./0"},
+		{Root: tdrt.Rotr, At: "X86BMI2.td:38", Pattern: "(rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)", Demands: "2'()\xb0\x01\x02./0"},
+		{Root: tdrt.Rotl, At: "X86BMI2.td:39", Pattern: "(rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))", Demands: "2'()\xb0\x01\x02./0"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\x00A\x02C\"J\xae\x01#\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))", Demands: "c'e()\xb0\x01m\xb1\x01/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xb2\x01\xaa\x017\xab\x018\xb3\x01klm\xb4\x01\xac\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xb5\x01\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xba\x01klm\xb4\x01\xbb\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xb2\x01\xaa\x017\xab\x018\xb3\x01klm\xb4\x01\xad\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xb5\x01\xb6\x01\xb7\x01\xb8\x01\xb9\x01\xba\x01klm\xb4\x01\xbc\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:153, X86Conditions.td:60", Pattern: "(setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "c'r\xbd\x01\xbe\x01)\xb0\x01m\xb4\x01\xbf\x01/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:153, X86Conditions.td:60", Pattern: "(setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))", Demands: "c'e\xbd\x01\xbe\x01)\xb0\x01m\xb4\x01\xc0\x01/0"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr456\xaa\x017\xab\x01klm\xb4\x01\xac\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde456\xaa\x017\xab\x01klm\xb4\x01\xad\x01"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:40", Pattern: "(mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)", Demands: "&'()\xb0\x01/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "A\x02\x03]\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "&OPg^hiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "2OPg^hiYop"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR8:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\x00A\x02]\"J\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))", Demands: "c'P()\xb0\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "A\x02\x03_\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "&OPg`hiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "2OPg`hiYop"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR16:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\x00A\x02_\"J\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))", Demands: "c'q()\xb0\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "A\x02\x03a\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "&OPgbhiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "2OPgbhiYop"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR32:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\x00A\x02a\"J\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))", Demands: "c'r()\xb0\x01m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:121, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "A\x02\x03C\x04\x05JK\v\f"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "&OPgRhiYop"},
+		{Root: tdrt.Select, At: "X86Conditions.td:121, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "2OPgRhiYop"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\xc1\x01\x1b\x1c\x1dJK\xc2\x01\xc3\x01\x1f "},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "&OP\xc4\x01\xc5\x01\xc6\x01\xc7\x01Y\xc2\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "2OP\xc4\x01\xc5\x01\xc6\x01\xc7\x01Y\xc2\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:41, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\x03\xc1\x01\x04\x05JK\xc2\x01\xcb\x01\v\f"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))", Demands: "&OPg\xc4\x01hiY\xc2\x01\xcc\x01op"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))", Demands: "2OPg\xc4\x01hiY\xc2\x01\xcc\x01op"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\xcd\x01\x1b\x1c\x1dJK\xc2\x01\xc3\x01\x1f "},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "&OP\xce\x01\xc5\x01\xc6\x01\xc7\x01Y\xc2\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "2OP\xce\x01\xc5\x01\xc6\x01\xc7\x01Y\xc2\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:41, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\x03\xcd\x01\x04\x05JK\xc2\x01\xcb\x01\v\f"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))", Demands: "&OPg\xce\x01hiY\xc2\x01\xcc\x01op"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))", Demands: "2OPg\xce\x01hiY\xc2\x01\xcc\x01op"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\xc1\x01\x1b\x1c\x1dJK\xcf\x01\xc3\x01\x1f "},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "&OP\xc4\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "2OP\xc4\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:41, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "A\x02\x03\xc1\x01\x04\x05JK\xcf\x01\xcb\x01\v\f"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "&OPg\xc4\x01hiY\xcf\x01\xcc\x01op"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "2OPg\xc4\x01hiY\xcf\x01\xcc\x01op"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\xcd\x01\x1b\x1c\x1dJK\xcf\x01\xc3\x01\x1f "},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "&OP\xce\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "2OP\xce\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc8\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:41, X86Conditions.td:53", Pattern: "(brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "A\x02\x03\xcd\x01\x04\x05JK\xcf\x01\xcb\x01\v\f"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "&OPg\xce\x01hiY\xcf\x01\xcc\x01op"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:41, X86Conditions.td:55", Pattern: "(select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "2OPg\xce\x01hiY\xcf\x01\xcc\x01op"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD64_unused> addr:$p, imm<simm32>:$i) => (LOCK_ADD64mi addr:$p, imm<simm32>:$i)", Demands: "2\xd0\x01\xd1\x01\x0f\xd2\x01\xd3\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_OR64mi addr:$p, imm<simm32>:$i)", Demands: "2\xd0\x01\xd1\x01\x0f\xd2\x01\xd3\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND64_unused> addr:$p, imm<simm32>:$i) => (LOCK_AND64mi addr:$p, imm<simm32>:$i)", Demands: "2\xd0\x01\xd1\x01\x0f\xd2\x01\xd3\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB64_unused> addr:$p, imm<simm32>:$i) => (LOCK_SUB64mi addr:$p, imm<simm32>:$i)", Demands: "2\xd0\x01\xd1\x01\x0f\xd2\x01\xd3\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)", Demands: "2\xd0\x01\xd1\x01\x0f\xd2\x01\xd3\x01\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xd0\x01\xd5\x01\xb0\x01\x0f\xae\x01\xb1\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\xd0\x01\xd6\x01\xb0\x01\x0f\xae\x01\xb1\x01\xaf\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:130, X86Conditions.td:53", Pattern: "(brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "A\x02]\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "&OP^\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "2OP^\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:130, X86Conditions.td:53", Pattern: "(brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "A\x02_\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "&OP`\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "2OP`\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:130, X86Conditions.td:53", Pattern: "(brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "A\x02a\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "&OPb\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "2OPb\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:130, X86Conditions.td:53", Pattern: "(brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "A\x02C\x1b\x1c\x1dJK\x1f "},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "&OPR\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:130, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "2OPR\xc5\x01\xc6\x01\xc7\x01Y\xc9\x01\xca\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)", Demands: "\x00\xb0\x01\x0f\xae\x01\xb1\x01\xaf\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)", Demands: "c\xd7\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD32_unused> addr:$p, imm:$i) => (LOCK_ADD32mi addr:$p, imm:$i)", Demands: "&\xda\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR8_unused> addr:$p, imm:$i) => (LOCK_OR8mi addr:$p, imm:$i)", Demands: "c\xd7\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR16_unused> addr:$p, imm:$i) => (LOCK_OR16mi addr:$p, imm:$i)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR32_unused> addr:$p, imm:$i) => (LOCK_OR32mi addr:$p, imm:$i)", Demands: "&\xda\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND8_unused> addr:$p, imm:$i) => (LOCK_AND8mi addr:$p, imm:$i)", Demands: "c\xd7\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND16_unused> addr:$p, imm:$i) => (LOCK_AND16mi addr:$p, imm:$i)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND32_unused> addr:$p, imm:$i) => (LOCK_AND32mi addr:$p, imm:$i)", Demands: "&\xda\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB8_unused> addr:$p, imm:$i) => (LOCK_SUB8mi addr:$p, imm:$i)", Demands: "c\xd7\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB16_unused> addr:$p, imm:$i) => (LOCK_SUB16mi addr:$p, imm:$i)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB32_unused> addr:$p, imm:$i) => (LOCK_SUB32mi addr:$p, imm:$i)", Demands: "&\xda\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR8_unused> addr:$p, imm:$i) => (LOCK_XOR8mi addr:$p, imm:$i)", Demands: "c\xd7\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR16_unused> addr:$p, imm:$i) => (LOCK_XOR16mi addr:$p, imm:$i)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR32_unused> addr:$p, imm:$i) => (LOCK_XOR32mi addr:$p, imm:$i)", Demands: "&\xda\x01\xd1\x01\x0f\xd2\x01\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\xd7\x01\xd5\x01\xb0\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\xd7\x01\xd6\x01\xb0\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\xd9\x01\xd5\x01\xb0\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\xd9\x01\xd6\x01\xb0\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\xda\x01\xd5\x01\xb0\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\xda\x01\xd6\x01\xb0\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86SSE2.td:168", Pattern: "(st<store> fpimm<positive_zero>, addr:$p) => (MOV64mi addr:$p, 0)", Demands: "\x00\xdb\x01\xdc\x01\xae\x01\xdd\x01\xaf\x01"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl (ld<load> addr:$p), GR8:$n) => (SHLX32rmr addr:$p, GR8:$n)", Demands: "&'()\x02./0"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl (ld<load> addr:$p), GR8:$n) => (SHLX64rmr addr:$p, GR8:$n)", Demands: "2'()\x02./0"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl (ld<load> addr:$p), GR8:$n) => (SHRX32rmr addr:$p, GR8:$n)", Demands: "&'()\x02./0"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl (ld<load> addr:$p), GR8:$n) => (SHRX64rmr addr:$p, GR8:$n)", Demands: "2'()\x02./0"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra (ld<load> addr:$p), GR8:$n) => (SARX32rmr addr:$p, GR8:$n)", Demands: "&'()\x02./0"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra (ld<load> addr:$p), GR8:$n) => (SARX64rmr addr:$p, GR8:$n)", Demands: "2'()\x02./0"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\x00\xa6\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\x00\xa6\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\x00\xa6\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)", Demands: "\xca\x01:;<=>"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)", Demands: "\xca\x01:;<=>"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)", Demands: "\xca\x01:;<=>"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)", Demands: "\xca\x01:;<=>"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)", Demands: "\xca\x01:;<=>"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
-		{Root: tdrt.BrInd, At: "X86Control.td:48", Pattern: "(brind (ld<load> addr:$p)) => (JMP64m addr:$p)", Demands: ":\x0f;<=>"},
-		{Root: tdrt.Store, At: "X86SSE2.td:162", Pattern: "(st<store> fpimm:$k, addr:$p) => (MOV32mi addr:$p, (SingleBits fpimm:$k))", Demands: "\x00\xcd\x01\xd0\x01\xc6\x01\xc7\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)", Demands: "&'\xd1\x01()\xb4\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)", Demands: "2'\xd1\x01()\xb4\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)", Demands: "&'\xd2\x01()\xb4\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)", Demands: "2'\xd2\x01()\xb4\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)", Demands: "&'\xd1\x01()\xbf\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)", Demands: "2'\xd1\x01()\xbf\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)", Demands: "&'\xd2\x01()\xbf\x01/0"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)", Demands: "2'\xd2\x01()\xbf\x01/0"},
-		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)", Demands: "&'r()\xd3\x01/0"},
-		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)", Demands: "2'e()\xd3\x01/0"},
-		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)", Demands: "&'r()\xd4\x01/0"},
-		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)", Demands: "2'e()\xd4\x01/0"},
-		{Root: tdrt.Cttz, At: "X86BMI1.td:16, X86Formats.td:125", Pattern: "(cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)", Demands: "&'r()s/0"},
-		{Root: tdrt.Cttz, At: "X86BMI1.td:16, X86Formats.td:125", Pattern: "(cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)", Demands: "2'e()s/0"},
-		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE16rm addr:$p)", Demands: "\xca\x01'()\xd5\x01/0"},
-		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR16:$a), addr:$p) => (MOVBE16mr addr:$p, GR16:$a)", Demands: "\x00\xd6\x01\r\xc6\x01\xd5\x01\xc7\x01"},
-		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE32rm addr:$p)", Demands: "&'()\xd5\x01/0"},
-		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR32:$a), addr:$p) => (MOVBE32mr addr:$p, GR32:$a)", Demands: "\x00\xd6\x01\x0e\xc6\x01\xd5\x01\xc7\x01"},
-		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE64rm addr:$p)", Demands: "2'()\xd5\x01/0"},
-		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR64:$a), addr:$p) => (MOVBE64mr addr:$p, GR64:$a)", Demands: "\x00\xd6\x01\x0f\xc6\x01\xd5\x01\xc7\x01"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)", Demands: "\xca\x01'()/0"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)", Demands: "\xca\x01'()/0"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)", Demands: "\xca\x01'()/0"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)", Demands: "\xca\x01'()/0"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:75, X86Arithmetic.td:64", Pattern: "(add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "c'P()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "c'q()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "c'r()m/0"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:117, X86Conditions.td:59", Pattern: "(setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "c'e()m/0"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavxz{\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvxz{\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "c\xd1\x01:;<m\xb4\x01\xd7\x01=>"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "c\xd2\x01:;<m\xb4\x01\xd7\x01=>"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "c\xd1\x01:;<m\xbf\x01\xd7\x01=>"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "c\xd2\x01:;<m\xbf\x01\xd7\x01=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:137, X86Conditions.td:52", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x98\x01\x99\x01\x9a\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:137, X86Conditions.td:54", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x9b\x01\x9c\x01\x9d\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR32:$a, (xor (shl 1, GR8:$n), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,-\x16\x17"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and GR64:$a, (xor (shl 1, GR8:$n), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,-\x16\x17"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456789"},
-		{Root: tdrt.And, At: "X86Bits.td:97", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456789"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "cP:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "cq:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "cr:;<m=>"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:59", Pattern: "(setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "ce:;<m=>"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xda\x01\xdb\x01\xdc\x01G\x16IJK|\xdd\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01\xe2\x01V8XY\x84\x01\xe3\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\x06\a\b\n"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\x06\a\b\n"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\x06\a\b\x10"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\x06\a\b\x10"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD8_unused> addr:$p, GR8:$b) => (LOCK_ADD8mr addr:$p, GR8:$b)", Demands: "c\xc9\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD16_unused> addr:$p, GR16:$b) => (LOCK_ADD16mr addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD32_unused> addr:$p, GR32:$b) => (LOCK_ADD32mr addr:$p, GR32:$b)", Demands: "&\xcc\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:44, X86Atomics.td:40", Pattern: "(atomic_load_add<LOCK_ADD64_unused> addr:$p, GR64:$b) => (LOCK_ADD64mr addr:$p, GR64:$b)", Demands: "2\xc0\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR8_unused> addr:$p, GR8:$b) => (LOCK_OR8mr addr:$p, GR8:$b)", Demands: "c\xc9\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR16_unused> addr:$p, GR16:$b) => (LOCK_OR16mr addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR32_unused> addr:$p, GR32:$b) => (LOCK_OR32mr addr:$p, GR32:$b)", Demands: "&\xcc\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:45, X86Atomics.td:40", Pattern: "(atomic_load_or<LOCK_OR64_unused> addr:$p, GR64:$b) => (LOCK_OR64mr addr:$p, GR64:$b)", Demands: "2\xc0\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND8_unused> addr:$p, GR8:$b) => (LOCK_AND8mr addr:$p, GR8:$b)", Demands: "c\xc9\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND16_unused> addr:$p, GR16:$b) => (LOCK_AND16mr addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND32_unused> addr:$p, GR32:$b) => (LOCK_AND32mr addr:$p, GR32:$b)", Demands: "&\xcc\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:46, X86Atomics.td:40", Pattern: "(atomic_load_and<LOCK_AND64_unused> addr:$p, GR64:$b) => (LOCK_AND64mr addr:$p, GR64:$b)", Demands: "2\xc0\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB8_unused> addr:$p, GR8:$b) => (LOCK_SUB8mr addr:$p, GR8:$b)", Demands: "c\xc9\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB16_unused> addr:$p, GR16:$b) => (LOCK_SUB16mr addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB32_unused> addr:$p, GR32:$b) => (LOCK_SUB32mr addr:$p, GR32:$b)", Demands: "&\xcc\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:47, X86Atomics.td:40", Pattern: "(atomic_load_sub<LOCK_SUB64_unused> addr:$p, GR64:$b) => (LOCK_SUB64mr addr:$p, GR64:$b)", Demands: "2\xc0\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR8_unused> addr:$p, GR8:$b) => (LOCK_XOR8mr addr:$p, GR8:$b)", Demands: "c\xc9\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR16_unused> addr:$p, GR16:$b) => (LOCK_XOR16mr addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR32_unused> addr:$p, GR32:$b) => (LOCK_XOR32mr addr:$p, GR32:$b)", Demands: "&\xcc\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:48, X86Atomics.td:40", Pattern: "(atomic_load_xor<LOCK_XOR64_unused> addr:$p, GR64:$b) => (LOCK_XOR64mr addr:$p, GR64:$b)", Demands: "2\xc0\x01\xc1\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\xc9\x01\xc5\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\xc9\x01\xc8\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\xcb\x01\xc5\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\xcb\x01\xc8\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\xcc\x01\xc5\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\xcc\x01\xc8\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<monotonic_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\xc0\x01\xc5\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:73", Pattern: "(atomic_store<release_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\xc0\x01\xc8\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and GR32:$b, (add (shl 1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&!*+,-\x16\x17."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and GR32:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&\x15*+1-\x16\x17."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and GR64:$b, (add (shl 1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2!*+,-\x16\x17."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and GR64:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2\x15*+1-\x16\x17."},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\xeb\x01\xec\x01\xed\x01\xee\x01\xef\x01\xf0\x01\xf1\x01"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\xeb\x01\xec\x01\xed\x01\xee\x01\xef\x01\xf0\x01\xf1\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xee\x01\xef\x01\xf0\x01\xf2\x01"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xee\x01\xef\x01\xf0\x01\xf2\x01"},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&3456789."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&?45@789."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (add (shl 1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "23456789."},
-		{Root: tdrt.And, At: "X86BMI2.td:41", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2?45@789."},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xd9\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xdf\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe4\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe5\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe6\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe7\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01\xdc\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\xe2\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf7\x01\xf8\x01\xdc\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xe2\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xd8\x01]\xe8\x01\xfd\x01\xfe\x01\xdc\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xde\x01^\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xde\x01^\xe9\x01\x80\x02\x81\x02\xe2\x01\x82\x028XY\x84\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV8rm addr:$p)", Demands: "c\x83\x02\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\x00\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV16rm addr:$p)", Demands: "\xca\x01\x83\x02\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\x00\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV32rm addr:$p)", Demands: "&\x83\x02\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\x00\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV64rm addr:$p)", Demands: "2\x83\x02\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\x00\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (MOVZX32rm8 addr:$p)", Demands: "&\x84\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (MOVZX32rm8 addr:$p)", Demands: "&\x85\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (MOVSX32rm8 addr:$p)", Demands: "&\x86\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (MOVSX64rm8 addr:$p)", Demands: "2\x86\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi16> addr:$p) => (MOVZX32rm16 addr:$p)", Demands: "&\x84\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi16> addr:$p) => (MOVZX32rm16 addr:$p)", Demands: "&\x85\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi16> addr:$p) => (MOVSX32rm16 addr:$p)", Demands: "&\x86\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi16> addr:$p) => (MOVSX64rm16 addr:$p)", Demands: "2\x86\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi32> addr:$p) => (MOVZX64rm32 addr:$p)", Demands: "2\x84\x02\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi32> addr:$p) => (MOVZX64rm32 addr:$p)", Demands: "2\x85\x02\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi32> addr:$p) => (MOVSX64rm32 addr:$p)", Demands: "2\x86\x02\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:65", Pattern: "(atomic_load<atomic_load_nonext_8> addr:$p) => (MOV8rm addr:$p)", Demands: "c\x83\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:77", Pattern: "(atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)", Demands: "\xc9\x01\x02\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:78", Pattern: "(atomic_swap<atomic_swap_i8> addr:$p, GR8:$b) => (XCHG8rm GR8:$b, addr:$p)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:80", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> addr:$p, GR8:$a, GR8:$b) => (LOCK_CMPXCHG8mr GR8:$a, addr:$p, GR8:$b)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:84", Pattern: "(atomic_load_add<atomic_load_add_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm GR8:$b, addr:$p)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:89", Pattern: "(atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:89", Pattern: "(atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:89", Pattern: "(atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:89", Pattern: "(atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:65", Pattern: "(atomic_load<atomic_load_nonext_16> addr:$p) => (MOV16rm addr:$p)", Demands: "\xca\x01\x83\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:77", Pattern: "(atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)", Demands: "\xcb\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:78", Pattern: "(atomic_swap<atomic_swap_i16> addr:$p, GR16:$b) => (XCHG16rm GR16:$b, addr:$p)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:80", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> addr:$p, GR16:$a, GR16:$b) => (LOCK_CMPXCHG16mr GR16:$a, addr:$p, GR16:$b)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:84", Pattern: "(atomic_load_add<atomic_load_add_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm GR16:$b, addr:$p)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:89", Pattern: "(atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:89", Pattern: "(atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:89", Pattern: "(atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:89", Pattern: "(atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:65", Pattern: "(atomic_load<atomic_load_nonext_32> addr:$p) => (MOV32rm addr:$p)", Demands: "&\x83\x02\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:77", Pattern: "(atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)", Demands: "\xcc\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:78", Pattern: "(atomic_swap<atomic_swap_i32> addr:$p, GR32:$b) => (XCHG32rm GR32:$b, addr:$p)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:80", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> addr:$p, GR32:$a, GR32:$b) => (LOCK_CMPXCHG32mr GR32:$a, addr:$p, GR32:$b)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:84", Pattern: "(atomic_load_add<atomic_load_add_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm GR32:$b, addr:$p)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:89", Pattern: "(atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:89", Pattern: "(atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:89", Pattern: "(atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:89", Pattern: "(atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:65", Pattern: "(atomic_load<atomic_load_nonext_64> addr:$p) => (MOV64rm addr:$p)", Demands: "2\x83\x02\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicStore, At: "X86Atomics.td:77", Pattern: "(atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)", Demands: "\xc0\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:78", Pattern: "(atomic_swap<atomic_swap_i64> addr:$p, GR64:$b) => (XCHG64rm GR64:$b, addr:$p)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:80", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i64> addr:$p, GR64:$a, GR64:$b) => (LOCK_CMPXCHG64mr GR64:$a, addr:$p, GR64:$b)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:84", Pattern: "(atomic_load_add<atomic_load_add_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm GR64:$b, addr:$p)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:89", Pattern: "(atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:89", Pattern: "(atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:89", Pattern: "(atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:89", Pattern: "(atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:89", Pattern: "(atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:89", Pattern: "(atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86SSE2.td:177", Pattern: "(st<store> FR32:$a, addr:$p) => (MOVSSmr addr:$p, FR32:$a)", Demands: "\x00\xd0\x01\xc6\x01\xb4\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86SSE2.td:177", Pattern: "(st<store> FR64:$a, addr:$p) => (MOVSDmr addr:$p, FR64:$a)", Demands: "\x00\xce\x01\xc6\x01\xb4\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86SSE2.td:177", Pattern: "(st<store> FR32:$a, addr:$p) => (VMOVSSmr addr:$p, FR32:$a)", Demands: "\x00\xd0\x01\xc6\x01\xbf\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86SSE2.td:177", Pattern: "(st<store> FR64:$a, addr:$p) => (VMOVSDmr addr:$p, FR64:$a)", Demands: "\x00\xce\x01\xc6\x01\xbf\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)", Demands: "\xca\x01\x84\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)", Demands: "\xca\x01\x85\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVSX32rm8 addr:$p), sub_16bit)", Demands: "\xca\x01\x86\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR16:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR16:$a, sub_8bit))", Demands: "\x87\x02\xc9\x01\r\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR32:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "\x87\x02\xc9\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)", Demands: "2\x84\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)", Demands: "2\x85\x02\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR64:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "\x87\x02\xc9\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei16> GR32:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "\x87\x02\xcb\x01\x0e\xc6\x01\xc7\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)", Demands: "2\x84\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)", Demands: "2\x85\x02\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei16> GR64:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "\x87\x02\xcb\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei32> GR64:$a, addr:$p) => (MOV32mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "\x87\x02\xcc\x01\x0f\xc6\x01\xc7\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02BCDH\x16IJKL"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPQRSW8XYZ"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPQRSW8XYZ"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xa8\x0178\xa9\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xa8\x0178\xa9\x01klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xab\x01\xac\x01\xad\x01\xaf\x01klm\xaa\x01"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)", Demands: "c\xc9\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)", Demands: "\xca\x01\xcb\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)", Demands: "&\xcc\x01\x0f\xc4\x01"},
-		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:85", Pattern: "(atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)", Demands: "2\xc0\x01\x0f\xc4\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr4567klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:137, X86Conditions.td:59", Pattern: "(setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde4567klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "A\x02B]DH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "&OPQ^SW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "2OPQ^SW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "A\x02B_DH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "&OPQ`SW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "2OPQ`SW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "A\x02BaDH\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "&OPQbSW8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "2OPQbSW8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:139, X86Conditions.td:52", Pattern: "(brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "A\x02BCH\x16IJK|\x8d\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:139, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "&OPQRW8XY\x84\x01\x8e\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:139, X86Conditions.td:54", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "2OPQRW8XY\x84\x01\x8e\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x90\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x91\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x92\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\x8f\x02P\x93\x02R\xe0\x01Wiklm\xaa\x01Z"},
-		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\x13\x94\x02z\x95\x02-\"\a\x96\x02\x97\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\x13\x94\x02z\x98\x02-\"\a\x96\x02\x99\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\x9a\x02\x9b\x02\x82\x01\x9c\x027j\xef\x01\x9d\x02\x9e\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:160", Pattern: "(add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\x9a\x02\x9b\x02\x82\x01\x9f\x027j\xef\x01\x9d\x02\xa0\x02"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xdf\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x90\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:189, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xd9\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:189, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xdf\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe5\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x91\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:190, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe4\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:190, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe5\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe7\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x92\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:191, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe6\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:191, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe7\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf3\x01\xf4\x01x\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xf5\x01\xf6\x01\x80\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x01W7klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02`\xfa\x01W\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xe9\x01\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\x8f\x02P\x93\x02b\x80\x02W\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:192, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xe8\x01\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:192, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xe9\x01\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xa4\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xa4\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xa4\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xa4\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:193, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xa3\x02\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xa4\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:193, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xa4\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xf7\x01\xf8\x01\xf9\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "&OP\xde\x01^\xa6\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "2OP\xde\x01^\xa6\x02\xfa\x01\xfb\x01\xfc\x018XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xfd\x01\xfe\x01\xff\x01\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "&OP\xde\x01^\xa6\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "2OP\xde\x01^\xa6\x02\x80\x02\x81\x02\x82\x028XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:194, X86Conditions.td:52", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "A\x02\xd8\x01]\xa5\x02\xda\x01\xdb\x01G\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "&OP\xde\x01^\xa6\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:194, X86Conditions.td:54", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "2OP\xde\x01^\xa6\x02\xe0\x01\xe1\x01V8XY\x84\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\xeb\x01j\xef\x01\x13\"\a\xa7\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\xeb\x01j\xef\x01\x13\"\a\xa8\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\x9a\x02j\xef\x01\x12\"\a\xa9\x02"},
-		{Root: tdrt.Or, At: "X86Bits.td:64", Pattern: "(or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\x9a\x02j\xef\x01\x12\"\a\xaa\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "cdefjklmn"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "A\x02B]D\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "&OPQ^S8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "2OPQ^S8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "cdPfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "A\x02B_D\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "&OPQ`S8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "2OPQ`S8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "cdqfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "A\x02BaD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "&OPQbS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "2OPQbS8XY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "cdrfjklm"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:52", Pattern: "(brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "A\x02BCD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "&OPQRS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:54", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "2OPQRS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:131, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xab\x02aD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xac\x02bS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xac\x02bS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:133, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xad\x02aD\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xae\x02bS8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xae\x02bS8XY\x84\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:131, X86Conditions.td:52", Pattern: "(brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xab\x02CD\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xac\x02RS8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:131, X86Conditions.td:54", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xac\x02RS8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:133, X86Conditions.td:52", Pattern: "(brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xad\x02CD\x16IJK|"},
-		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xae\x02RS8XY\x84\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:133, X86Conditions.td:54", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xae\x02RS8XY\x84\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:139, X86Conditions.td:59", Pattern: "(setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "cdejklm\xaa\x01\xaf\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:148", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x88\x02\x89\x02\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x8a\x02\x8b\x02]\xda\x01H\x8c\x02L"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x90\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x90\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x90\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:189, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x90\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x91\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x91\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x91\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:190, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x91\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x92\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x92\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x92\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:191, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x92\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\x8f\x02P\x93\x02^\xf5\x017klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\x93\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\x93\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:192, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\x93\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\xb0\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\xb0\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:193, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\xb0\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\x8f\x02P\xb1\x02`\xfa\x01\xa1\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\x8f\x02P\xb1\x02b\x80\x02\xa2\x02klm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:194, X86Conditions.td:59", Pattern: "(setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\x8f\x02P\xb1\x02R\xe0\x01iklm\xaa\x01"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\xb2\x02\xb3\x02^\xe0\x01W\xb4\x02Z"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\xb2\x02\xb3\x02^\xe0\x01W\xb4\x02Z"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR32:$a, (shl 1, GR8:$n)) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\a"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR32:$a, (shl 1, GR8:$n)) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xea\x01\a"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or GR64:$a, (shl 1, GR8:$n)) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\a"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor GR64:$a, (shl 1, GR8:$n)) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xea\x01\a"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or (shl 1, GR8:$n), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\xeb\x01\xec\x01\xed\x01\xef\x01"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, GR8:$n), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\xeb\x01\xec\x01\xed\x01\xef\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:95", Pattern: "(or (shl 1, GR8:$n), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xef\x01"},
-		{Root: tdrt.Xor, At: "X86Bits.td:96", Pattern: "(xor (shl 1, GR8:$n), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\xeb\x01\xec\x01\xed\x01\xef\x01"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01H\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\xb2\x02\xb3\x02^\x80\x02W\xb4\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\xb2\x02\xb3\x02^\x80\x02W\xb4\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)", Demands: "&!\x16\x17s\xb5\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)", Demands: "&!\x16\x17s\xb5\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)", Demands: "&\x18\x19\x1as\xb6\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)", Demands: "2!\x16\x17s\xb5\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)", Demands: "2!\x16\x17s\xb5\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)", Demands: "2\x18\x19\x1as\xb6\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)", Demands: "&389s\xb7\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)", Demands: "&389s\xb7\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)", Demands: "&\xb8\x02\xec\x01\xb9\x02s\xba\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)", Demands: "2389s\xb7\x02"},
-		{Root: tdrt.Xor, At: "X86BMI1.td:22", Pattern: "(xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)", Demands: "2389s\xb7\x02"},
-		{Root: tdrt.And, At: "X86BMI1.td:23", Pattern: "(and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)", Demands: "2\xb8\x02\xec\x01\xb9\x02s\xba\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "cdPfklm"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY\xbb\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "cdqfklm"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY\xbb\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "cdrfklm"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY\xbb\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:59", Pattern: "(setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "cdefklm"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY\xbb\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:131, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "c\xbc\x02rfklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:133, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c3rfklm\xaa\x01"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:131, X86Conditions.td:59", Pattern: "(setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "c\xbc\x02efklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:133, X86Conditions.td:59", Pattern: "(setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c3efklm\xaa\x01"},
-		{Root: tdrt.AtomicFence, At: "X86Atomics.td:94", Pattern: "(atomic_fence 7, timm) => (MFENCE)", Demands: "k\xbd\x02\x0f\xbe\x02\xc6\x01"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR32:$a, -1), GR32:$b) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&?89s"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and (xor GR64:$a, -1), GR64:$b) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2?89s"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)", Demands: "\x00\xb0\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)", Demands: "\x00\xb0\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)", Demands: "\x00\xb0\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)", Demands: "c:;<=>"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)", Demands: "\xd8\x01:;<=>"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)", Demands: "\xd8\x01:;<=>"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)", Demands: "\xd8\x01:;<=>"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)", Demands: "\xd8\x01:;<=>"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)", Demands: "\xd8\x01:;<=>"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)", Demands: "&:;<=>"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)", Demands: "2:;<=>"},
+		{Root: tdrt.BrInd, At: "X86Control.td:49", Pattern: "(brind (ld<load> addr:$p)) => (JMP64m addr:$p)", Demands: ":\x0f;<=>"},
+		{Root: tdrt.Store, At: "X86SSE2.td:167", Pattern: "(st<store> fpimm:$k, addr:$p) => (MOV32mi addr:$p, (SingleBits fpimm:$k))", Demands: "\x00\xdb\x01\xde\x01\xae\x01\xaf\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)", Demands: "&'\xdf\x01()\xc2\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)", Demands: "2'\xdf\x01()\xc2\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)", Demands: "&'\xe0\x01()\xc2\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)", Demands: "2'\xe0\x01()\xc2\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)", Demands: "&'\xdf\x01()\xcf\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)", Demands: "2'\xdf\x01()\xcf\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)", Demands: "&'\xe0\x01()\xcf\x01/0"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)", Demands: "2'\xe0\x01()\xcf\x01/0"},
+		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)", Demands: "&'r()\xe1\x01/0"},
+		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)", Demands: "2'e()\xe1\x01/0"},
+		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)", Demands: "&'r()\xe2\x01/0"},
+		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)", Demands: "2'e()\xe2\x01/0"},
+		{Root: tdrt.Cttz, At: "X86BMI1.td:19, X86Formats.td:125", Pattern: "(cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)", Demands: "&'r()s/0"},
+		{Root: tdrt.Cttz, At: "X86BMI1.td:19, X86Formats.td:125", Pattern: "(cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)", Demands: "2'e()s/0"},
+		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE16rm addr:$p)", Demands: "\xd8\x01'()\xe3\x01/0"},
+		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR16:$a), addr:$p) => (MOVBE16mr addr:$p, GR16:$a)", Demands: "\x00\xe4\x01\r\xae\x01\xe3\x01\xaf\x01"},
+		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE32rm addr:$p)", Demands: "&'()\xe3\x01/0"},
+		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR32:$a), addr:$p) => (MOVBE32mr addr:$p, GR32:$a)", Demands: "\x00\xe4\x01\x0e\xae\x01\xe3\x01\xaf\x01"},
+		{Root: tdrt.BSwap, At: "X86MOVBE.td:7", Pattern: "(bswap (ld<load> addr:$p)) => (MOVBE64rm addr:$p)", Demands: "2'()\xe3\x01/0"},
+		{Root: tdrt.Store, At: "X86MOVBE.td:8", Pattern: "(st<store> (bswap GR64:$a), addr:$p) => (MOVBE64mr addr:$p, GR64:$a)", Demands: "\x00\xe4\x01\x0f\xae\x01\xe3\x01\xaf\x01"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)", Demands: "c'()/0"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)", Demands: "\xd8\x01'()/0"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)", Demands: "\xd8\x01'()/0"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)", Demands: "\xd8\x01'()/0"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)", Demands: "\xd8\x01'()/0"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:78, X86Arithmetic.td:66", Pattern: "(add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)", Demands: "&'()/0"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)", Demands: "2'()/0"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR8:$a, GR8:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\x00A\x02]J\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))", Demands: "c'P()m/0"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR16:$a, GR16:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\x00A\x02_J\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))", Demands: "c'q()m/0"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR32:$a, GR32:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\x00A\x02aJ\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))", Demands: "c'r()m/0"},
+		{Root: tdrt.Store, At: "X86Conditions.td:120, X86Conditions.td:75", Pattern: "(st<store> (setcc GR64:$a, GR64:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\x00A\x02CJ\xae\x01\xaf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:121, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))", Demands: "c'e()m/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Bavxz{\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BCvxz{\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR~\x80\x01\x82\x01\x83\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\x86\x01\x87\x01\x88\x01\x8a\x01\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\x8d\x01\x8e\x01\x8f\x01\x91\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))", Demands: "c\xdf\x01:;<m\xc2\x01\xe5\x01=>"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:41, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))", Demands: "c'\xdf\x01()m\xc2\x01\xe6\x01/0"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))", Demands: "c\xe0\x01:;<m\xc2\x01\xe5\x01=>"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:41, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))", Demands: "c'\xe0\x01()m\xc2\x01\xe6\x01/0"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "c\xdf\x01:;<m\xcf\x01\xe5\x01=>"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:41, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))", Demands: "c'\xdf\x01()m\xcf\x01\xe6\x01/0"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "c\xe0\x01:;<m\xcf\x01\xe5\x01=>"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:41, X86Conditions.td:60", Pattern: "(setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))", Demands: "c'\xe0\x01()m\xcf\x01\xe6\x01/0"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "A\x02Ba\xa0\x01\xa1\x01\xa2\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "&OPQb\xa3\x01\xa4\x01\xa5\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "2OPQb\xa3\x01\xa4\x01\xa5\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:142, X86Conditions.td:53", Pattern: "(brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "A\x02BC\xa0\x01\xa1\x01\xa2\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "&OPQR\xa3\x01\xa4\x01\xa5\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:142, X86Conditions.td:55", Pattern: "(select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "2OPQR\xa3\x01\xa4\x01\xa5\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and GR32:$a, (xor (shl 1, GR8:$n), -1)) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&\x15*+,-\x16\x17"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and GR64:$a, (xor (shl 1, GR8:$n), -1)) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2\x15*+,-\x16\x17"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)", Demands: "&?456789"},
+		{Root: tdrt.And, At: "X86Bits.td:91", Pattern: "(and (xor (shl 1, GR8:$n), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)", Demands: "2?456789"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:130, X86Conditions.td:60", Pattern: "(setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))", Demands: "cP:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:130, X86Conditions.td:60", Pattern: "(setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))", Demands: "cq:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:130, X86Conditions.td:60", Pattern: "(setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))", Demands: "cr:;<m=>"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:130, X86Conditions.td:60", Pattern: "(setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))", Demands: "ce:;<m=>"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xe7\x01]\xe8\x01\xe9\x01\xea\x01\xeb\x01G\x16IJK|\xec\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xed\x01^\xee\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xed\x01^\xee\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xe7\x01]\xf3\x01\xe9\x01\xea\x01\xeb\x01G\x16IJK|\xec\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xed\x01^\xf4\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xed\x01^\xf4\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xe7\x01]\xf5\x01\xe9\x01\xea\x01\xeb\x01G\x16IJK|\xec\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xed\x01^\xf6\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xed\x01^\xf6\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "A\x02\xe7\x01]\xf7\x01\xe9\x01\xea\x01\xeb\x01G\x16IJK|\xec\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "&OP\xed\x01^\xf8\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "2OP\xed\x01^\xf8\x01\xef\x01\xf0\x01\xf1\x01V8XY\x84\x01\xf2\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xf9\x01\x06\a\b\n"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xf9\x01\x06\a\b\n"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xf9\x01\x06\a\b\x10"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xf9\x01\x06\a\b\x10"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD8_unused> addr:$p, GR8:$b) => (LOCK_ADD8mr addr:$p, GR8:$b)", Demands: "c\xd7\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD16_unused> addr:$p, GR16:$b) => (LOCK_ADD16mr addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD32_unused> addr:$p, GR32:$b) => (LOCK_ADD32mr addr:$p, GR32:$b)", Demands: "&\xda\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:47, X86Atomics.td:43", Pattern: "(atomic_load_add<LOCK_ADD64_unused> addr:$p, GR64:$b) => (LOCK_ADD64mr addr:$p, GR64:$b)", Demands: "2\xd0\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR8_unused> addr:$p, GR8:$b) => (LOCK_OR8mr addr:$p, GR8:$b)", Demands: "c\xd7\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR16_unused> addr:$p, GR16:$b) => (LOCK_OR16mr addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR32_unused> addr:$p, GR32:$b) => (LOCK_OR32mr addr:$p, GR32:$b)", Demands: "&\xda\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:48, X86Atomics.td:43", Pattern: "(atomic_load_or<LOCK_OR64_unused> addr:$p, GR64:$b) => (LOCK_OR64mr addr:$p, GR64:$b)", Demands: "2\xd0\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND8_unused> addr:$p, GR8:$b) => (LOCK_AND8mr addr:$p, GR8:$b)", Demands: "c\xd7\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND16_unused> addr:$p, GR16:$b) => (LOCK_AND16mr addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND32_unused> addr:$p, GR32:$b) => (LOCK_AND32mr addr:$p, GR32:$b)", Demands: "&\xda\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:49, X86Atomics.td:43", Pattern: "(atomic_load_and<LOCK_AND64_unused> addr:$p, GR64:$b) => (LOCK_AND64mr addr:$p, GR64:$b)", Demands: "2\xd0\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB8_unused> addr:$p, GR8:$b) => (LOCK_SUB8mr addr:$p, GR8:$b)", Demands: "c\xd7\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB16_unused> addr:$p, GR16:$b) => (LOCK_SUB16mr addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB32_unused> addr:$p, GR32:$b) => (LOCK_SUB32mr addr:$p, GR32:$b)", Demands: "&\xda\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:50, X86Atomics.td:43", Pattern: "(atomic_load_sub<LOCK_SUB64_unused> addr:$p, GR64:$b) => (LOCK_SUB64mr addr:$p, GR64:$b)", Demands: "2\xd0\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR8_unused> addr:$p, GR8:$b) => (LOCK_XOR8mr addr:$p, GR8:$b)", Demands: "c\xd7\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR16_unused> addr:$p, GR16:$b) => (LOCK_XOR16mr addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR32_unused> addr:$p, GR32:$b) => (LOCK_XOR32mr addr:$p, GR32:$b)", Demands: "&\xda\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:51, X86Atomics.td:43", Pattern: "(atomic_load_xor<LOCK_XOR64_unused> addr:$p, GR64:$b) => (LOCK_XOR64mr addr:$p, GR64:$b)", Demands: "2\xd0\x01\xd1\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\xd7\x01\xd5\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\xd7\x01\xd6\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\xd9\x01\xd5\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\xd9\x01\xd6\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\xda\x01\xd5\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\xda\x01\xd6\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<monotonic_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\xd0\x01\xd5\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:76", Pattern: "(atomic_store<release_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\xd0\x01\xd6\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and GR32:$b, (add (shl 1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&!*+,-\x16\x17."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and GR32:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&\x15*+1-\x16\x17."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and GR64:$b, (add (shl 1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2!*+,-\x16\x17."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and GR64:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2\x15*+1-\x16\x17."},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\xfa\x01\xfb\x01\xfc\x01\xfd\x01\xfe\x01\xff\x01\x80\x02"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\xfa\x01\xfb\x01\xfc\x01\xfd\x01\xfe\x01\xff\x01\x80\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\xfa\x01\xfb\x01\xfc\x01\xfd\x01\xfe\x01\xff\x01\x81\x02"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\xfa\x01\xfb\x01\xfc\x01\xfd\x01\xfe\x01\xff\x01\x81\x02"},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (add (shl 1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&3456789."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)", Demands: "&?45@789."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (add (shl 1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "23456789."},
+		{Root: tdrt.And, At: "X86BMI2.td:45", Pattern: "(and (xor (shl -1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)", Demands: "2?45@789."},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, 0, SETEQ))) => (CARRY32r (CMP32ri GR32:$a, 1))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, 0, SETEQ))) => (CARRY64r (CMP32ri GR32:$a, 1))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, 0, SETEQ))) => (CARRY32r (CMP64ri GR64:$a, 1))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, 0, SETEQ))) => (CARRY64r (CMP64ri GR64:$a, 1))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xe8\x01\x89\x02\x8a\x02\xeb\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xed\x01^\xee\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xed\x01^\xee\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xe8\x01\x8d\x02\x8e\x02\xeb\x01\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xed\x01^\xee\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xed\x01^\xee\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xe8\x01\x86\x02\x93\x02\xeb\x01\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xed\x01^\xee\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xed\x01^\xee\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf3\x01\x89\x02\x8a\x02\xeb\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf4\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf4\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf3\x01\x8d\x02\x8e\x02\xeb\x01\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf4\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf4\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf3\x01\x86\x02\x93\x02\xeb\x01\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf4\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf4\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf5\x01\x89\x02\x8a\x02\xeb\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf6\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf6\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf5\x01\x8d\x02\x8e\x02\xeb\x01\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf6\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf6\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf5\x01\x86\x02\x93\x02\xeb\x01\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf6\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf6\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf7\x01\x89\x02\x8a\x02\xeb\x01x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf8\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf8\x01\x8b\x02\x8c\x02\xf1\x01\x80\x018XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf7\x01\x8d\x02\x8e\x02\xeb\x01\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf8\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf8\x01\x90\x02\x91\x02\xf1\x01\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "A\x02\xe7\x01]\xf7\x01\x86\x02\x93\x02\xeb\x01\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "&OP\xed\x01^\xf8\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "2OP\xed\x01^\xf8\x01\x95\x02\x96\x02\xf1\x01\x97\x028XY\x84\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV8rm addr:$p)", Demands: "c\x98\x02\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)", Demands: "\x00\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV16rm addr:$p)", Demands: "\xd8\x01\x98\x02\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)", Demands: "\x00\r\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV32rm addr:$p)", Demands: "&\x98\x02\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)", Demands: "\x00\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:89", Pattern: "(ld<load> addr:$p) => (MOV64rm addr:$p)", Demands: "2\x98\x02\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:91", Pattern: "(st<store> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)", Demands: "\x00\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (MOVZX32rm8 addr:$p)", Demands: "&\x99\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (MOVZX32rm8 addr:$p)", Demands: "&\x9a\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (MOVSX32rm8 addr:$p)", Demands: "&\x9b\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (MOVSX64rm8 addr:$p)", Demands: "2\x9b\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi16> addr:$p) => (MOVZX32rm16 addr:$p)", Demands: "&\x99\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi16> addr:$p) => (MOVZX32rm16 addr:$p)", Demands: "&\x9a\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi16> addr:$p) => (MOVSX32rm16 addr:$p)", Demands: "&\x9b\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi16> addr:$p) => (MOVSX64rm16 addr:$p)", Demands: "2\x9b\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi32> addr:$p) => (MOVZX64rm32 addr:$p)", Demands: "2\x99\x02\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi32> addr:$p) => (MOVZX64rm32 addr:$p)", Demands: "2\x9a\x02\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi32> addr:$p) => (MOVSX64rm32 addr:$p)", Demands: "2\x9b\x02\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:68", Pattern: "(atomic_load<atomic_load_nonext_8> addr:$p) => (MOV8rm addr:$p)", Demands: "c\x98\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:80", Pattern: "(atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)", Demands: "\xd7\x01\x02\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:81", Pattern: "(atomic_swap<atomic_swap_i8> addr:$p, GR8:$b) => (XCHG8rm GR8:$b, addr:$p)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:83", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i8> addr:$p, GR8:$a, GR8:$b) => (LOCK_CMPXCHG8mr GR8:$a, addr:$p, GR8:$b)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:87", Pattern: "(atomic_load_add<atomic_load_add_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm GR8:$b, addr:$p)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:92", Pattern: "(atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:92", Pattern: "(atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:92", Pattern: "(atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:92", Pattern: "(atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:68", Pattern: "(atomic_load<atomic_load_nonext_16> addr:$p) => (MOV16rm addr:$p)", Demands: "\xd8\x01\x98\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:80", Pattern: "(atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)", Demands: "\xd9\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:81", Pattern: "(atomic_swap<atomic_swap_i16> addr:$p, GR16:$b) => (XCHG16rm GR16:$b, addr:$p)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:83", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i16> addr:$p, GR16:$a, GR16:$b) => (LOCK_CMPXCHG16mr GR16:$a, addr:$p, GR16:$b)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:87", Pattern: "(atomic_load_add<atomic_load_add_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm GR16:$b, addr:$p)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:92", Pattern: "(atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:92", Pattern: "(atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:92", Pattern: "(atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:92", Pattern: "(atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:68", Pattern: "(atomic_load<atomic_load_nonext_32> addr:$p) => (MOV32rm addr:$p)", Demands: "&\x98\x02\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:80", Pattern: "(atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)", Demands: "\xda\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:81", Pattern: "(atomic_swap<atomic_swap_i32> addr:$p, GR32:$b) => (XCHG32rm GR32:$b, addr:$p)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:83", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> addr:$p, GR32:$a, GR32:$b) => (LOCK_CMPXCHG32mr GR32:$a, addr:$p, GR32:$b)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:87", Pattern: "(atomic_load_add<atomic_load_add_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm GR32:$b, addr:$p)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:92", Pattern: "(atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:92", Pattern: "(atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:92", Pattern: "(atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:92", Pattern: "(atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoad, At: "X86Atomics.td:68", Pattern: "(atomic_load<atomic_load_nonext_64> addr:$p) => (MOV64rm addr:$p)", Demands: "2\x98\x02\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicStore, At: "X86Atomics.td:80", Pattern: "(atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)", Demands: "\xd0\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.AtomicSwap, At: "X86Atomics.td:81", Pattern: "(atomic_swap<atomic_swap_i64> addr:$p, GR64:$b) => (XCHG64rm GR64:$b, addr:$p)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicCmpSwap, At: "X86Atomics.td:83", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i64> addr:$p, GR64:$a, GR64:$b) => (LOCK_CMPXCHG64mr GR64:$a, addr:$p, GR64:$b)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAdd, At: "X86Atomics.td:87", Pattern: "(atomic_load_add<atomic_load_add_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm GR64:$b, addr:$p)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadAnd, At: "X86Atomics.td:92", Pattern: "(atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadOr, At: "X86Atomics.td:92", Pattern: "(atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadXor, At: "X86Atomics.td:92", Pattern: "(atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadNand, At: "X86Atomics.td:92", Pattern: "(atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMin, At: "X86Atomics.td:92", Pattern: "(atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadUMax, At: "X86Atomics.td:92", Pattern: "(atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86SSE2.td:182", Pattern: "(st<store> FR32:$a, addr:$p) => (MOVSSmr addr:$p, FR32:$a)", Demands: "\x00\xde\x01\xae\x01\xc2\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86SSE2.td:182", Pattern: "(st<store> FR64:$a, addr:$p) => (MOVSDmr addr:$p, FR64:$a)", Demands: "\x00\xdc\x01\xae\x01\xc2\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86SSE2.td:182", Pattern: "(st<store> FR32:$a, addr:$p) => (VMOVSSmr addr:$p, FR32:$a)", Demands: "\x00\xde\x01\xae\x01\xcf\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86SSE2.td:182", Pattern: "(st<store> FR64:$a, addr:$p) => (VMOVSDmr addr:$p, FR64:$a)", Demands: "\x00\xdc\x01\xae\x01\xcf\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)", Demands: "\xd8\x01\x99\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)", Demands: "\xd8\x01\x9a\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<sextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVSX32rm8 addr:$p), sub_16bit)", Demands: "\xd8\x01\x9b\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR16:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR16:$a, sub_8bit))", Demands: "\x9c\x02\xd7\x01\r\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR32:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "\x9c\x02\xd7\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)", Demands: "2\x99\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)", Demands: "2\x9a\x02\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei8> GR64:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "\x9c\x02\xd7\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei16> GR32:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "\x9c\x02\xd9\x01\x0e\xae\x01\xaf\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<extloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)", Demands: "2\x99\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Load, At: "X86Moves.td:119", Pattern: "(ld<zextloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)", Demands: "2\x9a\x02\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei16> GR64:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "\x9c\x02\xd9\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.Store, At: "X86Moves.td:121", Pattern: "(st<truncstorei32> GR64:$a, addr:$p) => (MOV32mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "\x9c\x02\xda\x01\x0f\xae\x01\xaf\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02BCDH\x16IJKL"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPQRSW8XYZ"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPQRSW8XYZ"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xb2\x0178\xb3\x01klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr\xb5\x01\xb6\x01\xb7\x01\xb9\x01klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xb2\x0178\xb3\x01klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde\xb5\x01\xb6\x01\xb7\x01\xb9\x01klm\xb4\x01"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:88", Pattern: "(atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)", Demands: "c\xd7\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:88", Pattern: "(atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)", Demands: "\xd8\x01\xd9\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:88", Pattern: "(atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)", Demands: "&\xda\x01\x0f\xd4\x01"},
+		{Root: tdrt.AtomicLoadSub, At: "X86Atomics.td:88", Pattern: "(atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)", Demands: "2\xd0\x01\x0f\xd4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))", Demands: "cdr4567klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:142, X86Conditions.td:60", Pattern: "(setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))", Demands: "cde4567klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:147, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))", Demands: "A\x02BCDH\x16IJK|\x9e\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:147, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))", Demands: "&OPQRSW8XY\x84\x01\x9f\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:147, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))", Demands: "2OPQRSW8XY\x84\x01\x9f\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "A\x02B]DH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "&OPQ^SW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "2OPQ^SW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "A\x02B_DH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "&OPQ`SW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "2OPQ`SW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "A\x02BaDH\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "&OPQbSW8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "2OPQbSW8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:144, X86Conditions.td:53", Pattern: "(brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "A\x02BCH\x16IJK|\xa0\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:144, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "&OPQRW8XY\x84\x01\xa1\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:144, X86Conditions.td:55", Pattern: "(select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "2OPQRW8XY\x84\x01\xa1\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xa2\x02P\xa3\x02R\xef\x01Wiklm\xb4\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xa2\x02P\xa4\x02R\xef\x01Wiklm\xb4\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xa2\x02P\xa5\x02R\xef\x01Wiklm\xb4\x01Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xa2\x02P\xa6\x02R\xef\x01Wiklm\xb4\x01Z"},
+		{Root: tdrt.Add, At: "X86Conditions.td:184", Pattern: "(add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\x13\xa7\x02z\xa8\x02-\"\a\xa9\x02\xaa\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:184", Pattern: "(add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\x13\xa7\x02z\xab\x02-\"\a\xa9\x02\xac\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:184", Pattern: "(add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))", Demands: "&\xad\x02\xae\x02\x82\x01\xaf\x027j\xfe\x01\xb0\x02\xb1\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:184", Pattern: "(add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))", Demands: "2\xad\x02\xae\x02\x82\x01\xb2\x027j\xfe\x01\xb0\x02\xb3\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xe7\x01]\xe8\x01\x89\x02\x8a\x02x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xed\x01^\xee\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xed\x01^\xee\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xa2\x02P\xa3\x02^\x8b\x02W7klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xe8\x01\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xee\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xee\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xa2\x02P\xa3\x02`\x90\x02W\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xe8\x01\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xee\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xee\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xa2\x02P\xa3\x02b\x95\x02W\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:213, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xe8\x01\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xee\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:213, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xee\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xe7\x01]\xf3\x01\x89\x02\x8a\x02x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xed\x01^\xf4\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xed\x01^\xf4\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xa2\x02P\xa4\x02^\x8b\x02W7klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xf3\x01\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xf4\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xf4\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xa2\x02P\xa4\x02`\x90\x02W\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xf3\x01\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xf4\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xf4\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xa2\x02P\xa4\x02b\x95\x02W\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:214, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xf3\x01\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xf4\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:214, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xf4\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xe7\x01]\xf5\x01\x89\x02\x8a\x02x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xed\x01^\xf6\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xed\x01^\xf6\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xa2\x02P\xa5\x02^\x8b\x02W7klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xf5\x01\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xf6\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xf6\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xa2\x02P\xa5\x02`\x90\x02W\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xf5\x01\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xf6\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xf6\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xa2\x02P\xa5\x02b\x95\x02W\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:215, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xf5\x01\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xf6\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:215, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xf6\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "A\x02\xe7\x01]\xf7\x01\x89\x02\x8a\x02x\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "&OP\xed\x01^\xf8\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "2OP\xed\x01^\xf8\x01\x8b\x02\x8c\x02\x80\x018XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xa2\x02P\xa6\x02^\x8b\x02W7klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xf7\x01\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xf8\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xf8\x01\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xa2\x02P\xa6\x02`\x90\x02W\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xf7\x01\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xf8\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xf8\x01\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xa2\x02P\xa6\x02b\x95\x02W\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:216, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xf7\x01\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xf8\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:216, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xf8\x01\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:217, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xb6\x02\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xb7\x02\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xb7\x02\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:217, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xb6\x02\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xb7\x02\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xb7\x02\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:217, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xb6\x02\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xb7\x02\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:217, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xb7\x02\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:218, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "A\x02\xe7\x01]\xb8\x02\x8d\x02\x8e\x02\x8f\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "&OP\xed\x01^\xb9\x02\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "2OP\xed\x01^\xb9\x02\x90\x02\x91\x02\x92\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:218, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "A\x02\xe7\x01]\xb8\x02\x86\x02\x93\x02\x94\x02\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "&OP\xed\x01^\xb9\x02\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "2OP\xed\x01^\xb9\x02\x95\x02\x96\x02\x97\x028XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:218, X86Conditions.td:53", Pattern: "(brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "A\x02\xe7\x01]\xb8\x02\xe9\x01\xea\x01G\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "&OP\xed\x01^\xb9\x02\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:218, X86Conditions.td:55", Pattern: "(select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "2OP\xed\x01^\xb9\x02\xef\x01\xf0\x01V8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:156, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))", Demands: "A\x02BaDz\xba\x02\"JK|\x9a\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:156, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))", Demands: "&OPQbS\x82\x01\xbb\x02jY\x84\x01\x9d\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:156, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))", Demands: "2OPQbS\x82\x01\xbb\x02jY\x84\x01\x9d\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:156, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))", Demands: "A\x02BCDz\xba\x02\"JK|\x9e\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:156, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))", Demands: "&OPQRS\x82\x01\xbb\x02jY\x84\x01\x9f\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:156, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))", Demands: "2OPQRS\x82\x01\xbb\x02jY\x84\x01\x9f\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:65", Pattern: "(or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\xfa\x01j\xfe\x01\x13\"\a\xbc\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:65", Pattern: "(or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\xfa\x01j\xfe\x01\x13\"\a\xbd\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:65", Pattern: "(or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)", Demands: "&\xad\x02j\xfe\x01\x12\"\a\xbe\x02"},
+		{Root: tdrt.Or, At: "X86Bits.td:65", Pattern: "(or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)", Demands: "2\xad\x02j\xfe\x01\x12\"\a\xbf\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))", Demands: "cdefjklmn"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:147, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))", Demands: "cdefjklm\xb4\x01\xc0\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "A\x02B]D\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "&OPQ^S8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "2OPQ^S8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))", Demands: "cdPfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "A\x02B_D\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "&OPQ`S8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "2OPQ`S8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))", Demands: "cdqfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "A\x02BaD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "&OPQbS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "2OPQbS8XY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))", Demands: "cdrfjklm"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:124, X86Conditions.td:53", Pattern: "(brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "A\x02BCD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "&OPQRS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:124, X86Conditions.td:55", Pattern: "(select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "2OPQRS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:136, X86Conditions.td:53", Pattern: "(brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xc1\x02aD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:136, X86Conditions.td:55", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xc2\x02bS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:136, X86Conditions.td:55", Pattern: "(select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xc2\x02bS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:138, X86Conditions.td:53", Pattern: "(brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "A\x02\xc3\x02aD\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:138, X86Conditions.td:55", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "&OP\xc4\x02bS8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:138, X86Conditions.td:55", Pattern: "(select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "2OP\xc4\x02bS8XY\x84\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:136, X86Conditions.td:53", Pattern: "(brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xc1\x02CD\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:136, X86Conditions.td:55", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xc2\x02RS8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:136, X86Conditions.td:55", Pattern: "(select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xc2\x02RS8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:138, X86Conditions.td:53", Pattern: "(brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "A\x02\xc3\x02CD\x16IJK|"},
+		{Root: tdrt.Select, At: "X86Conditions.td:138, X86Conditions.td:55", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "&OP\xc4\x02RS8XY\x84\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:138, X86Conditions.td:55", Pattern: "(select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "2OP\xc4\x02RS8XY\x84\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:144, X86Conditions.td:60", Pattern: "(setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))", Demands: "cdejklm\xb4\x01\xc5\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (CARRY32r (CMP32rr GR32:$b, GR32:$a))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (CARRY64r (CMP32rr GR32:$b, GR32:$a))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "&\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "&\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "2\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "2\x84\x02\x85\x02]\x86\x02z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (CARRY32r (CMP64rr GR64:$b, GR64:$a))", Demands: "&\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:166", Pattern: "(sub 0, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (CARRY64r (CMP64rr GR64:$b, GR64:$a))", Demands: "2\x82\x02\x83\x02\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "&\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "&\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "2\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:173, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "2\x84\x02\x85\x02]\xe9\x01z\x87\x02\x88\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, 0, SETEQ)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "&\xc7\x02\xc8\x02^\x95\x02\x82\x01\xc9\x02\xca\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, 0, SETEQ)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))", Demands: "2\xc7\x02\xc8\x02^\x95\x02\x82\x01\xc9\x02\xca\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, 0, SETEQ)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "&\xc7\x02\xc8\x02^\xef\x01\x82\x01\xc9\x02\xca\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:173, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, 0, SETEQ)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))", Demands: "2\xc7\x02\xc8\x02^\xef\x01\x82\x01\xc9\x02\xca\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\x84\x02\x85\x02]\xe9\x01H\x9d\x02L"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xa2\x02P\xa3\x02^\x8b\x027klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xa3\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xa3\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:213, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xa3\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xa2\x02P\xa4\x02^\x8b\x027klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xa4\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xa4\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:214, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xa4\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xa2\x02P\xa5\x02^\x8b\x027klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xa5\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xa5\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:215, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xa5\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xa2\x02P\xa6\x02^\x8b\x027klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xa6\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xa6\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:216, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xa6\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:217, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xcb\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:217, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xcb\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:217, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xcb\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:218, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\xa2\x02P\xcc\x02`\x90\x02\xb4\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:218, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\xa2\x02P\xcc\x02b\x95\x02\xb5\x02klm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:218, X86Conditions.td:60", Pattern: "(setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\xa2\x02P\xcc\x02R\xef\x01iklm\xb4\x01"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&\xc7\x02\xc8\x02^\xef\x01W\xcd\x02Z"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2\xc7\x02\xc8\x02^\xef\x01W\xcd\x02Z"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:156, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))", Demands: "cdrf8\xce\x02\xb0\x01m\xb4\x01\xbf\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:156, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))", Demands: "cdef8\xce\x02\xb0\x01m\xb4\x01\xc0\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or GR32:$a, (shl 1, GR8:$n)) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xf9\x01\a"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor GR32:$a, (shl 1, GR8:$n)) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\x12\x19\xf9\x01\a"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or GR64:$a, (shl 1, GR8:$n)) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xf9\x01\a"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor GR64:$a, (shl 1, GR8:$n)) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\x12\x19\xf9\x01\a"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or (shl 1, GR8:$n), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)", Demands: "&\xfa\x01\xfb\x01\xfc\x01\xfe\x01"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor (shl 1, GR8:$n), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)", Demands: "&\xfa\x01\xfb\x01\xfc\x01\xfe\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:89", Pattern: "(or (shl 1, GR8:$n), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)", Demands: "2\xfa\x01\xfb\x01\xfc\x01\xfe\x01"},
+		{Root: tdrt.Xor, At: "X86Bits.td:90", Pattern: "(xor (shl 1, GR8:$n), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)", Demands: "2\xfa\x01\xfb\x01\xfc\x01\xfe\x01"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\x84\x02\x85\x02]\x86\x02H\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "&\xc7\x02\xc8\x02^\x95\x02W\xcd\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))", Demands: "2\xc7\x02\xc8\x02^\x95\x02W\xcd\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:24", Pattern: "(and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)", Demands: "&!\x16\x17s\xcf\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:25", Pattern: "(xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)", Demands: "&!\x16\x17s\xcf\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:26", Pattern: "(and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)", Demands: "&\x18\x19\x1as\xd0\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:24", Pattern: "(and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)", Demands: "2!\x16\x17s\xcf\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:25", Pattern: "(xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)", Demands: "2!\x16\x17s\xcf\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:26", Pattern: "(and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)", Demands: "2\x18\x19\x1as\xd0\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:24", Pattern: "(and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)", Demands: "&389s\xd1\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:25", Pattern: "(xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)", Demands: "&389s\xd1\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:26", Pattern: "(and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)", Demands: "&\xd2\x02\xfb\x01\xd3\x02s\xd4\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:24", Pattern: "(and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)", Demands: "2389s\xd1\x02"},
+		{Root: tdrt.Xor, At: "X86BMI1.td:25", Pattern: "(xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)", Demands: "2389s\xd1\x02"},
+		{Root: tdrt.And, At: "X86BMI1.td:26", Pattern: "(and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)", Demands: "2\xd2\x02\xfb\x01\xd3\x02s\xd4\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))", Demands: "cdPfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY\xd5\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))", Demands: "cdqfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY\xd5\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))", Demands: "cdrfklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY\xd5\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:124, X86Conditions.td:60", Pattern: "(setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))", Demands: "cdefklm"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY\xd5\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:136, X86Conditions.td:60", Pattern: "(setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))", Demands: "c\xd6\x02rfklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:138, X86Conditions.td:60", Pattern: "(setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c3rfklm\xb4\x01"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:136, X86Conditions.td:60", Pattern: "(setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))", Demands: "c\xd6\x02efklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:138, X86Conditions.td:60", Pattern: "(setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c3efklm\xb4\x01"},
+		{Root: tdrt.AtomicFence, At: "X86Atomics.td:97", Pattern: "(atomic_fence 7, timm) => (MFENCE)", Demands: "k\xd7\x02\x0f\xd8\x02\xae\x01"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (xor GR32:$a, -1), GR32:$b) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&?89s"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and (xor GR64:$a, -1), GR64:$b) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2?89s"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR32:$b, (and GR8:$n, imm<keeps5>)) => (SHLX32rrr GR32:$b, GR8:$n)", Demands: "&$\x02\".t"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR64:$b, (and GR8:$n, imm<keeps6>)) => (SHLX64rrr GR64:$b, GR8:$n)", Demands: "2$\x02\".u"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR32:$b, (and GR8:$n, imm<keeps5>)) => (SHRX32rrr GR32:$b, GR8:$n)", Demands: "&$\x02\".t"},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR64:$b, (and GR8:$n, imm<keeps6>)) => (SHRX64rrr GR64:$b, GR8:$n)", Demands: "2$\x02\".u"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra GR32:$b, (and GR8:$n, imm<keeps5>)) => (SARX32rrr GR32:$b, GR8:$n)", Demands: "&$\x02\".t"},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra GR64:$b, (and GR8:$n, imm<keeps6>)) => (SARX64rrr GR64:$b, GR8:$n)", Demands: "2$\x02\".u"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and GR32:$b, (xor GR32:$a, -1)) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&\x15\x16\x17s"},
-		{Root: tdrt.And, At: "X86BMI1.td:18", Pattern: "(and GR64:$b, (xor GR64:$a, -1)) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2\x15\x16\x17s"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:109, X86Conditions.td:52", Pattern: "(brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))", Demands: "$\x02\x16\xbf\x02K"},
-		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "&dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "2dP8\xa9\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "A\x02]\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "A\x02_\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "A\x02a\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn\xbb\x02"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:122, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "A\x02C\x16IJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR32:$b, (xor GR32:$a, -1)) => (ANDN32rrr GR32:$a, GR32:$b)", Demands: "&\x15\x16\x17s"},
+		{Root: tdrt.And, At: "X86BMI1.td:21", Pattern: "(and GR64:$b, (xor GR64:$a, -1)) => (ANDN64rrr GR64:$a, GR64:$b)", Demands: "2\x15\x16\x17s"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:111, X86Conditions.td:53", Pattern: "(brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))", Demands: "$\x02\x16\xd9\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:111, X86Conditions.td:55", Pattern: "(select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "&dP8\xb3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:111, X86Conditions.td:55", Pattern: "(select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "2dP8\xb3\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:53", Pattern: "(brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "A\x02]\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "&OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "2OP^8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:53", Pattern: "(brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "A\x02_\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "&OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "2OP`8XY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:53", Pattern: "(brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "A\x02a\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "&OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "2OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn\xd5\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:126, X86Conditions.td:53", Pattern: "(brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "A\x02C\x16IJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "&OPR8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "2OPR8XY"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROL8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01$\x02\"t"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROL32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROL64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROR8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01$\x02\"t"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROR32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROR64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR8:$a, (and GR8:$n, imm<keeps5>)) => (SHL8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHL16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHL16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01$\x02\"t"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR32:$a, (and GR8:$n, imm<keeps5>)) => (SHL32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR64:$a, (and GR8:$n, imm<keeps6>)) => (SHL64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR8:$a, (and GR8:$n, imm<keeps5>)) => (SHR8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01$\x02\"t"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR32:$a, (and GR8:$n, imm<keeps5>)) => (SHR32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR64:$a, (and GR8:$n, imm<keeps6>)) => (SHR64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR8:$a, (and GR8:$n, imm<keeps5>)) => (SAR8rr GR8:$a, GR8:$n)", Demands: "c$\x02\"t"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR16:$a, (and GR8:$n, imm<keeps5>)) => (SAR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01$\x02\"t"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR16:$a, (and GR8:$n, imm<keeps5>)) => (SAR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01$\x02\"t"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR32:$a, (and GR8:$n, imm<keeps5>)) => (SAR32rr GR32:$a, GR8:$n)", Demands: "&$\x02\"t"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR64:$a, (and GR8:$n, imm<keeps6>)) => (SAR64rr GR64:$a, GR8:$n)", Demands: "2$\x02\"u"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY\xbb\x02"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02C\"JK#"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x8a\x02\x8b\x02]\xfd\x01\x8c\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: tdrt.Sub, At: "X86Conditions.td:147", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x8a\x02\x8b\x02]\xda\x01\x8c\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc0\x02eRj)n"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc1\x02eRj)n"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc2\x02eRj)n"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xc3\x02eRj)n"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\xb2\x02\xb3\x02^\x80\x02\xb4\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\xb2\x02\xb3\x02^\xe0\x01\xb4\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\xb2\x02\xb3\x02^\x80\x02\xb4\x02"},
-		{Root: tdrt.Add, At: "X86Conditions.td:146", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\xb2\x02\xb3\x02^\xe0\x01\xb4\x02"},
-		{Root: tdrt.AtomicFence, At: "X86Atomics.td:95", Pattern: "(atomic_fence timm, timm) => (BARRIER)", Demands: "\xc4\x02\x0f\xbe\x02\xc6\x01"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "A\x02]\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "A\x02_\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "A\x02a\"JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xc0\x02P^j\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xc0\x02q`j\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xc0\x02rbj\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xc1\x02P^j\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xc1\x02q`j\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xc1\x02rbj\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xc2\x02P^j\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xc2\x02q`j\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xc2\x02rbj\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xc3\x02P^j\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xc3\x02q`j\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xc3\x02rbj\xc6\x02"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xc7\x02JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xc8\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xc8\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xc7\x02JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xc8\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xc8\x02Y\xb4\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xb3\x01\xc7\x02JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xb6\x01\xc8\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xb6\x01\xc8\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xbd\x01\xc7\x02JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xbe\x01\xc8\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xbe\x01\xc8\x02Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR8:$a, -1) => (NOT8r GR8:$a)", Demands: "ck\xc9\x02"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR8:$a) => (NEG8r GR8:$a)", Demands: "c\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR16:$a, -1) => (NOT16r GR16:$a)", Demands: "\xca\x01k\xc9\x02"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR16:$a) => (NEG16r GR16:$a)", Demands: "\xca\x01\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR32:$a, -1) => (NOT32r GR32:$a)", Demands: "&k\xc9\x02"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR32:$a) => (NEG32r GR32:$a)", Demands: "&\x88\x02\x89\x02"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:80, X86Arithmetic.td:70", Pattern: "(xor GR64:$a, -1) => (NOT64r GR64:$a)", Demands: "2k\xc9\x02"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:81, X86Arithmetic.td:70", Pattern: "(sub 0, GR64:$a) => (NEG64r GR64:$a)", Demands: "2\x88\x02\x89\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xca\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xcb\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:93", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xcc\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xcd\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xce\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xcf\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xd0\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
-		{Root: tdrt.Shl, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:89", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xca\x01\xd1\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "cPklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "cqklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "crklm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:122, X86Conditions.td:59", Pattern: "(setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "ceklm"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01k\xcd\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xcd\x02"},
-		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xce\x02"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)", Demands: "2\xa6\x01\xa7\x01"},
-		{Root: tdrt.Or, At: "X86Bits.td:106", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xd2\x02"},
-		{Root: tdrt.Xor, At: "X86Bits.td:107", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xa6\x01\xd2\x02"},
-		{Root: tdrt.And, At: "X86Bits.td:108", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xa6\x01\xd3\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xa6\x01\x0f\xa7\x01"},
-		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr GR32:$b, imm:$i) => (RORX32rri GR32:$b, imm:$i)", Demands: "&\xa6\x01\x02."},
-		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))", Demands: "&\xa6\x01\x02."},
-		{Root: tdrt.Rotr, At: "X86BMI2.td:34", Pattern: "(rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)", Demands: "2\xa6\x01\x02."},
-		{Root: tdrt.Rotl, At: "X86BMI2.td:35", Pattern: "(rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))", Demands: "2\xa6\x01\x02."},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY\xbb\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:75", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY\xbb\x02"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "ce\xa6\x01m\xa7\x01"},
-		{Root: tdrt.And, At: "X86BMI2.td:55", Pattern: "(and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))", Demands: "2\xa6\x01.\xd4\x02"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:95", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xa6\x01\xd5\x02"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:136", Pattern: "(mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)", Demands: "&\xa6\x01"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:64", Pattern: "(rotl GR8:$a, imm:$i) => (ROL8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01\x02"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:64", Pattern: "(rotl GR16:$a, imm:$i) => (ROL16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:64", Pattern: "(rotl GR32:$a, imm:$i) => (ROL32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:64", Pattern: "(rotl GR64:$a, imm:$i) => (ROL64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:64", Pattern: "(rotr GR8:$a, imm:$i) => (ROR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01\x02"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:64", Pattern: "(rotr GR16:$a, imm:$i) => (ROR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:64", Pattern: "(rotr GR32:$a, imm:$i) => (ROR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:64", Pattern: "(rotr GR64:$a, imm:$i) => (ROR64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:64", Pattern: "(shl GR8:$a, imm:$i) => (SHL8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01\x02"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:64", Pattern: "(shl GR16:$a, imm:$i) => (SHL16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:64", Pattern: "(shl GR32:$a, imm:$i) => (SHL32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:64", Pattern: "(shl GR64:$a, imm:$i) => (SHL64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:64", Pattern: "(srl GR8:$a, imm:$i) => (SHR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01\x02"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:64", Pattern: "(srl GR16:$a, imm:$i) => (SHR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:64", Pattern: "(srl GR32:$a, imm:$i) => (SHR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:64", Pattern: "(srl GR64:$a, imm:$i) => (SHR64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR8:$a, imm:$i) => (SAR8ri GR8:$a, imm:$i)", Demands: "c\xa6\x01\x02"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)", Demands: "\xca\x01\xa6\x01\x02"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)", Demands: "&\xa6\x01\x02"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:64", Pattern: "(sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)", Demands: "2\xa6\x01\x02"},
-		{Root: tdrt.Call, At: "X86Control.td:50", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xd6\x02\x0f"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xa6\x01\x02"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xca\x01q\xa6\x01\r"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xa6\x01\x0e"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "A\x02]JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "cP\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "A\x02_JK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "cq\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "A\x02aJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "cr\xa6\x01m"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:116, X86Conditions.td:52", Pattern: "(brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "A\x02CJK"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc0\x02P^\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc0\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc0\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:189, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc0\x02eR)"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc1\x02P^\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc1\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc1\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:190, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc1\x02eR)"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc2\x02P^\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc2\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc2\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:191, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc2\x02eR)"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xc3\x02P^\xef\x01"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xc3\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xc3\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:192, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xc3\x02eR)"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\xd7\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\xd7\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:193, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\xd7\x02eR)"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\xd8\x02q`\xc5\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\xd8\x02rb\xc6\x02"},
-		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:194, X86Conditions.td:184", Pattern: "(x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\xd8\x02eR)"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xb3\x01JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xb4\x01\xd9\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xb4\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xb4\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xb4\x01\xd9\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xb3\x01JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd1\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xb3\x01JK\xbf\x01\xd9\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xb6\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xb6\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xbd\x01JK\xbf\x01\xb5\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:59", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xd2\x01\xcd\x01m\xbf\x01\xd7\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xbd\x01JK\xbf\x01\xd9\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xbe\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xbe\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xb6\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xb6\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xb6\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xb6\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xb6\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:48", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xbe\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xbe\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xbe\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:49", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xbe\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xdd\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xde\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xb3\x01\xdd\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xb3\x01\xde\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xdd\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xde\x02K\xb4\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xbd\x01\xdd\x02K\xbf\x01"},
-		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:50", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xbd\x01\xde\x02K\xbf\x01"},
-		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xdf\x02&"},
-		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xdf\x022"},
-		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xe0\x02"},
-		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xe1\x02"},
-		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xe2\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY\xd5\x02"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "A\x02C\"JK#"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "&OPRjYn"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "2OPRjYn"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\x84\x02\x85\x02]\x86\x02\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "&\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "&\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "2\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "2\x84\x02\x85\x02]\x86\x02\xc6\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:171, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\x84\x02\x85\x02]\xe9\x01\x9d\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "&\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:165", Pattern: "(sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "&\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "2\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: tdrt.Sub, At: "X86Conditions.td:172, X86Conditions.td:165", Pattern: "(sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "2\x84\x02\x85\x02]\xe9\x01\xc6\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xda\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xdb\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xdc\x02eRj)n"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))", Demands: "c\xdd\x02eRj)n"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "&\xc7\x02\xc8\x02^\x95\x02\xcd\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))", Demands: "2\xc7\x02\xc8\x02^\x95\x02\xcd\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETUGT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "&\xc7\x02\xc8\x02^\x95\x02\xde\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add (zext (setcc GR32:$a, GR32:$b, SETUGT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))", Demands: "2\xc7\x02\xc8\x02^\x95\x02\xde\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "&\xc7\x02\xc8\x02^\xef\x01\xcd\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:171, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))", Demands: "2\xc7\x02\xc8\x02^\xef\x01\xcd\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETUGT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "&\xc7\x02\xc8\x02^\xef\x01\xde\x02"},
+		{Root: tdrt.Add, At: "X86Conditions.td:172, X86Conditions.td:164", Pattern: "(add (zext (setcc GR64:$a, GR64:$b, SETUGT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))", Demands: "2\xc7\x02\xc8\x02^\xef\x01\xde\x02"},
+		{Root: tdrt.AtomicFence, At: "X86Atomics.td:98", Pattern: "(atomic_fence timm, timm) => (BARRIER)", Demands: "\xdf\x02\x0f\xd8\x02\xae\x01"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "A\x02]\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "&OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "2OP^jY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "A\x02_\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "&OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "2OP`jY"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "A\x02a\"JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "&OPbjY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "2OPbjY"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xda\x02P^j\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xda\x02q`j\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xda\x02rbj\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))", Demands: "c\xdb\x02P^j\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))", Demands: "c\xdb\x02q`j\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))", Demands: "c\xdb\x02rbj\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xdc\x02P^j\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xdc\x02q`j\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xdc\x02rbj\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))", Demands: "c\xdd\x02P^j\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))", Demands: "c\xdd\x02q`j\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))", Demands: "c\xdd\x02rbj\xe1\x02"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xc1\x01\xe2\x02JK\xc2\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xc4\x01\xe3\x02Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xc4\x01\xe3\x02Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xcd\x01\xe2\x02JK\xc2\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xce\x01\xe3\x02Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xce\x01\xe3\x02Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xc1\x01\xe2\x02JK\xcf\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xc4\x01\xe3\x02Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xc4\x01\xe3\x02Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:39, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "A\x02\xcd\x01\xe2\x02JK\xcf\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "&OP\xce\x01\xe3\x02Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:39, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "2OP\xce\x01\xe3\x02Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:83, X86Arithmetic.td:73", Pattern: "(xor GR8:$a, -1) => (NOT8r GR8:$a)", Demands: "ck\xe4\x02"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:84, X86Arithmetic.td:73", Pattern: "(sub 0, GR8:$a) => (NEG8r GR8:$a)", Demands: "c\x82\x02\x83\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:83, X86Arithmetic.td:73", Pattern: "(xor GR16:$a, -1) => (NOT16r GR16:$a)", Demands: "\xd8\x01k\xe4\x02"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:84, X86Arithmetic.td:73", Pattern: "(sub 0, GR16:$a) => (NEG16r GR16:$a)", Demands: "\xd8\x01\x82\x02\x83\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:83, X86Arithmetic.td:73", Pattern: "(xor GR32:$a, -1) => (NOT32r GR32:$a)", Demands: "&k\xe4\x02"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:84, X86Arithmetic.td:73", Pattern: "(sub 0, GR32:$a) => (NEG32r GR32:$a)", Demands: "&\x82\x02\x83\x02"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:83, X86Arithmetic.td:73", Pattern: "(xor GR64:$a, -1) => (NOT64r GR64:$a)", Demands: "2k\xe4\x02"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:84, X86Arithmetic.td:73", Pattern: "(sub 0, GR64:$a) => (NEG64r GR64:$a)", Demands: "2\x82\x02\x83\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xe5\x02\xe6\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:92", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xe5\x02\xe6\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:92", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xe5\x02\xe6\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:92", Pattern: "sum32:$sum => (LEA32r sum32:$sum)", Demands: "&\xe5\x02\xe6\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xe5\x02\xe7\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:92", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xe5\x02\xe7\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:92", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xe5\x02\xe7\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:92", Pattern: "sum64:$sum => (LEA64r sum64:$sum)", Demands: "2\xe5\x02\xe7\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:96", Pattern: "(add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)", Demands: "2k\xe8\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&k\xe9\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&k\xea\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2k\xeb\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xe5\x02\xec\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:92", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xe5\x02\xec\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:92", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xe5\x02\xec\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:92", Pattern: "sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)", Demands: "c\xe5\x02\xec\x02"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xd8\x01\xe5\x02\xed\x02"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:92", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xd8\x01\xe5\x02\xed\x02"},
+		{Root: tdrt.Shl, At: "X86Arithmetic.td:92", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xd8\x01\xe5\x02\xed\x02"},
+		{Root: tdrt.Mul, At: "X86Arithmetic.td:92", Pattern: "sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)", Demands: "\xd8\x01\xe5\x02\xed\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:60", Pattern: "(setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "cPklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:60", Pattern: "(setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "cqklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:60", Pattern: "(setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "crklm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:126, X86Conditions.td:60", Pattern: "(setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "ceklm"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xd8\x01k\xe9\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)", Demands: "2k\xe9\x02"},
+		{Root: tdrt.And, At: "X86Moves.td:115", Pattern: "(and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)", Demands: "2k\xea\x02"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xb0\x01\xb1\x01"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xb0\x01\xb1\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)", Demands: "2\xb0\x01\xb1\x01"},
+		{Root: tdrt.Or, At: "X86Bits.td:100", Pattern: "(or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xb0\x01\xee\x02"},
+		{Root: tdrt.Xor, At: "X86Bits.td:101", Pattern: "(xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))", Demands: "2\xb0\x01\xee\x02"},
+		{Root: tdrt.And, At: "X86Bits.td:102", Pattern: "(and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))", Demands: "2\xb0\x01\xef\x02"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:40", Pattern: "(mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)", Demands: "2\xb0\x01\xb1\x01"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xb0\x01\x0f\xb1\x01"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xb0\x01\x0f\xb1\x01"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xb0\x01\x0f\xb1\x01"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)", Demands: "2e\xb0\x01\x0f\xb1\x01"},
+		{Root: tdrt.Rotr, At: "X86BMI2.td:38", Pattern: "(rotr GR32:$b, imm:$i) => (RORX32rri GR32:$b, imm:$i)", Demands: "&\xb0\x01\x02."},
+		{Root: tdrt.Rotl, At: "X86BMI2.td:39", Pattern: "(rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))", Demands: "&\xb0\x01\x02."},
+		{Root: tdrt.Rotr, At: "X86BMI2.td:38", Pattern: "(rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)", Demands: "2\xb0\x01\x02."},
+		{Root: tdrt.Rotl, At: "X86BMI2.td:39", Pattern: "(rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))", Demands: "2\xb0\x01\x02."},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:112, X86Conditions.td:53", Pattern: "(brcond (and<only_and> GR8:$a, GR8:$b), bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$a, GR8:$b))", Demands: "$\x02\xf0\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:112, X86Conditions.td:55", Pattern: "(select (and<only_and> GR8:$a, GR8:$b), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$a, GR8:$b))", Demands: "&dPf"},
+		{Root: tdrt.Select, At: "X86Conditions.td:112, X86Conditions.td:55", Pattern: "(select (and<only_and> GR8:$a, GR8:$b), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$a, GR8:$b))", Demands: "2dPf"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:113, X86Conditions.td:53", Pattern: "(brcond (or<only_or> GR8:$a, GR8:$b), bb:$target) => (JCC bb:$target, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))", Demands: "%\x02\xf0\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:113, X86Conditions.td:55", Pattern: "(select (or<only_or> GR8:$a, GR8:$b), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))", Demands: "&\xd6\x02Pf"},
+		{Root: tdrt.Select, At: "X86Conditions.td:113, X86Conditions.td:55", Pattern: "(select (or<only_or> GR8:$a, GR8:$b), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))", Demands: "2\xd6\x02Pf"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY\xd5\x02"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:77", Pattern: "(select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY\xd5\x02"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "ce\xb0\x01m\xb1\x01"},
+		{Root: tdrt.And, At: "X86BMI2.td:60", Pattern: "(and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))", Demands: "2\xb0\x01.\xf1\x02"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:98", Pattern: "(and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)", Demands: "2\xb0\x01\xf2\x02"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(rotl GR8:$a, imm:$i) => (ROL8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01\x02"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(rotl GR16:$a, imm:$i) => (ROL16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01\x02"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(rotl GR32:$a, imm:$i) => (ROL32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01\x02"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Arithmetic.td:66", Pattern: "(rotl GR64:$a, imm:$i) => (ROL64ri GR64:$a, imm:$i)", Demands: "2\xb0\x01\x02"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(rotr GR8:$a, imm:$i) => (ROR8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01\x02"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(rotr GR16:$a, imm:$i) => (ROR16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01\x02"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(rotr GR32:$a, imm:$i) => (ROR32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01\x02"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Arithmetic.td:66", Pattern: "(rotr GR64:$a, imm:$i) => (ROR64ri GR64:$a, imm:$i)", Demands: "2\xb0\x01\x02"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(shl GR8:$a, imm:$i) => (SHL8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01\x02"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(shl GR16:$a, imm:$i) => (SHL16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01\x02"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(shl GR32:$a, imm:$i) => (SHL32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01\x02"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Arithmetic.td:66", Pattern: "(shl GR64:$a, imm:$i) => (SHL64ri GR64:$a, imm:$i)", Demands: "2\xb0\x01\x02"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(srl GR8:$a, imm:$i) => (SHR8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01\x02"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(srl GR16:$a, imm:$i) => (SHR16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01\x02"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(srl GR32:$a, imm:$i) => (SHR32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01\x02"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Arithmetic.td:66", Pattern: "(srl GR64:$a, imm:$i) => (SHR64ri GR64:$a, imm:$i)", Demands: "2\xb0\x01\x02"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(sra GR8:$a, imm:$i) => (SAR8ri GR8:$a, imm:$i)", Demands: "c\xb0\x01\x02"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)", Demands: "\xd8\x01\xb0\x01\x02"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)", Demands: "&\xb0\x01\x02"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Arithmetic.td:66", Pattern: "(sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)", Demands: "2\xb0\x01\x02"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:40", Pattern: "(mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)", Demands: "&\xb0\x01"},
+		{Root: tdrt.Call, At: "X86Control.td:51", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xf3\x02\x0f"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xb0\x01\x02"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xd8\x01q\xb0\x01\r"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xb0\x01\x0e"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)", Demands: "cP\xb0\x01\x02"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)", Demands: "\xd8\x01q\xb0\x01\r"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)", Demands: "&r\xb0\x01\x0e"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xb0\x01\x02"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xd8\x01q\xb0\x01\r"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xb0\x01\x0e"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)", Demands: "cP\xb0\x01\x02"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)", Demands: "\xd8\x01q\xb0\x01\r"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)", Demands: "&r\xb0\x01\x0e"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "A\x02]JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "&OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "2OP^Y"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "cP\xb0\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "A\x02_JK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "&OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "2OP`Y"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "cq\xb0\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "A\x02aJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "&OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "2OPbY"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "cr\xb0\x01m"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:120, X86Conditions.td:53", Pattern: "(brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "A\x02CJK"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "&OPRY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "2OPRY"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xda\x02P^\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xda\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xda\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:213, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xda\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))", Demands: "c\xdb\x02P^\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))", Demands: "c\xdb\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))", Demands: "c\xdb\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:214, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))", Demands: "c\xdb\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xdc\x02P^\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xdc\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xdc\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:215, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xdc\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))", Demands: "c\xdd\x02P^\xfe\x01"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))", Demands: "c\xdd\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))", Demands: "c\xdd\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:216, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))", Demands: "c\xdd\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:217, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))", Demands: "c\xf4\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:217, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))", Demands: "c\xf4\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:217, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))", Demands: "c\xf4\x02eR)"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:218, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))", Demands: "c\xf5\x02q`\xe0\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:218, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))", Demands: "c\xf5\x02rb\xe1\x02"},
+		{Root: X86ISD_OVERFLOWED, At: "X86Conditions.td:218, X86Conditions.td:208", Pattern: "(x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))", Demands: "c\xf5\x02eR)"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xc1\x01JK\xc2\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xdf\x01\xdb\x01m\xc2\x01\xe5\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xc1\x01JK\xc2\x01\xcb\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xc4\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xc4\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xcd\x01JK\xc2\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xe0\x01\xdb\x01m\xc2\x01\xe5\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xcd\x01JK\xc2\x01\xcb\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xce\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xce\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "A\x02\xc1\x01JK\xcf\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))", Demands: "c\xdf\x01\xdb\x01m\xcf\x01\xe5\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:53", Pattern: "(brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "A\x02\xc1\x01JK\xcf\x01\xcb\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "&OP\xc4\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "2OP\xc4\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:37, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "A\x02\xcd\x01JK\xcf\x01\xc3\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:39, X86Conditions.td:60", Pattern: "(setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))", Demands: "c\xe0\x01\xdb\x01m\xcf\x01\xe5\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:40, X86Conditions.td:53", Pattern: "(brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "A\x02\xcd\x01JK\xcf\x01\xcb\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "&OP\xce\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "2OP\xce\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)", Demands: "&OP\xc4\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)", Demands: "&OP\xc4\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)", Demands: "2OP\xc4\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)", Demands: "2OP\xc4\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "&OP\xc4\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "2OP\xc4\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)", Demands: "&OP\xce\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:50", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)", Demands: "&OP\xce\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "&OP\xce\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "2OP\xce\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xce\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.ZeroExtend, At: "X86SSE2Conditions.td:51", Pattern: "(zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)", Demands: "2OP\xce\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xc1\x01\xf8\x02K\xc2\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xc1\x01\xf9\x02K\xc2\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))", Demands: "A\x02\xc1\x01\xf8\x02K\xcf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))", Demands: "A\x02\xc1\x01\xf9\x02K\xcf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xcd\x01\xf8\x02K\xc2\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xcd\x01\xf9\x02K\xc2\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))", Demands: "A\x02\xcd\x01\xf8\x02K\xcf\x01"},
+		{Root: tdrt.BrCond, At: "X86SSE2Conditions.td:52", Pattern: "(brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))", Demands: "A\x02\xcd\x01\xf9\x02K\xcf\x01"},
+		{Root: tdrt.Constant, At: "X86Moves.td:72", Pattern: "0 => (ZERO32r)", Demands: "\xfa\x02&"},
+		{Root: tdrt.Constant, At: "X86Moves.td:78", Pattern: "0 => (ZERO64r)", Demands: "\xfa\x022"},
+		{Root: tdrt.Constant, At: "X86Moves.td:76", Pattern: "imm<negative32>:$i => (MOV64ri imm:$i)", Demands: "2\xfb\x02"},
+		{Root: tdrt.Constant, At: "X86Moves.td:77", Pattern: "imm<uimm32>:$i => (MOVZX64ri imm:$i)", Demands: "2\xfc\x02"},
+		{Root: tdrt.ZeroExtend, At: "X86Moves.td:137", Pattern: "(zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)", Demands: "2r\xfd\x02"},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR32:$b, GR8:$n) => (SHLX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
 		{Root: tdrt.Shl, At: "X86BMI2.td:20, X86BMI2.td:17", Pattern: "(shl GR64:$b, GR8:$n) => (SHLX64rrr GR64:$b, GR8:$n)", Demands: "2\x02."},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR32:$b, GR8:$n) => (SHRX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
 		{Root: tdrt.Srl, At: "X86BMI2.td:21, X86BMI2.td:17", Pattern: "(srl GR64:$b, GR8:$n) => (SHRX64rrr GR64:$b, GR8:$n)", Demands: "2\x02."},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra GR32:$b, GR8:$n) => (SARX32rrr GR32:$b, GR8:$n)", Demands: "&\x02."},
 		{Root: tdrt.Sra, At: "X86BMI2.td:22, X86BMI2.td:17", Pattern: "(sra GR64:$b, GR8:$n) => (SARX64rrr GR64:$b, GR8:$n)", Demands: "2\x02."},
-		{Root: tdrt.MulHU, At: "X86BMI2.td:49", Pattern: "(mulhu GR32:$a, GR32:$b) => (MULX32rr GR32:$a, GR32:$b)", Demands: "&."},
-		{Root: tdrt.MulHU, At: "X86BMI2.td:49", Pattern: "(mulhu GR64:$a, GR64:$b) => (MULX64rr GR64:$a, GR64:$b)", Demands: "2."},
+		{Root: tdrt.MulHU, At: "X86BMI2.td:54", Pattern: "(mulhu GR32:$a, GR32:$b) => (MULX32rr GR32:$a, GR32:$b)", Demands: "&."},
+		{Root: tdrt.MulHU, At: "X86BMI2.td:54", Pattern: "(mulhu GR64:$a, GR64:$b) => (MULX64rr GR64:$a, GR64:$b)", Demands: "2."},
+		{Root: tdrt.Shl, At: "X86BMI2.td:26", Pattern: "(shl GR8:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR8:$a, sub_8bit), GR8:$n), sub_8bit)", Demands: "c\x02."},
+		{Root: tdrt.Shl, At: "X86BMI2.td:26", Pattern: "(shl GR16:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR16:$a, sub_16bit), GR8:$n), sub_16bit)", Demands: "\xd8\x01\x02."},
 		{Root: tdrt.Constant, At: "X86Moves.td:69", Pattern: "imm:$i => (MOV8ri imm:$i)", Demands: "c"},
-		{Root: tdrt.Constant, At: "X86Moves.td:70", Pattern: "imm:$i => (MOV16ri imm:$i)", Demands: "\xca\x01"},
+		{Root: tdrt.Constant, At: "X86Moves.td:70", Pattern: "imm:$i => (MOV16ri imm:$i)", Demands: "\xd8\x01"},
 		{Root: tdrt.Constant, At: "X86Moves.td:71", Pattern: "imm:$i => (MOV32ri imm:$i)", Demands: "&"},
 		{Root: tdrt.Constant, At: "X86Moves.td:75", Pattern: "imm:$i => (MOVABS64ri imm:$i)", Demands: "2"},
 		{Root: tdrt.FrameIndex, At: "X86Moves.td:80", Pattern: "frameindex:$slot => (LEA64r (SlotOf $slot), 1, zero_reg, 0)", Demands: "2"},
@@ -3198,517 +3419,541 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (MOVSX32rr8 GR8:$b)", Demands: "&P"},
 		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR64:$a) => (EXTRACT_SUBREG GR64:$a, sub_8bit)", Demands: "ce"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (MOVSX64rr8 GR8:$b)", Demands: "2P"},
-		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR32:$a) => (EXTRACT_SUBREG GR32:$a, sub_16bit)", Demands: "\xca\x01r"},
+		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR32:$a) => (EXTRACT_SUBREG GR32:$a, sub_16bit)", Demands: "\xd8\x01r"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR16:$b) => (MOVZX32rr16 GR16:$b)", Demands: "&q"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR16:$b) => (MOVSX32rr16 GR16:$b)", Demands: "&q"},
-		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR64:$a) => (EXTRACT_SUBREG GR64:$a, sub_16bit)", Demands: "\xca\x01e"},
+		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR64:$a) => (EXTRACT_SUBREG GR64:$a, sub_16bit)", Demands: "\xd8\x01e"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR16:$b) => (MOVSX64rr16 GR16:$b)", Demands: "2q"},
 		{Root: tdrt.Truncate, At: "X86Moves.td:109", Pattern: "(trunc GR64:$a) => (EXTRACT_SUBREG GR64:$a, sub_32bit)", Demands: "&e"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR32:$b) => (MOVZX64rr32 GR32:$b)", Demands: "2r"},
 		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR32:$b) => (MOVSX64rr32 GR32:$b)", Demands: "2r"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)", Demands: "c"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)", Demands: "c"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)", Demands: "c"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)", Demands: "c"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)", Demands: "&"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)", Demands: "&"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)", Demands: "&"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)", Demands: "&"},
-		{Root: tdrt.Sub, At: "X86Arithmetic.td:76, X86Arithmetic.td:64", Pattern: "(sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)", Demands: "2"},
-		{Root: tdrt.And, At: "X86Arithmetic.td:77, X86Arithmetic.td:64", Pattern: "(and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)", Demands: "2"},
-		{Root: tdrt.Or, At: "X86Arithmetic.td:78, X86Arithmetic.td:64", Pattern: "(or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)", Demands: "2"},
-		{Root: tdrt.Xor, At: "X86Arithmetic.td:79, X86Arithmetic.td:64", Pattern: "(xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)", Demands: "2"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)", Demands: "&"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR64:$a, GR64:$b) => (LEA64r GR64:$a, 1, GR64:$b, 0)", Demands: "2"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)", Demands: "&"},
-		{Root: tdrt.MulHU, At: "X86Arithmetic.td:138", Pattern: "(mulhu GR32:$a, GR32:$b) => (SecondOf (MUL32r GR32:$a, GR32:$b))", Demands: "&"},
-		{Root: tdrt.MulHS, At: "X86Arithmetic.td:139", Pattern: "(mulhs GR32:$a, GR32:$b) => (SecondOf (IMUL32r GR32:$a, GR32:$b))", Demands: "&"},
-		{Root: tdrt.Mul, At: "X86Arithmetic.td:134, X86Arithmetic.td:64", Pattern: "(mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)", Demands: "2"},
-		{Root: tdrt.MulHU, At: "X86Arithmetic.td:138", Pattern: "(mulhu GR64:$a, GR64:$b) => (SecondOf (MUL64r GR64:$a, GR64:$b))", Demands: "2"},
-		{Root: tdrt.MulHS, At: "X86Arithmetic.td:139", Pattern: "(mulhs GR64:$a, GR64:$b) => (SecondOf (IMUL64r GR64:$a, GR64:$b))", Demands: "2"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)", Demands: "c"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)", Demands: "c"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)", Demands: "c"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)", Demands: "c"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)", Demands: "&"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)", Demands: "&"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)", Demands: "&"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)", Demands: "&"},
+		{Root: tdrt.Sub, At: "X86Arithmetic.td:79, X86Arithmetic.td:66", Pattern: "(sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)", Demands: "2"},
+		{Root: tdrt.And, At: "X86Arithmetic.td:80, X86Arithmetic.td:66", Pattern: "(and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)", Demands: "2"},
+		{Root: tdrt.Or, At: "X86Arithmetic.td:81, X86Arithmetic.td:66", Pattern: "(or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)", Demands: "2"},
+		{Root: tdrt.Xor, At: "X86Arithmetic.td:82, X86Arithmetic.td:66", Pattern: "(xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)", Demands: "2"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "(add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)", Demands: "&"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "(add GR64:$a, GR64:$b) => (LEA64r GR64:$a, 1, GR64:$b, 0)", Demands: "2"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR8:$a, GR8:$n) => (ROL8rr GR8:$a, GR8:$n)", Demands: "c\x02"},
-		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR16:$a, GR8:$n) => (ROL16rr GR16:$a, GR8:$n)", Demands: "\xca\x01\x02"},
+		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR16:$a, GR8:$n) => (ROL16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01\x02"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR32:$a, GR8:$n) => (ROL32rr GR32:$a, GR8:$n)", Demands: "&\x02"},
 		{Root: tdrt.Rotl, At: "X86Bits.td:45, X86Bits.td:40", Pattern: "(rotl GR64:$a, GR8:$n) => (ROL64rr GR64:$a, GR8:$n)", Demands: "2\x02"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR8:$a, GR8:$n) => (ROR8rr GR8:$a, GR8:$n)", Demands: "c\x02"},
-		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR16:$a, GR8:$n) => (ROR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01\x02"},
+		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR16:$a, GR8:$n) => (ROR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01\x02"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR32:$a, GR8:$n) => (ROR32rr GR32:$a, GR8:$n)", Demands: "&\x02"},
 		{Root: tdrt.Rotr, At: "X86Bits.td:46, X86Bits.td:40", Pattern: "(rotr GR64:$a, GR8:$n) => (ROR64rr GR64:$a, GR8:$n)", Demands: "2\x02"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR8:$a, GR8:$n) => (SHL8rr GR8:$a, GR8:$n)", Demands: "c\x02"},
-		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR16:$a, GR8:$n) => (SHL16rr GR16:$a, GR8:$n)", Demands: "\xca\x01\x02"},
+		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR16:$a, GR8:$n) => (SHL16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01\x02"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR32:$a, GR8:$n) => (SHL32rr GR32:$a, GR8:$n)", Demands: "&\x02"},
 		{Root: tdrt.Shl, At: "X86Bits.td:47, X86Bits.td:40", Pattern: "(shl GR64:$a, GR8:$n) => (SHL64rr GR64:$a, GR8:$n)", Demands: "2\x02"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR8:$a, GR8:$n) => (SHR8rr GR8:$a, GR8:$n)", Demands: "c\x02"},
-		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR16:$a, GR8:$n) => (SHR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01\x02"},
+		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR16:$a, GR8:$n) => (SHR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01\x02"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR32:$a, GR8:$n) => (SHR32rr GR32:$a, GR8:$n)", Demands: "&\x02"},
 		{Root: tdrt.Srl, At: "X86Bits.td:48, X86Bits.td:40", Pattern: "(srl GR64:$a, GR8:$n) => (SHR64rr GR64:$a, GR8:$n)", Demands: "2\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR8:$a, GR8:$n) => (SAR8rr GR8:$a, GR8:$n)", Demands: "c\x02"},
-		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR16:$a, GR8:$n) => (SAR16rr GR16:$a, GR8:$n)", Demands: "\xca\x01\x02"},
+		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR16:$a, GR8:$n) => (SAR16rr GR16:$a, GR8:$n)", Demands: "\xd8\x01\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR32:$a, GR8:$n) => (SAR32rr GR32:$a, GR8:$n)", Demands: "&\x02"},
 		{Root: tdrt.Sra, At: "X86Bits.td:49, X86Bits.td:40", Pattern: "(sra GR64:$a, GR8:$n) => (SAR64rr GR64:$a, GR8:$n)", Demands: "2\x02"},
-		{Root: tdrt.BSwap, At: "X86Bits.td:123", Pattern: "(bswap GR16:$a) => (ROL16ri GR16:$a, 8)", Demands: "\xca\x01"},
-		{Root: tdrt.BSwap, At: "X86Bits.td:124", Pattern: "(bswap GR32:$a) => (BSWAP32r GR32:$a)", Demands: "&"},
-		{Root: tdrt.BSwap, At: "X86Bits.td:125", Pattern: "(bswap GR64:$a) => (BSWAP64r GR64:$a)", Demands: "2"},
-		{Root: tdrt.Br, At: "X86Control.td:46", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xe3\x02"},
-		{Root: tdrt.BrInd, At: "X86Control.td:47", Pattern: "(brind GR64:$b) => (JMP64r GR64:$b)", Demands: "\x0f"},
-		{Root: tdrt.BrTable, At: "X86Control.td:49", Pattern: "(br_table GR64:$index) => (JMP_TABLE GR64:$index)", Demands: "\x0f"},
-		{Root: tdrt.Call, At: "X86Control.td:51", Pattern: "(call GR64:$callee) => (CALL64r GR64:$callee)", Demands: "\x0f"},
-		{Root: tdrt.Return, At: "X86Control.td:52", Pattern: "return => (RET)", Demands: ""},
-		{Root: tdrt.Trap, At: "X86Control.td:53", Pattern: "trap => (UD2)", Demands: ""},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SADDO, At: "X86Conditions.td:189, X86Conditions.td:183", Pattern: "(x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_UADDO, At: "X86Conditions.td:190, X86Conditions.td:183", Pattern: "(x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SSUBO, At: "X86Conditions.td:191, X86Conditions.td:183", Pattern: "(x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_USUBO, At: "X86Conditions.td:192, X86Conditions.td:183", Pattern: "(x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_SMULO, At: "X86Conditions.td:193, X86Conditions.td:183", Pattern: "(x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)", Demands: "\xca\x01q\r"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)", Demands: "&r\x0e"},
-		{Root: X86ISD_UMULO, At: "X86Conditions.td:194, X86Conditions.td:183", Pattern: "(x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)", Demands: "2e\x0f"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)", Demands: "&\xd1\x01\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)", Demands: "2\xd2\x01\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)", Demands: "&\xd1\x01\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:180", Pattern: "(bitconvert FR64:$a) => (VMOVFROMSDrr FR64:$a)", Demands: "2\xd2\x01\xbf\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR32:$b) => (CVTT32SSrr FR32:$b)", Demands: "&\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR32:$b) => (CVTT64SSrr FR32:$b)", Demands: "2\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR64:$b) => (CVTT32SDrr FR64:$b)", Demands: "&\xd2\x01\xb4\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR64:$b) => (CVTT64SDrr FR64:$b)", Demands: "2\xd2\x01\xb4\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR32:$b) => (VCVTT32SSrr FR32:$b)", Demands: "&\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR32:$b) => (VCVTT64SSrr FR32:$b)", Demands: "2\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR64:$b) => (VCVTT32SDrr FR64:$b)", Demands: "&\xd2\x01\xbf\x01"},
-		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:13", Pattern: "(fp_to_sint FR64:$b) => (VCVTT64SDrr FR64:$b)", Demands: "2\xd2\x01\xbf\x01"},
-		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop GR32:$b) => (POPCNT32rr GR32:$b)", Demands: "&r\xd3\x01"},
-		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop GR64:$b) => (POPCNT64rr GR64:$b)", Demands: "2e\xd3\x01"},
-		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz GR32:$b) => (LZCNT32rr GR32:$b)", Demands: "&r\xd4\x01"},
-		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz GR64:$b) => (LZCNT64rr GR64:$b)", Demands: "2e\xd4\x01"},
-		{Root: tdrt.Cttz, At: "X86BMI1.td:16, X86Formats.td:125", Pattern: "(cttz GR32:$b) => (TZCNT32rr GR32:$b)", Demands: "&rs"},
-		{Root: tdrt.Cttz, At: "X86BMI1.td:16, X86Formats.td:125", Pattern: "(cttz GR64:$b) => (TZCNT64rr GR64:$b)", Demands: "2es"},
-		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "\xca\x01P"},
-		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (EXTRACT_SUBREG (MOVZX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
-		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (EXTRACT_SUBREG (MOVSX32rr8 GR8:$b), sub_16bit)", Demands: "\xca\x01P"},
+		{Root: tdrt.BSwap, At: "X86Bits.td:119", Pattern: "(bswap GR16:$a) => (ROL16ri GR16:$a, 8)", Demands: "\xd8\x01"},
+		{Root: tdrt.BSwap, At: "X86Bits.td:120", Pattern: "(bswap GR32:$a) => (BSWAP32r GR32:$a)", Demands: "&"},
+		{Root: tdrt.BSwap, At: "X86Bits.td:121", Pattern: "(bswap GR64:$a) => (BSWAP64r GR64:$a)", Demands: "2"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)", Demands: "&"},
+		{Root: tdrt.MulHU, At: "X86Multiply.td:42", Pattern: "(mulhu GR32:$a, GR32:$b) => (SecondOf (MUL32r GR32:$a, GR32:$b))", Demands: "&"},
+		{Root: tdrt.MulHS, At: "X86Multiply.td:43", Pattern: "(mulhs GR32:$a, GR32:$b) => (SecondOf (IMUL32r GR32:$a, GR32:$b))", Demands: "&"},
+		{Root: tdrt.Mul, At: "X86Multiply.td:38, X86Arithmetic.td:66", Pattern: "(mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)", Demands: "2"},
+		{Root: tdrt.MulHU, At: "X86Multiply.td:42", Pattern: "(mulhu GR64:$a, GR64:$b) => (SecondOf (MUL64r GR64:$a, GR64:$b))", Demands: "2"},
+		{Root: tdrt.MulHS, At: "X86Multiply.td:43", Pattern: "(mulhs GR64:$a, GR64:$b) => (SecondOf (IMUL64r GR64:$a, GR64:$b))", Demands: "2"},
+		{Root: tdrt.Br, At: "X86Control.td:47", Pattern: "(br bb:$target) => (JMP bb:$target)", Demands: "\xfe\x02"},
+		{Root: tdrt.BrInd, At: "X86Control.td:48", Pattern: "(brind GR64:$b) => (JMP64r GR64:$b)", Demands: "\x0f"},
+		{Root: tdrt.BrTable, At: "X86Control.td:50", Pattern: "(br_table GR64:$index) => (JMP_TABLE GR64:$index)", Demands: "\x0f"},
+		{Root: tdrt.Call, At: "X86Control.td:52", Pattern: "(call GR64:$callee) => (CALL64r GR64:$callee)", Demands: "\x0f"},
+		{Root: tdrt.Return, At: "X86Control.td:53", Pattern: "return => (RET)", Demands: ""},
+		{Root: tdrt.Trap, At: "X86Control.td:54", Pattern: "trap => (UD2)", Demands: ""},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SADDO, At: "X86Conditions.td:213, X86Conditions.td:207", Pattern: "(x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_UADDO, At: "X86Conditions.td:214, X86Conditions.td:207", Pattern: "(x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SSUBO, At: "X86Conditions.td:215, X86Conditions.td:207", Pattern: "(x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)", Demands: "cP\x02"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_USUBO, At: "X86Conditions.td:216, X86Conditions.td:207", Pattern: "(x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:217, X86Conditions.td:207", Pattern: "(x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:217, X86Conditions.td:207", Pattern: "(x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_SMULO, At: "X86Conditions.td:217, X86Conditions.td:207", Pattern: "(x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:218, X86Conditions.td:207", Pattern: "(x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)", Demands: "\xd8\x01q\r"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:218, X86Conditions.td:207", Pattern: "(x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)", Demands: "&r\x0e"},
+		{Root: X86ISD_UMULO, At: "X86Conditions.td:218, X86Conditions.td:207", Pattern: "(x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)", Demands: "2e\x0f"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:185", Pattern: "(bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)", Demands: "&\xdf\x01\xc2\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:185", Pattern: "(bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)", Demands: "2\xe0\x01\xc2\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:185", Pattern: "(bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)", Demands: "&\xdf\x01\xcf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:185", Pattern: "(bitconvert FR64:$a) => (VMOVFROMSDrr FR64:$a)", Demands: "2\xe0\x01\xcf\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR32:$b) => (CVTT32SSrr FR32:$b)", Demands: "&\xdf\x01\xc2\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR32:$b) => (CVTT64SSrr FR32:$b)", Demands: "2\xdf\x01\xc2\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR64:$b) => (CVTT32SDrr FR64:$b)", Demands: "&\xe0\x01\xc2\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR64:$b) => (CVTT64SDrr FR64:$b)", Demands: "2\xe0\x01\xc2\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR32:$b) => (VCVTT32SSrr FR32:$b)", Demands: "&\xdf\x01\xcf\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR32:$b) => (VCVTT64SSrr FR32:$b)", Demands: "2\xdf\x01\xcf\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR64:$b) => (VCVTT32SDrr FR64:$b)", Demands: "&\xe0\x01\xcf\x01"},
+		{Root: tdrt.FPToSInt, At: "X86SSE2Conversions.td:22", Pattern: "(fp_to_sint FR64:$b) => (VCVTT64SDrr FR64:$b)", Demands: "2\xe0\x01\xcf\x01"},
+		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop GR32:$b) => (POPCNT32rr GR32:$b)", Demands: "&r\xe1\x01"},
+		{Root: tdrt.Ctpop, At: "X86POPCNT.td:6, X86Formats.td:125", Pattern: "(ctpop GR64:$b) => (POPCNT64rr GR64:$b)", Demands: "2e\xe1\x01"},
+		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz GR32:$b) => (LZCNT32rr GR32:$b)", Demands: "&r\xe2\x01"},
+		{Root: tdrt.Ctlz, At: "X86LZCNT.td:6, X86Formats.td:125", Pattern: "(ctlz GR64:$b) => (LZCNT64rr GR64:$b)", Demands: "2e\xe2\x01"},
+		{Root: tdrt.Cttz, At: "X86BMI1.td:19, X86Formats.td:125", Pattern: "(cttz GR32:$b) => (TZCNT32rr GR32:$b)", Demands: "&rs"},
+		{Root: tdrt.Cttz, At: "X86BMI1.td:19, X86Formats.td:125", Pattern: "(cttz GR64:$b) => (TZCNT64rr GR64:$b)", Demands: "2es"},
+		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "\xd8\x01P"},
+		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (EXTRACT_SUBREG (MOVZX32rr8 GR8:$b), sub_16bit)", Demands: "\xd8\x01P"},
+		{Root: tdrt.SignExtend, At: "X86Moves.td:112", Pattern: "(sext GR8:$b) => (EXTRACT_SUBREG (MOVSX32rr8 GR8:$b), sub_16bit)", Demands: "\xd8\x01P"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "&P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xe4\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i8) => (MOVSX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))", Demands: "&\xff\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR8:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR8:$b, sub_8bit)", Demands: "2P"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR8:$b) => (SUBREG_TO_REG 0, (MOVZX32rr8 GR8:$b), sub_32bit)", Demands: "2P"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xe4\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i8) => (MOVSX64rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit))", Demands: "2\xff\x02"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "&q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\xe5\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR32:$a, i16) => (MOVSX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))", Demands: "&\x80\x03"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR16:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR16:$b, sub_16bit)", Demands: "2q"},
 		{Root: tdrt.ZeroExtend, At: "X86Moves.td:111", Pattern: "(zext GR16:$b) => (SUBREG_TO_REG 0, (MOVZX32rr16 GR16:$b), sub_32bit)", Demands: "2q"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\xe5\x02"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i16) => (MOVSX64rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit))", Demands: "2\x80\x03"},
 		{Root: tdrt.AnyExtend, At: "X86Moves.td:110", Pattern: "(anyext GR32:$b) => (INSERT_SUBREG (IMPLICIT_DEF), GR32:$b, sub_32bit)", Demands: "2r"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\xe6\x02"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)", Demands: "c"},
-		{Root: tdrt.Add, At: "X86Arithmetic.td:89", Pattern: "(add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)", Demands: "\xca\x01"},
-		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)", Demands: "&"},
-		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR32:$a, GR32:$b) => (SecondOf (DIV32r GR32:$a, (ZERO32r), GR32:$b))", Demands: "&"},
-		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR64:$a, GR64:$b) => (DIV64r GR64:$a, (ZERO64r), GR64:$b)", Demands: "2"},
-		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))", Demands: "2"},
-		{Root: tdrt.Cttz, At: "X86Bits.td:127", Pattern: "(cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)", Demands: "&r"},
-		{Root: tdrt.Cttz, At: "X86Bits.td:128", Pattern: "(cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)", Demands: "2e"},
-		{Root: tdrt.BrCond, At: "X86Conditions.td:108, X86Conditions.td:52", Pattern: "(brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x02K"},
-		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "&P"},
-		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "2P"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "cPm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "cqm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "crm"},
-		{Root: tdrt.SetCC, At: "X86Conditions.td:116, X86Conditions.td:59", Pattern: "(setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "cem"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xb4\x01\xe7\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xb4\x01\xe7\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xd1\x01m\xbf\x01\xe7\x02"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:59", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xd2\x01m\xbf\x01\xe7\x02"},
-		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xca\x01\xe4\x02"},
-		{Root: tdrt.UDiv, At: "X86Arithmetic.td:145", Pattern: "(udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.URem, At: "X86Arithmetic.td:146", Pattern: "(urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))", Demands: "\xca\x01"},
-		{Root: tdrt.SDiv, At: "X86Arithmetic.td:150", Pattern: "(sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)", Demands: "\xca\x01"},
-		{Root: tdrt.SRem, At: "X86Arithmetic.td:151", Pattern: "(srem GR16:$a, GR16:$b) => (SecondOf (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b))", Demands: "\xca\x01"},
-		{Root: tdrt.SDiv, At: "X86Arithmetic.td:150", Pattern: "(sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)", Demands: "&"},
-		{Root: tdrt.SRem, At: "X86Arithmetic.td:151", Pattern: "(srem GR32:$a, GR32:$b) => (SecondOf (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b))", Demands: "&"},
-		{Root: tdrt.SDiv, At: "X86Arithmetic.td:150", Pattern: "(sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)", Demands: "2"},
-		{Root: tdrt.SRem, At: "X86Arithmetic.td:151", Pattern: "(srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))", Demands: "2"},
-		{Root: tdrt.Ctlz, At: "X86Bits.td:129", Pattern: "(ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)", Demands: "&r"},
-		{Root: tdrt.Ctlz, At: "X86Bits.td:130", Pattern: "(ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)", Demands: "2e"},
-		{Root: tdrt.Abs, At: "X86Conditions.td:165", Pattern: "(abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))", Demands: "&"},
-		{Root: tdrt.Abs, At: "X86Conditions.td:165", Pattern: "(abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))", Demands: "2"},
-		{Root: tdrt.UDiv, At: "X86Bits.td:72, X86Bits.td:69", Pattern: "(udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SDiv, At: "X86Bits.td:73, X86Bits.td:69", Pattern: "(sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xe8\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xe9\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xd1\x01\xe8\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xd1\x01\xe9\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.URem, At: "X86Bits.td:72, X86Bits.td:70", Pattern: "(urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SRem, At: "X86Bits.td:73, X86Bits.td:70", Pattern: "(srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe8\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe9\x02\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe8\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:47", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xd2\x01\xe9\x02\xbf\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xb4\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:41", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xd1\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xd2\x01\xea\x02\xe6\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:49", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xb4\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xd1\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:62", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xd2\x01\xea\x02\xec\x02\xeb\x02\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xb4\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xd1\x01m\xbf\x01"},
-		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xd2\x01m\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xee\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xee\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf7\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf7\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02\xee\x02:;<\xef\x02\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02\xee\x02:;<\xef\x02\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf7\x02\xef\x02\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf7\x02\xef\x02\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xef\x02\xf0\x02\xf1\x02\xf2\x02\xf3\x02\xf4\x02\xf5\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xee\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xee\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf7\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf7\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01\xb7\x01\xb8\x01\xb9\x01Y\xbf\x01\xbb\x01\xbc\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02:;<\xef\x02\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02:;<\xef\x02\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02\xee\x02:;<\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02\xee\x02:;<\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xef\x02\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xef\x02\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf7\x02\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf7\x02\xf3\x02/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xb4\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\xed\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02:;<\xbf\x01=>"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\xf6\x02'\xd1\x01()\xb4\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\xed\x02'\xd2\x01()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\xed\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\xed\x02'e()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\xf6\x02'r()\xb4\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\xf6\x02'e()\xb4\x01/0"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\xf6\x02'\xd1\x01()\xbf\x01/0"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\xed\x02'\xd2\x01()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\xed\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\xed\x02'e()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\xf6\x02'r()\xbf\x01/0"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\xf6\x02'e()\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\xed\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\xf6\x02'()\xfd\x02\xb4\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\xed\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\xf6\x02'()\xfd\x02\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\xed\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\xf6\x02\xf8\x02\xf9\x02\xfa\x02\xf3\x02\xfb\x02\xfc\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xb4\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\xed\x02'()\xbf\x01/0"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\xf6\x02'()\xbf\x01/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02:;<\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02:;<\xf3\x02=>"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\xed\x02'()\xf3\x02/0"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\xf6\x02'()\xf3\x02/0"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\xed\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\xf6\x02\x83\x02\x0f\xb4\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\xed\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.Load, At: "X86SSE2.td:176", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\xf6\x02\x83\x02\x0f\xbf\x01\xc4\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\xcd\x01\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\xcd\x01\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf7\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf7\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xed\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:109, X86Conditions.td:54", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\xf6\x02dP8\xa9\x01"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xed\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\xf6\x02OP^8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xed\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\xf6\x02OP`8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xed\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\xf6\x02OPb8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xed\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:122, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\xf6\x02OPR8XY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x81\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\xff\x02\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x84\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02OP\xb6\x01\x83\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xb4\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xb4\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:78, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x81\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\xff\x02\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x84\x03\xbf\x01\xba\x02\x82\x03"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:79, X86SSE2Conditions.td:65", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02OP\xbe\x01\x83\x03\xbf\x01\xb7\x02\x80\x03"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xed\x02OPRjYn"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\xf6\x02OPRjYn"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xee\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xee\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xf7\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xf7\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf7\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf7\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xed\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\xf6\x02OP^jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xed\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\xf6\x02OP`jY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xed\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\xf6\x02OPbjY"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01\xc8\x02Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01\xc8\x02Y\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xee\x02\xcd\x01\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xee\x02\xcd\x01\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf7\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf7\x02\xf3\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\x86\x03\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\x86\x03\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\x86\x03\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:194", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\x86\x03\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\xed\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\x85\x03\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xef\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xee\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xee\x02\xf3\x02"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf7\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf7\x02\xf3\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xed\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\xf6\x02OP^Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xed\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\xf6\x02OP`Y"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xed\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\xf6\x02OPbY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xed\x02OPRY"},
-		{Root: tdrt.Select, At: "X86Conditions.td:116, X86Conditions.td:54", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\xf6\x02OPRY"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xed\x02OP\xb6\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\xf6\x02OP\xb6\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01Y\xb4\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xed\x02OP\xbe\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\xf6\x02OP\xbe\x01Y\xb4\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\xf6\x02OP\xb6\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01Y\xbf\x01\xba\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:54", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\xed\x02OP\xbe\x01Y\xbf\x01\xda\x02"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\xed\x02OP\xb6\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\xf6\x02OP\xbe\x01Y\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01\xdb\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02OP\xbe\x01\xdc\x02\xb4\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\xf6\x02OP\xb6\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdb\x02\xbf\x01"},
-		{Root: tdrt.Select, At: "X86SSE2Conditions.td:53", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\xed\x02OP\xbe\x01\xdc\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xcd\x01\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xcd\x01\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\xed\x02\xfe\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xfe\x02\xf3\x02"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\xed\x02\xb4\x01\x87\x03"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\xf6\x02\xb4\x01\x87\x03"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\xed\x02\xbf\x01\x87\x03"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:174", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\xf6\x02\xbf\x01\x87\x03"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\xed\x02r\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\xf6\x02e\xb4\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\xed\x02r\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.ConstantFP, At: "X86SSE2.td:176", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.Bitcast, At: "X86SSE2.td:179", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\xf6\x02e\xbf\x01"},
-		{Root: tdrt.FAdd, At: "X86SSE2.td:182, X86SSE2.td:167", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FSub, At: "X86SSE2.td:183, X86SSE2.td:167", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FMul, At: "X86SSE2.td:184, X86SSE2.td:167", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FDiv, At: "X86SSE2.td:185, X86SSE2.td:167", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FSqrt, At: "X86SSE2.td:187", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FNeg, At: "X86SSE2.td:192", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FAbs, At: "X86SSE2.td:193", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\xf6\x02\xd1\x01\xb4\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\xed\x02\xd2\x01\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\xed\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\xed\x02e\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\xf6\x02r\xb4\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\xf6\x02e\xb4\x01"},
-		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:5", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\xf6\x02\xd1\x01\xbf\x01"},
-		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:7", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\xed\x02\xd2\x01\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\xed\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\xed\x02e\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\xf6\x02r\xbf\x01"},
-		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:11", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\xf6\x02e\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\xed\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\xf6\x02\xfd\x02\xb4\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\xed\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\xf6\x02\xfd\x02\xbf\x01"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\xed\x02\xf3\x02"},
-		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\xf6\x02\xf3\x02"},
-		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xed\x02P"},
-		{Root: tdrt.Select, At: "X86Conditions.td:108, X86Conditions.td:54", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\xf6\x02P"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\xed\x02r\xb4\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\xf6\x02r\xb4\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\xed\x02r\xbf\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:17", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\xf6\x02r\xbf\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xed\x02\xd0\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xf6\x02\xce\x01\xb4\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\xed\x02\xd0\x01\xbf\x01"},
-		{Root: tdrt.FCopySign, At: "X86SSE2.td:195", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\xf6\x02\xce\x01\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\xed\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:84", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:84", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\xf6\x02\xb4\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\xed\x02\xbf\x01"},
-		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\xf6\x02\xbf\x01"},
-		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))", Demands: "\xf6\x02e\xf3\x02"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:21", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xf6\x02e\xb4\x01"},
-		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:21", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\xf6\x02e\xbf\x01"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR64:$a, i32) => (MOVSX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))", Demands: "2\x81\x03"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "(add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)", Demands: "c"},
+		{Root: tdrt.Add, At: "X86Arithmetic.td:92", Pattern: "(add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)", Demands: "\xd8\x01"},
+		{Root: tdrt.Cttz, At: "X86Bits.td:123", Pattern: "(cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)", Demands: "&r"},
+		{Root: tdrt.Cttz, At: "X86Bits.td:124", Pattern: "(cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)", Demands: "2e"},
+		{Root: tdrt.UDiv, At: "X86Multiply.td:49", Pattern: "(udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)", Demands: "&"},
+		{Root: tdrt.URem, At: "X86Multiply.td:50", Pattern: "(urem GR32:$a, GR32:$b) => (SecondOf (DIV32r GR32:$a, (ZERO32r), GR32:$b))", Demands: "&"},
+		{Root: tdrt.UDiv, At: "X86Multiply.td:49", Pattern: "(udiv GR64:$a, GR64:$b) => (DIV64r GR64:$a, (ZERO64r), GR64:$b)", Demands: "2"},
+		{Root: tdrt.URem, At: "X86Multiply.td:50", Pattern: "(urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))", Demands: "2"},
+		{Root: tdrt.BrCond, At: "X86Conditions.td:110, X86Conditions.td:53", Pattern: "(brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x02K"},
+		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:55", Pattern: "(select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "&P"},
+		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:55", Pattern: "(select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "2P"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "cPm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "cqm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "crm"},
+		{Root: tdrt.SetCC, At: "X86Conditions.td:120, X86Conditions.td:60", Pattern: "(setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "cem"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:60", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xdf\x01m\xc2\x01\xe6\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:60", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xe0\x01m\xc2\x01\xe6\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:60", Pattern: "(setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "c\xdf\x01m\xcf\x01\xe6\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:40, X86Conditions.td:60", Pattern: "(setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "c\xe0\x01m\xcf\x01\xe6\x01"},
+		{Root: tdrt.SignExtendInReg, At: "X86Moves.td:116", Pattern: "(sext_inreg GR16:$a, i8) => (EXTRACT_SUBREG (MOVSX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)", Demands: "\xd8\x01\xff\x02"},
+		{Root: tdrt.Ctlz, At: "X86Bits.td:125", Pattern: "(ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)", Demands: "&r"},
+		{Root: tdrt.Ctlz, At: "X86Bits.td:126", Pattern: "(ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)", Demands: "2e"},
+		{Root: tdrt.UDiv, At: "X86Multiply.td:49", Pattern: "(udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.URem, At: "X86Multiply.td:50", Pattern: "(urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))", Demands: "\xd8\x01"},
+		{Root: tdrt.SDiv, At: "X86Multiply.td:54", Pattern: "(sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)", Demands: "\xd8\x01"},
+		{Root: tdrt.SRem, At: "X86Multiply.td:55", Pattern: "(srem GR16:$a, GR16:$b) => (SecondOf (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b))", Demands: "\xd8\x01"},
+		{Root: tdrt.SDiv, At: "X86Multiply.td:54", Pattern: "(sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)", Demands: "&"},
+		{Root: tdrt.SRem, At: "X86Multiply.td:55", Pattern: "(srem GR32:$a, GR32:$b) => (SecondOf (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b))", Demands: "&"},
+		{Root: tdrt.SDiv, At: "X86Multiply.td:54", Pattern: "(sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)", Demands: "2"},
+		{Root: tdrt.SRem, At: "X86Multiply.td:55", Pattern: "(srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))", Demands: "2"},
+		{Root: tdrt.Abs, At: "X86Conditions.td:189", Pattern: "(abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))", Demands: "&"},
+		{Root: tdrt.Abs, At: "X86Conditions.td:189", Pattern: "(abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))", Demands: "2"},
+		{Root: tdrt.UDiv, At: "X86Multiply.td:63, X86Multiply.td:60", Pattern: "(udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
+		{Root: tdrt.SDiv, At: "X86Multiply.td:64, X86Multiply.td:60", Pattern: "(sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)", Demands: "c"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xdf\x01\x82\x03\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xdf\x01\x83\x03\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)", Demands: "c\xdf\x01\x82\x03\xcf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)", Demands: "c\xdf\x01\x83\x03\xcf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:67", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xe0\x01\x84\x03\x81\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:67", Pattern: "(fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)", Demands: "&\xe0\x01\x84\x03\x81\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.URem, At: "X86Multiply.td:63, X86Multiply.td:61", Pattern: "(urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
+		{Root: tdrt.SRem, At: "X86Multiply.td:64, X86Multiply.td:61", Pattern: "(srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)", Demands: "c"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xe0\x01\x82\x03\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xe0\x01\x83\x03\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)", Demands: "c\xe0\x01\x82\x03\xcf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:49", Pattern: "(setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)", Demands: "c\xe0\x01\x83\x03\xcf\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:50", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xdf\x01\xc2\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:50", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xe0\x01\xc2\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:50", Pattern: "(fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xdf\x01\xcf\x01"},
+		{Root: tdrt.FPToUInt, At: "X86SSE2Conversions.td:50", Pattern: "(fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xe0\x01\xcf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xdf\x01\x84\x03\x81\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xdf\x01\x84\x03\x86\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:67", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xdf\x01\x84\x03\x81\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xe0\x01\x84\x03\x81\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xe0\x01\x84\x03\x86\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))", Demands: "&\xdf\x01\x84\x03\x81\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))", Demands: "2\xdf\x01\x84\x03\x86\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:67", Pattern: "(fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))", Demands: "&\xdf\x01\x84\x03\x81\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))", Demands: "&\xe0\x01\x84\x03\x81\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToSIntSat, At: "X86SSE2Conversions.td:58", Pattern: "(fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))", Demands: "2\xe0\x01\x84\x03\x86\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:71", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xdf\x01\x84\x03\x86\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:71", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xe0\x01\x84\x03\x86\x03\x85\x03\xc2\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:71", Pattern: "(fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))", Demands: "2\xdf\x01\x84\x03\x86\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.FPToUIntSat, At: "X86SSE2Conversions.td:71", Pattern: "(fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))", Demands: "2\xe0\x01\x84\x03\x86\x03\x85\x03\xcf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xdf\x01m\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xe0\x01m\xc2\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "c\xdf\x01m\xcf\x01"},
+		{Root: tdrt.SetCC, At: "X86SSE2Conditions.td:36", Pattern: "(setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "c\xe0\x01m\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x88\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x88\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x91\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x91\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03\x88\x03:;<\x89\x03\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03\x88\x03:;<\x89\x03\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03'()\x91\x03\x89\x03\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03'()\x91\x03\x89\x03\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x89\x03\x8a\x03\x8b\x03\x8c\x03\x8d\x03\x8e\x03\x8f\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x88\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x88\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x91\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x91\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))", Demands: "\x87\x03OP\xc4\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))", Demands: "\x90\x03OP\xce\x01\xc5\x01\xc6\x01\xc7\x01Y\xcf\x01\xc9\x01\xca\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03:;<\x89\x03\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03:;<\x89\x03\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03\x88\x03:;<\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03\x88\x03:;<\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03'()\x89\x03\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03'()\x89\x03\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03'()\x91\x03\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03'()\x91\x03\x8d\x03/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)", Demands: "\x87\x03'()\xc2\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xc2\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)", Demands: "\x90\x03'()\xc2\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)", Demands: "\x87\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)", Demands: "\x87\x03'()\xcf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)", Demands: "\x90\x03:;<\xcf\x01=>"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)", Demands: "\x90\x03'()\xcf\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:13", Pattern: "(fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)", Demands: "\x90\x03'\xdf\x01()\xc2\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:15", Pattern: "(fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)", Demands: "\x87\x03'\xe0\x01()\xc2\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)", Demands: "\x87\x03'r()\xc2\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)", Demands: "\x87\x03'e()\xc2\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)", Demands: "\x90\x03'r()\xc2\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)", Demands: "\x90\x03'e()\xc2\x01/0"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:13", Pattern: "(fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)", Demands: "\x90\x03'\xdf\x01()\xcf\x01/0"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:15", Pattern: "(fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)", Demands: "\x87\x03'\xe0\x01()\xcf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)", Demands: "\x87\x03'r()\xcf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)", Demands: "\x87\x03'e()\xcf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)", Demands: "\x90\x03'r()\xcf\x01/0"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)", Demands: "\x90\x03'e()\xcf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)", Demands: "\x87\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)", Demands: "\x87\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)", Demands: "\x87\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)", Demands: "\x87\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)", Demands: "\x90\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)", Demands: "\x90\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)", Demands: "\x90\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)", Demands: "\x90\x03'()\x97\x03\xc2\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)", Demands: "\x87\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)", Demands: "\x87\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)", Demands: "\x87\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)", Demands: "\x87\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)", Demands: "\x90\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)", Demands: "\x90\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)", Demands: "\x90\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)", Demands: "\x90\x03'()\x97\x03\xcf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)", Demands: "\x87\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)", Demands: "\x90\x03\x92\x03\x93\x03\x94\x03\x8d\x03\x95\x03\x96\x03"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)", Demands: "\x87\x03'()\xc2\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)", Demands: "\x87\x03'()\xc2\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)", Demands: "\x90\x03'()\xc2\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)", Demands: "\x90\x03'()\xc2\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)", Demands: "\x87\x03'()\xcf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)", Demands: "\x87\x03'()\xcf\x01/0"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)", Demands: "\x90\x03'()\xcf\x01/0"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)", Demands: "\x90\x03'()\xcf\x01/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03:;<\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03:;<\x8d\x03=>"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)", Demands: "\x87\x03'()\x8d\x03/0"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)", Demands: "\x90\x03'()\x8d\x03/0"},
+		{Root: tdrt.Load, At: "X86SSE2.td:181", Pattern: "(ld<load> addr:$p) => (MOVSSrm addr:$p)", Demands: "\x87\x03\x98\x02\x0f\xc2\x01\xd4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:181", Pattern: "(ld<load> addr:$p) => (MOVSDrm addr:$p)", Demands: "\x90\x03\x98\x02\x0f\xc2\x01\xd4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:181", Pattern: "(ld<load> addr:$p) => (VMOVSSrm addr:$p)", Demands: "\x87\x03\x98\x02\x0f\xcf\x01\xd4\x01"},
+		{Root: tdrt.Load, At: "X86SSE2.td:181", Pattern: "(ld<load> addr:$p) => (VMOVSDrm addr:$p)", Demands: "\x90\x03\x98\x02\x0f\xcf\x01\xd4\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x98\x03\x99\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9b\x03\xdb\x01\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9d\x03\x99\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9e\x03\xdb\x01\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x98\x03\x99\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9b\x03\xdb\x01\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9d\x03\x99\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03OP\xc4\x01\xe3\x02\x9e\x03\xdb\x01\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x98\x03\x99\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9b\x03\xdb\x01\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9d\x03\x99\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9e\x03\xdb\x01\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x98\x03\x99\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9b\x03\xdb\x01\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9d\x03\x99\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:72", Pattern: "(select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03OP\xce\x01\xe3\x02\x9e\x03\xdb\x01\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x88\x03\xdb\x01\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x88\x03\xdb\x01\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\x91\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\x91\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:111, X86Conditions.td:55", Pattern: "(select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\x87\x03dP8\xb3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:111, X86Conditions.td:55", Pattern: "(select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))", Demands: "\x90\x03dP8\xb3\x01"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\x87\x03OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))", Demands: "\x90\x03OP^8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\x87\x03OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))", Demands: "\x90\x03OP`8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\x87\x03OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))", Demands: "\x90\x03OPb8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\x87\x03OPR8XY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:126, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))", Demands: "\x90\x03OPR8XY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x98\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9d\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9b\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9e\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9d\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x98\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9e\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9b\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x98\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9d\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9b\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9e\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9d\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x98\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9e\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03OP\xc4\x01\x9b\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x98\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9d\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9b\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9e\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9d\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x98\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9e\x03\xc2\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9b\x03\xc2\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x98\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9d\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9b\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:85, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9e\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9d\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x98\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9e\x03\xcf\x01\xd4\x02\x9c\x03"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:86, X86SSE2Conditions.td:68", Pattern: "(select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03OP\xce\x01\x9b\x03\xcf\x01\xd1\x02\x9a\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\x87\x03OPRjYn"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))", Demands: "\x90\x03OPRjYn"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x88\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x88\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x88\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x88\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x91\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x91\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x91\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:39, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x91\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\x87\x03OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))", Demands: "\x90\x03OP^jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\x87\x03OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))", Demands: "\x90\x03OP`jY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\x87\x03OPbjY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))", Demands: "\x90\x03OPbjY"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\x87\x03OP\xc4\x01\xe3\x02Y\xcf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))", Demands: "\x90\x03OP\xce\x01\xe3\x02Y\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x88\x03\xdb\x01\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x88\x03\xdb\x01\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\x91\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:31", Pattern: "(fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\x91\x03\x8d\x03"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:199", Pattern: "(fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\x87\x03\xa0\x03\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xc2\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:199", Pattern: "(fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\x90\x03\xa0\x03\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:199", Pattern: "(fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\x87\x03\xa0\x03\xcf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\xcf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:199", Pattern: "(fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\x90\x03\xa0\x03\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x99\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:37, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x89\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR32:$x), FR32:$y, FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x88\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma (fneg FR64:$x), FR64:$y, FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x88\x03\x8d\x03"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\xcf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR32:$y, (fneg FR32:$x), FR32:$b) => (VFNMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x91\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:38, X86FMA.td:25", Pattern: "(fma FR64:$y, (fneg FR64:$x), FR64:$b) => (VFNMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x91\x03\x8d\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\x87\x03OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))", Demands: "\x90\x03OP^Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\x87\x03OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))", Demands: "\x90\x03OP`Y"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\x87\x03OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))", Demands: "\x90\x03OPbY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\x87\x03OPRY"},
+		{Root: tdrt.Select, At: "X86Conditions.td:120, X86Conditions.td:55", Pattern: "(select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))", Demands: "\x90\x03OPRY"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x87\x03OP\xc4\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\x87\x03OP\xc4\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))", Demands: "\x90\x03OP\xc4\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x90\x03OP\xce\x01Y\xc2\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\x87\x03OP\xce\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))", Demands: "\x90\x03OP\xce\x01Y\xc2\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))", Demands: "\x90\x03OP\xc4\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:37, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01Y\xcf\x01\xc8\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:40, X86Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))", Demands: "\x87\x03OP\xce\x01Y\xcf\x01\xcc\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))", Demands: "\x87\x03OP\xc4\x01Y\xcf\x01"},
+		{Root: tdrt.Select, At: "X86AVX.td:27", Pattern: "(select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))", Demands: "\x90\x03OP\xce\x01Y\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x87\x03OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x87\x03OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x90\x03OP\xce\x01\xf6\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x90\x03OP\xce\x01\xf7\x02\xc2\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))", Demands: "\x90\x03OP\xc4\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01\xf6\x02\xcf\x01"},
+		{Root: tdrt.Select, At: "X86SSE2Conditions.td:55", Pattern: "(select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))", Demands: "\x87\x03OP\xce\x01\xf7\x02\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\xdb\x01\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\xdb\x01\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))", Demands: "\x87\x03\x9f\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:31", Pattern: "(fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))", Demands: "\x90\x03\x9f\x03\x8d\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:179", Pattern: "fpimm<positive_zero> => (ZEROSSr)", Demands: "\x87\x03\xc2\x01\xa1\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:179", Pattern: "fpimm<positive_zero> => (ZEROSDr)", Demands: "\x90\x03\xc2\x01\xa1\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:179", Pattern: "fpimm<positive_zero> => (VZEROSSr)", Demands: "\x87\x03\xcf\x01\xa1\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:179", Pattern: "fpimm<positive_zero> => (VZEROSDr)", Demands: "\x90\x03\xcf\x01\xa1\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SSrr GR32:$a)", Demands: "\x87\x03r\xc2\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SSrr GR64:$a)", Demands: "\x87\x03e\xc2\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SDrr GR32:$a)", Demands: "\x90\x03r\xc2\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SDrr GR64:$a)", Demands: "\x90\x03e\xc2\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SSrr GR32:$a)", Demands: "\x87\x03r\xcf\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SSrr GR64:$a)", Demands: "\x87\x03e\xcf\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SDrr GR32:$a)", Demands: "\x90\x03r\xcf\x01\xa2\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:20", Pattern: "(uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SDrr GR64:$a)", Demands: "\x90\x03e\xcf\x01\xa2\x03"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:181", Pattern: "fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:184", Pattern: "(bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)", Demands: "\x87\x03r\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt FR32:$b) => (SQRTSSrr FR32:$b)", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:197", Pattern: "(fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:198", Pattern: "(fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:181", Pattern: "fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:184", Pattern: "(bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)", Demands: "\x90\x03e\xc2\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt FR64:$b) => (SQRTSDrr FR64:$b)", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:197", Pattern: "(fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:198", Pattern: "(fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:181", Pattern: "fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:184", Pattern: "(bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)", Demands: "\x87\x03r\xcf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:197", Pattern: "(fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:198", Pattern: "(fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.ConstantFP, At: "X86SSE2.td:181", Pattern: "fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.Bitcast, At: "X86SSE2.td:184", Pattern: "(bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)", Demands: "\x90\x03e\xcf\x01"},
+		{Root: tdrt.FAdd, At: "X86SSE2.td:187, X86SSE2.td:172", Pattern: "(fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FSub, At: "X86SSE2.td:188, X86SSE2.td:172", Pattern: "(fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FMul, At: "X86SSE2.td:189, X86SSE2.td:172", Pattern: "(fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FDiv, At: "X86SSE2.td:190, X86SSE2.td:172", Pattern: "(fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FSqrt, At: "X86SSE2.td:192", Pattern: "(fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FNeg, At: "X86SSE2.td:197", Pattern: "(fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FAbs, At: "X86SSE2.td:198", Pattern: "(fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:13", Pattern: "(fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)", Demands: "\x90\x03\xdf\x01\xc2\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:15", Pattern: "(fpround FR64:$b) => (CVTFROMSDrr FR64:$b)", Demands: "\x87\x03\xe0\x01\xc2\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)", Demands: "\x87\x03r\xc2\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)", Demands: "\x87\x03e\xc2\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)", Demands: "\x90\x03r\xc2\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)", Demands: "\x90\x03e\xc2\x01"},
+		{Root: tdrt.FPExtend, At: "X86SSE2Conversions.td:13", Pattern: "(fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)", Demands: "\x90\x03\xdf\x01\xcf\x01"},
+		{Root: tdrt.FPRound, At: "X86SSE2Conversions.td:15", Pattern: "(fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)", Demands: "\x87\x03\xe0\x01\xcf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)", Demands: "\x87\x03r\xcf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)", Demands: "\x87\x03e\xcf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)", Demands: "\x90\x03r\xcf\x01"},
+		{Root: tdrt.SIntToFP, At: "X86SSE2Conversions.td:19", Pattern: "(sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)", Demands: "\x90\x03e\xcf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)", Demands: "\x87\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)", Demands: "\x87\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)", Demands: "\x87\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)", Demands: "\x87\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)", Demands: "\x90\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)", Demands: "\x90\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)", Demands: "\x90\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)", Demands: "\x90\x03\x97\x03\xc2\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)", Demands: "\x87\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)", Demands: "\x87\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)", Demands: "\x87\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)", Demands: "\x87\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FRoundEven, At: "X86SSE41.td:14", Pattern: "(froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)", Demands: "\x90\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FFloor, At: "X86SSE41.td:14", Pattern: "(ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)", Demands: "\x90\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FCeil, At: "X86SSE41.td:14", Pattern: "(fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)", Demands: "\x90\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FTrunc, At: "X86SSE41.td:14", Pattern: "(ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)", Demands: "\x90\x03\x97\x03\xcf\x01"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)", Demands: "\x87\x03\x8d\x03"},
+		{Root: tdrt.FMA, At: "X86FMA.td:36, X86FMA.td:25", Pattern: "(fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)", Demands: "\x90\x03\x8d\x03"},
+		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:55", Pattern: "(select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x87\x03P"},
+		{Root: tdrt.Select, At: "X86Conditions.td:110, X86Conditions.td:55", Pattern: "(select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))", Demands: "\x90\x03P"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:26", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\x87\x03r\xc2\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:26", Pattern: "(uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\x90\x03r\xc2\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:26", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))", Demands: "\x87\x03r\xcf\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:26", Pattern: "(uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))", Demands: "\x90\x03r\xcf\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:200", Pattern: "(fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\x87\x03\xde\x01\xc2\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:200", Pattern: "(fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\x90\x03\xdc\x01\xc2\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:200", Pattern: "(fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))", Demands: "\x87\x03\xde\x01\xcf\x01"},
+		{Root: tdrt.FCopySign, At: "X86SSE2.td:200", Pattern: "(fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))", Demands: "\x90\x03\xdc\x01\xcf\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:91", Pattern: "(fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:91", Pattern: "(fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))", Demands: "\x87\x03\xc2\x01"},
+		{Root: tdrt.FMinimum, At: "X86SSE2Conditions.td:91", Pattern: "(fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FMaximum, At: "X86SSE2Conditions.td:91", Pattern: "(fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))", Demands: "\x90\x03\xc2\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))", Demands: "\x87\x03\xcf\x01"},
+		{Root: tdrt.FMinimum, At: "X86AVX.td:31", Pattern: "(fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.FMaximum, At: "X86AVX.td:31", Pattern: "(fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))", Demands: "\x90\x03\xcf\x01"},
+		{Root: tdrt.UIntToFP, At: "X86FMA.td:43", Pattern: "(uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))", Demands: "\x90\x03e\x8d\x03"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:30", Pattern: "(uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\x90\x03e\xc2\x01"},
+		{Root: tdrt.UIntToFP, At: "X86SSE2Conversions.td:30", Pattern: "(uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))", Demands: "\x90\x03e\xcf\x01"},
 		{Root: tdrt.Undef, At: "built in", Pattern: "undef => (IMPLICIT_DEF)", Demands: ""},
 	},
 }

@@ -209,38 +209,6 @@ const (
 	NEG64r
 	NEG64r_F
 	NEG64m
-	IMUL16rr
-	IMUL16rr_F
-	IMUL16rm
-	IMUL16rri
-	IMUL16rmi
-	MUL16r
-	IMUL16r
-	DIV16r
-	IDIV16r
-	WIDEN16
-	IMUL32rr
-	IMUL32rr_F
-	IMUL32rm
-	IMUL32rri
-	IMUL32rmi
-	MUL32r
-	IMUL32r
-	DIV32r
-	IDIV32r
-	WIDEN32
-	IMUL64rr
-	IMUL64rr_F
-	IMUL64rm
-	IMUL64rri
-	IMUL64rmi
-	MUL64r
-	IMUL64r
-	DIV64r
-	IDIV64r
-	WIDEN64
-	DIV8r
-	IDIV8r
 	ROL8ri
 	ROL8mi
 	ROL8rr
@@ -338,6 +306,38 @@ const (
 	BSWAP64r
 	BSF64rr
 	BSR64rr
+	IMUL16rr
+	IMUL16rr_F
+	IMUL16rm
+	IMUL16rri
+	IMUL16rmi
+	MUL16r
+	IMUL16r
+	DIV16r
+	IDIV16r
+	WIDEN16
+	IMUL32rr
+	IMUL32rr_F
+	IMUL32rm
+	IMUL32rri
+	IMUL32rmi
+	MUL32r
+	IMUL32r
+	DIV32r
+	IDIV32r
+	WIDEN32
+	IMUL64rr
+	IMUL64rr_F
+	IMUL64rm
+	IMUL64rri
+	IMUL64rmi
+	MUL64r
+	IMUL64r
+	DIV64r
+	IDIV64r
+	WIDEN64
+	DIV8r
+	IDIV8r
 	JCC
 	JMP
 	JMP32
@@ -387,6 +387,7 @@ const (
 	BT64rr
 	BT64ri
 	SETCC8r
+	SETCC8m
 	CMOV32rr
 	CMOV64rr
 	CMOV_FR32
@@ -1012,38 +1013,6 @@ var tdgoDescription = tdrt.Description{
 		{Name: "NEG64r", Asm: "negq $rm", Outs: []tdrt.OperandInfo{{Name: "rm", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "NEG64r_F", Asm: "negq $rm", Outs: []tdrt.OperandInfo{{Name: "rm", Class: GR64}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}}},
 		{Name: "NEG64m", Asm: "negq $mem", Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad | tdrt.MayStore},
-		{Name: "IMUL16rr", Asm: "imulw $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
-		{Name: "IMUL16rr_F", Asm: "imulw $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "rm", Class: GR16}}, Properties: tdrt.Commutative},
-		{Name: "IMUL16rm", Asm: "imulw $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "IMUL16rri", Asm: "imulw $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR16}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IMUL16rmi", Asm: "imulw $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "MUL16r", Asm: "mulw $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR16}}},
-		{Name: "IMUL16r", Asm: "imulw $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR16}}},
-		{Name: "DIV16r", Asm: "divw $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR16_A}, {Name: "remainder", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A, TiedTo: 1}, {Name: "hi", Class: GR16_D, TiedTo: 2}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IDIV16r", Asm: "idivw $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR16_A}, {Name: "remainder", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A, TiedTo: 1}, {Name: "hi", Class: GR16_D, TiedTo: 2}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "WIDEN16", Asm: "cwtd", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}}},
-		{Name: "IMUL32rr", Asm: "imull $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
-		{Name: "IMUL32rr_F", Asm: "imull $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "rm", Class: GR32}}, Properties: tdrt.Commutative},
-		{Name: "IMUL32rm", Asm: "imull $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "IMUL32rri", Asm: "imull $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR32}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IMUL32rmi", Asm: "imull $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "MUL32r", Asm: "mull $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}, {Name: "rm", Class: GR32}}},
-		{Name: "IMUL32r", Asm: "imull $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}, {Name: "rm", Class: GR32}}},
-		{Name: "DIV32r", Asm: "divl $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR32_A}, {Name: "remainder", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A, TiedTo: 1}, {Name: "hi", Class: GR32_D, TiedTo: 2}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IDIV32r", Asm: "idivl $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR32_A}, {Name: "remainder", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A, TiedTo: 1}, {Name: "hi", Class: GR32_D, TiedTo: 2}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "WIDEN32", Asm: "cltd", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}}},
-		{Name: "IMUL64rr", Asm: "imulq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
-		{Name: "IMUL64rr_F", Asm: "imulq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Properties: tdrt.Commutative},
-		{Name: "IMUL64rm", Asm: "imulq $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "IMUL64rri", Asm: "imulq $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR64}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IMUL64rmi", Asm: "imulq $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
-		{Name: "MUL64r", Asm: "mulq $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}, {Name: "rm", Class: GR64}}},
-		{Name: "IMUL64r", Asm: "imulq $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}, {Name: "rm", Class: GR64}}},
-		{Name: "DIV64r", Asm: "divq $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR64_A}, {Name: "remainder", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A, TiedTo: 1}, {Name: "hi", Class: GR64_D, TiedTo: 2}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IDIV64r", Asm: "idivq $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR64_A}, {Name: "remainder", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A, TiedTo: 1}, {Name: "hi", Class: GR64_D, TiedTo: 2}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "WIDEN64", Asm: "cqto", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}}},
-		{Name: "DIV8r", Asm: "divb $rm", Outs: []tdrt.OperandInfo{{Name: "both", Class: GR16_A}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR8}}, Defs: []tdrt.Reg{EFLAGS}},
-		{Name: "IDIV8r", Asm: "idivb $rm", Outs: []tdrt.OperandInfo{{Name: "both", Class: GR16_A}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR8}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "ROL8ri", Asm: "rolb $imm, $rm", Outs: []tdrt.OperandInfo{{Name: "rm", Class: GR8}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR8, TiedTo: 1}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "ROL8mi", Asm: "rolb $imm, $mem", Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad | tdrt.MayStore},
 		{Name: "ROL8rr", Asm: "rolb $count, $rm", Outs: []tdrt.OperandInfo{{Name: "rm", Class: GR8}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR8, TiedTo: 1}, {Name: "count", Class: GR8_C}}, Defs: []tdrt.Reg{EFLAGS}},
@@ -1141,6 +1110,38 @@ var tdgoDescription = tdrt.Description{
 		{Name: "BSWAP64r", Asm: "bswapq $low", Outs: []tdrt.OperandInfo{{Name: "low", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}}},
 		{Name: "BSF64rr", Asm: "bsfq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "BSR64rr", Asm: "bsrq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IMUL16rr", Asm: "imulw $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
+		{Name: "IMUL16rr_F", Asm: "imulw $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "rm", Class: GR16}}, Properties: tdrt.Commutative},
+		{Name: "IMUL16rm", Asm: "imulw $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "IMUL16rri", Asm: "imulw $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR16}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IMUL16rmi", Asm: "imulw $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR16}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "MUL16r", Asm: "mulw $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR16}}},
+		{Name: "IMUL16r", Asm: "imulw $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR16}}},
+		{Name: "DIV16r", Asm: "divw $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR16_A}, {Name: "remainder", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A, TiedTo: 1}, {Name: "hi", Class: GR16_D, TiedTo: 2}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IDIV16r", Asm: "idivw $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR16_A}, {Name: "remainder", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A, TiedTo: 1}, {Name: "hi", Class: GR16_D, TiedTo: 2}, {Name: "rm", Class: GR16}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "WIDEN16", Asm: "cwtd", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR16_A}, {Name: "hi", Class: GR16_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}}},
+		{Name: "IMUL32rr", Asm: "imull $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
+		{Name: "IMUL32rr_F", Asm: "imull $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "rm", Class: GR32}}, Properties: tdrt.Commutative},
+		{Name: "IMUL32rm", Asm: "imull $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "IMUL32rri", Asm: "imull $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR32}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IMUL32rmi", Asm: "imull $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "MUL32r", Asm: "mull $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}, {Name: "rm", Class: GR32}}},
+		{Name: "IMUL32r", Asm: "imull $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}, {Name: "rm", Class: GR32}}},
+		{Name: "DIV32r", Asm: "divl $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR32_A}, {Name: "remainder", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A, TiedTo: 1}, {Name: "hi", Class: GR32_D, TiedTo: 2}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IDIV32r", Asm: "idivl $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR32_A}, {Name: "remainder", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A, TiedTo: 1}, {Name: "hi", Class: GR32_D, TiedTo: 2}, {Name: "rm", Class: GR32}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "WIDEN32", Asm: "cltd", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR32_A}, {Name: "hi", Class: GR32_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32_A, TiedTo: 1}}},
+		{Name: "IMUL64rr", Asm: "imulq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.Commutative},
+		{Name: "IMUL64rr_F", Asm: "imulq $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}}, Properties: tdrt.Commutative},
+		{Name: "IMUL64rm", Asm: "imulq $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "IMUL64rri", Asm: "imulq $imm, $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR64}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IMUL64rmi", Asm: "imulq $imm, $mem, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "imm"}}, Defs: []tdrt.Reg{EFLAGS}, Properties: tdrt.MayLoad},
+		{Name: "MUL64r", Asm: "mulq $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}, {Name: "rm", Class: GR64}}},
+		{Name: "IMUL64r", Asm: "imulq $rm", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}, {Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}, {Name: "rm", Class: GR64}}},
+		{Name: "DIV64r", Asm: "divq $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR64_A}, {Name: "remainder", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A, TiedTo: 1}, {Name: "hi", Class: GR64_D, TiedTo: 2}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IDIV64r", Asm: "idivq $rm", Outs: []tdrt.OperandInfo{{Name: "quotient", Class: GR64_A}, {Name: "remainder", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A, TiedTo: 1}, {Name: "hi", Class: GR64_D, TiedTo: 2}, {Name: "rm", Class: GR64}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "WIDEN64", Asm: "cqto", Outs: []tdrt.OperandInfo{{Name: "lo", Class: GR64_A}, {Name: "hi", Class: GR64_D}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64_A, TiedTo: 1}}},
+		{Name: "DIV8r", Asm: "divb $rm", Outs: []tdrt.OperandInfo{{Name: "both", Class: GR16_A}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR8}}, Defs: []tdrt.Reg{EFLAGS}},
+		{Name: "IDIV8r", Asm: "idivb $rm", Outs: []tdrt.OperandInfo{{Name: "both", Class: GR16_A}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR16_A, TiedTo: 1}, {Name: "rm", Class: GR8}}, Defs: []tdrt.Reg{EFLAGS}},
 		{Name: "JCC", Asm: "j$cc $target", Ins: []tdrt.OperandInfo{{Name: "target"}, {Name: "cc"}, {Name: "flags", Class: CCR}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "JMP", Asm: "jmp $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
 		{Name: "JMP32", Asm: "\\{disp32\\} jmp $target", Ins: []tdrt.OperandInfo{{Name: "target"}}, Properties: tdrt.IsBranch | tdrt.IsTerminator},
@@ -1190,6 +1191,7 @@ var tdgoDescription = tdrt.Description{
 		{Name: "BT64rr", Asm: "btq ${reg:64}, $rm", Outs: []tdrt.OperandInfo{{Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR64}, {Name: "reg", Class: GR8}}},
 		{Name: "BT64ri", Asm: "btq $imm, $rm", Outs: []tdrt.OperandInfo{{Name: "flags", Class: CCR}}, Ins: []tdrt.OperandInfo{{Name: "rm", Class: GR64}, {Name: "imm"}}},
 		{Name: "SETCC8r", Asm: "set$cc $rm", Outs: []tdrt.OperandInfo{{Name: "rm", Class: GR8}}, Ins: []tdrt.OperandInfo{{Name: "cc"}, {Name: "flags", Class: CCR}}},
+		{Name: "SETCC8m", Asm: "set$cc $mem", Ins: []tdrt.OperandInfo{{Name: "mem.0", Class: GR64_RIP}, {Name: "mem.1"}, {Name: "mem.2", Class: GR64_NOSP}, {Name: "mem.3"}, {Name: "cc"}, {Name: "flags", Class: CCR}}, Properties: tdrt.MayStore},
 		{Name: "CMOV32rr", Asm: "cmov${cc}l $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR32, TiedTo: 1}, {Name: "rm", Class: GR32}, {Name: "cc"}, {Name: "flags", Class: CCR}}},
 		{Name: "CMOV64rr", Asm: "cmov${cc}q $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: GR64}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: GR64, TiedTo: 1}, {Name: "rm", Class: GR64}, {Name: "cc"}, {Name: "flags", Class: CCR}}},
 		{Name: "CMOV_FR32", Asm: "fcmov$cc $rm, $reg", Outs: []tdrt.OperandInfo{{Name: "reg", Class: FR32}}, Ins: []tdrt.OperandInfo{{Name: "tied", Class: FR32, TiedTo: 1}, {Name: "rm", Class: FR32}, {Name: "cc"}, {Name: "flags", Class: CCR}}, Properties: tdrt.IsPseudo},

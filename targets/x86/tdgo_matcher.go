@@ -131,7 +131,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:45, X86Arithmetic.td:66: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)
+								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -176,7 +176,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:46, X86Arithmetic.td:66: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)
+								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -221,7 +221,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:47, X86Arithmetic.td:66: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)
+								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -266,7 +266,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:48, X86Arithmetic.td:66: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)
+								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -311,7 +311,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:49, X86Arithmetic.td:66: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)
+								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -340,7 +340,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:80, X86Arithmetic.td:71: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)
+							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT8m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
@@ -351,7 +351,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -361,7 +361,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -376,7 +376,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -394,7 +394,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86Arithmetic.td:81, X86Arithmetic.td:71: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)
+							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG8m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
@@ -409,7 +409,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -428,7 +428,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -438,7 +438,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -453,7 +453,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -471,7 +471,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -481,7 +481,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -496,7 +496,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -514,7 +514,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
+							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -524,7 +524,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -539,10 +539,110 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
+					}
+				}
+			}
+		}
+	case tdrt.SetCC:
+		op1_0 := op1.Node.Operands[0]
+		switch op1_0.Type {
+		case tdrt.I8:
+			op1_2 := op1.Node.Operands[2]
+			if op1_2.Node.Opcode == tdrt.Condition {
+				op2 := n.Operands[2]
+				if op2.Type == tdrt.I64 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR8:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+						}
+					}
+					if op1_1.Node.Opcode == tdrt.Constant {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR8:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+						}
+					}
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR8:$a, GR8:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+					}
+				}
+			}
+		case tdrt.I16:
+			op1_2 := op1.Node.Operands[2]
+			if op1_2.Node.Opcode == tdrt.Condition {
+				op2 := n.Operands[2]
+				if op2.Type == tdrt.I64 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR16:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+						}
+					}
+					if op1_1.Node.Opcode == tdrt.Constant {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR16:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+						}
+					}
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR16:$a, GR16:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+					}
+				}
+			}
+		case tdrt.I32:
+			op1_2 := op1.Node.Operands[2]
+			if op1_2.Node.Opcode == tdrt.Condition {
+				op2 := n.Operands[2]
+				if op2.Type == tdrt.I64 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR32:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+						}
+					}
+					if op1_1.Node.Opcode == tdrt.Constant {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR32:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+						}
+					}
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR32:$a, GR32:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+					}
+				}
+			}
+		case tdrt.I64:
+			op1_2 := op1.Node.Operands[2]
+			if op1_2.Node.Opcode == tdrt.Condition {
+				op2 := n.Operands[2]
+				if op2.Type == tdrt.I64 {
+					op1_1 := op1.Node.Operands[1]
+					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR64:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+						}
+					}
+					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+						}
+					}
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR64:$a, GR64:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 					}
 				}
 			}
@@ -595,7 +695,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:45, X86Arithmetic.td:66: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)
+								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -640,7 +740,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:46, X86Arithmetic.td:66: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)
+								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -685,7 +785,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:47, X86Arithmetic.td:66: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)
+								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -730,7 +830,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:48, X86Arithmetic.td:66: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)
+								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -775,7 +875,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:49, X86Arithmetic.td:66: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)
+								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -804,7 +904,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:80, X86Arithmetic.td:71: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)
+							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT16m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
@@ -815,7 +915,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -825,7 +925,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -840,7 +940,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -858,7 +958,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86Arithmetic.td:81, X86Arithmetic.td:71: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)
+							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG16m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
@@ -873,7 +973,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -892,7 +992,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -902,7 +1002,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -917,7 +1017,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -935,7 +1035,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -945,7 +1045,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -960,7 +1060,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -978,7 +1078,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
+							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -988,7 +1088,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1003,7 +1103,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1068,7 +1168,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:45, X86Arithmetic.td:66: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)
+								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1113,7 +1213,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:46, X86Arithmetic.td:66: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)
+								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1158,7 +1258,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:47, X86Arithmetic.td:66: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)
+								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1203,7 +1303,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:48, X86Arithmetic.td:66: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)
+								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1248,7 +1348,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:49, X86Arithmetic.td:66: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)
+								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1277,7 +1377,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:80, X86Arithmetic.td:71: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)
+							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT32m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
@@ -1288,7 +1388,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1298,7 +1398,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1313,7 +1413,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1331,7 +1431,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86Arithmetic.td:81, X86Arithmetic.td:71: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)
+							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG32m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
@@ -1346,7 +1446,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1365,7 +1465,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1375,7 +1475,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1390,7 +1490,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1408,7 +1508,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1418,7 +1518,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1433,7 +1533,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1451,7 +1551,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
+							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1461,7 +1561,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1476,7 +1576,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1541,7 +1641,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:45, X86Arithmetic.td:66: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)
+								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1586,7 +1686,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:46, X86Arithmetic.td:66: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)
+								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1631,7 +1731,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:47, X86Arithmetic.td:66: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)
+								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1676,7 +1776,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:48, X86Arithmetic.td:66: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)
+								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1721,7 +1821,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-								// X86Bits.td:49, X86Arithmetic.td:66: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)
+								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
@@ -1750,7 +1850,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:80, X86Arithmetic.td:71: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)
+							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT64m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
@@ -1761,7 +1861,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1771,7 +1871,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1786,7 +1886,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:79, X86Arithmetic.td:66: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1804,7 +1904,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86Arithmetic.td:81, X86Arithmetic.td:71: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)
+							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG64m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
@@ -1819,7 +1919,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:66: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1838,7 +1938,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1848,7 +1948,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1863,7 +1963,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:75, X86Arithmetic.td:66: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1881,7 +1981,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1891,7 +1991,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1906,7 +2006,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:77, X86Arithmetic.td:66: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1924,7 +2024,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
+							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
@@ -1934,7 +2034,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
@@ -1949,7 +2049,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:66: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
+						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
@@ -1991,19 +2091,19 @@ func (s *Selector) tdgoSelectStore_6(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.ConstantFP && s.Predicate_positive_zero(op1.Node) {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:163: (st<store> fpimm<positive_zero>, addr:$p) => (MOV64mi addr:$p, 0)
+				// X86SSE2.td:168: (st<store> fpimm<positive_zero>, addr:$p) => (MOV64mi addr:$p, 0)
 				return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
 			}
 		}
 		if s.Condition_NoAVX() {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:177: (st<store> FR64:$a, addr:$p) => (MOVSDmr addr:$p, FR64:$a)
+				// X86SSE2.td:182: (st<store> FR64:$a, addr:$p) => (MOVSDmr addr:$p, FR64:$a)
 				return s.DAG.Morph(n, MOVSDmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
 		if s.Condition_HasAVX() {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:177: (st<store> FR64:$a, addr:$p) => (VMOVSDmr addr:$p, FR64:$a)
+				// X86SSE2.td:182: (st<store> FR64:$a, addr:$p) => (VMOVSDmr addr:$p, FR64:$a)
 				return s.DAG.Morph(n, VMOVSDmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
@@ -2017,19 +2117,19 @@ func (s *Selector) tdgoSelectStore_7(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:162: (st<store> fpimm:$k, addr:$p) => (MOV32mi addr:$p, (SingleBits fpimm:$k))
+				// X86SSE2.td:167: (st<store> fpimm:$k, addr:$p) => (MOV32mi addr:$p, (SingleBits fpimm:$k))
 				return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_SingleBits(op1.Node), n.Operands[0])
 			}
 		}
 		if s.Condition_NoAVX() {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:177: (st<store> FR32:$a, addr:$p) => (MOVSSmr addr:$p, FR32:$a)
+				// X86SSE2.td:182: (st<store> FR32:$a, addr:$p) => (MOVSSmr addr:$p, FR32:$a)
 				return s.DAG.Morph(n, MOVSSmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
 		if s.Condition_HasAVX() {
 			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-				// X86SSE2.td:177: (st<store> FR32:$a, addr:$p) => (VMOVSSmr addr:$p, FR32:$a)
+				// X86SSE2.td:182: (st<store> FR32:$a, addr:$p) => (VMOVSSmr addr:$p, FR32:$a)
 				return s.DAG.Morph(n, VMOVSSmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
@@ -2068,7 +2168,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasBMI2() {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86BMI2.td:41: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
@@ -2093,7 +2193,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86BMI2.td:41: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
@@ -2103,7 +2203,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasBMI1() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86BMI1.td:18: (and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)
+							// X86BMI1.td:21: (and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -2119,7 +2219,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I8 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_0_1_1.Node) {
-							// X86Bits.td:97: (and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)
+							// X86Bits.td:91: (and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)
 							op1_0_1_0 := op1_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR32rr, op0, op1_0_1_0)
 						}
@@ -2142,7 +2242,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Type == tdrt.I64 && s.Condition_HasBMI2() {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-									// X86BMI2.td:41: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
@@ -2164,7 +2264,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-									// X86BMI2.td:41: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
@@ -2174,7 +2274,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasBMI1() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86BMI1.td:18: (and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)
+							// X86BMI1.td:21: (and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
@@ -2196,7 +2296,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_1.Node.Opcode == tdrt.Constant {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_keeps5(op0_0_1_1.Node) {
-							// X86Bits.td:97: (and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)
+							// X86Bits.td:91: (and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)
 							op0_0_1_0 := op0_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR32rr, op1, op0_0_1_0)
 						}
@@ -2209,7 +2309,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
@@ -2220,7 +2320,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2236,7 +2336,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0_1.Type == tdrt.I8 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-						// X86Bits.td:97: (and GR32:$a, (xor (shl 1, GR8:$n), -1)) => (BTR32rr GR32:$a, GR8:$n)
+						// X86Bits.td:91: (and GR32:$a, (xor (shl 1, GR8:$n), -1)) => (BTR32rr GR32:$a, GR8:$n)
 						return s.DAG.Morph(n, BTR32rr, op0, op1_0_1)
 					}
 				}
@@ -2252,7 +2352,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I8 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-						// X86Bits.td:97: (and (xor (shl 1, GR8:$n), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)
+						// X86Bits.td:91: (and (xor (shl 1, GR8:$n), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)
 						return s.DAG.Morph(n, BTR32rr, op1, op0_0_1)
 					}
 				}
@@ -2270,7 +2370,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Type == tdrt.I8 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and GR32:$b, (add (shl 1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)
+							// X86BMI2.td:45: (and GR32:$b, (add (shl 1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI32rrr, op0, op1_0_1)
 						}
 					}
@@ -2285,7 +2385,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Type == tdrt.I8 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and GR32:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)
+							// X86BMI2.td:45: (and GR32:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI32rrr GR32:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI32rrr, op0, op1_0_1)
 						}
 					}
@@ -2302,7 +2402,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and (add (shl 1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)
+							// X86BMI2.td:45: (and (add (shl 1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI32rrr, op1, op0_0_1)
 						}
 					}
@@ -2317,7 +2417,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and (xor (shl -1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)
+							// X86BMI2.td:45: (and (xor (shl -1, GR8:$n), -1), GR32:$b) => (BZHI32rrr GR32:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI32rrr, op1, op0_0_1)
 						}
 					}
@@ -2332,7 +2432,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0 == op0 {
-					// X86BMI1.td:21: (and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)
+					// X86BMI1.td:24: (and GR32:$a, (add GR32:$a, -1)) => (BLSR32rr GR32:$a)
 					return s.DAG.Morph(n, BLSR32rr, op0)
 				}
 			}
@@ -2341,7 +2441,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 0 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1 == op0 {
-					// X86BMI1.td:23: (and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)
+					// X86BMI1.td:26: (and GR32:$a, (sub 0, GR32:$a)) => (BLSI32rr GR32:$a)
 					return s.DAG.Morph(n, BLSI32rr, op0)
 				}
 			}
@@ -2352,7 +2452,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
 				op0_0 := op0.Node.Operands[0]
 				if op1 == op0_0 {
-					// X86BMI1.td:21: (and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)
+					// X86BMI1.td:24: (and (add GR32:$a, -1), GR32:$a) => (BLSR32rr GR32:$a)
 					return s.DAG.Morph(n, BLSR32rr, op0_0)
 				}
 			}
@@ -2361,14 +2461,14 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 0 {
 				op0_1 := op0.Node.Operands[1]
 				if op1 == op0_1 {
-					// X86BMI1.td:23: (and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)
+					// X86BMI1.td:26: (and (sub 0, GR32:$a), GR32:$a) => (BLSI32rr GR32:$a)
 					return s.DAG.Morph(n, BLSI32rr, op0_1)
 				}
 			}
 		case tdrt.Xor:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-				// X86BMI1.td:18: (and (xor GR32:$a, -1), GR32:$b) => (ANDN32rrr GR32:$a, GR32:$b)
+				// X86BMI1.td:21: (and (xor GR32:$a, -1), GR32:$b) => (ANDN32rrr GR32:$a, GR32:$b)
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, ANDN32rrr, op0_0, op1)
 			}
@@ -2376,7 +2476,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Xor {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-				// X86BMI1.td:18: (and GR32:$b, (xor GR32:$a, -1)) => (ANDN32rrr GR32:$a, GR32:$b)
+				// X86BMI1.td:21: (and GR32:$b, (xor GR32:$a, -1)) => (ANDN32rrr GR32:$a, GR32:$b)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, ANDN32rrr, op1_0, op0)
 			}
@@ -2393,10 +2493,10 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)
+		// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR32:$a, imm:$i) => (AND32ri GR32:$a, imm:$i)
 		return s.DAG.Morph(n, AND32ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)
+	// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR32:$a, GR32:$b) => (AND32rr GR32:$a, GR32:$b)
 	return s.DAG.Morph(n, AND32rr, op0, op1)
 }
 
@@ -2417,7 +2517,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasBMI2() {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86BMI2.td:41: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
@@ -2442,7 +2542,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-									// X86BMI2.td:41: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
@@ -2452,7 +2552,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasBMI1() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86BMI1.td:18: (and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)
+							// X86BMI1.td:21: (and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -2468,7 +2568,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I8 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_0_1_1.Node) {
-							// X86Bits.td:97: (and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)
+							// X86Bits.td:91: (and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)
 							op1_0_1_0 := op1_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR64rr, op0, op1_0_1_0)
 						}
@@ -2491,7 +2591,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Type == tdrt.I64 && s.Condition_HasBMI2() {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-									// X86BMI2.td:41: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
@@ -2513,7 +2613,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-									// X86BMI2.td:41: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
+									// X86BMI2.td:45: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
@@ -2523,7 +2623,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasBMI1() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86BMI1.td:18: (and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)
+							// X86BMI1.td:21: (and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
@@ -2545,7 +2645,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_1.Node.Opcode == tdrt.Constant {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_keeps6(op0_0_1_1.Node) {
-							// X86Bits.td:97: (and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)
+							// X86Bits.td:91: (and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)
 							op0_0_1_0 := op0_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR64rr, op1, op0_0_1_0)
 						}
@@ -2558,7 +2658,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
@@ -2569,7 +2669,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2585,7 +2685,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0_1.Type == tdrt.I8 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-						// X86Bits.td:97: (and GR64:$a, (xor (shl 1, GR8:$n), -1)) => (BTR64rr GR64:$a, GR8:$n)
+						// X86Bits.td:91: (and GR64:$a, (xor (shl 1, GR8:$n), -1)) => (BTR64rr GR64:$a, GR8:$n)
 						return s.DAG.Morph(n, BTR64rr, op0, op1_0_1)
 					}
 				}
@@ -2601,7 +2701,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I8 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-						// X86Bits.td:97: (and (xor (shl 1, GR8:$n), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)
+						// X86Bits.td:91: (and (xor (shl 1, GR8:$n), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)
 						return s.DAG.Morph(n, BTR64rr, op1, op0_0_1)
 					}
 				}
@@ -2619,7 +2719,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Type == tdrt.I8 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and GR64:$b, (add (shl 1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)
+							// X86BMI2.td:45: (and GR64:$b, (add (shl 1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI64rrr, op0, op1_0_1)
 						}
 					}
@@ -2634,7 +2734,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1.Type == tdrt.I8 {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and GR64:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)
+							// X86BMI2.td:45: (and GR64:$b, (xor (shl -1, GR8:$n), -1)) => (BZHI64rrr GR64:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI64rrr, op0, op1_0_1)
 						}
 					}
@@ -2651,7 +2751,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and (add (shl 1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)
+							// X86BMI2.td:45: (and (add (shl 1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI64rrr, op1, op0_0_1)
 						}
 					}
@@ -2666,7 +2766,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-							// X86BMI2.td:41: (and (xor (shl -1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)
+							// X86BMI2.td:45: (and (xor (shl -1, GR8:$n), -1), GR64:$b) => (BZHI64rrr GR64:$b, GR8:$n)
 							return s.DAG.Morph(n, BZHI64rrr, op1, op0_0_1)
 						}
 					}
@@ -2681,7 +2781,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0 == op0 {
-					// X86BMI1.td:21: (and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)
+					// X86BMI1.td:24: (and GR64:$a, (add GR64:$a, -1)) => (BLSR64rr GR64:$a)
 					return s.DAG.Morph(n, BLSR64rr, op0)
 				}
 			}
@@ -2690,7 +2790,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 0 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1 == op0 {
-					// X86BMI1.td:23: (and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)
+					// X86BMI1.td:26: (and GR64:$a, (sub 0, GR64:$a)) => (BLSI64rr GR64:$a)
 					return s.DAG.Morph(n, BLSI64rr, op0)
 				}
 			}
@@ -2701,7 +2801,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
 				op0_0 := op0.Node.Operands[0]
 				if op1 == op0_0 {
-					// X86BMI1.td:21: (and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)
+					// X86BMI1.td:24: (and (add GR64:$a, -1), GR64:$a) => (BLSR64rr GR64:$a)
 					return s.DAG.Morph(n, BLSR64rr, op0_0)
 				}
 			}
@@ -2710,14 +2810,14 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 0 {
 				op0_1 := op0.Node.Operands[1]
 				if op1 == op0_1 {
-					// X86BMI1.td:23: (and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)
+					// X86BMI1.td:26: (and (sub 0, GR64:$a), GR64:$a) => (BLSI64rr GR64:$a)
 					return s.DAG.Morph(n, BLSI64rr, op0_1)
 				}
 			}
 		case tdrt.Xor:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
-				// X86BMI1.td:18: (and (xor GR64:$a, -1), GR64:$b) => (ANDN64rrr GR64:$a, GR64:$b)
+				// X86BMI1.td:21: (and (xor GR64:$a, -1), GR64:$b) => (ANDN64rrr GR64:$a, GR64:$b)
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, ANDN64rrr, op0_0, op1)
 			}
@@ -2725,7 +2825,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Xor {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
-				// X86BMI1.td:18: (and GR64:$b, (xor GR64:$a, -1)) => (ANDN64rrr GR64:$a, GR64:$b)
+				// X86BMI1.td:21: (and GR64:$b, (xor GR64:$a, -1)) => (ANDN64rrr GR64:$a, GR64:$b)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, ANDN64rrr, op1_0, op0)
 			}
@@ -2747,23 +2847,23 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	if op1.Node.Opcode == tdrt.Constant {
 		if s.Predicate_simm32(op1.Node) {
-			// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)
+			// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)
 			return s.DAG.Morph(n, AND64ri, op0, s.DAG.Immediate(op1))
 		}
 		if s.Predicate_but_high_bit(op1.Node) {
-			// X86Bits.td:108: (and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))
+			// X86Bits.td:102: (and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))
 			return s.DAG.Morph(n, BTR64ri, op0, s.Transform_ClearBit(op1.Node))
 		}
 		if s.Condition_HasBMI2() && s.Predicate_long_low_mask(op1.Node) {
-			// X86BMI2.td:55: (and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))
+			// X86BMI2.td:60: (and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))
 			return s.DAG.Morph(n, BZHI64rrr, op0, s.DAG.Node(MOV8ri, tdrt.I8, s.Transform_ClearBit(op1.Node)))
 		}
 		if s.Predicate_high_uimm32(op1.Node) {
-			// X86Arithmetic.td:95: (and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)
+			// X86Arithmetic.td:98: (and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1.Node)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		}
 	}
-	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)
+	// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)
 	return s.DAG.Morph(n, AND64rr, op0, op1)
 }
 
@@ -2773,7 +2873,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2786,7 +2886,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2794,10 +2894,10 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)
+		// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR8:$a, imm:$i) => (AND8ri GR8:$a, imm:$i)
 		return s.DAG.Morph(n, AND8ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)
+	// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR8:$a, GR8:$b) => (AND8rr GR8:$a, GR8:$b)
 	return s.DAG.Morph(n, AND8rr, op0, op1)
 }
 
@@ -2807,7 +2907,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2820,7 +2920,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-				// X86Arithmetic.td:77, X86Arithmetic.td:64: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
+				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
@@ -2832,10 +2932,10 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(MOVZX32rr8, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)
+		// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR16:$a, imm:$i) => (AND16ri GR16:$a, imm:$i)
 		return s.DAG.Morph(n, AND16ri, op0, s.DAG.Immediate(op1))
 	}
-	// X86Arithmetic.td:77, X86Arithmetic.td:64: (and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)
+	// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR16:$a, GR16:$b) => (AND16rr GR16:$a, GR16:$b)
 	return s.DAG.Morph(n, AND16rr, op0, op1)
 }
 
@@ -2876,12 +2976,24 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1) {
-					// X86Conditions.td:109, X86Conditions.td:52: (brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))
+					// X86Conditions.td:111, X86Conditions.td:53: (brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op1_0, s.DAG.TargetConstant(tdrt.I8, 1)), n.Operands[0])
 				}
+				if op1.Node.Value().Uses() == 1 {
+					// X86Conditions.td:112, X86Conditions.td:53: (brcond (and<only_and> GR8:$a, GR8:$b), bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$a, GR8:$b))
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+				}
+			case tdrt.Or:
+				if op1.Node.Value().Uses() == 1 {
+					// X86Conditions.td:113, X86Conditions.td:53: (brcond (or<only_or> GR8:$a, GR8:$b), bb:$target) => (JCC bb:$target, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))
+					op1_0 := op1.Node.Operands[0]
+					op1_1 := op1.Node.Operands[1]
+					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0, op1_1).Value().Node), n.Operands[0])
+				}
 			}
-			// X86Conditions.td:108, X86Conditions.td:52: (brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))
+			// X86Conditions.td:110, X86Conditions.td:53: (brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op1, op1), n.Operands[0])
 		}
 	}
@@ -2906,7 +3018,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -2922,7 +3034,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
@@ -2939,7 +3051,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
 							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
@@ -2954,7 +3066,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
@@ -2964,13 +3076,14 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op1_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op1_0.Node.Mem.Ext {
+			case tdrt.NoExt:
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -2978,10 +3091,26 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+						}
+					}
+				}
+			case tdrt.ZeroExt:
+				if op1_0.Node.Mem.Type == tdrt.I8 {
+					op1_0_1 := op1_0.Node.Operands[1]
+					if op1_0_1.Type == tdrt.I64 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_byte_in_64(op1_1.Node) {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+								}
+							}
 						}
 					}
 				}
@@ -2992,7 +3121,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3000,16 +3129,16 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-			switch op1_0.Node.Opcode {
-			case tdrt.And:
+		switch op1_0.Node.Opcode {
+		case tdrt.And:
+			if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 				op1_0_0 := op1_0.Node.Operands[0]
 				if op1_0_0.Node.Opcode == tdrt.Srl {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
@@ -3022,7 +3151,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
@@ -3033,56 +3162,77 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
 				if op1_0_1.Node.Opcode == tdrt.Constant {
-					if op1_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op1_0_1.Node) {
-						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
-						op2 := n.Operands[2]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+					if op1_0.Node.Value().Uses() == 1 {
+						if s.Predicate_simm32(op1_0_1.Node) {
+							// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+						}
+						if s.Predicate_equality(op1_2.Node) && s.Predicate_high_uimm32(op1_0_1.Node) {
+							// X86Conditions.td:147, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
+							op2 := n.Operands[2]
+							return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1_0_1.Node)), n.Operands[0])
+						}
 					}
 					if s.Predicate_equality(op1_2.Node) && s.Predicate_high_bit(op1_0_1.Node) {
-						// X86Conditions.td:139, X86Conditions.td:52: (brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:144, X86Conditions.td:53: (brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op1_0_0, s.Transform_SetBit(op1_0_1.Node)), n.Operands[0])
 					}
 				}
-				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+			}
+			if op1_0.Node.Value().Uses() == 1 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+					if s.Predicate_byte_in_64(op1_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1_0_0 := op1_0.Node.Operands[0]
+						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1_1.Node)), n.Operands[0])
+					}
+				}
+				if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
+					op1_0_0 := op1_0.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
-			case tdrt.Or:
-				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:52: (brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1_0_0 := op1_0.Node.Operands[0]
-					op1_0_1 := op1_0.Node.Operands[1]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
-				}
-			case tdrt.Add:
-				if op1_0.Node.Value().Uses() == 1 && s.Predicate_equality(op1_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:52: (brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1_0_0 := op1_0.Node.Operands[0]
-					op1_0_1 := op1_0.Node.Operands[1]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
-				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+		case tdrt.Or:
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:53: (brcond (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+				op2 := n.Operands[2]
+				op1_0_0 := op1_0.Node.Operands[0]
+				op1_0_1 := op1_0.Node.Operands[1]
+				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+			}
+		case tdrt.Add:
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.Predicate_equality(op1_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:53: (brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+				op2 := n.Operands[2]
+				op1_0_0 := op1_0.Node.Operands[0]
+				op1_0_1 := op1_0.Node.Operands[1]
+				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+			}
+		}
+		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
-			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3106,7 +3256,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3124,7 +3274,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3132,7 +3282,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3146,7 +3296,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3167,12 +3317,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3184,12 +3334,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3201,12 +3351,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3218,12 +3368,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3238,12 +3388,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3255,12 +3405,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3272,12 +3422,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3289,12 +3439,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3309,12 +3459,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3326,12 +3476,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3343,12 +3493,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3360,12 +3510,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3380,12 +3530,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3397,12 +3547,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3414,12 +3564,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3431,12 +3581,12 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
 								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
 								if s.Predicate_equality(op1_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
@@ -3450,7 +3600,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3460,7 +3610,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3470,7 +3620,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3483,7 +3633,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3493,7 +3643,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3503,7 +3653,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:52: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
@@ -3514,27 +3664,27 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0.Node.Value().Uses() == 1 {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1_0_0 := op1_0.Node.Operands[0]
 						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 					}
-					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3558,7 +3708,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3576,7 +3726,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3584,7 +3734,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3598,7 +3748,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3610,26 +3760,26 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.Opcode == tdrt.And && op1_0.Node.Value().Uses() == 1 {
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 				}
-				// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 			}
-			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3654,7 +3804,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
 								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:52: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
@@ -3670,7 +3820,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
@@ -3687,7 +3837,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
 							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
@@ -3702,7 +3852,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
@@ -3712,13 +3862,30 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op1_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op1_0.Node.Mem.Ext {
+			case tdrt.ZeroExt:
+				if op1_0.Node.Mem.Type == tdrt.I8 {
+					op1_0_1 := op1_0.Node.Operands[1]
+					if op1_0_1.Type == tdrt.I64 {
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_byte_in_32(op1_1.Node) {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+								}
+							}
+						}
+					}
+				}
+			case tdrt.NoExt:
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
@@ -3726,7 +3893,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:52: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
@@ -3740,7 +3907,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
 				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:52: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
@@ -3748,16 +3915,16 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-			switch op1_0.Node.Opcode {
-			case tdrt.And:
+		switch op1_0.Node.Opcode {
+		case tdrt.And:
+			if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 				op1_0_0 := op1_0.Node.Operands[0]
 				if op1_0_0.Node.Opcode == tdrt.Srl {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
@@ -3770,7 +3937,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
@@ -3781,49 +3948,63 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:52: (brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
-				if op1_0.Node.Value().Uses() == 1 {
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
-						op2 := n.Operands[2]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
-					}
-					// X86Conditions.td:120, X86Conditions.td:52: (brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+				if op1_0.Node.Value().Uses() == 1 && op1_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
-				}
-			case tdrt.Or:
-				if op1_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:52: (brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1_0_0 := op1_0.Node.Operands[0]
-					op1_0_1 := op1_0.Node.Operands[1]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
-				}
-			case tdrt.Add:
-				if op1_0.Node.Value().Uses() == 1 && s.Predicate_equality(op1_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:52: (brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1_0_0 := op1_0.Node.Operands[0]
-					op1_0_1 := op1_0.Node.Operands[1]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:52: (brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			if op1_0.Node.Value().Uses() == 1 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+					if s.Predicate_byte_in_32(op1_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1_0_0 := op1_0.Node.Operands[0]
+						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1_1.Node)), n.Operands[0])
+					}
+				}
+				if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					op2 := n.Operands[2]
+					op1_0_0 := op1_0.Node.Operands[0]
+					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+				}
+			}
+		case tdrt.Or:
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:53: (brcond (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1_0_0 := op1_0.Node.Operands[0]
+				op1_0_1 := op1_0.Node.Operands[1]
+				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+			}
+		case tdrt.Add:
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.Predicate_equality(op1_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:53: (brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1_0_0 := op1_0.Node.Operands[0]
+				op1_0_1 := op1_0.Node.Operands[1]
+				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+			}
+		}
+		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
+			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
-		// X86Conditions.td:116, X86Conditions.td:52: (brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
@@ -3834,43 +4015,74 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	op1_2 := op1.Node.Operands[2]
 	if op1_2.Node.Opcode == tdrt.Condition {
-		op1_1 := op1.Node.Operands[1]
-		switch op1_1.Node.Opcode {
-		case tdrt.Load:
-			if op1_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op1_1 := op1.Node.Operands[1]
+			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1_0 := op1.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1_0 := op1.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
-							}
+				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1_0 := op1.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op1_1 := op1.Node.Operands[1]
+			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1_1 := op1_1.Node.Operands[1]
+				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1_0 := op1.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+						}
+					}
+				}
+			}
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
@@ -3878,13 +4090,13 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
 			if s.Predicate_reversed(op1_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
@@ -3892,13 +4104,13 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
 			if s.Predicate_reversed(op1_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
@@ -3908,14 +4120,14 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op1_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0)))), n.Operands[0])
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
@@ -3923,14 +4135,14 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4)))), n.Operands[0])
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
@@ -3944,43 +4156,74 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	op1_2 := op1.Node.Operands[2]
 	if op1_2.Node.Opcode == tdrt.Condition {
-		op1_1 := op1.Node.Operands[1]
-		switch op1_1.Node.Opcode {
-		case tdrt.Load:
-			if op1_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op1_1 := op1.Node.Operands[1]
+			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1_0 := op1.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1_0 := op1.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
-							}
+				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1_0 := op1.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op1_1 := op1.Node.Operands[1]
+			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1_1 := op1_1.Node.Operands[1]
+				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1_0 := op1.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+						}
+					}
+				}
+			}
+			op1_0 := op1.Node.Operands[0]
+			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:52: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
@@ -3988,13 +4231,13 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
 			if s.Predicate_reversed(op1_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
@@ -4002,13 +4245,13 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op1_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
 			if s.Predicate_reversed(op1_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
@@ -4018,14 +4261,14 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op1_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))), n.Operands[0])
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
@@ -4033,14 +4276,14 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))), n.Operands[0])
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:50: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
+			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
@@ -4082,7 +4325,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4099,7 +4342,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4117,7 +4360,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -4133,7 +4376,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -4144,13 +4387,14 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0_0.Node.Mem.Ext {
+			case tdrt.NoExt:
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4159,11 +4403,28 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+						}
+					}
+				}
+			case tdrt.ZeroExt:
+				if op0_0.Node.Mem.Type == tdrt.I8 {
+					op0_0_1 := op0_0.Node.Operands[1]
+					if op0_0_1.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_64(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+								}
+							}
 						}
 					}
 				}
@@ -4174,7 +4435,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4183,16 +4444,16 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case tdrt.And:
+		switch op0_0.Node.Opcode {
+		case tdrt.And:
+			if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 				op0_0_0 := op0_0.Node.Operands[0]
 				if op0_0_0.Node.Opcode == tdrt.Srl {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4206,7 +4467,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -4218,7 +4479,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -4226,76 +4487,97 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
-					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					if op0_0.Node.Value().Uses() == 1 {
+						if s.Predicate_simm32(op0_0_1.Node) {
+							// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+							op2 := n.Operands[2]
+							op1 := n.Operands[1]
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+						}
+						if s.Predicate_equality(op0_2.Node) && s.Predicate_high_uimm32(op0_0_1.Node) {
+							// X86Conditions.td:147, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
+							op2 := n.Operands[2]
+							op1 := n.Operands[1]
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_0_1.Node)))
+						}
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:139, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:144, X86Conditions.td:55: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+			}
+			if op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+					if s.Predicate_byte_in_64(op0_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0_0 := op0_0.Node.Operands[0]
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+					}
+				}
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
+					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case tdrt.Or:
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
 			}
-			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
-				op1 := n.Operands[1]
+		case tdrt.Or:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:55: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_select_over_first(n) {
+			// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -4320,7 +4602,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4339,7 +4621,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4348,7 +4630,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4363,7 +4645,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4385,13 +4667,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4404,13 +4686,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4423,13 +4705,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4442,13 +4724,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4464,13 +4746,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4483,13 +4765,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4502,13 +4784,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4521,13 +4803,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4543,13 +4825,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4562,13 +4844,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4581,13 +4863,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4600,13 +4882,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4622,13 +4904,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4641,13 +4923,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4660,13 +4942,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4679,13 +4961,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4700,7 +4982,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4711,7 +4993,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4722,7 +5004,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4736,7 +5018,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4747,7 +5029,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4758,7 +5040,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -4770,13 +5052,13 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -4784,35 +5066,35 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -4837,7 +5119,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4856,7 +5138,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4865,7 +5147,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -4880,7 +5162,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -4893,48 +5175,48 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.Opcode == tdrt.And && op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
-				// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -4960,7 +5242,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -4977,7 +5259,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -4995,7 +5277,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -5011,7 +5293,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -5022,13 +5304,31 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0_0.Node.Mem.Ext {
+			case tdrt.ZeroExt:
+				if op0_0.Node.Mem.Type == tdrt.I8 {
+					op0_0_1 := op0_0.Node.Operands[1]
+					if op0_0_1.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_32(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+								}
+							}
+						}
+					}
+				}
+			case tdrt.NoExt:
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5037,7 +5337,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5052,7 +5352,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5061,16 +5361,16 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case tdrt.And:
+		switch op0_0.Node.Opcode {
+		case tdrt.And:
+			if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 				op0_0_0 := op0_0.Node.Operands[0]
 				if op0_0_0.Node.Opcode == tdrt.Srl {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5084,7 +5384,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5096,74 +5396,89 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
-				if op0_0.Node.Value().Uses() == 1 {
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-					}
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+				if op0_0.Node.Value().Uses() == 1 && op0_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
-				}
-			case tdrt.Or:
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 			}
+			if op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+					if s.Predicate_byte_in_32(op0_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0_0 := op0_0.Node.Operands[0]
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+					}
+				}
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					op2 := n.Operands[2]
+					op1 := n.Operands[1]
+					op0_0_0 := op0_0.Node.Operands[0]
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
+				}
+			}
+		case tdrt.Or:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:55: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -5175,46 +5490,79 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		op0_1 := op0.Node.Operands[1]
-		switch op0_1.Node.Opcode {
-		case tdrt.Load:
-			if op0_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
+				op0_1_1 := op0_1.Node.Operands[1]
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+						}
+					}
+				}
+			}
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5223,14 +5571,14 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5239,14 +5587,14 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5257,7 +5605,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -5265,7 +5613,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -5274,7 +5622,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -5282,7 +5630,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -5297,46 +5645,79 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		op0_1 := op0.Node.Operands[1]
-		switch op0_1.Node.Opcode {
-		case tdrt.Load:
-			if op0_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
+				op0_1_1 := op0_1.Node.Operands[1]
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+						}
+					}
+				}
+			}
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5345,14 +5726,14 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5361,14 +5742,14 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -5379,7 +5760,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -5387,7 +5768,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -5396,7 +5777,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -5404,7 +5785,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -5433,7 +5814,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5450,7 +5831,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5468,7 +5849,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -5484,7 +5865,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -5495,13 +5876,14 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0_0.Node.Mem.Ext {
+			case tdrt.NoExt:
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5510,11 +5892,28 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+						}
+					}
+				}
+			case tdrt.ZeroExt:
+				if op0_0.Node.Mem.Type == tdrt.I8 {
+					op0_0_1 := op0_0.Node.Operands[1]
+					if op0_0_1.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_64(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+								}
+							}
 						}
 					}
 				}
@@ -5525,7 +5924,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5534,16 +5933,16 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case tdrt.And:
+		switch op0_0.Node.Opcode {
+		case tdrt.And:
+			if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 				op0_0_0 := op0_0.Node.Operands[0]
 				if op0_0_0.Node.Opcode == tdrt.Srl {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -5557,7 +5956,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -5569,7 +5968,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
@@ -5577,76 +5976,97 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
-					if op0_0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_0_1.Node) {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					if op0_0.Node.Value().Uses() == 1 {
+						if s.Predicate_simm32(op0_0_1.Node) {
+							// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+							op2 := n.Operands[2]
+							op1 := n.Operands[1]
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+						}
+						if s.Predicate_equality(op0_2.Node) && s.Predicate_high_uimm32(op0_0_1.Node) {
+							// X86Conditions.td:147, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
+							op2 := n.Operands[2]
+							op1 := n.Operands[1]
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_0_1.Node)))
+						}
 					}
 					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
-						// X86Conditions.td:139, X86Conditions.td:54: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:144, X86Conditions.td:55: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
 					}
 				}
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+			}
+			if op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+					if s.Predicate_byte_in_64(op0_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0_0 := op0_0.Node.Operands[0]
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+					}
+				}
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
+					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
-			case tdrt.Or:
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
 			}
-			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
-				op1 := n.Operands[1]
+		case tdrt.Or:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:55: (select (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_select_over_first(n) {
+			// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
+			op1 := n.Operands[1]
+			op2 := n.Operands[2]
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -5671,7 +6091,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -5690,7 +6110,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5699,7 +6119,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -5714,7 +6134,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -5736,13 +6156,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5755,13 +6175,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5774,13 +6194,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5793,13 +6213,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5815,13 +6235,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5834,13 +6254,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5853,13 +6273,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5872,13 +6292,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5894,13 +6314,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5913,13 +6333,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5932,13 +6352,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5951,13 +6371,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5973,13 +6393,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -5992,13 +6412,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6011,13 +6431,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6030,13 +6450,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
 								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op0_2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6051,7 +6471,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6062,7 +6482,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6073,7 +6493,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6087,7 +6507,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6098,7 +6518,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6109,7 +6529,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:54: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
@@ -6121,13 +6541,13 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Node.Value().Uses() == 1 {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
 						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
@@ -6135,35 +6555,35 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -6188,7 +6608,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -6207,7 +6627,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6216,7 +6636,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6231,7 +6651,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6244,48 +6664,48 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.Opcode == tdrt.And && op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
 					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
-				// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -6311,7 +6731,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:54: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
@@ -6328,7 +6748,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6346,7 +6766,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
 							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
@@ -6362,7 +6782,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
@@ -6373,13 +6793,31 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0_0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0_0.Node.Mem.Ext {
+			case tdrt.ZeroExt:
+				if op0_0.Node.Mem.Type == tdrt.I8 {
+					op0_0_1 := op0_0.Node.Operands[1]
+					if op0_0_1.Type == tdrt.I64 {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_32(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								op2 := n.Operands[2]
+								op1 := n.Operands[1]
+								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+								}
+							}
+						}
+					}
+				}
+			case tdrt.NoExt:
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
 						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6388,7 +6826,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:54: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
@@ -6403,7 +6841,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
 				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:54: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
@@ -6412,16 +6850,16 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			switch op0_0.Node.Opcode {
-			case tdrt.And:
+		switch op0_0.Node.Opcode {
+		case tdrt.And:
+			if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 				op0_0_0 := op0_0.Node.Operands[0]
 				if op0_0_0.Node.Opcode == tdrt.Srl {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
@@ -6435,7 +6873,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
@@ -6447,74 +6885,89 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:54: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
-				if op0_0.Node.Value().Uses() == 1 {
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
-						op2 := n.Operands[2]
-						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-					}
-					// X86Conditions.td:120, X86Conditions.td:54: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+				if op0_0.Node.Value().Uses() == 1 && op0_0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
-				}
-			case tdrt.Or:
-				if op0_0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:54: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0_0.Node.Value().Uses() == 1 && s.Predicate_equality(op0_2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:54: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-					op2 := n.Operands[2]
-					op1 := n.Operands[1]
-					op0_0_0 := op0_0.Node.Operands[0]
-					op0_0_1 := op0_0.Node.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 			}
+			if op0_0.Node.Value().Uses() == 1 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+					if s.Predicate_byte_in_32(op0_1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0_0 := op0_0.Node.Operands[0]
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+					}
+				}
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					op2 := n.Operands[2]
+					op1 := n.Operands[1]
+					op0_0_0 := op0_0.Node.Operands[0]
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
+				}
+			}
+		case tdrt.Or:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:55: (select (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0_0 := op0_0.Node.Operands[0]
+				op0_0_1 := op0_0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+			}
+		}
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:122, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
+				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 			}
-			// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_select_over_first(n) {
-				// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
+				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
-			// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if s.Predicate_select_over_first(n) {
-			// X86Conditions.td:116, X86Conditions.td:75: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
+			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 		}
-		// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -6526,46 +6979,79 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		op0_1 := op0.Node.Operands[1]
-		switch op0_1.Node.Opcode {
-		case tdrt.Load:
-			if op0_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
+				op0_1_1 := op0_1.Node.Operands[1]
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+						}
+					}
+				}
+			}
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6574,14 +7060,14 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6590,14 +7076,14 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6608,7 +7094,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -6616,7 +7102,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -6625,7 +7111,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -6633,7 +7119,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -6648,46 +7134,79 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		op0_1 := op0.Node.Operands[1]
-		switch op0_1.Node.Opcode {
-		case tdrt.Load:
-			if op0_1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-						if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
-							op2 := n.Operands[2]
-							op1 := n.Operands[1]
-							op0_0 := op0.Node.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
-							}
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
+				op0_1_1 := op0_1.Node.Operands[1]
+				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						op0_0 := op0.Node.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+						}
+					}
+				}
+			}
+			op0_0 := op0.Node.Operands[0]
+			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
+						op2 := n.Operands[2]
+						op1 := n.Operands[1]
+						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:54: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6696,14 +7215,14 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_NoAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6712,14 +7231,14 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if s.Condition_HasAVX() {
 			if s.Predicate_direct(op0_2.Node) {
-				// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
 			if s.Predicate_reversed(op0_2.Node) {
-				// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
@@ -6730,7 +7249,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -6738,7 +7257,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
 			op0_0 := op0.Node.Operands[0]
@@ -6747,7 +7266,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -6755,7 +7274,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
 			op0_0 := op0.Node.Operands[0]
@@ -6801,14 +7320,30 @@ func (s *Selector) tdgoSelectSelect_14(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
+			if op0.Node.Value().Uses() == 1 {
+				// X86Conditions.td:112, X86Conditions.td:55: (select (and<only_and> GR8:$a, GR8:$b), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$a, GR8:$b))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0 := op0.Node.Operands[0]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
+			}
+		case tdrt.Or:
+			if op0.Node.Value().Uses() == 1 {
+				// X86Conditions.td:113, X86Conditions.td:55: (select (or<only_or> GR8:$a, GR8:$b), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
 		}
-		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -6851,14 +7386,30 @@ func (s *Selector) tdgoSelectSelect_15(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
+			if op0.Node.Value().Uses() == 1 {
+				// X86Conditions.td:112, X86Conditions.td:55: (select (and<only_and> GR8:$a, GR8:$b), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$a, GR8:$b))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0 := op0.Node.Operands[0]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
+			}
+		case tdrt.Or:
+			if op0.Node.Value().Uses() == 1 {
+				// X86Conditions.td:113, X86Conditions.td:55: (select (or<only_or> GR8:$a, GR8:$b), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))
+				op2 := n.Operands[2]
+				op1 := n.Operands[1]
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
 		}
-		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -6875,17 +7426,96 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op0_0.Type {
 			case tdrt.F32:
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
-					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Type == tdrt.I64 {
-						op0_2 := op0.Node.Operands[2]
-						if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
-							if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-								// X86AVX.td:27: (select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))
-								op2 := n.Operands[2]
+				switch op0_1.Node.Opcode {
+				case tdrt.Load:
+					if op0_1.Node.Mem.Ext == tdrt.NoExt {
+						op0_1_1 := op0_1.Node.Operands[1]
+						if op0_1_1.Type == tdrt.I64 {
+							op0_2 := op0.Node.Operands[2]
+							if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
+								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+									// X86AVX.td:27: (select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+									}
+								}
+							}
+						}
+					}
+				case tdrt.ConstantFP:
+					op0_2 := op0.Node.Operands[2]
+					switch op0_2.Node.CondCode() {
+					case tdrt.SetOLT:
+						op2 := n.Operands[2]
+						if op2.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() {
 								op1 := n.Operands[1]
-								if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetUGE:
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetOGT:
+						op2 := n.Operands[2]
+						if op2.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetULE:
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
@@ -6899,14 +7529,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MINSSrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MAXSSrr, op0_1, op0_0)
 							}
 						}
@@ -6916,14 +7546,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETOLT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMINSSrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETOLT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMAXSSrr, op0_1, op0_0)
 							}
 						}
@@ -6934,14 +7564,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (MINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MINSSrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (MAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MAXSSrr, op0_0, op0_1)
 							}
 						}
@@ -6951,14 +7581,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETOGT), FR32:$a, FR32:$b) => (VMINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMINSSrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETOGT), FR32:$a, FR32:$b) => (VMAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMAXSSrr, op0_0, op0_1)
 							}
 						}
@@ -6969,14 +7599,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MINSSrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MAXSSrr, op0_1, op0_0)
 							}
 						}
@@ -6986,14 +7616,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETUGE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMINSSrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETUGE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMAXSSrr, op0_1, op0_0)
 							}
 						}
@@ -7004,14 +7634,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (MINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MINSSrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (MAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, MAXSSrr, op0_0, op0_1)
 							}
 						}
@@ -7021,14 +7651,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR32:$b, FR32:$a, SETULE), FR32:$b, FR32:$a) => (VMINSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMINSSrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR32:$a, FR32:$b, SETULE), FR32:$b, FR32:$a) => (VMAXSSrr FR32:$a, FR32:$b)
 								return s.DAG.Morph(n, VMAXSSrr, op0_0, op0_1)
 							}
 						}
@@ -7043,13 +7673,13 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
@@ -7065,14 +7695,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
@@ -7083,18 +7713,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7104,18 +7734,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7125,18 +7755,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7146,18 +7776,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7167,14 +7797,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7183,14 +7813,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7201,14 +7831,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
 					if s.Condition_HasAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
@@ -7216,14 +7846,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				case tdrt.SetUNE:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
 					if s.Condition_HasAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
@@ -7234,14 +7864,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7258,17 +7888,96 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op0_0.Type {
 			case tdrt.F64:
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
-					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Type == tdrt.I64 {
-						op0_2 := op0.Node.Operands[2]
-						if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
-							if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
-								// X86AVX.td:27: (select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))
-								op2 := n.Operands[2]
+				switch op0_1.Node.Opcode {
+				case tdrt.Load:
+					if op0_1.Node.Mem.Ext == tdrt.NoExt {
+						op0_1_1 := op0_1.Node.Operands[1]
+						if op0_1_1.Type == tdrt.I64 {
+							op0_2 := op0.Node.Operands[2]
+							if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
+								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+									// X86AVX.td:27: (select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))
+									op2 := n.Operands[2]
+									op1 := n.Operands[1]
+									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
+										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+									}
+								}
+							}
+						}
+					}
+				case tdrt.ConstantFP:
+					op0_2 := op0.Node.Operands[2]
+					switch op0_2.Node.CondCode() {
+					case tdrt.SetOLT:
+						op2 := n.Operands[2]
+						if op2.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() {
 								op1 := n.Operands[1]
-								if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetUGE:
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetOGT:
+						op2 := n.Operands[2]
+						if op2.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() {
+								op1 := n.Operands[1]
+								if op1 == op0_0 && op2 == op0_1 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+						}
+					case tdrt.SetULE:
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.ConstantFP {
+							if s.Condition_NoAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, MAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+								}
+							}
+							if s.Condition_HasAVX() && op1 == op0_1 {
+								op2 := n.Operands[2]
+								if op2 == op0_0 {
+									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))
+									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
@@ -7282,14 +7991,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MINSDrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MAXSDrr, op0_1, op0_0)
 							}
 						}
@@ -7299,14 +8008,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETOLT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMINSDrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETOLT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMAXSDrr, op0_1, op0_0)
 							}
 						}
@@ -7317,14 +8026,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (MINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MINSDrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (MAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MAXSDrr, op0_0, op0_1)
 							}
 						}
@@ -7334,14 +8043,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETOGT), FR64:$a, FR64:$b) => (VMINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMINSDrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETOGT), FR64:$a, FR64:$b) => (VMAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMAXSDrr, op0_0, op0_1)
 							}
 						}
@@ -7352,14 +8061,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MINSDrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MAXSDrr, op0_1, op0_0)
 							}
 						}
@@ -7369,14 +8078,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETUGE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMINSDrr, op0_0, op0_1)
 							}
 						}
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETUGE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMAXSDrr, op0_1, op0_0)
 							}
 						}
@@ -7387,14 +8096,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (MINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MINSDrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (MAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, MAXSDrr, op0_0, op0_1)
 							}
 						}
@@ -7404,14 +8113,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
 							if op2 == op0_1 {
-								// X86SSE2Conditions.td:78, X86SSE2Conditions.td:65: (select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:85, X86SSE2Conditions.td:68: (select (setcc FR64:$b, FR64:$a, SETULE), FR64:$b, FR64:$a) => (VMINSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMINSDrr, op0_1, op0_0)
 							}
 						}
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
 							if op2 == op0_0 {
-								// X86SSE2Conditions.td:79, X86SSE2Conditions.td:65: (select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)
+								// X86SSE2Conditions.td:86, X86SSE2Conditions.td:68: (select (setcc FR64:$a, FR64:$b, SETULE), FR64:$b, FR64:$a) => (VMAXSDrr FR64:$a, FR64:$b)
 								return s.DAG.Morph(n, VMAXSDrr, op0_0, op0_1)
 							}
 						}
@@ -7426,13 +8135,13 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
@@ -7448,14 +8157,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
@@ -7466,18 +8175,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
@@ -7487,18 +8196,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
@@ -7508,18 +8217,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
@@ -7529,18 +8238,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-						// X86Conditions.td:122, X86Conditions.td:54: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:116, X86Conditions.td:54: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
@@ -7550,14 +8259,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_2.Node.Opcode == tdrt.Condition {
 					if s.Condition_NoAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7566,14 +8275,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if s.Predicate_direct(op0_2.Node) {
-							// X86SSE2Conditions.td:37, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
+							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
 						if s.Predicate_reversed(op0_2.Node) {
-							// X86SSE2Conditions.td:40, X86Conditions.td:54: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
@@ -7584,14 +8293,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
 					if s.Condition_HasAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
@@ -7599,14 +8308,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				case tdrt.SetUNE:
 					if s.Condition_NoAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
 					if s.Condition_HasAVX() {
-						// X86SSE2Conditions.td:53: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
+						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
@@ -7617,14 +8326,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
-				// X86Conditions.td:109, X86Conditions.td:54: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
+				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I8, 1)))
 			}
 		}
-		// X86Conditions.td:108, X86Conditions.td:54: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
+		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
@@ -7670,7 +8379,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
+									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -7685,7 +8394,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_0))
@@ -7701,7 +8410,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
 							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
@@ -7715,7 +8424,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
 							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
@@ -7724,22 +8433,38 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0.Node.Mem.Ext {
+			case tdrt.NoExt:
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
+							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
+						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+						}
+					}
+				}
+			case tdrt.ZeroExt:
+				if op0.Node.Mem.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_byte_in_64(op1.Node) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+								}
+							}
 						}
 					}
 				}
@@ -7750,23 +8475,23 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
+					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
 		}
-		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-			switch op0.Node.Opcode {
-			case tdrt.And:
+		switch op0.Node.Opcode {
+		case tdrt.And:
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.Opcode == tdrt.Srl {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
@@ -7778,7 +8503,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
@@ -7788,48 +8513,67 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
 				if op0_1.Node.Opcode == tdrt.Constant {
-					if op0.Node.Value().Uses() == 1 && s.Predicate_simm32(op0_1.Node) {
-						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+					if op0.Node.Value().Uses() == 1 {
+						if s.Predicate_simm32(op0_1.Node) {
+							// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
+							return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						}
+						if s.Predicate_equality(op2.Node) && s.Predicate_high_uimm32(op0_1.Node) {
+							// X86Conditions.td:147, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
+							return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_1.Node)))
+						}
 					}
 					if s.Predicate_equality(op2.Node) && s.Predicate_high_bit(op0_1.Node) {
-						// X86Conditions.td:139, X86Conditions.td:59: (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
+						// X86Conditions.td:144, X86Conditions.td:60: (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0, s.Transform_SetBit(op0_1.Node)))
 					}
 				}
-				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+			}
+			if op0.Node.Value().Uses() == 1 {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+					if s.Predicate_byte_in_64(op1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1.Node)))
+					}
+				}
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
+					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_1))
 				}
-			case tdrt.Or:
-				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:59: (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
-					op0_0 := op0.Node.Operands[0]
-					op0_1 := op0.Node.Operands[1]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0.Node.Value().Uses() == 1 && s.Predicate_equality(op2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:59: (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-					op0_0 := op0.Node.Operands[0]
-					op0_1 := op0.Node.Operands[1]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
-				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
+		case tdrt.Or:
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:60: (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Predicate_equality(op2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:60: (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
+		}
+		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
+			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
+		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -7851,7 +8595,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -7868,14 +8612,14 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
+						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -7888,7 +8632,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
+					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -7908,11 +8652,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7923,11 +8667,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7938,11 +8682,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7953,11 +8697,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:189, X86Conditions.td:59: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7971,11 +8715,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -7986,11 +8730,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8001,11 +8745,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8016,11 +8760,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:190, X86Conditions.td:59: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8034,11 +8778,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8049,11 +8793,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8064,11 +8808,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8079,11 +8823,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:191, X86Conditions.td:59: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8097,11 +8841,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8112,11 +8856,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8127,11 +8871,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8142,11 +8886,11 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
 								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
 								if s.Predicate_equality(op2.Node) {
-									// X86Conditions.td:192, X86Conditions.td:59: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
@@ -8159,7 +8903,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8168,7 +8912,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8177,7 +8921,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:193, X86Conditions.td:59: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8189,7 +8933,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8198,7 +8942,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8207,7 +8951,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
-								// X86Conditions.td:194, X86Conditions.td:59: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
@@ -8217,23 +8961,23 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Value().Uses() == 1 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
+						// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
-					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
+					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
 				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
+			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
+		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -8255,7 +8999,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -8272,14 +9016,14 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
+						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -8292,7 +9036,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
+					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
@@ -8303,22 +9047,22 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.And && op0.Node.Value().Uses() == 1 {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
+					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 				}
-				// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
+				// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_1))
 			}
-			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
+			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
+		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -8341,7 +9085,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Constant {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
-									// X86Conditions.td:123, X86Conditions.td:59: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
+									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
 										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
@@ -8356,7 +9100,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_0))
@@ -8372,7 +9116,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
 							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_1_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
@@ -8386,7 +9130,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
 							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
-								// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
 								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
@@ -8395,20 +9139,36 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.Load:
-			if op0.Node.Mem.Ext == tdrt.NoExt {
+			switch op0.Node.Mem.Ext {
+			case tdrt.ZeroExt:
+				if op0.Node.Mem.Type == tdrt.I8 {
+					op0_1 := op0.Node.Operands[1]
+					if op0_1.Type == tdrt.I64 {
+						op1 := n.Operands[1]
+						if op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_byte_in_32(op1.Node) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+								}
+							}
+						}
+					}
+				}
+			case tdrt.NoExt:
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
+							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Conditions.td:117, X86Conditions.td:59: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
+						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
@@ -8421,23 +9181,23 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Conditions.td:126, X86Conditions.td:59: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
+					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
 		}
-		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-			switch op0.Node.Opcode {
-			case tdrt.And:
+		switch op0.Node.Opcode {
+		case tdrt.And:
+			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.Opcode == tdrt.Srl {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
@@ -8449,7 +9209,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
@@ -8459,42 +9219,55 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
-							// X86Conditions.td:137, X86Conditions.td:59: (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
+							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
-				if op0.Node.Value().Uses() == 1 {
-					if op0_1.Node.Opcode == tdrt.Constant {
-						// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
-					}
-					// X86Conditions.td:120, X86Conditions.td:59: (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_1))
-				}
-			case tdrt.Or:
-				if op0.Node.Value().Uses() == 1 {
-					// X86Conditions.td:131, X86Conditions.td:59: (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
-					op0_0 := op0.Node.Operands[0]
-					op0_1 := op0.Node.Operands[1]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
-				}
-			case tdrt.Add:
-				if op0.Node.Value().Uses() == 1 && s.Predicate_equality(op2.Node) {
-					// X86Conditions.td:133, X86Conditions.td:59: (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-					op0_0 := op0.Node.Operands[0]
-					op0_1 := op0.Node.Operands[1]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+				if op0.Node.Value().Uses() == 1 && op0_1.Node.Opcode == tdrt.Constant {
+					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
+					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 				}
 			}
-			// X86Conditions.td:122, X86Conditions.td:59: (setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
+			if op0.Node.Value().Uses() == 1 {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+					if s.Predicate_byte_in_32(op1.Node) {
+						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
+						op0_0 := op0.Node.Operands[0]
+						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1.Node)))
+					}
+				}
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
+					op0_0 := op0.Node.Operands[0]
+					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_1))
+				}
+			}
+		case tdrt.Or:
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 {
+				// X86Conditions.td:136, X86Conditions.td:60: (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
+		case tdrt.Add:
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Predicate_equality(op2.Node) {
+				// X86Conditions.td:138, X86Conditions.td:60: (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+				op0_0 := op0.Node.Operands[0]
+				op0_1 := op0.Node.Operands[1]
+				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+			}
+		}
+		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
+			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Conditions.td:116, X86Conditions.td:59: (setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
+			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
-		// X86Conditions.td:116, X86Conditions.td:59: (setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
+		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0, op1))
 	}
 	return nil
@@ -8503,51 +9276,80 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	if op2.Node.Opcode == tdrt.Condition {
-		op1 := n.Operands[1]
-		switch op1.Node.Opcode {
-		case tdrt.Load:
-			if op1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
-							op0 := n.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
-							op0 := n.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
-							}
+				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+						}
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op1 := n.Operands[1]
+		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
 			}
 		}
 		if s.Condition_NoAVX() && s.Predicate_reversed(op2.Node) {
-			// X86SSE2Conditions.td:40, X86Conditions.td:59: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
+			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1, op0))
 		}
 		if s.Condition_HasAVX() && s.Predicate_reversed(op2.Node) {
-			// X86SSE2Conditions.td:40, X86Conditions.td:59: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
+			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1, op0))
 		}
@@ -8555,26 +9357,26 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -8600,51 +9402,80 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	if op2.Node.Opcode == tdrt.Condition {
-		op1 := n.Operands[1]
-		switch op1.Node.Opcode {
-		case tdrt.Load:
-			if op1.Node.Mem.Ext == tdrt.NoExt {
+		if s.Condition_NoAVX() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
-							op0 := n.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
-							}
-						}
-					}
-					if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
-							op0 := n.Operands[0]
-							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
-							}
+				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
 			}
-		case tdrt.ConstantFP:
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		if s.Condition_HasAVX() {
+			op1 := n.Operands[1]
+			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+						}
+					}
+				}
+			}
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+						}
+					}
+				}
+			}
+		}
+		op1 := n.Operands[1]
+		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
 			}
 			if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
-				// X86SSE2Conditions.td:39, X86Conditions.td:59: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
+				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
 			}
 		}
 		if s.Condition_NoAVX() && s.Predicate_reversed(op2.Node) {
-			// X86SSE2Conditions.td:40, X86Conditions.td:59: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
+			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1, op0))
 		}
 		if s.Condition_HasAVX() && s.Predicate_reversed(op2.Node) {
-			// X86SSE2Conditions.td:40, X86Conditions.td:59: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
+			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1, op0))
 		}
@@ -8652,26 +9483,26 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 	case tdrt.SetUNE:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2Conditions.td:47: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
+			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -8745,14 +9576,14 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
-				// X86Bits.td:47, X86Arithmetic.td:64: (shl GR32:$a, imm:$i) => (SHL32ri GR32:$a, imm:$i)
+				// X86Bits.td:47, X86Arithmetic.td:66: (shl GR32:$a, imm:$i) => (SHL32ri GR32:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL32ri, op0, s.DAG.Immediate(op1))
 			}
@@ -8814,14 +9645,14 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
-				// X86Bits.td:47, X86Arithmetic.td:64: (shl GR64:$a, imm:$i) => (SHL64ri GR64:$a, imm:$i)
+				// X86Bits.td:47, X86Arithmetic.td:66: (shl GR64:$a, imm:$i) => (SHL64ri GR64:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL64ri, op0, s.DAG.Immediate(op1))
 			}
@@ -8847,16 +9678,21 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
-				// X86Bits.td:47, X86Arithmetic.td:64: (shl GR8:$a, imm:$i) => (SHL8ri GR8:$a, imm:$i)
+				// X86Bits.td:47, X86Arithmetic.td:66: (shl GR8:$a, imm:$i) => (SHL8ri GR8:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL8ri, op0, s.DAG.Immediate(op1))
+			}
+			if s.Condition_HasBMI2() {
+				// X86BMI2.td:26: (shl GR8:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR8:$a, sub_8bit), GR8:$n), sub_8bit)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHLX32rrr, tdrt.I32, s.DAG.Node(INSERT_SUBREG, tdrt.I32, s.DAG.Node(IMPLICIT_DEF, tdrt.I32), op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 			// X86Bits.td:47, X86Bits.td:40: (shl GR8:$a, GR8:$n) => (SHL8rr GR8:$a, GR8:$n)
 			op0 := n.Operands[0]
@@ -8875,16 +9711,21 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 		}
 		if op1.Type == tdrt.I8 {
 			if op1.Node.Opcode == tdrt.Constant {
-				// X86Bits.td:47, X86Arithmetic.td:64: (shl GR16:$a, imm:$i) => (SHL16ri GR16:$a, imm:$i)
+				// X86Bits.td:47, X86Arithmetic.td:66: (shl GR16:$a, imm:$i) => (SHL16ri GR16:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL16ri, op0, s.DAG.Immediate(op1))
+			}
+			if s.Condition_HasBMI2() {
+				// X86BMI2.td:26: (shl GR16:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR16:$a, sub_16bit), GR8:$n), sub_16bit)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHLX32rrr, tdrt.I32, s.DAG.Node(INSERT_SUBREG, tdrt.I32, s.DAG.Node(IMPLICIT_DEF, tdrt.I32), op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 			// X86Bits.td:47, X86Bits.td:40: (shl GR16:$a, GR8:$n) => (SHL16rr GR16:$a, GR8:$n)
 			op0 := n.Operands[0]
@@ -8943,7 +9784,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SHR32rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:48, X86Arithmetic.td:64: (srl GR32:$a, imm:$i) => (SHR32ri GR32:$a, imm:$i)
+				// X86Bits.td:48, X86Arithmetic.td:66: (srl GR32:$a, imm:$i) => (SHR32ri GR32:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR32ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9003,7 +9844,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SHR64rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:48, X86Arithmetic.td:64: (srl GR64:$a, imm:$i) => (SHR64ri GR64:$a, imm:$i)
+				// X86Bits.td:48, X86Arithmetic.td:66: (srl GR64:$a, imm:$i) => (SHR64ri GR64:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR64ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9029,7 +9870,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SHR8rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:48, X86Arithmetic.td:64: (srl GR8:$a, imm:$i) => (SHR8ri GR8:$a, imm:$i)
+				// X86Bits.td:48, X86Arithmetic.td:66: (srl GR8:$a, imm:$i) => (SHR8ri GR8:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR8ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9050,7 +9891,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SHR16rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:48, X86Arithmetic.td:64: (srl GR16:$a, imm:$i) => (SHR16ri GR16:$a, imm:$i)
+				// X86Bits.td:48, X86Arithmetic.td:66: (srl GR16:$a, imm:$i) => (SHR16ri GR16:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR16ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9111,7 +9952,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SAR32rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:49, X86Arithmetic.td:64: (sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)
+				// X86Bits.td:49, X86Arithmetic.td:66: (sra GR32:$a, imm:$i) => (SAR32ri GR32:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR32ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9171,7 +10012,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SAR64rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:49, X86Arithmetic.td:64: (sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)
+				// X86Bits.td:49, X86Arithmetic.td:66: (sra GR64:$a, imm:$i) => (SAR64ri GR64:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR64ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9197,7 +10038,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SAR8rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:49, X86Arithmetic.td:64: (sra GR8:$a, imm:$i) => (SAR8ri GR8:$a, imm:$i)
+				// X86Bits.td:49, X86Arithmetic.td:66: (sra GR8:$a, imm:$i) => (SAR8ri GR8:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR8ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9218,7 +10059,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SAR16rr, op0, op1_0)
 				}
 			case tdrt.Constant:
-				// X86Bits.td:49, X86Arithmetic.td:64: (sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)
+				// X86Bits.td:49, X86Arithmetic.td:66: (sra GR16:$a, imm:$i) => (SAR16ri GR16:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR16ri, op0, s.DAG.Immediate(op1))
 			}
@@ -9226,1492 +10067,6 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SAR16rr, op0, op1)
 		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		switch op1.Node.Opcode {
-		case tdrt.Constant:
-			op0 := n.Operands[0]
-			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_simm32(op1.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Arithmetic.td:136: (mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)
-						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
-						}
-					}
-				}
-			}
-		case tdrt.Load:
-			if op1.Node.Mem.Ext == tdrt.NoExt {
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
-						op0 := n.Operands[0]
-						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-						}
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
-			}
-		}
-		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-			// X86Arithmetic.td:136: (mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)
-			return s.DAG.Morph(n, IMUL64rri, op0, s.DAG.Immediate(op1))
-		}
-		// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)
-		return s.DAG.Morph(n, IMUL64rr, op0, op1)
-	case tdrt.I32:
-		op1 := n.Operands[1]
-		switch op1.Node.Opcode {
-		case tdrt.Constant:
-			op0 := n.Operands[0]
-			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86Arithmetic.td:136: (mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)
-						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
-						}
-					}
-				}
-			}
-		case tdrt.Load:
-			if op1.Node.Mem.Ext == tdrt.NoExt {
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
-						op0 := n.Operands[0]
-						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-						}
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
-			}
-		}
-		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:136: (mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)
-			return s.DAG.Morph(n, IMUL32rri, op0, s.DAG.Immediate(op1))
-		}
-		// X86Arithmetic.td:134, X86Arithmetic.td:64: (mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)
-		return s.DAG.Morph(n, IMUL32rr, op0, op1)
-	case tdrt.I8:
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
-			}
-		}
-	case tdrt.I16:
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I32:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
-					op0 := n.Operands[0]
-					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86BMI2.td:34: (rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)
-								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
-								}
-							}
-						}
-					}
-					// X86BMI2.td:34: (rotr GR32:$b, imm:$i) => (RORX32rri GR32:$b, imm:$i)
-					return s.DAG.Morph(n, RORX32rri, op0, s.DAG.Immediate(op1))
-				}
-				// X86Bits.td:46, X86Arithmetic.td:64: (rotr GR32:$a, imm:$i) => (ROR32ri GR32:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROR32ri, op0, s.DAG.Immediate(op1))
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:46, X86Bits.td:40: (rotr GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROR32rr GR32:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROR32rr, op0, op1_0)
-				}
-			}
-			// X86Bits.td:46, X86Bits.td:40: (rotr GR32:$a, GR8:$n) => (ROR32rr GR32:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROR32rr, op0, op1)
-		}
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
-					op0 := n.Operands[0]
-					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86BMI2.td:34: (rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)
-								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
-								}
-							}
-						}
-					}
-					// X86BMI2.td:34: (rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)
-					return s.DAG.Morph(n, RORX64rri, op0, s.DAG.Immediate(op1))
-				}
-				// X86Bits.td:46, X86Arithmetic.td:64: (rotr GR64:$a, imm:$i) => (ROR64ri GR64:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROR64ri, op0, s.DAG.Immediate(op1))
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
-					// X86Bits.td:46, X86Bits.td:40: (rotr GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROR64rr GR64:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROR64rr, op0, op1_0)
-				}
-			}
-			// X86Bits.td:46, X86Bits.td:40: (rotr GR64:$a, GR8:$n) => (ROR64rr GR64:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROR64rr, op0, op1)
-		}
-	case tdrt.I8:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:46, X86Bits.td:40: (rotr GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROR8rr GR8:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROR8rr, op0, op1_0)
-				}
-			case tdrt.Constant:
-				// X86Bits.td:46, X86Arithmetic.td:64: (rotr GR8:$a, imm:$i) => (ROR8ri GR8:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROR8ri, op0, s.DAG.Immediate(op1))
-			}
-			// X86Bits.td:46, X86Bits.td:40: (rotr GR8:$a, GR8:$n) => (ROR8rr GR8:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROR8rr, op0, op1)
-		}
-	case tdrt.I16:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:46, X86Bits.td:40: (rotr GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROR16rr GR16:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROR16rr, op0, op1_0)
-				}
-			case tdrt.Constant:
-				// X86Bits.td:46, X86Arithmetic.td:64: (rotr GR16:$a, imm:$i) => (ROR16ri GR16:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROR16ri, op0, s.DAG.Immediate(op1))
-			}
-			// X86Bits.td:46, X86Bits.td:40: (rotr GR16:$a, GR8:$n) => (ROR16rr GR16:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROR16rr, op0, op1)
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I32:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
-					op0 := n.Operands[0]
-					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86BMI2.td:35: (rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))
-								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite32(op1.Node))
-								}
-							}
-						}
-					}
-					// X86BMI2.td:35: (rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))
-					return s.DAG.Morph(n, RORX32rri, op0, s.Transform_Opposite32(op1.Node))
-				}
-				// X86Bits.td:45, X86Arithmetic.td:64: (rotl GR32:$a, imm:$i) => (ROL32ri GR32:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROL32ri, op0, s.DAG.Immediate(op1))
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:45, X86Bits.td:40: (rotl GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROL32rr GR32:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROL32rr, op0, op1_0)
-				}
-			}
-			// X86Bits.td:45, X86Bits.td:40: (rotl GR32:$a, GR8:$n) => (ROL32rr GR32:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROL32rr, op0, op1)
-		}
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
-					op0 := n.Operands[0]
-					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-								// X86BMI2.td:35: (rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))
-								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite64(op1.Node))
-								}
-							}
-						}
-					}
-					// X86BMI2.td:35: (rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))
-					return s.DAG.Morph(n, RORX64rri, op0, s.Transform_Opposite64(op1.Node))
-				}
-				// X86Bits.td:45, X86Arithmetic.td:64: (rotl GR64:$a, imm:$i) => (ROL64ri GR64:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROL64ri, op0, s.DAG.Immediate(op1))
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
-					// X86Bits.td:45, X86Bits.td:40: (rotl GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROL64rr GR64:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROL64rr, op0, op1_0)
-				}
-			}
-			// X86Bits.td:45, X86Bits.td:40: (rotl GR64:$a, GR8:$n) => (ROL64rr GR64:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROL64rr, op0, op1)
-		}
-	case tdrt.I8:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:45, X86Bits.td:40: (rotl GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROL8rr GR8:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROL8rr, op0, op1_0)
-				}
-			case tdrt.Constant:
-				// X86Bits.td:45, X86Arithmetic.td:64: (rotl GR8:$a, imm:$i) => (ROL8ri GR8:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROL8ri, op0, s.DAG.Immediate(op1))
-			}
-			// X86Bits.td:45, X86Bits.td:40: (rotl GR8:$a, GR8:$n) => (ROL8rr GR8:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROL8rr, op0, op1)
-		}
-	case tdrt.I16:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			switch op1.Node.Opcode {
-			case tdrt.And:
-				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
-					// X86Bits.td:45, X86Bits.td:40: (rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)
-					op0 := n.Operands[0]
-					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, ROL16rr, op0, op1_0)
-				}
-			case tdrt.Constant:
-				// X86Bits.td:45, X86Arithmetic.td:64: (rotl GR16:$a, imm:$i) => (ROL16ri GR16:$a, imm:$i)
-				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ROL16ri, op0, s.DAG.Immediate(op1))
-			}
-			// X86Bits.td:45, X86Bits.td:40: (rotl GR16:$a, GR8:$n) => (ROL16rr GR16:$a, GR8:$n)
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ROL16rr, op0, op1)
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if n.Mem.Type == tdrt.I64 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD64_unused> addr:$p, imm<simm32>:$i) => (LOCK_ADD64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, LOCK_ADD64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD64_unused> addr:$p, GR64:$b) => (LOCK_ADD64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, LOCK_ADD64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:84: (atomic_load_add<atomic_load_add_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm GR64:$b, addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD64rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I8:
-		if n.Mem.Type == tdrt.I8 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_ADD8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD8_unused> addr:$p, GR8:$b) => (LOCK_ADD8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, LOCK_ADD8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:84: (atomic_load_add<atomic_load_add_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm GR8:$b, addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD8rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I16:
-		if n.Mem.Type == tdrt.I16 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_ADD16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD16_unused> addr:$p, GR16:$b) => (LOCK_ADD16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, LOCK_ADD16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:84: (atomic_load_add<atomic_load_add_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm GR16:$b, addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD16rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I32:
-		if n.Mem.Type == tdrt.I32 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD32_unused> addr:$p, imm:$i) => (LOCK_ADD32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_ADD32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:44, X86Atomics.td:40: (atomic_load_add<LOCK_ADD32_unused> addr:$p, GR32:$b) => (LOCK_ADD32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, LOCK_ADD32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:84: (atomic_load_add<atomic_load_add_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm GR32:$b, addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD32rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if n.Mem.Type == tdrt.I64 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_OR64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, LOCK_OR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR64_unused> addr:$p, GR64:$b) => (LOCK_OR64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, LOCK_OR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
-				}
-			}
-		}
-	case tdrt.I8:
-		if n.Mem.Type == tdrt.I8 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR8_unused> addr:$p, imm:$i) => (LOCK_OR8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_OR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR8_unused> addr:$p, GR8:$b) => (LOCK_OR8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, LOCK_OR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
-				}
-			}
-		}
-	case tdrt.I16:
-		if n.Mem.Type == tdrt.I16 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR16_unused> addr:$p, imm:$i) => (LOCK_OR16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_OR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR16_unused> addr:$p, GR16:$b) => (LOCK_OR16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, LOCK_OR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
-				}
-			}
-		}
-	case tdrt.I32:
-		if n.Mem.Type == tdrt.I32 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR32_unused> addr:$p, imm:$i) => (LOCK_OR32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_OR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:45, X86Atomics.td:40: (atomic_load_or<LOCK_OR32_unused> addr:$p, GR32:$b) => (LOCK_OR32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, LOCK_OR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if n.Mem.Type == tdrt.I64 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND64_unused> addr:$p, imm<simm32>:$i) => (LOCK_AND64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, LOCK_AND64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND64_unused> addr:$p, GR64:$b) => (LOCK_AND64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, LOCK_AND64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
-				}
-			}
-		}
-	case tdrt.I8:
-		if n.Mem.Type == tdrt.I8 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND8_unused> addr:$p, imm:$i) => (LOCK_AND8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_AND8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND8_unused> addr:$p, GR8:$b) => (LOCK_AND8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, LOCK_AND8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
-				}
-			}
-		}
-	case tdrt.I16:
-		if n.Mem.Type == tdrt.I16 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND16_unused> addr:$p, imm:$i) => (LOCK_AND16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_AND16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND16_unused> addr:$p, GR16:$b) => (LOCK_AND16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, LOCK_AND16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
-				}
-			}
-		}
-	case tdrt.I32:
-		if n.Mem.Type == tdrt.I32 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND32_unused> addr:$p, imm:$i) => (LOCK_AND32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_AND32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:46, X86Atomics.td:40: (atomic_load_and<LOCK_AND32_unused> addr:$p, GR32:$b) => (LOCK_AND32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, LOCK_AND32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if n.Mem.Type == tdrt.I64 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, imm<simm32>:$i) => (LOCK_SUB64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, LOCK_SUB64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, GR64:$b) => (LOCK_SUB64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, LOCK_SUB64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:85: (atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD64rm, s.DAG.Node(NEG64r, tdrt.I64, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I8:
-		if n.Mem.Type == tdrt.I8 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, imm:$i) => (LOCK_SUB8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_SUB8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, GR8:$b) => (LOCK_SUB8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, LOCK_SUB8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:85: (atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD8rm, s.DAG.Node(NEG8r, tdrt.I8, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I16:
-		if n.Mem.Type == tdrt.I16 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, imm:$i) => (LOCK_SUB16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_SUB16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, GR16:$b) => (LOCK_SUB16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, LOCK_SUB16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:85: (atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD16rm, s.DAG.Node(NEG16r, tdrt.I16, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	case tdrt.I32:
-		if n.Mem.Type == tdrt.I32 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, imm:$i) => (LOCK_SUB32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_SUB32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:47, X86Atomics.td:40: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, GR32:$b) => (LOCK_SUB32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, LOCK_SUB32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:85: (atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)
-					op2 := n.Operands[2]
-					return s.DAG.Morph(n, LOCK_XADD32rm, s.DAG.Node(NEG32r, tdrt.I32, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I64:
-		if n.Mem.Type == tdrt.I64 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, LOCK_XOR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, GR64:$b) => (LOCK_XOR64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, LOCK_XOR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
-				}
-			}
-		}
-	case tdrt.I8:
-		if n.Mem.Type == tdrt.I8 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, imm:$i) => (LOCK_XOR8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_XOR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, GR8:$b) => (LOCK_XOR8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, LOCK_XOR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
-				}
-			}
-		}
-	case tdrt.I16:
-		if n.Mem.Type == tdrt.I16 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, imm:$i) => (LOCK_XOR16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_XOR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, GR16:$b) => (LOCK_XOR16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, LOCK_XOR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
-				}
-			}
-		}
-	case tdrt.I32:
-		if n.Mem.Type == tdrt.I32 {
-			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 {
-				if n.Value().Uses() == 0 {
-					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-							// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, imm:$i) => (LOCK_XOR32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, LOCK_XOR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
-						}
-					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86Atomics.td:48, X86Atomics.td:40: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, GR32:$b) => (LOCK_XOR32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, LOCK_XOR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
-					}
-				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)
-					op2 := n.Operands[2]
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Mem.Type {
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 {
-			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant {
-					if 2>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-					if 8>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
-							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-				}
-				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<monotonic_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<release_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
-						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-					// X86Atomics.td:77: (atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
-				}
-			}
-		}
-	case tdrt.I8:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I8 {
-			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant {
-					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<monotonic_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<release_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-				}
-				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<monotonic_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<release_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
-						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-					// X86Atomics.td:77: (atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
-				}
-			}
-		}
-	case tdrt.I16:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I16 {
-			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant {
-					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<monotonic_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<release_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-				}
-				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<monotonic_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<release_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
-						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-					// X86Atomics.td:77: (atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
-				}
-			}
-		}
-	case tdrt.I32:
-		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 {
-			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant {
-					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<monotonic_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-							// X86Atomics.td:73: (atomic_store<release_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
-							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
-						}
-					}
-				}
-				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<monotonic_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-						// X86Atomics.td:73: (atomic_store<release_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
-						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
-					}
-				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
-					// X86Atomics.td:77: (atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)
-					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.I8:
-		op1 := n.Operands[1]
-		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
-			op1_1 := op1.Node.Operands[1]
-			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
-					op0 := n.Operands[0]
-					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
-			}
-		}
-		// X86Arithmetic.td:89: (add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)
-		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r8, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
-	case tdrt.I16:
-		op1 := n.Operands[1]
-		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
-			op1_1 := op1.Node.Operands[1]
-			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
-					op0 := n.Operands[0]
-					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
-			}
-		}
-		// X86Arithmetic.td:89: (add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)
-		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r16, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
-	case tdrt.I32:
-		op1 := n.Operands[1]
-		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
-			op1_1 := op1.Node.Operands[1]
-			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
-					op0 := n.Operands[0]
-					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.Srl {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.Sra {
-				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 31 && op1_0_1.Type == tdrt.I8 {
-					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
-						op1_0_0 := op1_0.Node.Operands[0]
-						if op1_0_0 == op0 && s.Predicate_bias_count32(op1_1.Node) {
-							// X86Conditions.td:160: (add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
-							return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.Srl {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.Sra {
-				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 31 && op0_0_1.Type == tdrt.I8 {
-					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op1 == op0_0_0 && s.Predicate_bias_count32(op0_1.Node) {
-							// X86Conditions.td:160: (add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
-							return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_0))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				if op1_0_0.Type == tdrt.I64 {
-					op1_0_1 := op1_0.Node.Operands[1]
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						op1_0_2 := op1_0.Node.Operands[2]
-						if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				if op0_0_0.Type == tdrt.I64 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						op0_0_2 := op0_0.Node.Operands[2]
-						if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
-							// X86Conditions.td:146: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				if op1_0_0.Type == tdrt.I32 {
-					op1_0_1 := op1_0.Node.Operands[1]
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						op1_0_2 := op1_0.Node.Operands[2]
-						if op1_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
-							return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				if op0_0_0.Type == tdrt.I32 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						op0_0_2 := op0_0.Node.Operands[2]
-						if op0_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:146: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
-							return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				switch op1_0_0.Type {
-				case tdrt.I32:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
-						op1_0_1 := op1_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
-				case tdrt.I64:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						op1_0_1 := op1_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Type {
-				case tdrt.I32:
-					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
-						op0_0_1 := op0_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
-					}
-				case tdrt.I64:
-					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						op0_0_1 := op0_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
-			}
-		}
-		// X86Arithmetic.td:89: (add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)
-		return s.DAG.Morph(n, LEA32r, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0))
-	case tdrt.I64:
-		op1 := n.Operands[1]
-		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
-			op1_1 := op1.Node.Operands[1]
-			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
-					op0 := n.Operands[0]
-					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
-					}
-				}
-			}
-		}
-		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
-			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:75, X86Arithmetic.td:64: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
-					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.Srl {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.Sra {
-				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 63 && op1_0_1.Type == tdrt.I8 {
-					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
-						op1_0_0 := op1_0.Node.Operands[0]
-						if op1_0_0 == op0 && s.Predicate_bias_count64(op1_1.Node) {
-							// X86Conditions.td:160: (add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
-							return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.Srl {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.Sra {
-				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 63 && op0_0_1.Type == tdrt.I8 {
-					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
-						op0_0_0 := op0_0.Node.Operands[0]
-						if op1 == op0_0_0 && s.Predicate_bias_count64(op0_1.Node) {
-							// X86Conditions.td:160: (add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
-							return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_0))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				if op1_0_0.Type == tdrt.I64 {
-					op1_0_1 := op1_0.Node.Operands[1]
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						op1_0_2 := op1_0.Node.Operands[2]
-						if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				if op0_0_0.Type == tdrt.I64 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						op0_0_2 := op0_0.Node.Operands[2]
-						if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
-							// X86Conditions.td:146: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				if op1_0_0.Type == tdrt.I32 {
-					op1_0_1 := op1_0.Node.Operands[1]
-					if op1_0_1.Node.Opcode == tdrt.Constant {
-						op1_0_2 := op1_0.Node.Operands[2]
-						if op1_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
-							return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				if op0_0_0.Type == tdrt.I32 {
-					op0_0_1 := op0_0.Node.Operands[1]
-					if op0_0_1.Node.Opcode == tdrt.Constant {
-						op0_0_2 := op0_0.Node.Operands[2]
-						if op0_0_2.Node.CondCode() == tdrt.SetULT {
-							// X86Conditions.td:146: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
-							return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
-						}
-					}
-				}
-			}
-		}
-		if op1.Node.Opcode == tdrt.ZeroExtend {
-			op1_0 := op1.Node.Operands[0]
-			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
-				op1_0_0 := op1_0.Node.Operands[0]
-				switch op1_0_0.Type {
-				case tdrt.I32:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
-						op1_0_1 := op1_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
-				case tdrt.I64:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						op1_0_1 := op1_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
-				}
-			}
-		}
-		if op0.Node.Opcode == tdrt.ZeroExtend {
-			op0_0 := op0.Node.Operands[0]
-			if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
-				op0_0_0 := op0_0.Node.Operands[0]
-				switch op0_0_0.Type {
-				case tdrt.I32:
-					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
-						op0_0_1 := op0_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
-					}
-				case tdrt.I64:
-					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT {
-						// X86Conditions.td:146: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						op0_0_1 := op0_0.Node.Operands[1]
-						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
-					}
-				}
-			}
-		}
-		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
-				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
-			}
-		}
-		if op1.Node.IsConstant() && op1.Node.Imm == 2147483648 {
-			// X86Arithmetic.td:93: (add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)
-			return s.DAG.Morph(n, SUB64ri, op0, s.DAG.TargetConstant(tdrt.I64, -2147483648))
-		}
-		// X86Arithmetic.td:89: (add GR64:$a, GR64:$b) => (LEA64r GR64:$a, 1, GR64:$b, 0)
-		return s.DAG.Morph(n, LEA64r, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0))
 	}
 	return nil
 }

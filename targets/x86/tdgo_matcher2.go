@@ -7,6 +7,1652 @@ import (
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
+func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		switch op1.Node.Opcode {
+		case tdrt.Constant:
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 && s.Predicate_simm32(op1.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+						}
+					}
+				}
+			}
+		case tdrt.Load:
+			if op1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Type == tdrt.I64 {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						}
+					}
+				}
+			}
+		}
+		op0 := n.Operands[0]
+		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Type == tdrt.I64 {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
+					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					}
+				}
+			}
+		}
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			}
+		}
+		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+			// X86Multiply.td:40: (mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)
+			return s.DAG.Morph(n, IMUL64rri, op0, s.DAG.Immediate(op1))
+		}
+		// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR64:$a, GR64:$b) => (IMUL64rr GR64:$a, GR64:$b)
+		return s.DAG.Morph(n, IMUL64rr, op0, op1)
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		switch op1.Node.Opcode {
+		case tdrt.Constant:
+			op0 := n.Operands[0]
+			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Type == tdrt.I64 {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)
+						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+						}
+					}
+				}
+			}
+		case tdrt.Load:
+			if op1.Node.Mem.Ext == tdrt.NoExt {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Type == tdrt.I64 {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
+						op0 := n.Operands[0]
+						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						}
+					}
+				}
+			}
+		}
+		op0 := n.Operands[0]
+		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+			op0_1 := op0.Node.Operands[1]
+			if op0_1.Type == tdrt.I64 {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
+					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					}
+				}
+			}
+		}
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			}
+		}
+		if op1.Node.Opcode == tdrt.Constant {
+			// X86Multiply.td:40: (mul GR32:$b, imm:$i) => (IMUL32rri GR32:$b, imm:$i)
+			return s.DAG.Morph(n, IMUL32rri, op0, s.DAG.Immediate(op1))
+		}
+		// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR32:$a, GR32:$b) => (IMUL32rr GR32:$a, GR32:$b)
+		return s.DAG.Morph(n, IMUL32rr, op0, op1)
+	case tdrt.I8:
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			}
+		}
+	case tdrt.I16:
+		if tdisel.NumValueResults(n) == 1 {
+			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				s.tdgoRewriter.Begin(s.DAG, n)
+				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.Constant:
+				if s.Condition_HasBMI2() {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86BMI2.td:38: (rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+								}
+							}
+						}
+					}
+					// X86BMI2.td:38: (rotr GR32:$b, imm:$i) => (RORX32rri GR32:$b, imm:$i)
+					return s.DAG.Morph(n, RORX32rri, op0, s.DAG.Immediate(op1))
+				}
+				// X86Bits.td:46, X86Arithmetic.td:66: (rotr GR32:$a, imm:$i) => (ROR32ri GR32:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROR32ri, op0, s.DAG.Immediate(op1))
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:46, X86Bits.td:40: (rotr GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROR32rr GR32:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR32rr, op0, op1_0)
+				}
+			}
+			// X86Bits.td:46, X86Bits.td:40: (rotr GR32:$a, GR8:$n) => (ROR32rr GR32:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR32rr, op0, op1)
+		}
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.Constant:
+				if s.Condition_HasBMI2() {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86BMI2.td:38: (rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+								}
+							}
+						}
+					}
+					// X86BMI2.td:38: (rotr GR64:$b, imm:$i) => (RORX64rri GR64:$b, imm:$i)
+					return s.DAG.Morph(n, RORX64rri, op0, s.DAG.Immediate(op1))
+				}
+				// X86Bits.td:46, X86Arithmetic.td:66: (rotr GR64:$a, imm:$i) => (ROR64ri GR64:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROR64ri, op0, s.DAG.Immediate(op1))
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+					// X86Bits.td:46, X86Bits.td:40: (rotr GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROR64rr GR64:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR64rr, op0, op1_0)
+				}
+			}
+			// X86Bits.td:46, X86Bits.td:40: (rotr GR64:$a, GR8:$n) => (ROR64rr GR64:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR64rr, op0, op1)
+		}
+	case tdrt.I8:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:46, X86Bits.td:40: (rotr GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROR8rr GR8:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR8rr, op0, op1_0)
+				}
+			case tdrt.Constant:
+				// X86Bits.td:46, X86Arithmetic.td:66: (rotr GR8:$a, imm:$i) => (ROR8ri GR8:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROR8ri, op0, s.DAG.Immediate(op1))
+			}
+			// X86Bits.td:46, X86Bits.td:40: (rotr GR8:$a, GR8:$n) => (ROR8rr GR8:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR8rr, op0, op1)
+		}
+	case tdrt.I16:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:46, X86Bits.td:40: (rotr GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROR16rr GR16:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROR16rr, op0, op1_0)
+				}
+			case tdrt.Constant:
+				// X86Bits.td:46, X86Arithmetic.td:66: (rotr GR16:$a, imm:$i) => (ROR16ri GR16:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROR16ri, op0, s.DAG.Immediate(op1))
+			}
+			// X86Bits.td:46, X86Bits.td:40: (rotr GR16:$a, GR8:$n) => (ROR16rr GR16:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROR16rr, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.Constant:
+				if s.Condition_HasBMI2() {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86BMI2.td:39: (rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite32(op1.Node))
+								}
+							}
+						}
+					}
+					// X86BMI2.td:39: (rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))
+					return s.DAG.Morph(n, RORX32rri, op0, s.Transform_Opposite32(op1.Node))
+				}
+				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR32:$a, imm:$i) => (ROL32ri GR32:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROL32ri, op0, s.DAG.Immediate(op1))
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:45, X86Bits.td:40: (rotl GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROL32rr GR32:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL32rr, op0, op1_0)
+				}
+			}
+			// X86Bits.td:45, X86Bits.td:40: (rotl GR32:$a, GR8:$n) => (ROL32rr GR32:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL32rr, op0, op1)
+		}
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.Constant:
+				if s.Condition_HasBMI2() {
+					op0 := n.Operands[0]
+					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+						op0_1 := op0.Node.Operands[1]
+						if op0_1.Type == tdrt.I64 {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								// X86BMI2.td:39: (rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))
+								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite64(op1.Node))
+								}
+							}
+						}
+					}
+					// X86BMI2.td:39: (rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))
+					return s.DAG.Morph(n, RORX64rri, op0, s.Transform_Opposite64(op1.Node))
+				}
+				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR64:$a, imm:$i) => (ROL64ri GR64:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROL64ri, op0, s.DAG.Immediate(op1))
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+					// X86Bits.td:45, X86Bits.td:40: (rotl GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROL64rr GR64:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL64rr, op0, op1_0)
+				}
+			}
+			// X86Bits.td:45, X86Bits.td:40: (rotl GR64:$a, GR8:$n) => (ROL64rr GR64:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL64rr, op0, op1)
+		}
+	case tdrt.I8:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:45, X86Bits.td:40: (rotl GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROL8rr GR8:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL8rr, op0, op1_0)
+				}
+			case tdrt.Constant:
+				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR8:$a, imm:$i) => (ROL8ri GR8:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROL8ri, op0, s.DAG.Immediate(op1))
+			}
+			// X86Bits.td:45, X86Bits.td:40: (rotl GR8:$a, GR8:$n) => (ROL8rr GR8:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL8rr, op0, op1)
+		}
+	case tdrt.I16:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			switch op1.Node.Opcode {
+			case tdrt.And:
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+					// X86Bits.td:45, X86Bits.td:40: (rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)
+					op0 := n.Operands[0]
+					op1_0 := op1.Node.Operands[0]
+					return s.DAG.Morph(n, ROL16rr, op0, op1_0)
+				}
+			case tdrt.Constant:
+				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR16:$a, imm:$i) => (ROL16ri GR16:$a, imm:$i)
+				op0 := n.Operands[0]
+				return s.DAG.Morph(n, ROL16ri, op0, s.DAG.Immediate(op1))
+			}
+			// X86Bits.td:45, X86Bits.td:40: (rotl GR16:$a, GR8:$n) => (ROL16rr GR16:$a, GR8:$n)
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ROL16rr, op0, op1)
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if n.Mem.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD64_unused> addr:$p, imm<simm32>:$i) => (LOCK_ADD64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, LOCK_ADD64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD64_unused> addr:$p, GR64:$b) => (LOCK_ADD64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, LOCK_ADD64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:87: (atomic_load_add<atomic_load_add_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm GR64:$b, addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD64rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I8:
+		if n.Mem.Type == tdrt.I8 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_ADD8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD8_unused> addr:$p, GR8:$b) => (LOCK_ADD8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, LOCK_ADD8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:87: (atomic_load_add<atomic_load_add_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm GR8:$b, addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD8rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I16:
+		if n.Mem.Type == tdrt.I16 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_ADD16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD16_unused> addr:$p, GR16:$b) => (LOCK_ADD16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, LOCK_ADD16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:87: (atomic_load_add<atomic_load_add_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm GR16:$b, addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD16rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I32:
+		if n.Mem.Type == tdrt.I32 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD32_unused> addr:$p, imm:$i) => (LOCK_ADD32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_ADD32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:47, X86Atomics.td:43: (atomic_load_add<LOCK_ADD32_unused> addr:$p, GR32:$b) => (LOCK_ADD32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, LOCK_ADD32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:87: (atomic_load_add<atomic_load_add_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm GR32:$b, addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD32rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if n.Mem.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_OR64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, LOCK_OR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR64_unused> addr:$p, GR64:$b) => (LOCK_OR64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, LOCK_OR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+				}
+			}
+		}
+	case tdrt.I8:
+		if n.Mem.Type == tdrt.I8 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR8_unused> addr:$p, imm:$i) => (LOCK_OR8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_OR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR8_unused> addr:$p, GR8:$b) => (LOCK_OR8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, LOCK_OR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+				}
+			}
+		}
+	case tdrt.I16:
+		if n.Mem.Type == tdrt.I16 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR16_unused> addr:$p, imm:$i) => (LOCK_OR16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_OR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR16_unused> addr:$p, GR16:$b) => (LOCK_OR16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, LOCK_OR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+				}
+			}
+		}
+	case tdrt.I32:
+		if n.Mem.Type == tdrt.I32 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR32_unused> addr:$p, imm:$i) => (LOCK_OR32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_OR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:48, X86Atomics.td:43: (atomic_load_or<LOCK_OR32_unused> addr:$p, GR32:$b) => (LOCK_OR32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, LOCK_OR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if n.Mem.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND64_unused> addr:$p, imm<simm32>:$i) => (LOCK_AND64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, LOCK_AND64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND64_unused> addr:$p, GR64:$b) => (LOCK_AND64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, LOCK_AND64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+				}
+			}
+		}
+	case tdrt.I8:
+		if n.Mem.Type == tdrt.I8 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND8_unused> addr:$p, imm:$i) => (LOCK_AND8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_AND8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND8_unused> addr:$p, GR8:$b) => (LOCK_AND8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, LOCK_AND8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+				}
+			}
+		}
+	case tdrt.I16:
+		if n.Mem.Type == tdrt.I16 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND16_unused> addr:$p, imm:$i) => (LOCK_AND16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_AND16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND16_unused> addr:$p, GR16:$b) => (LOCK_AND16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, LOCK_AND16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+				}
+			}
+		}
+	case tdrt.I32:
+		if n.Mem.Type == tdrt.I32 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND32_unused> addr:$p, imm:$i) => (LOCK_AND32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_AND32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:49, X86Atomics.td:43: (atomic_load_and<LOCK_AND32_unused> addr:$p, GR32:$b) => (LOCK_AND32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, LOCK_AND32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if n.Mem.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, imm<simm32>:$i) => (LOCK_SUB64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, LOCK_SUB64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, GR64:$b) => (LOCK_SUB64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, LOCK_SUB64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:88: (atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD64rm, s.DAG.Node(NEG64r, tdrt.I64, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I8:
+		if n.Mem.Type == tdrt.I8 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, imm:$i) => (LOCK_SUB8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_SUB8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, GR8:$b) => (LOCK_SUB8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, LOCK_SUB8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:88: (atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD8rm, s.DAG.Node(NEG8r, tdrt.I8, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I16:
+		if n.Mem.Type == tdrt.I16 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, imm:$i) => (LOCK_SUB16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_SUB16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, GR16:$b) => (LOCK_SUB16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, LOCK_SUB16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:88: (atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD16rm, s.DAG.Node(NEG16r, tdrt.I16, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	case tdrt.I32:
+		if n.Mem.Type == tdrt.I32 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, imm:$i) => (LOCK_SUB32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_SUB32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:50, X86Atomics.td:43: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, GR32:$b) => (LOCK_SUB32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, LOCK_SUB32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:88: (atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)
+					op2 := n.Operands[2]
+					return s.DAG.Morph(n, LOCK_XADD32rm, s.DAG.Node(NEG32r, tdrt.I32, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I64:
+		if n.Mem.Type == tdrt.I64 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, LOCK_XOR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, GR64:$b) => (LOCK_XOR64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, LOCK_XOR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+				}
+			}
+		}
+	case tdrt.I8:
+		if n.Mem.Type == tdrt.I8 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, imm:$i) => (LOCK_XOR8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_XOR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, GR8:$b) => (LOCK_XOR8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, LOCK_XOR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+				}
+			}
+		}
+	case tdrt.I16:
+		if n.Mem.Type == tdrt.I16 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, imm:$i) => (LOCK_XOR16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_XOR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, GR16:$b) => (LOCK_XOR16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, LOCK_XOR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+				}
+			}
+		}
+	case tdrt.I32:
+		if n.Mem.Type == tdrt.I32 {
+			op1 := n.Operands[1]
+			if op1.Type == tdrt.I64 {
+				if n.Value().Uses() == 0 {
+					op2 := n.Operands[2]
+					if op2.Node.Opcode == tdrt.Constant {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+							// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, imm:$i) => (LOCK_XOR32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, LOCK_XOR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
+						}
+					}
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						// X86Atomics.td:51, X86Atomics.td:43: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, GR32:$b) => (LOCK_XOR32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, LOCK_XOR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
+					}
+				}
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					// X86Atomics.td:92: (atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)
+					op2 := n.Operands[2]
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Mem.Type {
+	case tdrt.I64:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I64 {
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 {
+				if op1.Node.Opcode == tdrt.Constant {
+					if 2>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+					if 8>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
+							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+				}
+				if 2>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<monotonic_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<release_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
+						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					// X86Atomics.td:80: (atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+				}
+			}
+		}
+	case tdrt.I8:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I8 {
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 {
+				if op1.Node.Opcode == tdrt.Constant {
+					if 2>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<monotonic_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+					if 8>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<release_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+				}
+				if 2>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<monotonic_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<release_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
+						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					// X86Atomics.td:80: (atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+				}
+			}
+		}
+	case tdrt.I16:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I16 {
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 {
+				if op1.Node.Opcode == tdrt.Constant {
+					if 2>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<monotonic_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+					if 8>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<release_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+				}
+				if 2>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<monotonic_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<release_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
+						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					// X86Atomics.td:80: (atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+				}
+			}
+		}
+	case tdrt.I32:
+		op1 := n.Operands[1]
+		if op1.Type == tdrt.I32 {
+			op2 := n.Operands[2]
+			if op2.Type == tdrt.I64 {
+				if op1.Node.Opcode == tdrt.Constant {
+					if 2>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<monotonic_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+					if 8>>n.Mem.Ordering&1 != 0 {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+							// X86Atomics.td:76: (atomic_store<release_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
+							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
+						}
+					}
+				}
+				if 2>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<monotonic_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if 8>>n.Mem.Ordering&1 != 0 {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						// X86Atomics.td:76: (atomic_store<release_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
+						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
+					}
+				}
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					// X86Atomics.td:80: (atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)
+					s.tdgoRewriter.Begin(s.DAG, n)
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.I8:
+		return s.tdgoSelectAdd_2(n)
+	case tdrt.I16:
+		return s.tdgoSelectAdd_3(n)
+	case tdrt.I32:
+		return s.tdgoSelectAdd_4(n)
+	case tdrt.I64:
+		return s.tdgoSelectAdd_5(n)
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Type == tdrt.I64 {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
+				op0 := n.Operands[0]
+				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+				}
+			}
+		}
+	}
+	op0 := n.Operands[0]
+	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Type == tdrt.I64 {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
+				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+				}
+			}
+		}
+	}
+	if tdisel.NumValueResults(n) == 1 {
+		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+		}
+	}
+	// X86Arithmetic.td:92: (add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)
+	return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r8, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+}
+
+func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Type == tdrt.I64 {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
+				op0 := n.Operands[0]
+				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+				}
+			}
+		}
+	}
+	op0 := n.Operands[0]
+	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Type == tdrt.I64 {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
+				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+				}
+			}
+		}
+	}
+	if tdisel.NumValueResults(n) == 1 {
+		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+		}
+	}
+	// X86Arithmetic.td:92: (add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)
+	return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(LEA32r16, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+}
+
+func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Type == tdrt.I64 {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
+				op0 := n.Operands[0]
+				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+				}
+			}
+		}
+	}
+	op0 := n.Operands[0]
+	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Type == tdrt.I64 {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
+				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.Srl {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.Sra {
+			op1_0_1 := op1_0.Node.Operands[1]
+			if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 31 && op1_0_1.Type == tdrt.I8 {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
+					op1_0_0 := op1_0.Node.Operands[0]
+					if op1_0_0 == op0 && s.Predicate_bias_count32(op1_1.Node) {
+						// X86Conditions.td:184: (add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
+						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.Srl {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.Sra {
+			op0_0_1 := op0_0.Node.Operands[1]
+			if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 31 && op0_0_1.Type == tdrt.I8 {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
+					op0_0_0 := op0_0.Node.Operands[0]
+					if op1 == op0_0_0 && s.Predicate_bias_count32(op0_1.Node) {
+						// X86Conditions.td:184: (add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
+						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_0))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			switch op1_0_0.Type {
+			case tdrt.I32:
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))
+						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+					}
+				}
+			case tdrt.I64:
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))
+						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			switch op0_0_0.Type {
+			case tdrt.I32:
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 0 {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add (zext (setcc GR32:$a, 0, SETEQ)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))
+						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+					}
+				}
+			case tdrt.I64:
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 0 {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add (zext (setcc GR64:$a, 0, SETEQ)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))
+						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			if op1_0_0.Type == tdrt.I64 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.Opcode == tdrt.Constant {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
+						// X86Conditions.td:171, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			if op0_0_0.Type == tdrt.I64 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
+						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			if op1_0_0.Type == tdrt.I32 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.Opcode == tdrt.Constant {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetULT {
+						// X86Conditions.td:171, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			if op0_0_0.Type == tdrt.I32 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetULT {
+						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			switch op1_0_0.Type {
+			case tdrt.I32:
+				op1_0_2 := op1_0.Node.Operands[2]
+				switch op1_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+				}
+			case tdrt.I64:
+				op1_0_2 := op1_0.Node.Operands[2]
+				switch op1_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			switch op0_0_0.Type {
+			case tdrt.I32:
+				op0_0_2 := op0_0.Node.Operands[2]
+				switch op0_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add (zext (setcc GR32:$a, GR32:$b, SETUGT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_1, op0_0_0))
+				}
+			case tdrt.I64:
+				op0_0_2 := op0_0.Node.Operands[2]
+				switch op0_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add (zext (setcc GR64:$a, GR64:$b, SETUGT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_1, op0_0_0))
+				}
+			}
+		}
+	}
+	if tdisel.NumValueResults(n) == 1 {
+		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+		}
+	}
+	// X86Arithmetic.td:92: (add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)
+	return s.DAG.Morph(n, LEA32r, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0))
+}
+
+func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
+		op1_1 := op1.Node.Operands[1]
+		if op1_1.Type == tdrt.I64 {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
+				op0 := n.Operands[0]
+				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+				}
+			}
+		}
+	}
+	op0 := n.Operands[0]
+	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
+		op0_1 := op0.Node.Operands[1]
+		if op0_1.Type == tdrt.I64 {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
+				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
+					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.Srl {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.Sra {
+			op1_0_1 := op1_0.Node.Operands[1]
+			if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 63 && op1_0_1.Type == tdrt.I8 {
+				op1_1 := op1.Node.Operands[1]
+				if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
+					op1_0_0 := op1_0.Node.Operands[0]
+					if op1_0_0 == op0 && s.Predicate_bias_count64(op1_1.Node) {
+						// X86Conditions.td:184: (add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
+						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.Srl {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.Sra {
+			op0_0_1 := op0_0.Node.Operands[1]
+			if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 63 && op0_0_1.Type == tdrt.I8 {
+				op0_1 := op0.Node.Operands[1]
+				if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
+					op0_0_0 := op0_0.Node.Operands[0]
+					if op1 == op0_0_0 && s.Predicate_bias_count64(op0_1.Node) {
+						// X86Conditions.td:184: (add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
+						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_0))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			switch op1_0_0.Type {
+			case tdrt.I32:
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))
+						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+					}
+				}
+			case tdrt.I64:
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))
+						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			switch op0_0_0.Type {
+			case tdrt.I32:
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 0 {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add (zext (setcc GR32:$a, 0, SETEQ)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))
+						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+					}
+				}
+			case tdrt.I64:
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.IsConstant() && op0_0_1.Node.Imm == 0 {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetEQ {
+						// X86Conditions.td:173, X86Conditions.td:164: (add (zext (setcc GR64:$a, 0, SETEQ)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))
+						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			if op1_0_0.Type == tdrt.I64 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.Opcode == tdrt.Constant {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
+						// X86Conditions.td:171, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			if op0_0_0.Type == tdrt.I64 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
+						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			if op1_0_0.Type == tdrt.I32 {
+				op1_0_1 := op1_0.Node.Operands[1]
+				if op1_0_1.Node.Opcode == tdrt.Constant {
+					op1_0_2 := op1_0.Node.Operands[2]
+					if op1_0_2.Node.CondCode() == tdrt.SetULT {
+						// X86Conditions.td:171, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			if op0_0_0.Type == tdrt.I32 {
+				op0_0_1 := op0_0.Node.Operands[1]
+				if op0_0_1.Node.Opcode == tdrt.Constant {
+					op0_0_2 := op0_0.Node.Operands[2]
+					if op0_0_2.Node.CondCode() == tdrt.SetULT {
+						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR32:$a, imm:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					}
+				}
+			}
+		}
+	}
+	if op1.Node.Opcode == tdrt.ZeroExtend {
+		op1_0 := op1.Node.Operands[0]
+		if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
+			op1_0_0 := op1_0.Node.Operands[0]
+			switch op1_0_0.Type {
+			case tdrt.I32:
+				op1_0_2 := op1_0.Node.Operands[2]
+				switch op1_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+				}
+			case tdrt.I64:
+				op1_0_2 := op1_0.Node.Operands[2]
+				switch op1_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+					op1_0_1 := op1_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
+				}
+			}
+		}
+	}
+	if op0.Node.Opcode == tdrt.ZeroExtend {
+		op0_0 := op0.Node.Operands[0]
+		if op0_0.Node.Opcode == tdrt.SetCC && op0_0.Type == tdrt.I8 {
+			op0_0_0 := op0_0.Node.Operands[0]
+			switch op0_0_0.Type {
+			case tdrt.I32:
+				op0_0_2 := op0_0.Node.Operands[2]
+				switch op0_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR32:$a, GR32:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_0, op0_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add (zext (setcc GR32:$a, GR32:$b, SETUGT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op0_0_1, op0_0_0))
+				}
+			case tdrt.I64:
+				op0_0_2 := op0_0.Node.Operands[2]
+				switch op0_0_2.Node.CondCode() {
+				case tdrt.SetULT:
+					// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, GR64:$b, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_0, op0_0_1))
+				case tdrt.SetUGT:
+					// X86Conditions.td:172, X86Conditions.td:164: (add (zext (setcc GR64:$a, GR64:$b, SETUGT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+					op0_0_1 := op0_0.Node.Operands[1]
+					return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op0_0_1, op0_0_0))
+				}
+			}
+		}
+	}
+	if tdisel.NumValueResults(n) == 1 {
+		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
+			s.tdgoRewriter.Begin(s.DAG, n)
+			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+		}
+	}
+	if op1.Node.IsConstant() && op1.Node.Imm == 2147483648 {
+		// X86Arithmetic.td:96: (add GR64:$a, 2147483648) => (SUB64ri GR64:$a, -2147483648)
+		return s.DAG.Morph(n, SUB64ri, op0, s.DAG.TargetConstant(tdrt.I64, -2147483648))
+	}
+	// X86Arithmetic.td:92: (add GR64:$a, GR64:$b) => (LEA64r GR64:$a, 1, GR64:$b, 0)
+	return s.DAG.Morph(n, LEA64r, op0, s.DAG.TargetConstant(tdrt.I8, 1), op1, s.DAG.TargetConstant(tdrt.I32, 0))
+}
+
 func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I8:
@@ -15,7 +1661,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -25,10 +1671,10 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0 := n.Operands[0]
 		if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR8:$a) => (NEG8r GR8:$a)
+			// X86Arithmetic.td:84, X86Arithmetic.td:73: (sub 0, GR8:$a) => (NEG8r GR8:$a)
 			return s.DAG.Morph(n, NEG8r, op1)
 		}
-		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR8:$a, GR8:$b) => (SUB8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, SUB8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -36,7 +1682,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -46,10 +1692,10 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0 := n.Operands[0]
 		if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR16:$a) => (NEG16r GR16:$a)
+			// X86Arithmetic.td:84, X86Arithmetic.td:73: (sub 0, GR16:$a) => (NEG16r GR16:$a)
 			return s.DAG.Morph(n, NEG16r, op1)
 		}
-		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR16:$a, GR16:$b) => (SUB16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, SUB16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -59,7 +1705,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -72,57 +1718,101 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
 				op1_0_0 := op1_0.Node.Operands[0]
 				switch op1_0_0.Type {
-				case tdrt.I64:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						op0 := n.Operands[0]
-						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-								// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))
-								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-							}
-							// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))
-							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-						}
-						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-						// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
 				case tdrt.I32:
 					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
+					switch op1_0_2.Node.CondCode() {
+					case tdrt.SetEQ:
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+							op0 := n.Operands[0]
+							if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+								// X86Conditions.td:173, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, 0, SETEQ))) => (CARRY32r (CMP32ri GR32:$a, 1))
+								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+							}
+							// X86Conditions.td:173, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, 1))
+							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+						}
+					case tdrt.SetULT:
 						op0 := n.Operands[0]
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
-								// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))
+								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY32r (CMP32ri GR32:$a, imm:$i))
 								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))
+							// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY32r (CMP32rr GR32:$a, GR32:$b))
 							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:171, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:147: (sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:171, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
+					case tdrt.SetUGT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							// X86Conditions.td:172, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (CARRY32r (CMP32rr GR32:$b, GR32:$a))
+							op1_0_1 := op1_0.Node.Operands[1]
+							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+						}
+						// X86Conditions.td:172, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (SBB32ri GR32:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+						op1_0_1 := op1_0.Node.Operands[1]
+						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+					}
+				case tdrt.I64:
+					op1_0_2 := op1_0.Node.Operands[2]
+					switch op1_0_2.Node.CondCode() {
+					case tdrt.SetEQ:
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+							op0 := n.Operands[0]
+							if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+								// X86Conditions.td:173, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, 0, SETEQ))) => (CARRY32r (CMP64ri GR64:$a, 1))
+								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+							}
+							// X86Conditions.td:173, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, 1))
+							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+						}
+					case tdrt.SetULT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))
+								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+							}
+							// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY32r (CMP64rr GR64:$a, GR64:$b))
+							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+						}
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+							// X86Conditions.td:171, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+						}
+						// X86Conditions.td:171, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+					case tdrt.SetUGT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							// X86Conditions.td:172, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (CARRY32r (CMP64rr GR64:$b, GR64:$a))
+							op1_0_1 := op1_0.Node.Operands[1]
+							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
+						}
+						// X86Conditions.td:172, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (SBB32ri GR32:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+						op1_0_1 := op1_0.Node.Operands[1]
+						return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
 					}
 				}
 			}
 		}
 		op0 := n.Operands[0]
 		if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR32:$a) => (NEG32r GR32:$a)
+			// X86Arithmetic.td:84, X86Arithmetic.td:73: (sub 0, GR32:$a) => (NEG32r GR32:$a)
 			return s.DAG.Morph(n, NEG32r, op1)
 		}
-		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR32:$a, GR32:$b) => (SUB32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, SUB32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -132,7 +1822,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
+						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -145,57 +1835,101 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.Opcode == tdrt.SetCC && op1_0.Type == tdrt.I8 {
 				op1_0_0 := op1_0.Node.Operands[0]
 				switch op1_0_0.Type {
-				case tdrt.I64:
-					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
-						op0 := n.Operands[0]
-						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-								// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))
-								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-							}
-							// X86Conditions.td:148: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))
-							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-						}
-						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-							// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
-						}
-						// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
-						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
-					}
 				case tdrt.I32:
 					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT {
+					switch op1_0_2.Node.CondCode() {
+					case tdrt.SetEQ:
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+							op0 := n.Operands[0]
+							if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+								// X86Conditions.td:173, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, 0, SETEQ))) => (CARRY64r (CMP32ri GR32:$a, 1))
+								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+							}
+							// X86Conditions.td:173, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR32:$a, 0, SETEQ))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, 1))
+							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, 1)))
+						}
+					case tdrt.SetULT:
 						op0 := n.Operands[0]
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
-								// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))
+								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, imm:$i, SETULT))) => (CARRY64r (CMP32ri GR32:$a, imm:$i))
 								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
-							// X86Conditions.td:148: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))
+							// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (CARRY64r (CMP32rr GR32:$a, GR32:$b))
 							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
+							// X86Conditions.td:171, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR32:$a, imm:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32ri GR32:$a, imm:$i))
 							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
-						// X86Conditions.td:147: (sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
+						// X86Conditions.td:171, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$a, GR32:$b))
 						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_0, op1_0_1))
+					case tdrt.SetUGT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							// X86Conditions.td:172, X86Conditions.td:166: (sub 0, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (CARRY64r (CMP32rr GR32:$b, GR32:$a))
+							op1_0_1 := op1_0.Node.Operands[1]
+							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+						}
+						// X86Conditions.td:172, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR32:$a, GR32:$b, SETUGT))) => (SBB64ri GR64:$x, 0, (CMP32rr GR32:$b, GR32:$a))
+						op1_0_1 := op1_0.Node.Operands[1]
+						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP32rr, tdrt.I32, op1_0_1, op1_0_0))
+					}
+				case tdrt.I64:
+					op1_0_2 := op1_0.Node.Operands[2]
+					switch op1_0_2.Node.CondCode() {
+					case tdrt.SetEQ:
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.IsConstant() && op1_0_1.Node.Imm == 0 {
+							op0 := n.Operands[0]
+							if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+								// X86Conditions.td:173, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, 0, SETEQ))) => (CARRY64r (CMP64ri GR64:$a, 1))
+								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+							}
+							// X86Conditions.td:173, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR64:$a, 0, SETEQ))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, 1))
+							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I64, 1)))
+						}
+					case tdrt.SetULT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							op1_0_1 := op1_0.Node.Operands[1]
+							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))
+								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+							}
+							// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (CARRY64r (CMP64rr GR64:$a, GR64:$b))
+							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+						}
+						op1_0_1 := op1_0.Node.Operands[1]
+						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+							// X86Conditions.td:171, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
+							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
+						}
+						// X86Conditions.td:171, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$a, GR64:$b))
+						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
+					case tdrt.SetUGT:
+						op0 := n.Operands[0]
+						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
+							// X86Conditions.td:172, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (CARRY64r (CMP64rr GR64:$b, GR64:$a))
+							op1_0_1 := op1_0.Node.Operands[1]
+							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
+						}
+						// X86Conditions.td:172, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR64:$a, GR64:$b, SETUGT))) => (SBB64ri GR64:$x, 0, (CMP64rr GR64:$b, GR64:$a))
+						op1_0_1 := op1_0.Node.Operands[1]
+						return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64rr, tdrt.I32, op1_0_1, op1_0_0))
 					}
 				}
 			}
 		}
 		op0 := n.Operands[0]
 		if op0.Node.IsConstant() && op0.Node.Imm == 0 {
-			// X86Arithmetic.td:81, X86Arithmetic.td:70: (sub 0, GR64:$a) => (NEG64r GR64:$a)
+			// X86Arithmetic.td:84, X86Arithmetic.td:73: (sub 0, GR64:$a) => (NEG64r GR64:$a)
 			return s.DAG.Morph(n, NEG64r, op1)
 		}
-		// X86Arithmetic.td:76, X86Arithmetic.td:64: (sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR64:$a, GR64:$b) => (SUB64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, SUB64rr, op0, op1)
 	}
 	return nil
@@ -209,7 +1943,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -222,7 +1956,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -231,16 +1965,16 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
+				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)
+			// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR8:$a, imm:$i) => (OR8ri GR8:$a, imm:$i)
 			return s.DAG.Morph(n, OR8ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR8:$a, GR8:$b) => (OR8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, OR8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -248,7 +1982,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -261,7 +1995,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -270,16 +2004,16 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
+				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)
+			// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR16:$a, imm:$i) => (OR16ri GR16:$a, imm:$i)
 			return s.DAG.Morph(n, OR16ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR16:$a, GR16:$b) => (OR16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, OR16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -289,7 +2023,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
+						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -307,7 +2041,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0 := op0.Node.Operands[0]
 						op1_0 := op1.Node.Operands[0]
 						if s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
-							// X86Bits.td:64: (or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
+							// X86Bits.td:65: (or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD32rri, op0_0, op1_0, s.DAG.Immediate(op0_1))
 						}
 					}
@@ -323,7 +2057,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0 := op1.Node.Operands[0]
 						op0_0 := op0.Node.Operands[0]
 						if s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
-							// X86Bits.td:64: (or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
+							// X86Bits.td:65: (or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD32rri, op1_0, op0_0, s.DAG.Immediate(op1_1))
 						}
 					}
@@ -335,7 +2069,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -349,7 +2083,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
 					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1_1.Node) {
-						// X86Bits.td:95: (or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)
+						// X86Bits.td:89: (or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS32rr, op0, op1_1_0)
 					}
@@ -363,7 +2097,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
 					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op0_1_1.Node) {
-						// X86Bits.td:95: (or (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)
+						// X86Bits.td:89: (or (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS32rr, op1, op0_1_0)
 					}
@@ -375,7 +2109,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I8 {
-					// X86Bits.td:95: (or GR32:$a, (shl 1, GR8:$n)) => (BTS32rr GR32:$a, GR8:$n)
+					// X86Bits.td:89: (or GR32:$a, (shl 1, GR8:$n)) => (BTS32rr GR32:$a, GR8:$n)
 					return s.DAG.Morph(n, BTS32rr, op0, op1_1)
 				}
 			}
@@ -385,23 +2119,23 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I8 {
-					// X86Bits.td:95: (or (shl 1, GR8:$n), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)
+					// X86Bits.td:89: (or (shl 1, GR8:$n), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)
 					return s.DAG.Morph(n, BTS32rr, op1, op0_1)
 				}
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum32:$sum => (LEA32r sum32:$sum)
+				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)
+			// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR32:$a, imm:$i) => (OR32ri GR32:$a, imm:$i)
 			return s.DAG.Morph(n, OR32ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR32:$a, GR32:$b) => (OR32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, OR32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -411,7 +2145,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
+						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -429,7 +2163,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0 := op0.Node.Operands[0]
 						op1_0 := op1.Node.Operands[0]
 						if s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
-							// X86Bits.td:64: (or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
+							// X86Bits.td:65: (or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD64rri, op0_0, op1_0, s.DAG.Immediate(op0_1))
 						}
 					}
@@ -445,7 +2179,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0 := op1.Node.Operands[0]
 						op0_0 := op0.Node.Operands[0]
 						if s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
-							// X86Bits.td:64: (or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
+							// X86Bits.td:65: (or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD64rri, op1_0, op0_0, s.DAG.Immediate(op1_1))
 						}
 					}
@@ -457,7 +2191,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:78, X86Arithmetic.td:64: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -471,7 +2205,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
 					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1_1.Node) {
-						// X86Bits.td:95: (or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)
+						// X86Bits.td:89: (or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS64rr, op0, op1_1_0)
 					}
@@ -485,7 +2219,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
 					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op0_1_1.Node) {
-						// X86Bits.td:95: (or (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)
+						// X86Bits.td:89: (or (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS64rr, op1, op0_1_0)
 					}
@@ -497,7 +2231,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I8 {
-					// X86Bits.td:95: (or GR64:$a, (shl 1, GR8:$n)) => (BTS64rr GR64:$a, GR8:$n)
+					// X86Bits.td:89: (or GR64:$a, (shl 1, GR8:$n)) => (BTS64rr GR64:$a, GR8:$n)
 					return s.DAG.Morph(n, BTS64rr, op0, op1_1)
 				}
 			}
@@ -507,29 +2241,29 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I8 {
-					// X86Bits.td:95: (or (shl 1, GR8:$n), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)
+					// X86Bits.td:89: (or (shl 1, GR8:$n), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)
 					return s.DAG.Morph(n, BTS64rr, op1, op0_1)
 				}
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
-				// X86Arithmetic.td:89: sum64:$sum => (LEA64r sum64:$sum)
+				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_simm32(op1.Node) {
-				// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)
+				// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, OR64ri, op0, s.DAG.Immediate(op1))
 			}
 			if s.Predicate_high_bit(op1.Node) {
-				// X86Bits.td:106: (or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))
+				// X86Bits.td:100: (or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))
 				return s.DAG.Morph(n, BTS64ri, op0, s.Transform_SetBit(op1.Node))
 			}
 		}
-		// X86Arithmetic.td:78, X86Arithmetic.td:64: (or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, OR64rr, op0, op1)
 	}
 	return nil
@@ -543,7 +2277,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -556,7 +2290,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -564,14 +2298,14 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == -1 {
-			// X86Arithmetic.td:80, X86Arithmetic.td:70: (xor GR8:$a, -1) => (NOT8r GR8:$a)
+			// X86Arithmetic.td:83, X86Arithmetic.td:73: (xor GR8:$a, -1) => (NOT8r GR8:$a)
 			return s.DAG.Morph(n, NOT8r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)
+			// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR8:$a, imm:$i) => (XOR8ri GR8:$a, imm:$i)
 			return s.DAG.Morph(n, XOR8ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)
+		// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR8:$a, GR8:$b) => (XOR8rr GR8:$a, GR8:$b)
 		return s.DAG.Morph(n, XOR8rr, op0, op1)
 	case tdrt.I16:
 		op1 := n.Operands[1]
@@ -579,7 +2313,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -592,7 +2326,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -600,14 +2334,14 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == -1 {
-			// X86Arithmetic.td:80, X86Arithmetic.td:70: (xor GR16:$a, -1) => (NOT16r GR16:$a)
+			// X86Arithmetic.td:83, X86Arithmetic.td:73: (xor GR16:$a, -1) => (NOT16r GR16:$a)
 			return s.DAG.Morph(n, NOT16r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)
+			// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR16:$a, imm:$i) => (XOR16ri GR16:$a, imm:$i)
 			return s.DAG.Morph(n, XOR16ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)
+		// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR16:$a, GR16:$b) => (XOR16rr GR16:$a, GR16:$b)
 		return s.DAG.Morph(n, XOR16rr, op0, op1)
 	case tdrt.I32:
 		op1 := n.Operands[1]
@@ -615,7 +2349,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -628,7 +2362,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -642,7 +2376,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
 					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1_1.Node) {
-						// X86Bits.td:96: (xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)
+						// X86Bits.td:90: (xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC32rr, op0, op1_1_0)
 					}
@@ -656,7 +2390,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
 					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op0_1_1.Node) {
-						// X86Bits.td:96: (xor (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)
+						// X86Bits.td:90: (xor (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC32rr, op1, op0_1_0)
 					}
@@ -668,7 +2402,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I8 {
-					// X86Bits.td:96: (xor GR32:$a, (shl 1, GR8:$n)) => (BTC32rr GR32:$a, GR8:$n)
+					// X86Bits.td:90: (xor GR32:$a, (shl 1, GR8:$n)) => (BTC32rr GR32:$a, GR8:$n)
 					return s.DAG.Morph(n, BTC32rr, op0, op1_1)
 				}
 			}
@@ -678,7 +2412,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I8 {
-					// X86Bits.td:96: (xor (shl 1, GR8:$n), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)
+					// X86Bits.td:90: (xor (shl 1, GR8:$n), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)
 					return s.DAG.Morph(n, BTC32rr, op1, op0_1)
 				}
 			}
@@ -689,7 +2423,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op1_0 := op1.Node.Operands[0]
 					if op1_0 == op0 {
-						// X86BMI1.td:22: (xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)
+						// X86BMI1.td:25: (xor GR32:$a, (add GR32:$a, -1)) => (BLSMSK32rr GR32:$a)
 						return s.DAG.Morph(n, BLSMSK32rr, op0)
 					}
 				}
@@ -699,21 +2433,21 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
 					op0_0 := op0.Node.Operands[0]
 					if op1 == op0_0 {
-						// X86BMI1.td:22: (xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)
+						// X86BMI1.td:25: (xor (add GR32:$a, -1), GR32:$a) => (BLSMSK32rr GR32:$a)
 						return s.DAG.Morph(n, BLSMSK32rr, op0_0)
 					}
 				}
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == -1 {
-			// X86Arithmetic.td:80, X86Arithmetic.td:70: (xor GR32:$a, -1) => (NOT32r GR32:$a)
+			// X86Arithmetic.td:83, X86Arithmetic.td:73: (xor GR32:$a, -1) => (NOT32r GR32:$a)
 			return s.DAG.Morph(n, NOT32r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)
+			// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR32:$a, imm:$i) => (XOR32ri GR32:$a, imm:$i)
 			return s.DAG.Morph(n, XOR32ri, op0, s.DAG.Immediate(op1))
 		}
-		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)
+		// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR32:$a, GR32:$b) => (XOR32rr GR32:$a, GR32:$b)
 		return s.DAG.Morph(n, XOR32rr, op0, op1)
 	case tdrt.I64:
 		op1 := n.Operands[1]
@@ -721,7 +2455,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -734,7 +2468,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-					// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
+					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
@@ -748,7 +2482,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
 					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1_1.Node) {
-						// X86Bits.td:96: (xor GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTC64rr GR64:$a, GR8:$n)
+						// X86Bits.td:90: (xor GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTC64rr GR64:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC64rr, op0, op1_1_0)
 					}
@@ -762,7 +2496,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
 					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op0_1_1.Node) {
-						// X86Bits.td:96: (xor (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)
+						// X86Bits.td:90: (xor (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC64rr, op1, op0_1_0)
 					}
@@ -774,7 +2508,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I8 {
-					// X86Bits.td:96: (xor GR64:$a, (shl 1, GR8:$n)) => (BTC64rr GR64:$a, GR8:$n)
+					// X86Bits.td:90: (xor GR64:$a, (shl 1, GR8:$n)) => (BTC64rr GR64:$a, GR8:$n)
 					return s.DAG.Morph(n, BTC64rr, op0, op1_1)
 				}
 			}
@@ -784,7 +2518,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I8 {
-					// X86Bits.td:96: (xor (shl 1, GR8:$n), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)
+					// X86Bits.td:90: (xor (shl 1, GR8:$n), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)
 					return s.DAG.Morph(n, BTC64rr, op1, op0_1)
 				}
 			}
@@ -795,7 +2529,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op1_0 := op1.Node.Operands[0]
 					if op1_0 == op0 {
-						// X86BMI1.td:22: (xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)
+						// X86BMI1.td:25: (xor GR64:$a, (add GR64:$a, -1)) => (BLSMSK64rr GR64:$a)
 						return s.DAG.Morph(n, BLSMSK64rr, op0)
 					}
 				}
@@ -805,27 +2539,27 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
 					op0_0 := op0.Node.Operands[0]
 					if op1 == op0_0 {
-						// X86BMI1.td:22: (xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)
+						// X86BMI1.td:25: (xor (add GR64:$a, -1), GR64:$a) => (BLSMSK64rr GR64:$a)
 						return s.DAG.Morph(n, BLSMSK64rr, op0_0)
 					}
 				}
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == -1 {
-			// X86Arithmetic.td:80, X86Arithmetic.td:70: (xor GR64:$a, -1) => (NOT64r GR64:$a)
+			// X86Arithmetic.td:83, X86Arithmetic.td:73: (xor GR64:$a, -1) => (NOT64r GR64:$a)
 			return s.DAG.Morph(n, NOT64r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			if s.Predicate_simm32(op1.Node) {
-				// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)
+				// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, XOR64ri, op0, s.DAG.Immediate(op1))
 			}
 			if s.Predicate_high_bit(op1.Node) {
-				// X86Bits.td:107: (xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))
+				// X86Bits.td:101: (xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))
 				return s.DAG.Morph(n, BTC64ri, op0, s.Transform_SetBit(op1.Node))
 			}
 		}
-		// X86Arithmetic.td:79, X86Arithmetic.td:64: (xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)
+		// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)
 		return s.DAG.Morph(n, XOR64rr, op0, op1)
 	}
 	return nil
@@ -838,14 +2572,14 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-					// X86Control.td:48: (brind (ld<load> addr:$p)) => (JMP64m addr:$p)
+					// X86Control.td:49: (brind (ld<load> addr:$p)) => (JMP64m addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JMP64m}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
 		}
-		// X86Control.td:47: (brind GR64:$b) => (JMP64r GR64:$b)
+		// X86Control.td:48: (brind GR64:$b) => (JMP64r GR64:$b)
 		return s.DAG.Morph(n, JMP64r, op1, n.Operands[0])
 	}
 	return nil
@@ -862,7 +2596,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -870,7 +2604,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -879,11 +2613,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR32:$b) => (CVTT32SSrr FR32:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (CVTT32SSrr FR32:$b)
 				return s.DAG.Morph(n, CVTT32SSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR32:$b) => (VCVTT32SSrr FR32:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (VCVTT32SSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTT32SSrr, op0)
 			}
 		case tdrt.F64:
@@ -892,7 +2626,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -900,7 +2634,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -909,11 +2643,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR64:$b) => (CVTT32SDrr FR64:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (CVTT32SDrr FR64:$b)
 				return s.DAG.Morph(n, CVTT32SDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR64:$b) => (VCVTT32SDrr FR64:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (VCVTT32SDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTT32SDrr, op0)
 			}
 		}
@@ -926,7 +2660,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -934,7 +2668,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -943,11 +2677,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR32:$b) => (CVTT64SSrr FR32:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (CVTT64SSrr FR32:$b)
 				return s.DAG.Morph(n, CVTT64SSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR32:$b) => (VCVTT64SSrr FR32:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (VCVTT64SSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTT64SSrr, op0)
 			}
 		case tdrt.F64:
@@ -956,7 +2690,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -964,7 +2698,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:13: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)
+							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -973,11 +2707,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR64:$b) => (CVTT64SDrr FR64:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (CVTT64SDrr FR64:$b)
 				return s.DAG.Morph(n, CVTT64SDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:13: (fp_to_sint FR64:$b) => (VCVTT64SDrr FR64:$b)
+				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (VCVTT64SDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTT64SDrr, op0)
 			}
 		}
@@ -1045,7 +2779,7 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86LZCNT.td:6, X86Formats.td:125: (ctlz GR32:$b) => (LZCNT32rr GR32:$b)
 				return s.DAG.Morph(n, LZCNT32rr, op0)
 			}
-			// X86Bits.td:129: (ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)
+			// X86Bits.td:125: (ctlz GR32:$a) => (XOR32ri (BSR32rr (MOV32ri 63), GR32:$a), 31)
 			return s.DAG.Morph(n, XOR32ri, s.DAG.Node(BSR32rr, tdrt.I32, s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 63)), op0), s.DAG.TargetConstant(tdrt.I32, 31))
 		}
 	case tdrt.I64:
@@ -1066,7 +2800,7 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86LZCNT.td:6, X86Formats.td:125: (ctlz GR64:$b) => (LZCNT64rr GR64:$b)
 				return s.DAG.Morph(n, LZCNT64rr, op0)
 			}
-			// X86Bits.td:130: (ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)
+			// X86Bits.td:126: (ctlz GR64:$a) => (XOR64ri (BSR64rr (MOVZX64ri 127), GR64:$a), 63)
 			return s.DAG.Morph(n, XOR64ri, s.DAG.Node(BSR64rr, tdrt.I64, s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 127)), op0), s.DAG.TargetConstant(tdrt.I64, 63))
 		}
 	}
@@ -1083,17 +2817,17 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86BMI1.td:16, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
+							// X86BMI1.td:19, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86BMI1.td:16, X86Formats.td:125: (cttz GR32:$b) => (TZCNT32rr GR32:$b)
+				// X86BMI1.td:19, X86Formats.td:125: (cttz GR32:$b) => (TZCNT32rr GR32:$b)
 				return s.DAG.Morph(n, TZCNT32rr, op0)
 			}
-			// X86Bits.td:127: (cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)
+			// X86Bits.td:123: (cttz GR32:$a) => (BSF32rr (MOV32ri 32), GR32:$a)
 			return s.DAG.Morph(n, BSF32rr, s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 32)), op0)
 		}
 	case tdrt.I64:
@@ -1104,17 +2838,17 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86BMI1.td:16, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
+							// X86BMI1.td:19, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
 				}
-				// X86BMI1.td:16, X86Formats.td:125: (cttz GR64:$b) => (TZCNT64rr GR64:$b)
+				// X86BMI1.td:19, X86Formats.td:125: (cttz GR64:$b) => (TZCNT64rr GR64:$b)
 				return s.DAG.Morph(n, TZCNT64rr, op0)
 			}
-			// X86Bits.td:128: (cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)
+			// X86Bits.td:124: (cttz GR64:$a) => (BSF64rr (MOVZX64ri 64), GR64:$a)
 			return s.DAG.Morph(n, BSF64rr, s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 64)), op0)
 		}
 	}
@@ -1136,7 +2870,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		// X86Bits.td:123: (bswap GR16:$a) => (ROL16ri GR16:$a, 8)
+		// X86Bits.td:119: (bswap GR16:$a) => (ROL16ri GR16:$a, 8)
 		return s.DAG.Morph(n, ROL16ri, op0, s.DAG.TargetConstant(tdrt.I8, 8))
 	case tdrt.I32:
 		op0 := n.Operands[0]
@@ -1151,7 +2885,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		// X86Bits.td:124: (bswap GR32:$a) => (BSWAP32r GR32:$a)
+		// X86Bits.td:120: (bswap GR32:$a) => (BSWAP32r GR32:$a)
 		return s.DAG.Morph(n, BSWAP32r, op0)
 	case tdrt.I64:
 		op0 := n.Operands[0]
@@ -1166,7 +2900,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		// X86Bits.td:125: (bswap GR64:$a) => (BSWAP64r GR64:$a)
+		// X86Bits.td:121: (bswap GR64:$a) => (BSWAP64r GR64:$a)
 		return s.DAG.Morph(n, BSWAP64r, op0)
 	}
 	return nil
@@ -1398,13 +3132,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86SSE2.td:176: (ld<load> addr:$p) => (MOVSSrm addr:$p)
+						// X86SSE2.td:181: (ld<load> addr:$p) => (MOVSSrm addr:$p)
 						return s.DAG.Morph(n, MOVSSrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
 				if s.Condition_HasAVX() {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86SSE2.td:176: (ld<load> addr:$p) => (VMOVSSrm addr:$p)
+						// X86SSE2.td:181: (ld<load> addr:$p) => (VMOVSSrm addr:$p)
 						return s.DAG.Morph(n, VMOVSSrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
@@ -1416,13 +3150,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86SSE2.td:176: (ld<load> addr:$p) => (MOVSDrm addr:$p)
+						// X86SSE2.td:181: (ld<load> addr:$p) => (MOVSDrm addr:$p)
 						return s.DAG.Morph(n, MOVSDrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
 				if s.Condition_HasAVX() {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-						// X86SSE2.td:176: (ld<load> addr:$p) => (VMOVSDrm addr:$p)
+						// X86SSE2.td:181: (ld<load> addr:$p) => (VMOVSDrm addr:$p)
 						return s.DAG.Morph(n, VMOVSDrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
@@ -1439,7 +3173,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:65: (atomic_load<atomic_load_nonext_8> addr:$p) => (MOV8rm addr:$p)
+					// X86Atomics.td:68: (atomic_load<atomic_load_nonext_8> addr:$p) => (MOV8rm addr:$p)
 					return s.DAG.Morph(n, MOV8rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
 			}
@@ -1449,7 +3183,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:65: (atomic_load<atomic_load_nonext_16> addr:$p) => (MOV16rm addr:$p)
+					// X86Atomics.td:68: (atomic_load<atomic_load_nonext_16> addr:$p) => (MOV16rm addr:$p)
 					return s.DAG.Morph(n, MOV16rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
 			}
@@ -1459,7 +3193,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:65: (atomic_load<atomic_load_nonext_32> addr:$p) => (MOV32rm addr:$p)
+					// X86Atomics.td:68: (atomic_load<atomic_load_nonext_32> addr:$p) => (MOV32rm addr:$p)
 					return s.DAG.Morph(n, MOV32rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
 			}
@@ -1469,7 +3203,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:65: (atomic_load<atomic_load_nonext_64> addr:$p) => (MOV64rm addr:$p)
+					// X86Atomics.td:68: (atomic_load<atomic_load_nonext_64> addr:$p) => (MOV64rm addr:$p)
 					return s.DAG.Morph(n, MOV64rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
 			}
@@ -1485,7 +3219,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:78: (atomic_swap<atomic_swap_i8> addr:$p, GR8:$b) => (XCHG8rm GR8:$b, addr:$p)
+					// X86Atomics.td:81: (atomic_swap<atomic_swap_i8> addr:$p, GR8:$b) => (XCHG8rm GR8:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG8rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -1496,7 +3230,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:78: (atomic_swap<atomic_swap_i16> addr:$p, GR16:$b) => (XCHG16rm GR16:$b, addr:$p)
+					// X86Atomics.td:81: (atomic_swap<atomic_swap_i16> addr:$p, GR16:$b) => (XCHG16rm GR16:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG16rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -1507,7 +3241,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:78: (atomic_swap<atomic_swap_i32> addr:$p, GR32:$b) => (XCHG32rm GR32:$b, addr:$p)
+					// X86Atomics.td:81: (atomic_swap<atomic_swap_i32> addr:$p, GR32:$b) => (XCHG32rm GR32:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG32rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -1518,7 +3252,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:78: (atomic_swap<atomic_swap_i64> addr:$p, GR64:$b) => (XCHG64rm GR64:$b, addr:$p)
+					// X86Atomics.td:81: (atomic_swap<atomic_swap_i64> addr:$p, GR64:$b) => (XCHG64rm GR64:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG64rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -1535,7 +3269,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:80: (atomic_cmp_swap<atomic_cmp_swap_i8> addr:$p, GR8:$a, GR8:$b) => (LOCK_CMPXCHG8mr GR8:$a, addr:$p, GR8:$b)
+					// X86Atomics.td:83: (atomic_cmp_swap<atomic_cmp_swap_i8> addr:$p, GR8:$a, GR8:$b) => (LOCK_CMPXCHG8mr GR8:$a, addr:$p, GR8:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
 					return s.DAG.Morph(n, LOCK_CMPXCHG8mr, op2, op1_out0, op1_out1, op1_out2, op1_out3, op3, n.Operands[0])
@@ -1547,7 +3281,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:80: (atomic_cmp_swap<atomic_cmp_swap_i16> addr:$p, GR16:$a, GR16:$b) => (LOCK_CMPXCHG16mr GR16:$a, addr:$p, GR16:$b)
+					// X86Atomics.td:83: (atomic_cmp_swap<atomic_cmp_swap_i16> addr:$p, GR16:$a, GR16:$b) => (LOCK_CMPXCHG16mr GR16:$a, addr:$p, GR16:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
 					return s.DAG.Morph(n, LOCK_CMPXCHG16mr, op2, op1_out0, op1_out1, op1_out2, op1_out3, op3, n.Operands[0])
@@ -1559,7 +3293,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:80: (atomic_cmp_swap<atomic_cmp_swap_i32> addr:$p, GR32:$a, GR32:$b) => (LOCK_CMPXCHG32mr GR32:$a, addr:$p, GR32:$b)
+					// X86Atomics.td:83: (atomic_cmp_swap<atomic_cmp_swap_i32> addr:$p, GR32:$a, GR32:$b) => (LOCK_CMPXCHG32mr GR32:$a, addr:$p, GR32:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
 					return s.DAG.Morph(n, LOCK_CMPXCHG32mr, op2, op1_out0, op1_out1, op1_out2, op1_out3, op3, n.Operands[0])
@@ -1571,7 +3305,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:80: (atomic_cmp_swap<atomic_cmp_swap_i64> addr:$p, GR64:$a, GR64:$b) => (LOCK_CMPXCHG64mr GR64:$a, addr:$p, GR64:$b)
+					// X86Atomics.td:83: (atomic_cmp_swap<atomic_cmp_swap_i64> addr:$p, GR64:$a, GR64:$b) => (LOCK_CMPXCHG64mr GR64:$a, addr:$p, GR64:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
 					return s.DAG.Morph(n, LOCK_CMPXCHG64mr, op2, op1_out0, op1_out1, op1_out2, op1_out3, op3, n.Operands[0])
@@ -1589,7 +3323,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)
+					// X86Atomics.td:92: (atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
@@ -1601,7 +3335,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)
+					// X86Atomics.td:92: (atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
@@ -1613,7 +3347,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)
+					// X86Atomics.td:92: (atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
@@ -1625,7 +3359,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)
+					// X86Atomics.td:92: (atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
@@ -1643,7 +3377,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)
+					// X86Atomics.td:92: (atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
@@ -1655,7 +3389,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)
+					// X86Atomics.td:92: (atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
@@ -1667,7 +3401,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)
+					// X86Atomics.td:92: (atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
@@ -1679,7 +3413,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)
+					// X86Atomics.td:92: (atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
@@ -1697,7 +3431,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)
+					// X86Atomics.td:92: (atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
@@ -1709,7 +3443,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)
+					// X86Atomics.td:92: (atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
@@ -1721,7 +3455,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)
+					// X86Atomics.td:92: (atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
@@ -1733,7 +3467,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)
+					// X86Atomics.td:92: (atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
@@ -1751,7 +3485,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)
+					// X86Atomics.td:92: (atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
@@ -1763,7 +3497,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)
+					// X86Atomics.td:92: (atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
@@ -1775,7 +3509,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)
+					// X86Atomics.td:92: (atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
@@ -1787,7 +3521,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)
+					// X86Atomics.td:92: (atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
@@ -1805,7 +3539,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)
+					// X86Atomics.td:92: (atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
@@ -1817,7 +3551,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)
+					// X86Atomics.td:92: (atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
@@ -1829,7 +3563,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)
+					// X86Atomics.td:92: (atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
@@ -1841,7 +3575,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
-					// X86Atomics.td:89: (atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)
+					// X86Atomics.td:92: (atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
@@ -1858,11 +3592,11 @@ func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
 		op2 := n.Operands[2]
 		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I64 {
 			if op1.Node.IsConstant() && op1.Node.Imm == 7 {
-				// X86Atomics.td:94: (atomic_fence 7, timm) => (MFENCE)
+				// X86Atomics.td:97: (atomic_fence 7, timm) => (MFENCE)
 				return s.DAG.Morph(n, MFENCE, n.Operands[0])
 			}
 			if op1.Node.Opcode == tdrt.TargetConstant {
-				// X86Atomics.td:95: (atomic_fence timm, timm) => (BARRIER)
+				// X86Atomics.td:98: (atomic_fence timm, timm) => (BARRIER)
 				return s.DAG.Morph(n, BARRIER, n.Operands[0])
 			}
 		}
@@ -1882,10 +3616,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1895,10 +3629,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1908,10 +3642,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1921,10 +3655,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:189, X86Conditions.td:184: (x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1937,10 +3671,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
+							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
+						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1950,10 +3684,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
+							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
+						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1963,10 +3697,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
+							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
+						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1976,10 +3710,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
+							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:190, X86Conditions.td:184: (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
+						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -1992,10 +3726,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2005,10 +3739,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2018,10 +3752,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2031,10 +3765,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:191, X86Conditions.td:184: (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2047,10 +3781,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
+							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
+						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2060,10 +3794,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
+							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
+						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2073,10 +3807,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
+							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
+						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2086,10 +3820,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
-							// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
+							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
-						// X86Conditions.td:192, X86Conditions.td:184: (x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
+						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2101,7 +3835,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I16 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
-						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
+						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2110,7 +3844,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I32 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
-						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
+						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2119,7 +3853,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						// X86Conditions.td:193, X86Conditions.td:184: (x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
+						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2131,7 +3865,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I16 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
-						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))
+						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2140,7 +3874,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I32 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
-						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))
+						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2149,7 +3883,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						// X86Conditions.td:194, X86Conditions.td:184: (x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))
+						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
@@ -2167,11 +3901,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2182,11 +3916,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2197,11 +3931,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2212,11 +3946,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:189, X86Conditions.td:183: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2233,11 +3967,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2248,11 +3982,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2263,11 +3997,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2278,11 +4012,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:190, X86Conditions.td:183: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2299,11 +4033,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2314,11 +4048,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2329,11 +4063,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2344,11 +4078,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:191, X86Conditions.td:183: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2365,11 +4099,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
+					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2380,11 +4114,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I8 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
+					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
+				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
@@ -2395,11 +4129,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
+					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2410,11 +4144,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
 				if op1.Node.Opcode == tdrt.Constant {
-					// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
+					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
-				// X86Conditions.td:192, X86Conditions.td:183: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2427,11 +4161,11 @@ func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	if op1.Type == tdrt.I64 {
 		if op1.Node.Opcode == tdrt.TargetGlobalAddress {
-			// X86Control.td:50: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
+			// X86Control.td:51: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 		}
-		// X86Control.td:51: (call GR64:$callee) => (CALL64r GR64:$callee)
+		// X86Control.td:52: (call GR64:$callee) => (CALL64r GR64:$callee)
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL64r, Variadic: true, Fixed: 1}, op1)
 	}
@@ -2452,23 +4186,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 					case tdrt.SetUNE:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
@@ -2478,23 +4212,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 					case tdrt.SetUNE:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:48: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
+							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
@@ -2519,23 +4253,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 					case tdrt.SetUNE:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
@@ -2545,23 +4279,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 					case tdrt.SetUNE:
 						if s.Condition_NoAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 						if s.Condition_HasAVX() {
-							// X86SSE2Conditions.td:49: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
+							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
@@ -2629,24 +4363,24 @@ func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
 		if s.Condition_HasBMI2() {
-			// X86BMI2.td:49: (mulhu GR32:$a, GR32:$b) => (MULX32rr GR32:$a, GR32:$b)
+			// X86BMI2.td:54: (mulhu GR32:$a, GR32:$b) => (MULX32rr GR32:$a, GR32:$b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MULX32rr, op0, op1)
 		}
-		// X86Arithmetic.td:138: (mulhu GR32:$a, GR32:$b) => (SecondOf (MUL32r GR32:$a, GR32:$b))
+		// X86Multiply.td:42: (mulhu GR32:$a, GR32:$b) => (SecondOf (MUL32r GR32:$a, GR32:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
 	case tdrt.I64:
 		if s.Condition_HasBMI2() {
-			// X86BMI2.td:49: (mulhu GR64:$a, GR64:$b) => (MULX64rr GR64:$a, GR64:$b)
+			// X86BMI2.td:54: (mulhu GR64:$a, GR64:$b) => (MULX64rr GR64:$a, GR64:$b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MULX64rr, op0, op1)
 		}
-		// X86Arithmetic.td:138: (mulhu GR64:$a, GR64:$b) => (SecondOf (MUL64r GR64:$a, GR64:$b))
+		// X86Multiply.td:42: (mulhu GR64:$a, GR64:$b) => (SecondOf (MUL64r GR64:$a, GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
@@ -2752,13 +4486,13 @@ func (s *Selector) tdgoSelectSignExtend(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectMulHS(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		// X86Arithmetic.td:139: (mulhs GR32:$a, GR32:$b) => (SecondOf (IMUL32r GR32:$a, GR32:$b))
+		// X86Multiply.td:43: (mulhs GR32:$a, GR32:$b) => (SecondOf (IMUL32r GR32:$a, GR32:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IMUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
 	case tdrt.I64:
-		// X86Arithmetic.td:139: (mulhs GR64:$a, GR64:$b) => (SecondOf (IMUL64r GR64:$a, GR64:$b))
+		// X86Multiply.td:43: (mulhs GR64:$a, GR64:$b) => (SecondOf (IMUL64r GR64:$a, GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
@@ -2770,7 +4504,7 @@ func (s *Selector) tdgoSelectMulHS(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	if op1.Node.Opcode == tdrt.BasicBlock {
-		// X86Control.td:46: (br bb:$target) => (JMP bb:$target)
+		// X86Control.td:47: (br bb:$target) => (JMP bb:$target)
 		return s.DAG.Morph(n, JMP, op1, n.Operands[0])
 	}
 	return nil
@@ -2779,7 +4513,7 @@ func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	if op1.Type == tdrt.I64 {
-		// X86Control.td:49: (br_table GR64:$index) => (JMP_TABLE GR64:$index)
+		// X86Control.td:50: (br_table GR64:$index) => (JMP_TABLE GR64:$index)
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JMP_TABLE, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
 	}
@@ -2787,13 +4521,13 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 }
 
 func (s *Selector) tdgoSelectReturn(n *tdrt.SDNode) *tdrt.SDNode {
-	// X86Control.td:52: return => (RET)
+	// X86Control.td:53: return => (RET)
 	s.tdgoRewriter.Begin(s.DAG, n)
 	return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RET, Variadic: true, Fixed: 0})
 }
 
 func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
-	// X86Control.td:53: trap => (UD2)
+	// X86Control.td:54: trap => (UD2)
 	return s.DAG.Morph(n, UD2, n.Operands[0])
 }
 
@@ -2804,7 +4538,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
+				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2814,7 +4548,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
+				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2824,7 +4558,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:193, X86Conditions.td:183: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
+				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2840,7 +4574,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I16 {
-				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
+				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}}, op0, op1)
 			}
@@ -2850,7 +4584,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 {
-				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
+				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}}, op0, op1)
 			}
@@ -2860,7 +4594,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				// X86Conditions.td:194, X86Conditions.td:183: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
+				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}}, op0, op1)
 			}
@@ -2875,11 +4609,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:180: (bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)
+				// X86SSE2.td:185: (bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)
 				return s.DAG.Morph(n, MOVFROMSSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:180: (bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)
+				// X86SSE2.td:185: (bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)
 				return s.DAG.Morph(n, VMOVFROMSSrr, op0)
 			}
 		}
@@ -2887,11 +4621,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F64 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:180: (bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)
+				// X86SSE2.td:185: (bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)
 				return s.DAG.Morph(n, MOVFROMSDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:180: (bitconvert FR64:$a) => (VMOVFROMSDrr FR64:$a)
+				// X86SSE2.td:185: (bitconvert FR64:$a) => (VMOVFROMSDrr FR64:$a)
 				return s.DAG.Morph(n, VMOVFROMSDrr, op0)
 			}
 		}
@@ -2899,11 +4633,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:179: (bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)
+				// X86SSE2.td:184: (bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)
 				return s.DAG.Morph(n, MOVTOSSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:179: (bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)
+				// X86SSE2.td:184: (bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)
 				return s.DAG.Morph(n, VMOVTOSSrr, op0)
 			}
 		}
@@ -2911,11 +4645,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:179: (bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)
+				// X86SSE2.td:184: (bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)
 				return s.DAG.Morph(n, MOVTOSDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:179: (bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)
+				// X86SSE2.td:184: (bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)
 				return s.DAG.Morph(n, VMOVTOSDrr, op0)
 			}
 		}
@@ -3002,25 +4736,25 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectUDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		// X86Arithmetic.td:145: (udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)
+		// X86Multiply.td:49: (udiv GR32:$a, GR32:$b) => (DIV32r GR32:$a, (ZERO32r), GR32:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1)
 	case tdrt.I64:
-		// X86Arithmetic.td:145: (udiv GR64:$a, GR64:$b) => (DIV64r GR64:$a, (ZERO64r), GR64:$b)
+		// X86Multiply.td:49: (udiv GR64:$a, GR64:$b) => (DIV64r GR64:$a, (ZERO64r), GR64:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1)
 	case tdrt.I16:
-		// X86Arithmetic.td:145: (udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)
+		// X86Multiply.td:49: (udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1)
 	case tdrt.I8:
-		// X86Bits.td:72, X86Bits.td:69: (udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
+		// X86Multiply.td:63, X86Multiply.td:60: (udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(DIV8r, tdrt.I16, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(MOVZX32rr8, tdrt.I32, op0), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -3031,25 +4765,25 @@ func (s *Selector) tdgoSelectUDiv(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		// X86Arithmetic.td:146: (urem GR32:$a, GR32:$b) => (SecondOf (DIV32r GR32:$a, (ZERO32r), GR32:$b))
+		// X86Multiply.td:50: (urem GR32:$a, GR32:$b) => (SecondOf (DIV32r GR32:$a, (ZERO32r), GR32:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1).Value().Node))
 	case tdrt.I64:
-		// X86Arithmetic.td:146: (urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))
+		// X86Multiply.td:50: (urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1).Value().Node))
 	case tdrt.I16:
-		// X86Arithmetic.td:146: (urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))
+		// X86Multiply.td:50: (urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1).Value().Node))
 	case tdrt.I8:
-		// X86Bits.td:72, X86Bits.td:70: (urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
+		// X86Multiply.td:63, X86Multiply.td:61: (urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHR16ri, tdrt.I16, s.DAG.Node(DIV8r, tdrt.I16, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(MOVZX32rr8, tdrt.I32, op0), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I8, 8)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -3060,25 +4794,25 @@ func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I16:
-		// X86Arithmetic.td:150: (sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)
+		// X86Multiply.td:54: (sdiv GR16:$a, GR16:$b) => (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1)
 	case tdrt.I32:
-		// X86Arithmetic.td:150: (sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)
+		// X86Multiply.td:54: (sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1)
 	case tdrt.I64:
-		// X86Arithmetic.td:150: (sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)
+		// X86Multiply.td:54: (sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1)
 	case tdrt.I8:
-		// X86Bits.td:73, X86Bits.td:69: (sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
+		// X86Multiply.td:64, X86Multiply.td:60: (sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(IDIV8r, tdrt.I16, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(MOVSX32rr8, tdrt.I32, op0), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -3089,25 +4823,25 @@ func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I16:
-		// X86Arithmetic.td:151: (srem GR16:$a, GR16:$b) => (SecondOf (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b))
+		// X86Multiply.td:55: (srem GR16:$a, GR16:$b) => (SecondOf (IDIV16r (WIDEN16 GR16:$a), (SecondOf (WIDEN16 GR16:$a)), GR16:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I32:
-		// X86Arithmetic.td:151: (srem GR32:$a, GR32:$b) => (SecondOf (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b))
+		// X86Multiply.td:55: (srem GR32:$a, GR32:$b) => (SecondOf (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I64:
-		// X86Arithmetic.td:151: (srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))
+		// X86Multiply.td:55: (srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
 		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I8:
-		// X86Bits.td:73, X86Bits.td:70: (srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
+		// X86Multiply.td:64, X86Multiply.td:61: (srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHR16ri, tdrt.I16, s.DAG.Node(IDIV8r, tdrt.I16, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(MOVSX32rr8, tdrt.I32, op0), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I8, 8)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -3118,11 +4852,11 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		// X86Conditions.td:165: (abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))
+		// X86Conditions.td:189: (abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))
 		op0 := n.Operands[0]
 		return s.DAG.Morph(n, CMOV32rr, s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node))
 	case tdrt.I64:
-		// X86Conditions.td:165: (abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))
+		// X86Conditions.td:189: (abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))
 		op0 := n.Operands[0]
 		return s.DAG.Morph(n, CMOV64rr, s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value().Node))
 	}
@@ -3138,11 +4872,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
+					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
 					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MINSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
+					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
 					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMINSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
 			}
@@ -3150,11 +4884,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
+					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:58: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
+					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
 			}
@@ -3166,11 +4900,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
+					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
+					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
 			}
@@ -3178,11 +4912,11 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
+					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:62: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
+					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
 			}
@@ -3197,20 +4931,20 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:41: (fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
+				// X86SSE2Conversions.td:50: (fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:41: (fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
+				// X86SSE2Conversions.td:50: (fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
 		case tdrt.F64:
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:41: (fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+				// X86SSE2Conversions.td:50: (fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:41: (fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+				// X86SSE2Conversions.td:50: (fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
 		}
@@ -3227,11 +4961,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
 			}
@@ -3239,11 +4973,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
 					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
 			}
@@ -3255,11 +4989,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
 			}
@@ -3267,11 +5001,11 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
 				if s.Condition_NoAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
 				if s.Condition_HasAVX() {
-					// X86SSE2Conversions.td:49: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
+					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
 					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
 			}
@@ -3881,7 +5615,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3890,7 +5624,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3905,7 +5639,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3913,7 +5647,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3923,30 +5657,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, ADDSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VADDSSrr, op0, op1)
 		}
 	case tdrt.F64:
@@ -3956,7 +5690,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3965,7 +5699,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -3980,7 +5714,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3988,7 +5722,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:182, X86SSE2.td:167: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -3998,30 +5732,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, ADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:182, X86SSE2.td:167: (fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, ADDSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:182, X86SSE2.td:167: (fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VADDSDrr, op0, op1)
 		}
 	}
@@ -4039,7 +5773,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4048,7 +5782,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4059,23 +5793,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VSUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSSrr, op0, op1)
 		}
@@ -4088,7 +5822,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4097,7 +5831,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4108,23 +5842,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VSUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:183, X86SSE2.td:167: (fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSDrr, op0, op1)
 		}
@@ -4141,7 +5875,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4150,7 +5884,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4165,7 +5899,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4173,7 +5907,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4183,30 +5917,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSSrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, MULSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VMULSSrr, op0, op1)
 		}
 	case tdrt.F64:
@@ -4216,7 +5950,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4225,7 +5959,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4240,7 +5974,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4248,7 +5982,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:184, X86SSE2.td:167: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
+						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4258,30 +5992,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, MULSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:184, X86SSE2.td:167: (fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
 				return s.DAG.Morph(n, VMULSDrk, op1, s.Transform_PooledFloat(op0.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, MULSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:184, X86SSE2.td:167: (fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VMULSDrr, op0, op1)
 		}
 	}
@@ -4299,7 +6033,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4308,7 +6042,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
+							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4319,23 +6053,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, DIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VDIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSSrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)
+			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSSrr, op0, op1)
 		}
@@ -4348,7 +6082,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4357,7 +6091,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
-							// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
+							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -4368,23 +6102,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.ConstantFP:
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, DIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))
+				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VDIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSDrr, op0, op1)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:185, X86SSE2.td:167: (fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)
+			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSDrr, op0, op1)
 		}
@@ -4401,7 +6135,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:187: (fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)
+						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4409,7 +6143,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:187: (fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)
+						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4418,11 +6152,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:187: (fsqrt FR32:$b) => (SQRTSSrr FR32:$b)
+			// X86SSE2.td:192: (fsqrt FR32:$b) => (SQRTSSrr FR32:$b)
 			return s.DAG.Morph(n, SQRTSSrr, op0)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:187: (fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)
+			// X86SSE2.td:192: (fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)
 			return s.DAG.Morph(n, VSQRTSSrr, op0)
 		}
 	case tdrt.F64:
@@ -4432,7 +6166,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1.Type == tdrt.I64 {
 				if s.Condition_NoAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:187: (fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)
+						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4440,7 +6174,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if s.Condition_HasAVX() {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-						// X86SSE2.td:187: (fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)
+						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
@@ -4449,11 +6183,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:187: (fsqrt FR64:$b) => (SQRTSDrr FR64:$b)
+			// X86SSE2.td:192: (fsqrt FR64:$b) => (SQRTSDrr FR64:$b)
 			return s.DAG.Morph(n, SQRTSDrr, op0)
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:187: (fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)
+			// X86SSE2.td:192: (fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)
 			return s.DAG.Morph(n, VSQRTSDrr, op0)
 		}
 	}
@@ -4469,7 +6203,7 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:5: (fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)
+							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4477,7 +6211,7 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:5: (fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)
+							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4486,11 +6220,11 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:5: (fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)
+				// X86SSE2Conversions.td:13: (fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)
 				return s.DAG.Morph(n, CVTFROMSSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:5: (fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)
+				// X86SSE2Conversions.td:13: (fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTFROMSSrr, op0)
 			}
 		}
@@ -4507,7 +6241,7 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:7: (fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)
+							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4515,7 +6249,7 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:7: (fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)
+							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4524,11 +6258,11 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:7: (fpround FR64:$b) => (CVTFROMSDrr FR64:$b)
+				// X86SSE2Conversions.td:15: (fpround FR64:$b) => (CVTFROMSDrr FR64:$b)
 				return s.DAG.Morph(n, CVTFROMSDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:7: (fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)
+				// X86SSE2Conversions.td:15: (fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTFROMSDrr, op0)
 			}
 		}
@@ -4547,7 +6281,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4555,7 +6289,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4564,11 +6298,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)
 				return s.DAG.Morph(n, CVTSI32SSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)
 				return s.DAG.Morph(n, VCVTSI32SSrr, op0)
 			}
 		case tdrt.I64:
@@ -4577,7 +6311,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4585,7 +6319,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4594,11 +6328,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)
 				return s.DAG.Morph(n, CVTSI64SSrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)
 				return s.DAG.Morph(n, VCVTSI64SSrr, op0)
 			}
 		}
@@ -4611,7 +6345,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4619,7 +6353,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4628,11 +6362,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)
 				return s.DAG.Morph(n, CVTSI32SDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)
 				return s.DAG.Morph(n, VCVTSI32SDrr, op0)
 			}
 		case tdrt.I64:
@@ -4641,7 +6375,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					if s.Condition_NoAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4649,7 +6383,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					if s.Condition_HasAVX() {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
-							// X86SSE2Conversions.td:11: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)
+							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
@@ -4658,11 +6392,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)
 				return s.DAG.Morph(n, CVTSI64SDrr, op0)
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:11: (sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)
+				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)
 				return s.DAG.Morph(n, VCVTSI64SDrr, op0)
 			}
 		}
@@ -4964,44 +6698,44 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.FAbs {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:194: (fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))
+				// X86SSE2.td:199: (fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, ORPSrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:194: (fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))
+				// X86SSE2.td:199: (fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, VORPSrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:192: (fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))
+			// X86SSE2.td:197: (fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))
 			return s.DAG.Morph(n, XORPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:192: (fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))
+			// X86SSE2.td:197: (fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))
 			return s.DAG.Morph(n, VXORPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 		}
 	case tdrt.F64:
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.FAbs {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:194: (fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))
+				// X86SSE2.td:199: (fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, ORPDrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:194: (fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))
+				// X86SSE2.td:199: (fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))
 				op0_0 := op0.Node.Operands[0]
 				return s.DAG.Morph(n, VORPDrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 			}
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:192: (fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))
+			// X86SSE2.td:197: (fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))
 			return s.DAG.Morph(n, XORPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:192: (fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))
+			// X86SSE2.td:197: (fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))
 			return s.DAG.Morph(n, VXORPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 		}
 	}
@@ -5012,65 +6746,37 @@ func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.Condition_NoAVX() && s.Predicate_positive_zero(n) {
-			// X86SSE2.td:174: fpimm<positive_zero> => (ZEROSSr)
+			// X86SSE2.td:179: fpimm<positive_zero> => (ZEROSSr)
 			return s.DAG.Morph(n, ZEROSSr)
 		}
 		if s.Condition_HasAVX() && s.Predicate_positive_zero(n) {
-			// X86SSE2.td:174: fpimm<positive_zero> => (VZEROSSr)
+			// X86SSE2.td:179: fpimm<positive_zero> => (VZEROSSr)
 			return s.DAG.Morph(n, VZEROSSr)
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:176: fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))
+			// X86SSE2.td:181: fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))
 			return s.DAG.Morph(n, MOVSSrk, s.Transform_PooledFloat(n))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:176: fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))
+			// X86SSE2.td:181: fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))
 			return s.DAG.Morph(n, VMOVSSrk, s.Transform_PooledFloat(n))
 		}
 	case tdrt.F64:
 		if s.Condition_NoAVX() && s.Predicate_positive_zero(n) {
-			// X86SSE2.td:174: fpimm<positive_zero> => (ZEROSDr)
+			// X86SSE2.td:179: fpimm<positive_zero> => (ZEROSDr)
 			return s.DAG.Morph(n, ZEROSDr)
 		}
 		if s.Condition_HasAVX() && s.Predicate_positive_zero(n) {
-			// X86SSE2.td:174: fpimm<positive_zero> => (VZEROSDr)
+			// X86SSE2.td:179: fpimm<positive_zero> => (VZEROSDr)
 			return s.DAG.Morph(n, VZEROSDr)
 		}
 		if s.Condition_NoAVX() {
-			// X86SSE2.td:176: fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))
+			// X86SSE2.td:181: fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))
 			return s.DAG.Morph(n, MOVSDrk, s.Transform_PooledFloat(n))
 		}
 		if s.Condition_HasAVX() {
-			// X86SSE2.td:176: fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))
+			// X86SSE2.td:181: fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))
 			return s.DAG.Morph(n, VMOVSDrk, s.Transform_PooledFloat(n))
-		}
-	}
-	return nil
-}
-
-func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
-	switch n.Type {
-	case tdrt.F32:
-		if s.Condition_NoAVX() {
-			// X86SSE2.td:193: (fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
-		}
-		if s.Condition_HasAVX() {
-			// X86SSE2.td:193: (fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, VANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
-		}
-	case tdrt.F64:
-		if s.Condition_NoAVX() {
-			// X86SSE2.td:193: (fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
-		}
-		if s.Condition_HasAVX() {
-			// X86SSE2.td:193: (fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))
-			op0 := n.Operands[0]
-			return s.DAG.Morph(n, VANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
 		}
 	}
 	return nil
@@ -5080,41 +6786,103 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 {
+		switch op0.Type {
+		case tdrt.I32:
+			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SSrr GR32:$a)
+				return s.DAG.Morph(n, CVTSI32SSrr, op0)
+			}
+			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SSrr GR32:$a)
+				return s.DAG.Morph(n, VCVTSI32SSrr, op0)
+			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))
+				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, CVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))
+				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, VCVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
+			}
+		case tdrt.I64:
+			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SSrr GR64:$a)
+				return s.DAG.Morph(n, CVTSI64SSrr, op0)
+			}
+			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SSrr GR64:$a)
+				return s.DAG.Morph(n, VCVTSI64SSrr, op0)
 			}
 		}
 	case tdrt.F64:
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I32:
+			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SDrr GR32:$a)
+				return s.DAG.Morph(n, CVTSI32SDrr, op0)
+			}
+			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SDrr GR32:$a)
+				return s.DAG.Morph(n, VCVTSI32SDrr, op0)
+			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))
+				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, CVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:17: (uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))
+				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, VCVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
 		case tdrt.I64:
+			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SDrr GR64:$a)
+				return s.DAG.Morph(n, CVTSI64SDrr, op0)
+			}
+			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SDrr GR64:$a)
+				return s.DAG.Morph(n, VCVTSI64SDrr, op0)
+			}
 			if s.Condition_HasFMA() {
 				// X86FMA.td:43: (uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))
 				return s.DAG.Morph(n, VFMADD231SDrrk, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node))
 			}
 			if s.Condition_NoAVX() {
-				// X86SSE2Conversions.td:21: (uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
+				// X86SSE2Conversions.td:30: (uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
 				return s.DAG.Morph(n, ADDSDrr, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(MULSDrk, tdrt.F64, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2Conversions.td:21: (uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
+				// X86SSE2Conversions.td:30: (uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
 				return s.DAG.Morph(n, VADDSDrr, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VMULSDrk, tdrt.F64, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
 			}
+		}
+	}
+	return nil
+}
+
+func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
+	switch n.Type {
+	case tdrt.F32:
+		if s.Condition_NoAVX() {
+			// X86SSE2.td:198: (fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
+		}
+		if s.Condition_HasAVX() {
+			// X86SSE2.td:198: (fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, VANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
+		}
+	case tdrt.F64:
+		if s.Condition_NoAVX() {
+			// X86SSE2.td:198: (fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, ANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
+		}
+		if s.Condition_HasAVX() {
+			// X86SSE2.td:198: (fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))
+			op0 := n.Operands[0]
+			return s.DAG.Morph(n, VANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
 		}
 	}
 	return nil
@@ -5126,12 +6894,12 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F32 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:195: (fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))
+				// X86SSE2.td:200: (fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, ORPSrr, s.DAG.Node(ANDPSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(ANDPSrk, tdrt.F32, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:195: (fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))
+				// X86SSE2.td:200: (fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VORPSrr, s.DAG.Node(VANDPSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(VANDPSrk, tdrt.F32, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
 			}
@@ -5140,12 +6908,12 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F64 {
 			if s.Condition_NoAVX() {
-				// X86SSE2.td:195: (fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
+				// X86SSE2.td:200: (fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, ORPDrr, s.DAG.Node(ANDPDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(ANDPDrk, tdrt.F64, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
 			}
 			if s.Condition_HasAVX() {
-				// X86SSE2.td:195: (fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
+				// X86SSE2.td:200: (fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, VORPDrr, s.DAG.Node(VANDPDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(VANDPDrk, tdrt.F64, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
 			}
@@ -5158,7 +6926,7 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:84: (fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:91: (fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(ORPSrr, tdrt.F32, s.DAG.Node(MINSSrr, tdrt.F32, op0, op1), s.DAG.Node(MINSSrr, tdrt.F32, op1, op0)), s.DAG.Node(ADDSSrr, tdrt.F32, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
@@ -5171,7 +6939,7 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.F64:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:84: (fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:91: (fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(ORPDrr, tdrt.F64, s.DAG.Node(MINSDrr, tdrt.F64, op0, op1), s.DAG.Node(MINSDrr, tdrt.F64, op1, op0)), s.DAG.Node(ADDSDrr, tdrt.F64, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))
@@ -5190,7 +6958,7 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:84: (fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
+			// X86SSE2Conditions.td:91: (fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(ANDPSrr, tdrt.F32, s.DAG.Node(MAXSSrr, tdrt.F32, op0, op1), s.DAG.Node(MAXSSrr, tdrt.F32, op1, op0)), s.DAG.Node(ADDSSrr, tdrt.F32, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
@@ -5203,7 +6971,7 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.F64:
 		if s.Condition_NoAVX() {
-			// X86SSE2Conditions.td:84: (fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
+			// X86SSE2Conditions.td:91: (fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(ANDPDrr, tdrt.F64, s.DAG.Node(MAXSDrr, tdrt.F64, op0, op1), s.DAG.Node(MAXSDrr, tdrt.F64, op1, op0)), s.DAG.Node(ADDSDrr, tdrt.F64, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))

@@ -221,10 +221,10 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectFNeg(n)
 	case tdrt.ConstantFP:
 		return s.tdgoSelectConstantFP(n)
-	case tdrt.FAbs:
-		return s.tdgoSelectFAbs(n)
 	case tdrt.UIntToFP:
 		return s.tdgoSelectUIntToFP(n)
+	case tdrt.FAbs:
+		return s.tdgoSelectFAbs(n)
 	case tdrt.FCopySign:
 		return s.tdgoSelectFCopySign(n)
 	case tdrt.FMinimum:
@@ -261,7 +261,7 @@ func (s *Selector) Condition_HasBMI2() bool {
 	return Subtarget.HasBMI2
 }
 
-// Transform_IntCode is the code of IntCode, from X86Conditions.td:83.
+// Transform_IntCode is the code of IntCode, from X86Conditions.td:85.
 func (s *Selector) Transform_IntCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae, e, ne, be, a, l, ge, le, g = 2, 3, 4, 5, 6, 7, 12, 13, 14, 15
@@ -278,26 +278,45 @@ func (s *Selector) Condition_HasBMI1() bool {
 	return Subtarget.HasBMI1
 }
 
-// Predicate_equality is the code of equality, from X86Conditions.td:94.
+// Predicate_equality is the code of equality, from X86Conditions.td:96.
 func (s *Selector) Predicate_equality(N *tdrt.SDNode) bool {
 	return N.CondCode() == tdrt.SetEQ || N.CondCode() == tdrt.SetNE
 }
 
-// Transform_CarryCode is the code of CarryCode, from X86Conditions.td:95.
+// Transform_CarryCode is the code of CarryCode, from X86Conditions.td:97.
 func (s *Selector) Transform_CarryCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae = 2, 3
 	return DAG.TargetConstant(tdrt.I8, [...]int64{tdrt.SetNE: b, tdrt.SetEQ: ae}[N.CondCode()])
 }
 
-// Transform_Opposite32 is the code of Opposite32, from X86BMI2.td:24.
+// Predicate_byte_in_32 is the code of byte_in_32, from X86Conditions.td:151.
+func (s *Selector) Predicate_byte_in_32(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 0 && Imm <= 255
+}
+
+// Transform_LowByte is the code of LowByte, from X86Conditions.td:149.
+func (s *Selector) Transform_LowByte(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(tdrt.I8, Imm)
+}
+
+// Predicate_byte_in_64 is the code of byte_in_64, from X86Conditions.td:151.
+func (s *Selector) Predicate_byte_in_64(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 0 && Imm <= 255
+}
+
+// Transform_Opposite32 is the code of Opposite32, from X86BMI2.td:28.
 func (s *Selector) Transform_Opposite32(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm&31)
 }
 
-// Transform_Opposite64 is the code of Opposite64, from X86BMI2.td:25.
+// Transform_Opposite64 is the code of Opposite64, from X86BMI2.td:29.
 func (s *Selector) Transform_Opposite64(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
@@ -329,24 +348,30 @@ func (s *Selector) Transform_FloatCode(N *tdrt.SDNode) tdrt.SDValue {
 	}[N.CondCode()])
 }
 
+// Predicate_reversed is the code of reversed, from X86SSE2Conditions.td:12.
+func (s *Selector) Predicate_reversed(N *tdrt.SDNode) bool {
+	cc := N.CondCode()
+	return cc == tdrt.SetOLT || cc == tdrt.SetOLE || cc == tdrt.SetUGT || cc == tdrt.SetUGE
+}
+
+// Transform_Swapped is the code of Swapped, from X86Conditions.td:93.
+func (s *Selector) Transform_Swapped(N *tdrt.SDNode) tdrt.SDValue {
+	DAG := s.DAG
+	return DAG.Condition(N.CondCode().Swapped())
+}
+
 // Condition_HasAVX is the code of HasAVX, from X86Features.td:17.
 func (s *Selector) Condition_HasAVX() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasAVX
 }
 
-// Transform_Swapped is the code of Swapped, from X86Conditions.td:91.
-func (s *Selector) Transform_Swapped(N *tdrt.SDNode) tdrt.SDValue {
-	DAG := s.DAG
-	return DAG.Condition(N.CondCode().Swapped())
-}
-
-// Predicate_positive_zero is the code of positive_zero, from X86SSE2.td:160.
+// Predicate_positive_zero is the code of positive_zero, from X86SSE2.td:165.
 func (s *Selector) Predicate_positive_zero(N *tdrt.SDNode) bool {
 	return N.Imm == 0
 }
 
-// Transform_SingleBits is the code of SingleBits, from X86SSE2.td:161.
+// Transform_SingleBits is the code of SingleBits, from X86SSE2.td:166.
 func (s *Selector) Transform_SingleBits(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I32, N.Imm)
@@ -370,7 +395,7 @@ func (s *Selector) Condition_HasMOVBE() bool {
 	return Subtarget.HasMOVBE
 }
 
-// Transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:99.
+// Transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:101.
 func (s *Selector) Transform_OverflowCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const o, no = 0, 1
@@ -382,86 +407,7 @@ func (s *Selector) Transform_FlagsOf(N *tdrt.SDNode) tdrt.SDValue {
 	return N.Result(N.NumResults() - 1)
 }
 
-// Predicate_high_bit is the code of high_bit, from X86Bits.td:101.
-func (s *Selector) Predicate_high_bit(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm&(Imm-1) == 0 && Imm != int64(int32(Imm))
-}
-
-// Transform_SetBit is the code of SetBit, from X86Bits.td:103.
-func (s *Selector) Transform_SetBit(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(Imm))))
-}
-
-// Predicate_bias_count32 is the code of bias_count32, from X86Conditions.td:153.
-func (s *Selector) Predicate_bias_count32(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= 1 && Imm <= 31
-}
-
-// Transform_Bias is the code of Bias, from X86Conditions.td:155.
-func (s *Selector) Transform_Bias(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(tdrt.I32, int64(uint32(tdmath.MaxUint32)>>(Imm&31)))
-}
-
-// Predicate_bias_count64 is the code of bias_count64, from X86Conditions.td:154.
-func (s *Selector) Predicate_bias_count64(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm >= 33 && Imm <= 63
-}
-
-// Predicate_funnel is the code of funnel, from X86Bits.td:58.
-func (s *Selector) Predicate_funnel(N *tdrt.SDNode, Operands ...tdrt.SDValue) bool {
-	left, right := Operands[1].Node, Operands[3].Node
-	return left.IsConstant() && right.IsConstant() && left.Imm > 0 && right.Imm > 0 &&
-		left.Imm+right.Imm == int64(N.Type.Bits())
-}
-
-// Predicate_select_over_first is the code of select_over_first, from X86Conditions.td:64.
-func (s *Selector) Predicate_select_over_first(N *tdrt.SDNode) bool {
-	isSpare := func(v tdrt.SDValue) bool {
-		return v.Node.Opcode == tdrt.Constant || v.Uses() == 1 && v.Node.Opcode != tdrt.CopyFromReg
-	}
-	return isSpare(N.Operand(1)) && !isSpare(N.Operand(2))
-}
-
-// Transform_Inverse is the code of Inverse, from X86Conditions.td:70.
-func (s *Selector) Transform_Inverse(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(N.Type, Imm^1)
-}
-
-// Transform_PooledFloat is the code of PooledFloat, from X86Operands.td:80.
-func (s *Selector) Transform_PooledFloat(N *tdrt.SDNode) tdrt.SDValue {
-	DAG := s.DAG
-	return DAG.Immediate(DAG.ConstantPool(tdrt.I64, uint64(N.Imm)))
-}
-
-// Predicate_but_high_bit is the code of but_high_bit, from X86Bits.td:102.
-func (s *Selector) Predicate_but_high_bit(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm|(Imm+1) == -1 && Imm != int64(int32(Imm))
-}
-
-// Transform_ClearBit is the code of ClearBit, from X86Bits.td:104.
-func (s *Selector) Transform_ClearBit(N *tdrt.SDNode) tdrt.SDValue {
-	Imm := N.Imm
-	DAG := s.DAG
-	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(^Imm))))
-}
-
-// Predicate_long_low_mask is the code of long_low_mask, from X86BMI2.td:53.
-func (s *Selector) Predicate_long_low_mask(N *tdrt.SDNode) bool {
-	Imm := N.Imm
-	return Imm > tdmath.MaxUint32 && Imm < tdmath.MaxInt64 && Imm&(Imm+1) == 0
-}
-
-// Predicate_high_uimm32 is the code of high_uimm32, from X86Arithmetic.td:94.
+// Predicate_high_uimm32 is the code of high_uimm32, from X86Arithmetic.td:97.
 func (s *Selector) Predicate_high_uimm32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm>>31 == 1
@@ -474,10 +420,83 @@ func (s *Selector) Transform_LowHalf(N *tdrt.SDNode) tdrt.SDValue {
 	return DAG.TargetConstant(tdrt.I32, Imm)
 }
 
-// Predicate_reversed is the code of reversed, from X86SSE2Conditions.td:12.
-func (s *Selector) Predicate_reversed(N *tdrt.SDNode) bool {
-	cc := N.CondCode()
-	return cc == tdrt.SetOLT || cc == tdrt.SetOLE || cc == tdrt.SetUGT || cc == tdrt.SetUGE
+// Predicate_high_bit is the code of high_bit, from X86Bits.td:95.
+func (s *Selector) Predicate_high_bit(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm&(Imm-1) == 0 && Imm != int64(int32(Imm))
+}
+
+// Transform_SetBit is the code of SetBit, from X86Bits.td:97.
+func (s *Selector) Transform_SetBit(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(Imm))))
+}
+
+// Predicate_bias_count32 is the code of bias_count32, from X86Conditions.td:177.
+func (s *Selector) Predicate_bias_count32(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 1 && Imm <= 31
+}
+
+// Transform_Bias is the code of Bias, from X86Conditions.td:179.
+func (s *Selector) Transform_Bias(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(tdrt.I32, int64(uint32(tdmath.MaxUint32)>>(Imm&31)))
+}
+
+// Predicate_bias_count64 is the code of bias_count64, from X86Conditions.td:178.
+func (s *Selector) Predicate_bias_count64(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm >= 33 && Imm <= 63
+}
+
+// Predicate_funnel is the code of funnel, from X86Bits.td:59.
+func (s *Selector) Predicate_funnel(N *tdrt.SDNode, Operands ...tdrt.SDValue) bool {
+	left, right := Operands[1].Node, Operands[3].Node
+	return left.IsConstant() && right.IsConstant() && left.Imm > 0 && right.Imm > 0 &&
+		left.Imm+right.Imm == int64(N.Type.Bits())
+}
+
+// Predicate_select_over_first is the code of select_over_first, from X86Conditions.td:65.
+func (s *Selector) Predicate_select_over_first(N *tdrt.SDNode) bool {
+	isSpare := func(v tdrt.SDValue) bool {
+		return v.Node.Opcode == tdrt.Constant || v.Uses() == 1 && v.Node.Opcode != tdrt.CopyFromReg
+	}
+	return isSpare(N.Operand(1)) && !isSpare(N.Operand(2))
+}
+
+// Transform_Inverse is the code of Inverse, from X86Conditions.td:71.
+func (s *Selector) Transform_Inverse(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(N.Type, Imm^1)
+}
+
+// Transform_PooledFloat is the code of PooledFloat, from X86Operands.td:80.
+func (s *Selector) Transform_PooledFloat(N *tdrt.SDNode) tdrt.SDValue {
+	DAG := s.DAG
+	return DAG.Immediate(DAG.ConstantPool(tdrt.I64, uint64(N.Imm)))
+}
+
+// Predicate_but_high_bit is the code of but_high_bit, from X86Bits.td:96.
+func (s *Selector) Predicate_but_high_bit(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm|(Imm+1) == -1 && Imm != int64(int32(Imm))
+}
+
+// Transform_ClearBit is the code of ClearBit, from X86Bits.td:98.
+func (s *Selector) Transform_ClearBit(N *tdrt.SDNode) tdrt.SDValue {
+	Imm := N.Imm
+	DAG := s.DAG
+	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(^Imm))))
+}
+
+// Predicate_long_low_mask is the code of long_low_mask, from X86BMI2.td:58.
+func (s *Selector) Predicate_long_low_mask(N *tdrt.SDNode) bool {
+	Imm := N.Imm
+	return Imm > tdmath.MaxUint32 && Imm < tdmath.MaxInt64 && Imm&(Imm+1) == 0
 }
 
 // Predicate_negative32 is the code of negative32, from X86Moves.td:74.
@@ -558,4 +577,10 @@ func (s *Selector) Transform_MaskCode(N *tdrt.SDNode) tdrt.SDValue {
 func (s *Selector) Condition_HasSSE41() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasSSE41
+}
+
+// Predicate_nonnegative_to_fp is the code of nonnegative_to_fp, from X86SSE2Conversions.td:6.
+func (s *Selector) Predicate_nonnegative_to_fp(N *tdrt.SDNode) bool {
+	x := N.Operand(0)
+	return tdisel.KnownBits(x).Zero>>(x.Type.Bits()-1) != 0
 }

@@ -50,6 +50,8 @@ const (
 )
 
 // The generated sub-register indices.
+//
+//nolint:revive // They are named as their records are.
 const (
 	Sub_8bit runtime.SubRegIndex = iota + 1
 	Sub_16bit
@@ -57,6 +59,8 @@ const (
 )
 
 // The generated nodes and instructions that the hooks use.
+//
+//nolint:revive // They are named as their records are.
 const (
 	X86ISD_OVERFLOWED = runtime.FirstTargetNode + iota
 	X86ISD_SADDO
