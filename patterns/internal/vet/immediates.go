@@ -173,12 +173,6 @@ func (im *immediates) checkInput(r *rule, in *model.Instruction, input model.Inp
 	switch {
 	case from.Node == nil && leaf.Kind == model.IntLeaf:
 		f.from = im.constants.matchedBy(leaf, r.when)
-	case f.transforms == nil && f.to.test != nil && from.mayBeVariable():
-		im.add(notConstant, r.Def, func() tdfront.Diagnostic {
-			return tdfront.Warningf(place(r.Pattern, leaf), "$%s can be any value, but must be a constant for %s",
-				leaf.Name, describeOperand(in, input.Slot))
-		})
-		return
 	case from.Node == nil || from.vouched || !isConstant(from.Node) || from.isChosen():
 		return
 	default:

@@ -59,6 +59,7 @@ func Run(target *model.Target) Result {
 			v.checkFeatures(r)
 			v.checkFlags(r)
 			immediates.check(r)
+			immediates.checkOperandForms(r)
 		}
 	}
 	return Result{Findings: v.merged(target.Patterns), Blocks: v.blocks.count, Unchecked: v.blocks.unchecked}
