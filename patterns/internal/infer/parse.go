@@ -122,8 +122,11 @@ func (w *worker) parseOperator(record *tdfront.Record, pos tdfront.Pos, args tdf
 	if op == nil && (record.Name() == "set" || record.Name() == "implicit") {
 		w.failf(pos, "%s belongs only at the top of an instruction's own Pattern", record.Name())
 	}
-	if op == nil || op.Kind.IsLeaf() && op.Applied == nil {
+	if op == nil {
 		w.failf(pos, "%s cannot be the operator of a pattern", record.Name())
+	}
+	if op.Kind.IsLeaf() && op.Applied == nil {
+		w.failf(pos, "%s cannot be the operator of a pattern; write it without parentheses, or in a cast such as (i32 ...)", record.Name())
 	}
 	switch name := op.Spelling; {
 	case op.Applied != nil:

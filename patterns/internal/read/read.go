@@ -102,9 +102,12 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 func (r *reader) readTarget() {
 	targets := r.Records.Instances("Target")
 	if len(targets) == 0 {
-		r.Diagnostics = append(r.Diagnostics, tdfront.Errorf(tdfront.Pos{},
-			"%s defines no Target; add def MyInstrInfo : InstrInfo; and def My : Target { let InstructionSet = MyInstrInfo; }",
-			r.Records.Files()[0].Name()))
+		d := tdfront.Errorf(r.Records.Files()[0].Pos(0),
+			"the description has no Target; add def MyInstrInfo : InstrInfo; and def My : Target { let InstructionSet = MyInstrInfo; }")
+		if r.Records.Class("Target") == nil {
+			d = d.WithNote(tdfront.Pos{}, `those classes need include "llvm/Target/Target.td"`)
+		}
+		r.Diagnostics = append(r.Diagnostics, d)
 		return
 	}
 	for _, other := range targets[1:] {
@@ -191,7 +194,8 @@ func (r *reader) language(file *tdfront.File) model.Language {
 	language, ok := r.languages[file]
 	if !ok {
 		for line := range strings.Lines(file.Text()) {
-			if strings.TrimSpace(line) == "// tdgo:go" {
+			// Go's own directives have no space after the slashes.
+			if comment, ok := strings.CutPrefix(strings.TrimSpace(line), "//"); ok && strings.TrimSpace(comment) == "tdgo:go" {
 				language = model.Go
 			}
 		}
