@@ -52,6 +52,11 @@ func (r *run) roots() ([]tdfront.Root, error) {
 		roots = append(roots, root)
 	}
 	for _, file := range r.Files {
+		if _, isTarget := targets.Root(file); isTarget {
+			if info, err := os.Stat(file); err != nil || info.IsDir() {
+				return nil, usagef("%s is a bundled target, not a file; write -target %[1]s", file)
+			}
+		}
 		if file != stdinPath {
 			roots = append(roots, tdfront.Root{Name: file})
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,8 +18,12 @@ import (
 // verify reports all that would keep the back end from compiling, or from
 // holding every pattern.
 func (g *generation) verify(ctx context.Context) error {
-	clashes := g.clashes()
-	diagnostics := slices.Concat(clashes, g.missingFuncs(), g.skippedPatterns())
+	hidden, err := g.hiddenBuiltins(ctx)
+	if err != nil {
+		return err
+	}
+	clashes := append(g.clashes(), hidden...)
+	diagnostics := slices.Concat(clashes, g.strayHooks(), g.missingFuncs(), g.skippedPatterns())
 	// After a clash, the type checker could only repeat it.
 	if len(clashes) == 0 {
 		mistakes, err := g.typeCheck(ctx)
@@ -34,25 +39,9 @@ func (g *generation) verify(ctx context.Context) error {
 
 func uncheckedWarning(target *model.Target, why error) tdfront.Diagnostic {
 	cause, _, _ := strings.Cut(why.Error(), "\n")
-	return tdfront.Warningf(target.Pos, "Go blocks and hooks were not type-checked; in a module, run: go get %s", emit.RuntimePath).
+	return tdfront.Warningf(target.Pos, "Go blocks and hooks were not type-checked; in a module, run: "+
+		"go mod edit -require=%s@v0.0.0 -replace=%[1]s=/path/to/tdgo", path.Dir(emit.RuntimePath)).
 		WithNote(tdfront.Pos{}, "%s", cause)
-}
-
-func (g *generation) clashes() (diagnostics tdfront.Diagnostics) {
-	for _, name := range slices.Concat(g.backend.Names(), g.copied.Names) {
-		scope, text := g.pkg.Globals, name.Name
-		if name.IsMember {
-			scope, text = g.pkg.Methods, "Selector."+name.Name
-		}
-		decl, ok := scope[name.Name]
-		// Two files may import packages under one name.
-		if !ok || name.IsImport && !decl.IsVisible {
-			continue
-		}
-		diagnostics = append(diagnostics, tdfront.Errorf(decl.Pos, "%s is also declared by the generated code; rename it", text).
-			WithNote(cmp.Or(name.Pos, g.tree.Target.Pos), "tdgo declares %s for this record", text))
-	}
-	return diagnostics
 }
 
 // missingFuncs reports the wrong blocks and the missing hooks, most needed first.

@@ -29,7 +29,7 @@ func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int
 		if err != nil {
 			return err
 		}
-		if findings, err = g.vetGo(ctx, append(findings, g.prove()...)); err != nil {
+		if findings, err = g.vetGo(ctx, slices.Concat(findings, g.strayHooks(), g.prove())); err != nil {
 			return err
 		}
 		for _, f := range g.tree.Funcs {

@@ -11,6 +11,7 @@ import (
 	"go/ast"
 	"go/format"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"go/types"
 	"io/fs"
@@ -22,6 +23,7 @@ import (
 	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/tdfront"
 )
 
 // Dir is the folder, beside a description's top file, that holds its hooks.
@@ -57,8 +59,8 @@ func Read(dir fs.FS, label string) (*Set, error) {
 			return nil, fmt.Errorf("reading %s: %w", label, err)
 		}
 		syntax, err := parser.ParseFile(s.fset, path.Join(label, name), text, parser.ParseComments|parser.SkipObjectResolution)
-		if err != nil {
-			return nil, err
+		if list := scanner.ErrorList(nil); errors.As(err, &list) {
+			return nil, tdfront.Errorf(tdfront.NewFile(path.Join(label, name), string(text)).Pos(list[0].Pos.Offset), "%s", list[0].Msg)
 		}
 		// That file stands in for the generated code, so that the folder compiles by itself.
 		if !declaresSelector(syntax) {
@@ -123,7 +125,9 @@ func (s *Set) Copy(to Destination) (*Copy, error) {
 		if err != nil {
 			return nil, fmt.Errorf("copying %s: %w", f.name, err)
 		}
-		c.result.Files = append(c.result.Files, userpkg.Source{Name: emit.FilePrefix + "hook_" + f.name, Text: text})
+		c.result.Files = append(c.result.Files, userpkg.Source{
+			Name: emit.FilePrefix + "hook_" + f.name, Text: text, From: s.fset.File(f.syntax.FileStart).Name(),
+		})
 	}
 	return &c.result, nil
 }

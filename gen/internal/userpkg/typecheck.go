@@ -1,6 +1,7 @@
 package userpkg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ var ErrNoRuntime = errors.New(emit.RuntimePath + " cannot be imported")
 type Source struct {
 	Name string
 	Text []byte
+	From string // the file that it is a copy of, if any
 }
 
 // Check type-checks a draft and the copied hooks with the package. It reports
@@ -36,7 +38,7 @@ type Source struct {
 func (p *Package) Check(ctx context.Context, draft *emit.Draft, funcs []*tree.Func, copied []Source) (tdfront.Diagnostics, error) {
 	// The draft goes first, so that a clash shows in the user's file and not in it.
 	var files []*ast.File
-	for _, source := range append([]Source{{emit.FilePrefix + "draft.go", draft.Source}}, copied...) {
+	for _, source := range append([]Source{{Name: emit.FilePrefix + "draft.go", Text: draft.Source}}, copied...) {
 		file, diagnostics := p.parse(source.Name, source.Text)
 		if len(diagnostics) > 0 {
 			if pos, ok := draft.Locate(diagnostics[0].Pos.Offset()); ok && len(files) == 0 {
@@ -67,9 +69,16 @@ func (p *Package) Check(ctx context.Context, draft *emit.Draft, funcs []*tree.Fu
 		if inBlock, ok := draft.Locate(pos.Offset()); ok && i == 0 {
 			pos = inBlock
 		}
-		diagnostics = append(diagnostics, tdfront.Errorf(pos, "%s", plainMessage(e.Msg)))
+		d := tdfront.Errorf(pos, "%s", plainMessage(e.Msg))
+		if i > 0 {
+			d = d.WithNote(tdfront.Pos{}, "that is a copy of %s", copied[i-1].From)
+		}
+		diagnostics = append(diagnostics, d)
 	}}
 	checked, _ := config.Check(files[0].Name.Name, p.fset, files, nil) // Error has seen them all.
+	slices.SortStableFunc(diagnostics, func(a, b tdfront.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Pos.File().Name(), b.Pos.File().Name()), cmp.Compare(a.Pos.Offset(), b.Pos.Offset()))
+	})
 	for _, f := range funcs {
 		if f.IsHook {
 			diagnostics = append(diagnostics, p.checkHook(checked, f, draft.HookTypes[f])...)
