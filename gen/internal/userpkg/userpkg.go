@@ -124,7 +124,7 @@ func IsReplaceable(text []byte) bool {
 			return false
 		}
 	}
-	return strings.HasPrefix(emit.Header, string(text))
+	return strings.HasPrefix(emit.Header, string(text)) //nolint:gocritic // The text is the header, cut short.
 }
 
 // parse returns a file, with its first syntax error if it has any.
