@@ -97,6 +97,8 @@ func (w *irWriter) node(n *runtime.SDNode) {
 func irComparison(n *runtime.SDNode) string {
 	cc := strings.TrimPrefix(n.Operands[2].Node.CondCode().String(), "set")
 	switch {
+	case cc == "o" || cc == "uo":
+		return "fcmp " + map[string]string{"o": "ord", "uo": "uno"}[cc]
 	case isFloat(n.Operands[0].Type):
 		return "fcmp " + cc
 	case len(cc) == 2 && cc != "eq" && cc != "ne":
@@ -118,6 +120,7 @@ func (w *irWriter) operation(n *runtime.SDNode) string {
 		"sint_to_fp": "sitofp", "uint_to_fp": "uitofp", "fp_to_sint": "fptosi", "fp_to_uint": "fptoui",
 		"fp_to_sint_sat": "fptosi.sat", "fp_to_uint_sat": "fptoui.sat", "rotl": "fshl", "rotr": "fshr",
 		"fsqrt": "sqrt", "fcopysign": "copysign", "ffloor": "floor", "ftrunc": "trunc",
+		"fceil": "ceil", "froundeven": "roundeven", "fminimum": "minimum", "fmaximum": "maximum",
 	}[name]; ok {
 		name = other
 	}

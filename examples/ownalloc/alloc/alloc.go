@@ -115,11 +115,11 @@ func (a *allocator) assign() *liveRange {
 		if r.physical != runtime.NoReg {
 			continue
 		}
-		// Last, a register that another range hopes for.
-		rest := slices.Clone(r.class.Registers)
-		slices.SortStableFunc(rest, func(x, y runtime.Reg) int { return cmp.Compare(a.rivals(r, x), a.rivals(r, y)) })
-		for _, candidate := range append(a.hints(r), rest...) {
-			if r.class.Contains(candidate) && !a.isAvoided(r, candidate) && len(a.conflicts(r, candidate)) == 0 {
+		taken, wanted := a.neighbours(r)
+		// A register that another range hopes for comes last.
+		rest := slices.DeleteFunc(slices.Clone(r.class.Registers), func(reg runtime.Reg) bool { return a.overlapsAny(reg, wanted) })
+		for _, candidate := range slices.Concat(a.hints(r), rest, r.class.Registers) {
+			if !a.overlapsAny(candidate, taken) {
 				r.physical = candidate
 				break
 			}
@@ -131,17 +131,29 @@ func (a *allocator) assign() *liveRange {
 	return nil
 }
 
-func (a *allocator) isAvoided(r *liveRange, candidate runtime.Reg) bool {
-	return len(r.class.Registers) > 1 && slices.ContainsFunc(a.Avoid, func(avoided runtime.Reg) bool { return a.desc.Overlaps(avoided, candidate) })
-}
-
-func (a *allocator) conflicts(r *liveRange, candidate runtime.Reg) (others []*liveRange) {
+// neighbours returns the registers that r cannot have, and those that would spare a range beside it a copy.
+func (a *allocator) neighbours(r *liveRange) (taken, wanted []runtime.Reg) {
+	if len(r.class.Registers) > 1 {
+		taken = slices.Clone(a.Avoid)
+	}
 	for _, other := range a.ranges {
-		if other != r && other.physical != runtime.NoReg && r.interferes(other) && a.desc.Overlaps(other.physical, candidate) {
-			others = append(others, other)
+		switch {
+		case other == r || !r.interferes(other):
+		case other.physical != runtime.NoReg:
+			taken = append(taken, other.physical)
+		default:
+			for _, partner := range other.partners {
+				if partner.physical != runtime.NoReg {
+					wanted = append(wanted, partner.physical)
+				}
+			}
 		}
 	}
-	return others
+	return taken, wanted
+}
+
+func (a *allocator) overlapsAny(reg runtime.Reg, others []runtime.Reg) bool {
+	return slices.ContainsFunc(others, func(other runtime.Reg) bool { return a.desc.Overlaps(reg, other) })
 }
 
 // hints returns the registers that would make some copy needless, nearest first.
@@ -163,22 +175,13 @@ func (a *allocator) overlapping(class *runtime.ClassInfo, physical runtime.Reg) 
 	return slices.DeleteFunc(slices.Clone(class.Registers), func(r runtime.Reg) bool { return !a.desc.Overlaps(r, physical) })
 }
 
-// rivals counts the ranges yet to be assigned that would lose a hint if r took candidate.
-func (a *allocator) rivals(r *liveRange, candidate runtime.Reg) (count int) {
-	for _, other := range a.ranges {
-		if other != r && other.physical == runtime.NoReg && r.interferes(other) && slices.ContainsFunc(other.partners,
-			func(p *liveRange) bool { return p.physical != runtime.NoReg && a.desc.Overlaps(p.physical, candidate) }) {
-			count++
-		}
-	}
-	return count
-}
-
 // victim returns the longest range whose spilling could make room for stuck.
 func (a *allocator) victim(stuck *liveRange) (longest *liveRange) {
 	candidates := []*liveRange{stuck}
-	for _, physical := range stuck.class.Registers {
-		candidates = append(candidates, a.conflicts(stuck, physical)...)
+	for _, other := range a.ranges {
+		if other.physical != runtime.NoReg && stuck.interferes(other) && a.overlapsAny(other.physical, stuck.class.Registers) {
+			candidates = append(candidates, other)
+		}
 	}
 	for _, r := range candidates {
 		_, isSpilled := a.spilled[r.reg]
