@@ -85,7 +85,7 @@ func TestUpstreamTargetsGenerate(t *testing.T) {
 				Target: filepath.Join(folder, name+".td"), IncludeDirs: []string{folder, filepath.Join(llvm, "include")},
 				Output: dir, Package: "upstream", SkipUnsupported: true,
 			})
-			t.Log(report.Diagnostics[0].Message, report.Phases)
+			t.Log(report.Phases)
 			runGo(t, dir, "vet", ".")
 		})
 	}

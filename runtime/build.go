@@ -2,9 +2,28 @@ package runtime
 
 import "slices"
 
-// Node returns a node or instruction with one result.
+// Node returns a node or instruction with one result. A constant on the left of
+// a commutative node is moved to the right.
 func (d *DAG) Node(op Opcode, t MVT, operands ...SDValue) SDValue {
+	if d.selecting && d.isPlainInstruction(op, t, operands) {
+		return SDValue{Node: d.setOperands(d.newLeaf(op, t, 0), operands), Type: t}
+	}
 	return d.MemNode(op, []MVT{t}, MemOperand{}, operands...).Value()
+}
+
+// isPlainInstruction is a quick form of MemNode's checks, for most of the nodes
+// that selection makes. What it does not accept may still be well-formed.
+func (d *DAG) isPlainInstruction(op Opcode, t MVT, operands []SDValue) bool {
+	instr := d.desc.Instruction(op)
+	if instr == nil || len(operands) != len(instr.Ins) || !d.isDataType(t) {
+		return false
+	}
+	for _, v := range operands {
+		if !v.Type.isData() || !d.owns(v) || v.Node.Opcode == replaced {
+			return false
+		}
+	}
+	return true
 }
 
 // MultiNode returns a node or instruction with several results: its values,
@@ -26,6 +45,10 @@ func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValu
 	if problem := d.check(op, types, mem, operands); problem != "" {
 		return d.fail("%s: %s", d.typedCall(op, types, operands), problem)
 	}
+	if at, ok := d.leadingConstant(op, operands); ok {
+		operands = append(d.operands.take(len(operands))[:0], operands...)
+		operands[at], operands[at+1] = operands[at+1], operands[at]
+	}
 	// Each access or effect must happen, and may trap with its own tag; glue has only one user.
 	mergeable := op == TokenFactor || op == CopyFromReg || !slices.Contains(types, Chain)
 	if mergeable && mem.Type == NoType && types[len(types)-1] != Glue {
@@ -34,6 +57,18 @@ func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValu
 	n := d.newNode(op, types, 0, operands)
 	n.Mem = mem
 	return n
+}
+
+// leadingConstant finds a constant on the left of a commutative node. Patterns look for one only on the right.
+func (d *DAG) leadingConstant(op Opcode, operands []SDValue) (at int, ok bool) {
+	if len(operands) > 0 && operands[0].Type == Chain {
+		at = 1
+	}
+	if len(operands) < at+2 || op.IsInstruction() {
+		return 0, false
+	}
+	x, y := operands[at], operands[at+1]
+	return at, x.Node.Opcode == Constant && y.Node.Opcode != Constant && x.Type == y.Type && d.desc.Properties(op).Has(Commutative)
 }
 
 // resolvedNode is MemNode with the replacements of operands, which belong to the caller.

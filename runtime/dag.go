@@ -113,7 +113,7 @@ func (d *DAG) fail(format string, args ...any) *SDNode {
 func (d *DAG) owns(v SDValue) bool {
 	n := v.Node
 	return n != nil && uint32(n.ID) < d.nodes.count && d.nodes.at(uint32(n.ID)) == n &&
-		n.Opcode != NoOpcode && n.Result(int(v.ResNo)) == v
+		n.Opcode != NoOpcode && (v == n.Value() || n.Result(int(v.ResNo)) == v)
 }
 
 // newNode makes a node from resolved operands, with no check and no CSE.
@@ -126,11 +126,17 @@ func (d *DAG) newNode(op Opcode, types []MVT, imm int64, operands []SDValue) *SD
 		last = &(*last).next
 	}
 	n.numResults = uint16(len(types))
-	n.Operands = d.operands.take(len(operands))
+	return d.setOperands(n, operands)
+}
+
+// setOperands gives a new node its resolved operands, and returns it.
+func (d *DAG) setOperands(n *SDNode, operands []SDValue) *SDNode {
+	list := d.operands.take(len(operands))
 	for i, v := range operands {
-		n.Operands[i] = v
+		list[i] = v
 		d.use(n, v)
 	}
+	n.Operands = list
 	return n
 }
 

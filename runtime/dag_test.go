@@ -34,10 +34,11 @@ func wantMistake(t *testing.T, err error, want string) {
 func TestEqualNodesAreOne(t *testing.T) {
 	for text, want := range map[string]bool{
 		"(add a 1) (add a 1)":             true,
+		"(add a 1) (add 1 a)":             true,
 		"255:i8 -1:i8":                    true,
 		"@f @f":                           true,
 		"(saddo a b) (saddo a b)":         true,
-		"(add a 1) (add 1 a)":             false,
+		"(sub a 1) (sub 1 a)":             false,
 		"1 1:i64":                         false,
 		"1 #1":                            false,
 		"0.0 -0.0":                        false,

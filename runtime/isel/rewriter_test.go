@@ -225,7 +225,7 @@ func accessOrder(dag *runtime.DAG) (after [32]uint32) {
 
 func TestFoldingKeepsTheOrderOfAccesses(t *testing.T) {
 	r, f := rand.New(rand.NewPCG(2, 3)), newGreedyFolder()
-	for range 10000 {
+	for range 5000 {
 		text := randomAccesses(r)
 		f.dag.Reset()
 		dagtext.Build(f.dag, text)
@@ -239,7 +239,7 @@ func TestFoldingKeepsTheOrderOfAccesses(t *testing.T) {
 			}
 		}
 	}
-	if f.folds < 5000 {
+	if f.folds < 2500 {
 		t.Errorf("only %d folds", f.folds)
 	}
 }

@@ -57,6 +57,7 @@ def : Pat<(mulhs W:$a, (neg W:$a)), (IMM W:$a, 2)>;
 def : Pat<(and W:$a, 255), (IMM W:$a, 8)>;
 def : Pat<(or W:$a, 0xffff0000), (IMM W:$a, 16)>;
 def : Pat<(shl W:$a, (i32 imm:$i)), (IMM W:$a, imm:$i)>;
+//? (and 255 a) => (IMM a #8)
 //? (and a 255) (and (shl a 4) 0xf0) => (IMM a #8) (IMM (IMM a #4) #8)
 //? (and (shl a 3) 0xf0) => !does not have the mask 0xff
 //? (or (or a 0xffff0000) 0xff000000) => (IMM (IMM a #16) #16)
