@@ -112,7 +112,8 @@ func (c *cookbook) promoteConversion() {
 	for _, wide := range c.types.wider(c.From) {
 		switch c.Op {
 		case rt.UIntToFP:
-			for _, op := range [...]rt.Opcode{rt.UIntToFP, rt.SIntToFP} {
+			// An unsigned conversion is often a sequence, even where a pattern has it.
+			for _, op := range [...]rt.Opcode{rt.SIntToFP, rt.UIntToFP} {
 				core := x.to(rt.ZeroExtend, wide).to(op, c.Type)
 				c.givePromoted(core, core)
 			}

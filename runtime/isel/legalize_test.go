@@ -224,6 +224,7 @@ func TestWhatLegalizingMakes(t *testing.T) {
 		{rt.I64, func(d *rt.DAG, x, y rt.SDValue) rt.SDValue {
 			return d.Select(d.SetCC(rt.I1, x, y, rt.SetLT), d.Constant(rt.I64, 0), x)
 		}, "setcc add and"},
+		{rt.I32, func(d *rt.DAG, x, _ rt.SDValue) rt.SDValue { return d.Node(rt.UIntToFP, rt.F64, x) }, "and sint_to_fp"},
 		{rt.F64, func(d *rt.DAG, _, _ rt.SDValue) rt.SDValue { return d.ConstantFP(rt.F64, 0) }, "fpimm"},
 		{rt.F64, func(d *rt.DAG, _, _ rt.SDValue) rt.SDValue { return d.ConstantFP(rt.F64, 1) }, "constpool load"},
 	} {
