@@ -4,8 +4,8 @@
 // Instructions
 //
 
-// The aq and rl bits, which print as the end of the mnemonic.
-def ordering_bits : Operand<XLenVT>, ImmNames<[" ", ".rl ", ".aq ", ".aqrl "]>;
+// The aq and rl bits.
+def ordering_bits : Operand<XLenVT>, ImmNames<["", ".rl", ".aq", ".aqrl"]>;
 
 class AtomicInst<bits<5> funct5, bits<3> width, dag operands, string asm>
     : RVInst<OPC_AMO, (outs GPR:$rd), operands, asm> {
@@ -23,11 +23,11 @@ class AtomicInst<bits<5> funct5, bits<3> width, dag operands, string asm>
 let rs2 = 0, mayStore = false, hasSideEffects = true in
 class LoadReserved<bits<3> width, string mnemonic>
     : AtomicInst<0b00010, width, (ins GPR:$rs1, ordering_bits:$order),
-                 mnemonic#"${order}$rd, (${rs1})">;
+                 mnemonic#"${order} $rd, (${rs1})">;
 
 class AtomicUpdate<bits<5> funct5, bits<3> width, string mnemonic>
     : AtomicInst<funct5, width, (ins GPR:$rs1, GPR:$rs2, ordering_bits:$order),
-                 mnemonic#"${order}$rd, $rs2, (${rs1})">;
+                 mnemonic#"${order} $rd, $rs2, (${rs1})">;
 
 multiclass AtomicUpdates<bits<5> funct5, string mnemonic> {
   def _W : AtomicUpdate<funct5, 0b010, mnemonic#".w">, Requires<[HasStdExtA]>;

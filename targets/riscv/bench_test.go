@@ -3,6 +3,7 @@ package riscv_test
 import (
 	goruntime "runtime"
 	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -104,7 +105,7 @@ func BenchmarkSelect(b *testing.B) {
 func benchmarkSelect(b *testing.B, number func(*generator) int64) {
 	mix := newWarmBatch(b, number)
 	var w walker
-	var walking, selecting time.Duration
+	var walks, selections []float64 // nanoseconds a node, in each round
 	// The random generator makes garbage, which must not be collected on either's time.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	// Stopping the benchmark's own timer takes longer than a batch does.
@@ -113,20 +114,27 @@ func benchmarkSelect(b *testing.B, number func(*generator) int64) {
 			goruntime.GC()
 		}
 		mix.fill(round)
+		w.nodes = 0
 		start := time.Now()
 		for _, dag := range mix.dags {
 			w.walk(dag)
 		}
-		walking += time.Since(start)
+		walks = append(walks, float64(time.Since(start))/float64(w.nodes))
 
 		mix.fill(round)
 		start = time.Now()
 		mix.selectAll(b)
-		selecting += time.Since(start)
+		selections = append(selections, float64(time.Since(start))/float64(w.nodes))
 	}
 	b.ReportMetric(0, "ns/op") // Leaves it out, as it includes building.
-	b.ReportMetric(float64(selecting)/float64(w.nodes), "select-ns/node")
-	b.ReportMetric(float64(walking)/float64(w.nodes), "walk-ns/node")
-	b.ReportMetric(float64(selecting)/float64(walking), "select/walk")
+	b.ReportMetric(median(selections), "select-ns/node")
+	b.ReportMetric(median(walks), "walk-ns/node")
+	b.ReportMetric(median(selections)/median(walks), "select/walk")
 	b.ReportMetric(mix.allocations(b), "select-allocs")
+}
+
+// median leaves out the rounds in which another process had the core.
+func median(samples []float64) float64 {
+	slices.Sort(samples)
+	return samples[len(samples)/2]
 }

@@ -21,6 +21,19 @@ func newSelector(t *testing.T, features string) *riscv.Selector {
 	return &riscv.Selector{Subtarget: subtarget}
 }
 
+// refusedOnPurpose reports what llvm-mc takes and we do not: a compressed shift
+// by 0, which is a hint, and on RV32 a distance that it cuts down to 32 bits.
+func refusedOnPurpose(instr *isel.Instr, _ error) bool {
+	last := instr.Operands[len(instr.Operands)-1].Imm
+	switch instr.Opcode {
+	case riscv.C_SLLI, riscv.C_SRLI, riscv.C_SRAI:
+		return last == 0
+	case riscv.LLA, riscv.CALL, riscv.FLW_FAR, riscv.FLD_FAR:
+		return last != int64(int32(last))
+	}
+	return false
+}
+
 func TestEncodingsAgreeWithLLVM(t *testing.T) {
 	const all = "+m,+a,+f,+d,+zba,+zbb,+zbs,+zicond"
 	var covered []runtime.Opcode
@@ -31,7 +44,10 @@ func TestEncodingsAgreeWithLLVM(t *testing.T) {
 		{"rv32gcb_zicond", "riscv32", all + ",+c"},
 		{"rv64i", "riscv64", ""},
 	} {
-		result := mctest.Compare(t, mctest.Config{Target: newSelector(t, c.ours), Triple: c.triple, Features: c.theirs})
+		result := mctest.Compare(t, mctest.Config{
+			Target: newSelector(t, c.ours), Triple: c.triple, Features: c.theirs,
+			WholeRanges: true, Stricter: refusedOnPurpose,
+		})
 		covered = append(covered, result.Covered...)
 	}
 	for i, info := range riscv.NewDAG().Description().Instructions {

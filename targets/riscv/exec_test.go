@@ -3,12 +3,42 @@ package riscv_test
 import (
 	"debug/elf"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/exectest"
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/riscv"
 )
+
+// QEMU 7.2 lets CTZW count on into the upper half of a register, up to 64.
+// emulated extends the operand first, which changes nothing on a processor.
+type emulated struct{ *riscv.Selector }
+
+func (e emulated) Expand(out *isel.List, instr *isel.Instr) error {
+	if instr.Opcode != riscv.CTZW {
+		return e.Selector.Expand(out, instr)
+	}
+	result := instr.Operands[0]
+	out.Add(riscv.ADDIW, result, instr.Operands[1], isel.Imm(0))
+	out.Add(riscv.CTZW, result, result)
+	return nil
+}
+
+// onEachMachine runs a test with the fewest features that promise anything, and
+// with the most that QEMU 7.2 has.
+func onEachMachine(t *testing.T, test func(t *testing.T, s *riscv.Selector, m *exectest.Machine)) {
+	for _, features := range []string{"rv64g", "rv64gcb,sifive-7", "rv32g", "rv32gcb,rocket"} {
+		t.Run(features, func(t *testing.T) {
+			t.Parallel()
+			s := newSelector(t, features)
+			m := linux(s)
+			m.Target = emulated{s}
+			test(t, s, m)
+		})
+	}
+}
 
 // linux returns a selector with the standard calling convention, under QEMU.
 func linux(s *riscv.Selector) *exectest.Machine {
@@ -30,28 +60,30 @@ func linux(s *riscv.Selector) *exectest.Machine {
 	}
 }
 
-// The fewest features that promise anything, and the most that every QEMU has.
-var runnableFeatures = []string{"rv64g", "rv64gcb,sifive-7", "rv32g", "rv32gcb,rocket"}
-
 func TestPromisedOperationsRun(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes a minute")
-	}
-	for _, features := range runnableFeatures {
-		t.Run(features, func(t *testing.T) {
-			t.Parallel()
-			s := newSelector(t, features)
-			if len(s.Promised()) == 0 {
-				t.Fatal("nothing is promised")
+	onEachMachine(t, func(t *testing.T, s *riscv.Selector, m *exectest.Machine) {
+		if len(s.Promised()) == 0 {
+			t.Fatal("nothing is promised")
+		}
+		// Each operation is followed by dozens of variants with a constant operand.
+		// The two machines of one width share those.
+		var functions []*exectest.Function
+		for form := range slices.Chunk(s.Promised(), 1) {
+			for i, f := range m.Operations(form) {
+				if isVariant := strings.Contains(f.Name, "with argument"); !isVariant || (i%2 == 0) == s.Subtarget.HasStdExtC {
+					functions = append(functions, f)
+				}
 			}
-			m := linux(s)
-			m.Run(t, m.Operations(s.Promised()))
-			m.RunTrap(t)
-			if s.Subtarget.IsRV64 {
-				m.Run(t, exectest.Corpus())
-			}
-		})
-	}
+		}
+		m.Run(t, functions)
+		m.RunTrap(t)
+	})
+}
+
+func TestRandomBlocksRun(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, _ *riscv.Selector, m *exectest.Machine) {
+		m.Run(t, m.Random(50, 40, runtime.I8, runtime.I16, runtime.I32, m.Pointer, runtime.F32, runtime.F64))
+	})
 }
 
 // This needs no tool, and covers Zicond too.
@@ -74,4 +106,67 @@ func TestPromisedOperationsCompile(t *testing.T) {
 
 func TestInstructionCountsAreCloseToLLC(t *testing.T) {
 	linux(newSelector(t, "rv64gc_zba_zbb_zbs")).CompareWithLLC(t, "riscv64", "-mattr=+m,+a,+f,+d,+c,+zba,+zbb,+zbs")
+}
+
+// folds returns the shapes that patterns fold, and that neither one operation
+// nor the corpus has.
+func folds(word runtime.MVT) []*exectest.Function {
+	lines := []string{
+		"(fma (fneg x) y z)", "(fma x (fneg y) z)", "(fma x y (fneg z))",
+		"(fma (fneg x) y (fneg z))", "(fma x (fneg y) (fneg z))",
+		"(fcopysign x (fneg y))", "(zext:T (o x x))",
+		"(or (shl 1:T b) a)", "(xor (shl 1:T b) a)", "(and (xor (shl 1:T b) -1) a)",
+		"(zext:T (eq (and a (shl 1:T b)) 0))", "(zext:T (ne (and a (shl 1:T b)) 0))",
+	}
+	for cc := range strings.FieldsSeq("eq ne lt ge gt le ult uge ugt ule") {
+		lines = append(lines, "(select ("+cc+" a b) c d)", "(select ("+cc+" a b) x y)")
+	}
+	return parseEach(lines, runtime.I32, word)
+}
+
+// wordFolds returns each 32-bit operation that has a node of its own, under each extension to 64 bits.
+func wordFolds() []*exectest.Function {
+	words := []string{"(fp_to_sint:i32 x)", "(fp_to_uint:i32 x)", "(bitconvert:i32 (sint_to_fp:f32 v))", "(rotl v 7)", "(rotr v 7)"}
+	for op := range strings.FieldsSeq("shl srl sra rotl rotr") {
+		words = append(words, "("+op+" v w)", "("+op+" v (and w 31))")
+	}
+	for op := range strings.FieldsSeq("sdiv udiv srem urem") {
+		words = append(words, "("+op+" v w)")
+	}
+	for op := range strings.FieldsSeq("ctlz cttz ctpop") {
+		words = append(words, "("+op+" v)")
+	}
+	lines := []string{"(sint_to_fp:F (zext:i64 v))"}
+	for _, word := range words {
+		lines = append(lines, word, "(sext:i64 "+word+")", "(zext:i64 "+word+")")
+	}
+	return parseEach(lines, runtime.I32, runtime.I32)
+}
+
+func parseEach(lines []string, withF32, withF64 runtime.MVT) (functions []*exectest.Function) {
+	for _, line := range lines {
+		functions = append(functions, exectest.Parse(line, withF32, runtime.F32), exectest.Parse(line, withF64, runtime.F64))
+	}
+	return functions
+}
+
+// LR_W sign-extends the word in memory, and the expected one here is zero-extended.
+var compareAndSwapOfAHighWord = &exectest.Function{
+	Name: "compare-and-swap of a word with its top bit set", Args: []runtime.MVT{runtime.I64, runtime.I64}, Address: 1,
+	Build: func(b *exectest.Builder, args []runtime.SDValue) []runtime.SDValue {
+		wide := b.BinaryImm(runtime.Or, b.BinaryImm(runtime.Srl, args[1], 32), 0x90000001)
+		word := b.Node(runtime.Truncate, runtime.I32, wide)
+		old := b.AtomicCmpSwap(b.Store(b.Chain, word, args[0]), args[0], word, b.Constant(runtime.I32, 7), runtime.SequentiallyConsistent)
+		b.Chain = old.Chain()
+		return []runtime.SDValue{old}
+	},
+}
+
+func TestFoldsRun(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, s *riscv.Selector, m *exectest.Machine) {
+		m.Run(t, folds(m.Pointer))
+		if s.Subtarget.IsRV64 {
+			m.Run(t, slices.Concat(exectest.Corpus(), wordFolds(), []*exectest.Function{compareAndSwapOfAHighWord}))
+		}
+	})
 }

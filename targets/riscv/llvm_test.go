@@ -7,3 +7,5 @@ import (
 )
 
 func TestPatternsAgreeWithLLVM(t *testing.T) { tblgentest.ComparePatterns(t, "riscv") }
+
+func TestVetFindsNothing(t *testing.T) { tblgentest.Vet(t, "riscv") }

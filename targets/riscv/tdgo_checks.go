@@ -103,7 +103,7 @@ var tdgoRules = tdmc.Rules{
 		8:  {Name: "far_target", Relative: true, Min: -9223372036854775808, Max: 9223372036854775807, Value: 4},
 		9:  {Name: "uimm5", Min: -32, Max: 63, Leaf: 5},
 		10: {Name: "branch_condition", Max: 7, Names: []string{"eq", "ne", "?", "?", "lt", "ge", "ltu", "geu"}},
-		11: {Name: "ordering_bits", Max: 3, Names: []string{" ", ".rl ", ".aq ", ".aqrl "}},
+		11: {Name: "ordering_bits", Max: 3, Names: []string{"", ".rl", ".aq", ".aqrl"}},
 		12: {Name: "access_bits", Min: 8, Max: 64, ZeroBits: 3},
 		13: {Name: "FPR32", Class: FPR32},
 		14: {Name: "rounding_mode", Max: 7, Names: []string{"rne", "rtz", "rdn", "rup", "rmm", "?", "?", "dyn"}},

@@ -27,19 +27,20 @@ func (s *Selector) SelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 	if r.steps[0].op != LUI {
 		value = s.DAG.Register(n.Type, X0)
 	}
-	for _, step := range r.steps[:r.length] {
-		var next tdrt.SDValue
-		switch step.op {
-		case LUI:
-			next = s.DAG.Node(LUI, n.Type, s.DAG.TargetConstant(n.Type, int64(step.imm)))
-		case ADD:
-			next = s.DAG.Node(ADD, n.Type, value, earlier)
-		default:
-			next = s.DAG.Node(step.op, n.Type, value, s.DAG.TargetConstant(n.Type, int64(step.imm)))
+	for i := 0; ; i++ {
+		step := r.steps[i]
+		operands := []tdrt.SDValue{value, earlier}
+		if step.op != ADD {
+			operands[1] = s.DAG.TargetConstant(n.Type, int64(step.imm))
 		}
-		value, earlier = next, value
+		if step.op == LUI {
+			operands = operands[1:]
+		}
+		if i == r.length-1 {
+			return s.DAG.Morph(n, step.op, operands...)
+		}
+		value, earlier = s.DAG.Node(step.op, n.Type, operands...), value
 	}
-	return value.Node
 }
 
 // longestInline is how many instructions a constant may take before a load,
