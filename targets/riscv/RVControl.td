@@ -47,6 +47,10 @@ def : SwappedBranchPat<setle,  BGE>;
 def : SwappedBranchPat<setugt, BLTU>;
 def : SwappedBranchPat<setule, BGEU>;
 
+// x >= 0 and x <= 0, as the combiner spells them.
+def : Pat<(brcond (XLenVT (setgt GPR:$rs1, -1)), bb:$target), (BGE GPR:$rs1, X0, bb:$target)>;
+def : Pat<(brcond (XLenVT (setlt GPR:$rs1, 1)), bb:$target), (BGE X0, GPR:$rs1, bb:$target)>;
+
 def : Pat<(brcond GPR:$cond, bb:$target), (BNE GPR:$cond, X0, bb:$target)>;
 
 def : Pat<(br bb:$target), (J bb:$target)>;

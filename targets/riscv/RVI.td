@@ -152,6 +152,7 @@ multiclass EqualityPats<PatFrag op, OutPatFrag test> {
 }
 defm : EqualityPats<seteq, IsZero>;
 defm : EqualityPats<setne, IsNonzero>;
+def : Pat<(setne GPR:$rs1, -1), (SLTIU GPR:$rs1, -1)>;
 
 // The machine has only "less than". The other orders swap its operands, flip
 // its result, or do both.

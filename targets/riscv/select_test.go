@@ -123,6 +123,7 @@ func TestComparisons(t *testing.T) {
 	cases := selects{
 		"(SLTIU a 1)":                     compare(runtime.SetEQ, 0),
 		"(SLTU X0 (XORI a 7))":            compare(runtime.SetNE, 7),
+		"(SLTIU a -1)":                    compare(runtime.SetNE, -1),
 		"(SLT X0 a)":                      compare(runtime.SetGT, 0),
 		"(XORI (SLTI a 7) 1)":             compare(runtime.SetGE, 7),
 		"(SLTI a 2047)":                   compare(runtime.SetLE, 2046),
@@ -176,6 +177,8 @@ func TestBranches(t *testing.T) {
 		"(BLTU b a bb1)": func(s sketch) val { return s.BrCond(s.Entry(), s.SetCC(s.word, s.a, s.b, runtime.SetUGT), 1) },
 		"(BEQ a X0 bb1)": func(s sketch) val { return s.BrCond(s.Entry(), s.SetCC(s.word, s.a, s.k(0), runtime.SetEQ), 1) },
 		"(BNE a X0 bb1)": func(s sketch) val { return s.BrCond(s.Entry(), s.a, 1) },
+		"(BGE a X0 bb1)": func(s sketch) val { return s.BrCond(s.Entry(), s.SetCC(s.word, s.a, s.k(-1), runtime.SetGT), 1) },
+		"(BGE X0 a bb1)": func(s sketch) val { return s.BrCond(s.Entry(), s.SetCC(s.word, s.a, s.k(1), runtime.SetLT), 1) },
 		"(J bb2)":        func(s sketch) val { return s.Br(s.Entry(), 2) },
 		"(JR a 8)": func(s sketch) val {
 			return s.Node(runtime.BrInd, runtime.Chain, s.Entry(), s.with(runtime.Add, s.a, 8))

@@ -659,177 +659,177 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return s.Predicate_not_simm12(op0.Node)
 	case 167:
 		op1 := n.Operands[1]
-		return op1.Node.Imm == 4
+		return op1.Node.Opcode == tdrt.SetCC
 	case 168:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.TargetConstant
-	case 169:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 5
-	case 170:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 6
-	case 171:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == -1
-	case 172:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTLZ_W
-	case 173:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
-	case 174:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTTZ_W
-	case 175:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == RISCVISD_CTPOP_W
-	case 176:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == RISCVISD_SHL_W
-	case 177:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.I64
-	case 178:
-		op1 := n.Operands[1]
-		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
-	case 179:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.FrameIndex
-	case 180:
-		op1 := n.Operands[1]
-		return s.Predicate_simm12(op1.Node)
-	case 181:
-		op1 := n.Operands[1]
-		return s.Predicate_uimm5(op1.Node)
-	case 182:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Add
-	case 183:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_simm12(op0_1.Node)
-	case 184:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.Sub
-	case 185:
-		op0 := n.Operands[0]
-		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_negated_simm12(op0_1.Node)
-	case 186:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.Add
-	case 187:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_simm12(op1_1.Node)
-	case 188:
-		op1 := n.Operands[1]
-		return s.Predicate_negated_simm12(op1.Node)
-	case 189:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.SignExtendInReg
-	case 190:
-		op1 := n.Operands[1]
-		op1_1 := op1.Node.Operands[1]
-		return op1_1.Node.ValueType() == tdrt.I32
-	case 191:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.TargetConstant
-	case 192:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetGT
-	case 193:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetUGT
-	case 194:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 3
-	case 195:
-		op1 := n.Operands[1]
-		return op1.Node.Imm == 9
-	case 196:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
-	case 197:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetLT
-	case 198:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetLE
-	case 199:
-		op1 := n.Operands[1]
-		return s.Predicate_before_simm12(op1.Node)
-	case 200:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetULT
-	case 201:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetULE
-	case 202:
-		op1 := n.Operands[1]
-		return s.Predicate_before_simm12_unsigned(op1.Node)
-	case 203:
-		op1 := n.Operands[1]
-		return s.Predicate_single_one(op1.Node)
-	case 204:
-		op1 := n.Operands[1]
-		return s.Predicate_single_zero(op1.Node)
-	case 205:
-		op1 := n.Operands[1]
-		return s.Predicate_simm12_pair(op1.Node)
-	case 206:
-		op1 := n.Operands[1]
-		return s.Predicate_low_mask(op1.Node)
-	case 207:
-		op1 := n.Operands[1]
-		return s.Predicate_high_mask(op1.Node)
-	case 208:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetGE
-	case 209:
-		op2 := n.Operands[2]
-		return op2.Node.CondCode() == tdrt.SetUGE
-	case 210:
-		op0 := n.Operands[0]
-		return op0.Node.Opcode == tdrt.TargetConstantPool
-	case 211:
-		op1 := n.Operands[1]
-		return op1.Node.Opcode == tdrt.SetCC
-	case 212:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetEQ
-	case 213:
-		op2 := n.Operands[2]
-		return op2.Node.Opcode == tdrt.BasicBlock
-	case 214:
-		op1 := n.Operands[1]
-		op1_0 := op1.Node.Operands[0]
-		return op1_0.Type == tdrt.I32
-	case 215:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetNE
-	case 216:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetLT
-	case 217:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetGE
-	case 218:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetULT
-	case 219:
-		op1 := n.Operands[1]
-		op1_2 := op1.Node.Operands[2]
-		return op1_2.Node.CondCode() == tdrt.SetUGE
-	case 220:
+	case 169:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
 		return op1_2.Node.CondCode() == tdrt.SetGT
+	case 170:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.BasicBlock
+	case 171:
+		op1 := n.Operands[1]
+		op1_0 := op1.Node.Operands[0]
+		return op1_0.Type == tdrt.I32
+	case 172:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetLT
+	case 173:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 4
+	case 174:
+		op2 := n.Operands[2]
+		return op2.Node.Opcode == tdrt.TargetConstant
+	case 175:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 5
+	case 176:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 6
+	case 177:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == -1
+	case 178:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTLZ_W
+	case 179:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+	case 180:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTTZ_W
+	case 181:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == RISCVISD_CTPOP_W
+	case 182:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == RISCVISD_SHL_W
+	case 183:
+		op1 := n.Operands[1]
+		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
+	case 184:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.FrameIndex
+	case 185:
+		op1 := n.Operands[1]
+		return s.Predicate_simm12(op1.Node)
+	case 186:
+		op1 := n.Operands[1]
+		return s.Predicate_uimm5(op1.Node)
+	case 187:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Add
+	case 188:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_simm12(op0_1.Node)
+	case 189:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.Sub
+	case 190:
+		op0 := n.Operands[0]
+		op0_1 := op0.Node.Operands[1]
+		return s.Predicate_negated_simm12(op0_1.Node)
+	case 191:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.Add
+	case 192:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return s.Predicate_simm12(op1_1.Node)
+	case 193:
+		op1 := n.Operands[1]
+		return s.Predicate_negated_simm12(op1.Node)
+	case 194:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.SignExtendInReg
+	case 195:
+		op1 := n.Operands[1]
+		op1_1 := op1.Node.Operands[1]
+		return op1_1.Node.ValueType() == tdrt.I32
+	case 196:
+		op1 := n.Operands[1]
+		return op1.Node.Opcode == tdrt.TargetConstant
+	case 197:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetGT
+	case 198:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetUGT
+	case 199:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 3
+	case 200:
+		op1 := n.Operands[1]
+		return op1.Node.Imm == 9
+	case 201:
+		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
+	case 202:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetLT
+	case 203:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetLE
+	case 204:
+		op1 := n.Operands[1]
+		return s.Predicate_before_simm12(op1.Node)
+	case 205:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetULT
+	case 206:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetULE
+	case 207:
+		op1 := n.Operands[1]
+		return s.Predicate_before_simm12_unsigned(op1.Node)
+	case 208:
+		op1 := n.Operands[1]
+		return s.Predicate_single_one(op1.Node)
+	case 209:
+		op1 := n.Operands[1]
+		return s.Predicate_single_zero(op1.Node)
+	case 210:
+		op1 := n.Operands[1]
+		return s.Predicate_simm12_pair(op1.Node)
+	case 211:
+		op1 := n.Operands[1]
+		return s.Predicate_low_mask(op1.Node)
+	case 212:
+		op1 := n.Operands[1]
+		return s.Predicate_high_mask(op1.Node)
+	case 213:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetGE
+	case 214:
+		op2 := n.Operands[2]
+		return op2.Node.CondCode() == tdrt.SetUGE
+	case 215:
+		op0 := n.Operands[0]
+		return op0.Node.Opcode == tdrt.TargetConstantPool
+	case 216:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetEQ
+	case 217:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetNE
+	case 218:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetGE
+	case 219:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetULT
+	case 220:
+		op1 := n.Operands[1]
+		op1_2 := op1.Node.Operands[2]
+		return op1_2.Node.CondCode() == tdrt.SetUGE
 	case 221:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
@@ -1161,6 +1161,12 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 is not srem"},
 		{Text: "operand 1 does not satisfy not_simm12"},
 		{Text: "operand 0 does not satisfy not_simm12"},
+		{Text: "operand 1 is not setcc"},
+		{Text: "operand 0 of operand 1 does not have type i64"},
+		{Text: "operand 2 of operand 1 is not setgt"},
+		{Text: "operand 2 is not bb"},
+		{Text: "operand 0 of operand 1 does not have type i32"},
+		{Text: "operand 2 of operand 1 is not setlt"},
 		{Text: "operand 1 is not 4"},
 		{Text: "operand 2 is not timm"},
 		{Text: "operand 1 is not 5"},
@@ -1171,7 +1177,6 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 0 is not cttz_w"},
 		{Text: "operand 0 is not ctpop_w"},
 		{Text: "operand 1 is not shl_w"},
-		{Text: "operand 0 of operand 1 does not have type i64"},
 		{Text: "operand 1 does not have the mask 0xffffffff"},
 		{Text: "operand 0 is not frameindex"},
 		{Text: "operand 1 does not satisfy simm12"},
@@ -1205,16 +1210,11 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Text: "operand 2 is not setge"},
 		{Text: "operand 2 is not setuge"},
 		{Text: "operand 0 is not tconstpool"},
-		{Text: "operand 1 is not setcc"},
 		{Text: "operand 2 of operand 1 is not seteq"},
-		{Text: "operand 2 is not bb"},
-		{Text: "operand 0 of operand 1 does not have type i32"},
 		{Text: "operand 2 of operand 1 is not setne"},
-		{Text: "operand 2 of operand 1 is not setlt"},
 		{Text: "operand 2 of operand 1 is not setge"},
 		{Text: "operand 2 of operand 1 is not setult"},
 		{Text: "operand 2 of operand 1 is not setuge"},
-		{Text: "operand 2 of operand 1 is not setgt"},
 		{Text: "operand 2 of operand 1 is not setle"},
 		{Text: "operand 2 of operand 1 is not setugt"},
 		{Text: "operand 2 of operand 1 is not setule"},
@@ -1351,24 +1351,24 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:109, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8a\x01q/0123\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8b\x01q/0123\x8c\x01\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8d\x01q/0123\x8c\x01\f"},
-		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x8f\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:179", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x8f\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x8f\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x94\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x94\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x94\x01{\f\x90\x01\x91\x01"},
-		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01{\x96\x01\f\x97\x01\x98\x01"},
-		{Root: tdrt.Store, At: "RVI.td:186", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
-		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01{\x96\x01\f\x97\x01\x98\x01"},
-		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
-		{Root: tdrt.Load, At: "RVI.td:190", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x9a\x01\x82\x01`\x10\x90\x01\x91\x01"},
-		{Root: tdrt.Store, At: "RVI.td:191", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x82\x01\x99\x01`\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:180", Pattern: "(ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:181", Pattern: "(ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x8f\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:182", Pattern: "(ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x8f\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:183", Pattern: "(ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x8e\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x92\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:184", Pattern: "(ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x92\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:185", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x93\x01\x94\x01{\f\x90\x01\x91\x01"},
+		{Root: tdrt.Load, At: "RVI.td:185", Pattern: "(ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x93\x01\x94\x01\x82\x01\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:187", Pattern: "(st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x8f\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:188", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01{\x96\x01\f\x97\x01\x98\x01"},
+		{Root: tdrt.Store, At: "RVI.td:188", Pattern: "(st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x95\x01\x94\x01\x82\x01\x99\x01\x10\x97\x01\x98\x01"},
+		{Root: tdrt.Load, At: "RVI.td:191", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x9a\x01\x82\x01`\x10\x90\x01\x91\x01"},
+		{Root: tdrt.Store, At: "RVI.td:192", Pattern: "(st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)", Demands: "\x9b\x01\x82\x01\x99\x01`\x10\x97\x01\x98\x01"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:97, RV64I.td:10", Pattern: "(sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01YZ[K03\fL"},
 		{Root: tdrt.Load, At: "RV64I.td:115", Pattern: "(ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x9a\x01{\f\x90\x01\x91\x01"},
 		{Root: tdrt.Load, At: "RV64I.td:116", Pattern: "(ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x8e\x01\x9c\x01{\f\x90\x01\x91\x01"},
@@ -1397,34 +1397,38 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: RISCVISD_SHL_W, At: "RV64I.td:107, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
 		{Root: RISCVISD_SRL_W, At: "RV64I.td:108, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
 		{Root: RISCVISD_SRA_W, At: "RV64I.td:109, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa7\x01{\xa8\x01\x96\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xa7\x01\x82\x01\xa8\x01\x99\x01\x10"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa9\x01{\xa8\x01\x96\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xa9\x01\x82\x01\xa8\x01\x99\x01\x10"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xaa\x01{\xa8\x01\x96\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xaa\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:51", Pattern: "(brcond (setcc GPR:$rs1, -1, SETGT), bb:$target) => (BGE GPR:$rs1, X0, bb:$target)", Demands: "\xa7\x01{\xa8\x01\t\n\xa9\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:51", Pattern: "(brcond (setcc GPR:$rs1, -1, SETGT), bb:$target) => (BGE GPR:$rs1, X0, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\t\n\xa9\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:52", Pattern: "(brcond (setcc GPR:$rs1, 1, SETLT), bb:$target) => (BGE X0, GPR:$rs1, bb:$target)", Demands: "\xa7\x01{\xa8\x01\tE\xac\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:52", Pattern: "(brcond (setcc GPR:$rs1, 1, SETLT), bb:$target) => (BGE X0, GPR:$rs1, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\tE\xac\x01\xaa\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xad\x01{\xae\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:177", Pattern: "(atomic_fence 4, timm) => (FENCE 2, 3)", Demands: "\x19\xad\x01\x82\x01\xae\x01\x99\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xaf\x01{\xae\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:178", Pattern: "(atomic_fence 5, timm) => (FENCE 3, 1)", Demands: "\x19\xaf\x01\x82\x01\xae\x01\x99\x01\x10"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xb0\x01{\xae\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:179", Pattern: "(atomic_fence 6, timm) => (FENCE_TSO)", Demands: "\x19\xb0\x01\x82\x01\xae\x01\x99\x01\x10"},
 		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x11&y:\f"},
 		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x8c\x01\f"},
 		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x8c\x01\x10"},
 		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x02\t\n\x8c\x01\f"},
 		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or GPR:$rs1, (xor GPR:$rs2, -1)) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x02\t\n\x8c\x01\x10"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f\x19\xab\x01\x8c\x01\f"},
-		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f\x19\xab\x01\x8c\x01\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:89, RVZbb.td:67", Pattern: "(and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)", Demands: "\x01\xac\x01q\x19\xad\x01\x8c\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f\x19\xb1\x01\x8c\x01\f"},
+		{Root: tdrt.Xor, At: "RVZbb.td:31", Pattern: "(xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f\x19\xb1\x01\x8c\x01\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:89, RVZbb.td:67", Pattern: "(and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)", Demands: "\x01\xb2\x01q\x19\xb3\x01\x8c\x01\f"},
 		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:84, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\x8c\x01\f"},
 		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:85, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12]{\t\x87\x01\x8c\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:90, RVZbb.td:67", Pattern: "(and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)", Demands: "\x01\xae\x01q\x19\xad\x01\x8c\x01\f"},
-		{Root: tdrt.And, At: "RVZbb.td:91, RVZbb.td:67", Pattern: "(and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)", Demands: "\x01\xaf\x01q\x19\xad\x01\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:90, RVZbb.td:67", Pattern: "(and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)", Demands: "\x01\xb4\x01q\x19\xb3\x01\x8c\x01\f"},
+		{Root: tdrt.And, At: "RVZbb.td:91, RVZbb.td:67", Pattern: "(and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)", Demands: "\x01\xb5\x01q\x19\xb3\x01\x8c\x01\f"},
 		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01AMNF\v\f"},
 		{Root: tdrt.Or, At: "RVZbs.td:41, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x0eAMNR\v\x10"},
 		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01AMNF\v\f"},
 		{Root: tdrt.Xor, At: "RVZbs.td:41, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x0eAMNR\v\x10"},
 		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01+0\x19T\v\f"},
 		{Root: tdrt.And, At: "RVZbs.td:41, RVZbs.td:35", Pattern: "(and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x0e+V\x19T\v\x10"},
-		{Root: tdrt.Or, At: "RVZbs.td:50, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl_w 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01\xb0\x01MN\xb1\x01F\v\f"},
-		{Root: tdrt.Xor, At: "RVZbs.td:50, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl_w 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01\xb0\x01MN\xb1\x01F\v\f"},
+		{Root: tdrt.Or, At: "RVZbs.td:50, RVZbs.td:32", Pattern: "(or GPR:$rs1, (shl_w 1, GPR:$n)) => (BSET GPR:$rs1, GPR:$n)", Demands: "\x01\xb6\x01MN\xa8\x01F\v\f"},
+		{Root: tdrt.Xor, At: "RVZbs.td:50, RVZbs.td:33", Pattern: "(xor GPR:$rs1, (shl_w 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)", Demands: "\x01\xb6\x01MN\xa8\x01F\v\f"},
 		{Root: tdrt.And, At: "RVZbs.td:50, RVZbs.td:35", Pattern: "(and (srl_w GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)", Demands: "\x01\x89\x01q0\x19T\v\f"},
-		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01]\t\xb2\x01:\f"},
+		{Root: tdrt.Add, At: "RVZba.td:19", Pattern: "(add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)", Demands: "\x01]\t\xb7\x01:\f"},
 		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x8c\x01\f"},
 		{Root: tdrt.And, At: "RVZbb.td:29", Pattern: "(and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1f&'\x8c\x01\x10"},
 		{Root: tdrt.Or, At: "RVZbb.td:30", Pattern: "(or (xor GPR:$rs2, -1), GPR:$rs1) => (ORN GPR:$rs1, GPR:$rs2)", Demands: "\x01\x1f&'\x8c\x01\f"},
@@ -1443,48 +1447,50 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Select, At: "RVZicond.td:15, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETNE), GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x0ep\x1dw&rsv\x10"},
 		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x01p\x12q&rxv\f"},
 		{Root: tdrt.Select, At: "RVZicond.td:16, RVZicond.td:6", Pattern: "(select (setcc GPR:$x, 0, SETEQ), GPR:$yes, GPR:$no) => (OR (CZERO_NEZ GPR:$yes, GPR:$x), (CZERO_EQZ GPR:$no, GPR:$x))", Demands: "\x0ep\x1dw&rxv\x10"},
-		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01\xb3\x01z\f\xb4\x01"},
-		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x0e\xb3\x01z\x10\xb4\x01"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x01\xb8\x01z\f\xb9\x01"},
+		{Root: tdrt.Add, At: "RVI.td:90", Pattern: "(add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)", Demands: "\x0e\xb8\x01z\x10\xb9\x01"},
 		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
 		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:124", Pattern: "(shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
 		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
 		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\f\x81\x01"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x10\x81\x01"},
-		{Root: tdrt.Sra, At: "RV64I.td:97, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x85\x01\x86\x01z{\f\xb5\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:82", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\xb6\x01K3\f\xb7\x01"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:83", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01\xb8\x01K3\f\xb9\x01"},
+		{Root: tdrt.Sra, At: "RV64I.td:97, RV64I.td:9", Pattern: "(sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x85\x01\x86\x01z{\f\xba\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:82", Pattern: "(sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\xbb\x01K3\f\xbc\x01"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:83", Pattern: "(sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))", Demands: "\x01\xbd\x01K3\f\xbe\x01"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:95", Pattern: "(sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x018K03\fL"},
-		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xba\x01{\x80\x01\f\xbb\x01"},
-		{Root: tdrt.BrInd, At: "RVControl.td:54", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xba\x01\x82\x01\x80\x01\x10\xbb\x01"},
+		{Root: tdrt.BrInd, At: "RVControl.td:58", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xbf\x01{\x80\x01\f\xc0\x01"},
+		{Root: tdrt.BrInd, At: "RVControl.td:58", Pattern: "(brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)", Demands: "\xbf\x01\x82\x01\x80\x01\x10\xc0\x01"},
 		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\x8c\x01\f\x81\x01"},
 		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:124", Pattern: "(rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x8c\x01\x10\x81\x01"},
 		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x01]{\x80\x01\x8c\x01\f\x81\x01"},
 		{Root: tdrt.Rotl, At: "RVZbb.td:40", Pattern: "(rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)", Demands: "\x0e]\x82\x01\x80\x01\x8c\x01\x10\x81\x01"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:86, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x8d\x01qK03\x8c\x01\fL"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:87, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x8b\x01qK03\x8c\x01\fL"},
-		{Root: tdrt.SetCC, At: "RV64I.td:85", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETEQ) => (SLTIU (ADDIW GPR:$rs1, (Negated $imm)), 1)", Demands: "\x01\x85\x01\x12\x86\x01z*\f\xbc\x01"},
-		{Root: tdrt.SetCC, At: "RV64I.td:86", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETNE) => (SLTU X0, (ADDIW GPR:$rs1, (Negated $imm)))", Demands: "\x01\x85\x01\x12\x86\x01z\x1b\f\xbc\x01"},
-		{Root: tdrt.SRem, At: "RVM.td:58, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01\x86\x01\xbd\x01\xbe\x016\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xbf\x01{\xa8\x01\x96\x01\f"},
-		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xbf\x01\x82\x01\xa8\x01\x99\x01\x10"},
+		{Root: tdrt.SetCC, At: "RV64I.td:85", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETEQ) => (SLTIU (ADDIW GPR:$rs1, (Negated $imm)), 1)", Demands: "\x01\x85\x01\x12\x86\x01z*\f\xc1\x01"},
+		{Root: tdrt.SetCC, At: "RV64I.td:86", Pattern: "(setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETNE) => (SLTU X0, (ADDIW GPR:$rs1, (Negated $imm)))", Demands: "\x01\x85\x01\x12\x86\x01z\x1b\f\xc1\x01"},
+		{Root: tdrt.SRem, At: "RVM.td:58, RV64I.td:9", Pattern: "(srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)) => (REMW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x85\x01\x86\x01\xc2\x01\xc3\x016\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xc4\x01{\xae\x01\x96\x01\f"},
+		{Root: tdrt.AtomicFence, At: "RVA.td:180", Pattern: "(atomic_fence timm, timm) => (FENCE 3, 3)", Demands: "\xc4\x01\x82\x01\xae\x01\x99\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x01\x12\x19\x1a*\f"},
 		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)", Demands: "\x0e\x1d\x19\x1a*\x10"},
 		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\x1b\f"},
 		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:149", Pattern: "(setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\x1b\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc1\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:170", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc1\x01\x10"},
-		{Root: tdrt.And, At: "RVZba.td:18", Pattern: "(and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)", Demands: "\x01\x19\xad\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc2\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc2\x01:\x10"},
-		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xa9\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xa9\x01:\x10"},
-		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc3\x01:\f"},
-		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc3\x01:\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:55", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)", Demands: "\x0e\x19\xc4\x01\x8c\x01`\x10"},
-		{Root: tdrt.And, At: "RVZbb.td:81", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)", Demands: "\x01\x19\xc4\x01\x8c\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:155", Pattern: "(setcc GPR:$rs1, -1, SETNE) => (SLTIU GPR:$rs1, -1)", Demands: "\x01\x12\x19\xb1\x01\x1b\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:155", Pattern: "(setcc GPR:$rs1, -1, SETNE) => (SLTIU GPR:$rs1, -1)", Demands: "\x0e\x1d\x19\xb1\x01\x1b\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:171", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc5\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:171", Pattern: "(setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc5\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:171", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x01\x12\x19\x1a\xc6\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:171", Pattern: "(setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)", Demands: "\x0e\x1d\x19\x1a\xc6\x01\x10"},
+		{Root: tdrt.And, At: "RVZba.td:18", Pattern: "(and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)", Demands: "\x01\x19\xb3\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc7\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:36, RVZba.td:31", Pattern: "(mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc7\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xaf\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:37, RVZba.td:31", Pattern: "(mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xaf\x01:\x10"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x01\x19\xc8\x01:\f"},
+		{Root: tdrt.Mul, At: "RVZba.td:38, RVZba.td:31", Pattern: "(mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)", Demands: "\x0e\x19\xc8\x01:\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:55", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)", Demands: "\x0e\x19\xc9\x01\x8c\x01`\x10"},
+		{Root: tdrt.And, At: "RVZbb.td:81", Pattern: "(and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)", Demands: "\x01\x19\xc9\x01\x8c\x01\f"},
 		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01~\x7f{\v\f"},
 		{Root: tdrt.Shl, At: "RVZbs.td:41, RVZbs.td:31", Pattern: "(shl 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x0e~\x7f\x82\x01\v\x10"},
 		{Root: RISCVISD_SHL_W, At: "RVZbs.td:50, RVZbs.td:31", Pattern: "(shl_w 1, GPR:$n) => (BSET X0, GPR:$n)", Demands: "\x01~\x7f\x12{\v\f"},
@@ -1492,100 +1498,100 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:4", Pattern: "(select GPR:$x, GPR:$yes, 0) => (CZERO_EQZ GPR:$yes, GPR:$x)", Demands: "\x0e\x1dtuv\x10"},
 		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x01\x12\x19\x1av\f"},
 		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:5", Pattern: "(select GPR:$x, 0, GPR:$no) => (CZERO_NEZ GPR:$no, GPR:$x)", Demands: "\x0e\x1d\x19\x1av\x10"},
-		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
-		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
-		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
-		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
-		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
-		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
-		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb4\x01"},
-		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb4\x01"},
-		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x01z\f\xbc\x01"},
-		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x0ez\x10\xbc\x01"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb9\x01"},
+		{Root: tdrt.Add, At: "RVI.td:104", Pattern: "(add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb9\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb9\x01"},
+		{Root: tdrt.And, At: "RVI.td:105", Pattern: "(and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb9\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb9\x01"},
+		{Root: tdrt.Or, At: "RVI.td:106", Pattern: "(or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb9\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01z\f\xb9\x01"},
+		{Root: tdrt.Xor, At: "RVI.td:107", Pattern: "(xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0ez\x10\xb9\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x01z\f\xc1\x01"},
+		{Root: tdrt.Sub, At: "RVI.td:109", Pattern: "(sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))", Demands: "\x0ez\x10\xc1\x01"},
 		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
 		{Root: tdrt.Shl, At: "RVI.td:127, RVI.td:125", Pattern: "(shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
 		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
 		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:125", Pattern: "(srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\f}"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:125", Pattern: "(sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x10}"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xc5\x01\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xc5\x01\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xc6\x01\f\xc7\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xc6\x01\x10\xc7\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xc8\x01\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:165", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xc8\x01\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xc9\x01\f\xca\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xc9\x01\x10\xca\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xca\x01\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xca\x01\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:169", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xcb\x01\f\xcc\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:169", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xcb\x01\x10\xcc\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x01\x12z\xcd\x01\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)", Demands: "\x0e\x1dz\xcd\x01\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:169", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x01\x12z\xce\x01\f\xcf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:169", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))", Demands: "\x0e\x1dz\xce\x01\x10\xcf\x01"},
 		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x01z{\x8c\x01\f}"},
 		{Root: tdrt.Rotr, At: "RVZbb.td:39, RVI.td:125", Pattern: "(rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)", Demands: "\x0ez\x82\x01\x8c\x01\x10}"},
 		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x01z{\x8c\x01\f}"},
 		{Root: tdrt.Rotl, At: "RVZbb.td:41", Pattern: "(rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))", Demands: "\x0ez\x82\x01\x8c\x01\x10}"},
-		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:86, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12z{\x8c\x01\f\xb5\x01"},
-		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:87, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x12z{\x8c\x01\f\xb5\x01"},
-		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xcb\x01"},
-		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xcb\x01"},
-		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xcb\x01"},
-		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xcb\x01"},
-		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x01z\v\f\xcc\x01"},
-		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x0ez\v\x10\xcc\x01"},
-		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x01z\f\xcd\x01"},
-		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x0ez\x10\xcd\x01"},
-		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x01z\f\xce\x01"},
-		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x0ez\x10\xce\x01"},
-		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x01z\f\xcf\x01"},
-		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x0ez\x10\xcf\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z*\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz*\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01\x12z\x1b\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x0e\x1dz\x1b\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd0\x01\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd0\x01\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc0\x01\f\xc7\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc0\x01\x10\xc7\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd1\x01\f\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:166", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd1\x01\x10\xb4\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc1\x01\f\xca\x01"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc1\x01\x10\xca\x01"},
-		{Root: RISCVISD_POOLED, At: "RV64I.td:73", Pattern: "(pooled tconstpool:$entry) => (LD_POOL tconstpool:$entry)", Demands: "\x01\xd2\x01\x12\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:80", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb6\x013\f"},
-		{Root: tdrt.SignExtendInReg, At: "RV64I.td:81", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xb8\x013\f"},
+		{Root: RISCVISD_ROTR_W, At: "RVZbb.td:86, RV64I.td:9", Pattern: "(rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)", Demands: "\x01\x12z{\x8c\x01\f\xba\x01"},
+		{Root: RISCVISD_ROTL_W, At: "RVZbb.td:87, RV64I.td:9", Pattern: "(rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))", Demands: "\x01\x12z{\x8c\x01\f\xba\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xd0\x01"},
+		{Root: tdrt.Or, At: "RVZbs.td:43", Pattern: "(or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xd0\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x01z\v\f\xd0\x01"},
+		{Root: tdrt.Xor, At: "RVZbs.td:44", Pattern: "(xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))", Demands: "\x0ez\v\x10\xd0\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x01z\v\f\xd1\x01"},
+		{Root: tdrt.And, At: "RVZbs.td:45", Pattern: "(and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))", Demands: "\x0ez\v\x10\xd1\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x01z\f\xd2\x01"},
+		{Root: tdrt.Add, At: "RVI.td:110", Pattern: "(add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))", Demands: "\x0ez\x10\xd2\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x01z\f\xd3\x01"},
+		{Root: tdrt.And, At: "RVI.td:114", Pattern: "(and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))", Demands: "\x0ez\x10\xd3\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x01z\f\xd4\x01"},
+		{Root: tdrt.And, At: "RVI.td:116", Pattern: "(and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))", Demands: "\x0ez\x10\xd4\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z*\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz*\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x01\x12z\x1b\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:150", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))", Demands: "\x0e\x1dz\x1b\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd5\x01\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd5\x01\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc5\x01\f\xcc\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc5\x01\x10\xcc\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x01\x12z\xd6\x01\f\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:167", Pattern: "(setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)", Demands: "\x0e\x1dz\xd6\x01\x10\xb9\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x01\x12z\xc6\x01\f\xcf\x01"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:168", Pattern: "(setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)", Demands: "\x0e\x1dz\xc6\x01\x10\xcf\x01"},
+		{Root: RISCVISD_POOLED, At: "RV64I.td:73", Pattern: "(pooled tconstpool:$entry) => (LD_POOL tconstpool:$entry)", Demands: "\x01\xd7\x01\x12\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:80", Pattern: "(sext_inreg (add GPR:$rs1, GPR:$rs2), i32) => (ADDW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xbb\x013\f"},
+		{Root: tdrt.SignExtendInReg, At: "RV64I.td:81", Pattern: "(sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xbd\x013\f"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:107, RV64I.td:10", Pattern: "(sext_inreg (shl_w GPR:$rs1, GPR:$rs2), i32) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x88\x01q03\f"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:108, RV64I.td:10", Pattern: "(sext_inreg (srl_w GPR:$rs1, GPR:$rs2), i32) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x89\x01q03\f"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:109, RV64I.td:10", Pattern: "(sext_inreg (sra_w GPR:$rs1, GPR:$rs2), i32) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8a\x01q03\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd4\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd4\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd7\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd7\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd8\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd8\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xd9\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xd9\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xda\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xda\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdb\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdb\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdc\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdc\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdd\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdd\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xde\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xde\x01\xd5\x01\x10"},
-		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01{\xb1\x01\xdf\x01\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xd3\x01\x82\x01\xd6\x01\xdf\x01\xd5\x01\x10"},
-		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01{\f"},
-		{Root: tdrt.Call, At: "RVControl.td:67", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01\x82\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qx\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dwx\xe1\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qs\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dws\xe1\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe2\x01\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe2\x01\xe1\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe3\x01\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe3\x01\xe1\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe4\x01\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe4\x01\xe1\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe5\x01\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe5\x01\xe1\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xd8\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:35", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xd8\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xd9\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:36", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xd9\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xac\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:37", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xac\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xda\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:38", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xda\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xdb\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:39", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xdb\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xdc\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:40", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xdc\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xa9\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:45", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xa9\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xdd\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:46", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xdd\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xde\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:47", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xde\x01\xaa\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01{\xa8\x01\xdf\x01\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:48", Pattern: "(brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)", Demands: "\xa7\x01\x82\x01\xab\x01\xdf\x01\xaa\x01\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:71", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01{\f"},
+		{Root: tdrt.Call, At: "RVControl.td:71", Pattern: "(call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)", Demands: "\xe0\x01\x82\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qx\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dwx\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x01p\x12qs\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dws\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe2\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe2\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe3\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe3\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe4\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe4\x01\xe1\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x01p\x12q\xe5\x01\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)", Demands: "\x0ep\x1dw\xe5\x01\xe1\x01\x10"},
 		{Root: tdrt.SignExtendInReg, At: "RVM.td:46", Pattern: "(sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe6\x0136\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVM.td:48, RV64I.td:10", Pattern: "(sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe7\x01q036\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVM.td:49, RV64I.td:10", Pattern: "(sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)", Demands: "\x01\xe8\x01q036\f"},
@@ -1598,9 +1604,9 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SignExtendInReg, At: "RVD.td:6, RV64I.td:10", Pattern: "(sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)", Demands: "\x01\xed\x01\xef\x013\xa0\x01\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:84, RV64I.td:10", Pattern: "(sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8b\x01q03\x8c\x01\f"},
 		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:85, RV64I.td:10", Pattern: "(sext_inreg (rotr_w GPR:$rs1, GPR:$rs2), i32) => (RORW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x8d\x01q03\x8c\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:89, RV64I.td:10", Pattern: "(sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)", Demands: "\x01\xac\x01q3\x8c\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:90, RV64I.td:10", Pattern: "(sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)", Demands: "\x01\xae\x01q3\x8c\x01\f"},
-		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:91, RV64I.td:10", Pattern: "(sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)", Demands: "\x01\xaf\x01q3\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:89, RV64I.td:10", Pattern: "(sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)", Demands: "\x01\xb2\x01q3\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:90, RV64I.td:10", Pattern: "(sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)", Demands: "\x01\xb4\x01q3\x8c\x01\f"},
+		{Root: tdrt.SignExtendInReg, At: "RVZbb.td:91, RV64I.td:10", Pattern: "(sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)", Demands: "\x01\xb5\x01q3\x8c\x01\f"},
 		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x01\f\xf0\x01"},
 		{Root: tdrt.Constant, At: "RVI.td:84", Pattern: "imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)", Demands: "\x0e\x10\xf0\x01"},
 		{Root: tdrt.SignExtendInReg, At: "RVI.td:138", Pattern: "(sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)", Demands: "\x01\xf1\x01\f\xf2\x01"},
@@ -1809,9 +1815,9 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.AtomicLoad, At: "RVA.td:172", Pattern: "(atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)", Demands: "\x01\x9a\x01\xf9\x01{\xf4\x01\f"},
 		{Root: tdrt.AtomicStore, At: "RVA.td:173", Pattern: "(atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)", Demands: "\xf9\x01{\x96\x01\xf4\x01\f"},
 		{Root: tdrt.AtomicCmpSwap, At: "RVA.td:141", Pattern: "(atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)", Demands: "\x01\x9c\x01{\xf4\x01\f"},
-		{Root: tdrt.Br, At: "RVControl.td:52", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\xfa\x01"},
-		{Root: tdrt.Return, At: "RVControl.td:69", Pattern: "return => (RET)", Demands: ""},
-		{Root: tdrt.Trap, At: "RVControl.td:70", Pattern: "trap => (UNIMP)", Demands: ""},
+		{Root: tdrt.Br, At: "RVControl.td:56", Pattern: "(br bb:$target) => (J bb:$target)", Demands: "\xfa\x01"},
+		{Root: tdrt.Return, At: "RVControl.td:73", Pattern: "return => (RET)", Demands: ""},
+		{Root: tdrt.Trap, At: "RVControl.td:74", Pattern: "trap => (UNIMP)", Demands: ""},
 		{Root: tdrt.FrameIndex, At: "RVI.td:89", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x01\f"},
 		{Root: tdrt.FrameIndex, At: "RVI.td:89", Pattern: "frameindex:$slot => (ADDI (FrameSlot $slot), 0)", Demands: "\x0e\x10"},
 		{Root: tdrt.GlobalAddress, At: "RVI.td:91", Pattern: "globaladdr:$symbol => (LLA (Symbol $symbol))", Demands: "\x01\f"},
@@ -1834,28 +1840,28 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.Srl, At: "RVI.td:128, RVI.td:124", Pattern: "(srl GPR:$rs1, GPR:$n) => (SRL GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x10"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x01{\f"},
 		{Root: tdrt.Sra, At: "RVI.td:129, RVI.td:124", Pattern: "(sra GPR:$rs1, GPR:$n) => (SRA GPR:$rs1, GPR:$n)", Demands: "\x0e\x82\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc5\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc5\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xc8\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:160", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xc8\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc1\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc1\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xca\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xca\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc5\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc5\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12\xcd\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)", Demands: "\x0e\x1d\xcd\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x01\x12\xc6\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)", Demands: "\x0e\x1d\xc6\x01\x10"},
 		{Root: tdrt.SignExtendInReg, At: "RV64I.td:79", Pattern: "(sext_inreg GPR:$rs1, i32) => (ADDIW GPR:$rs1, 0)", Demands: "\x013\f"},
 		{Root: RISCVISD_SHL_W, At: "RV64I.td:107, RV64I.td:9", Pattern: "(shl_w GPR:$rs1, GPR:$rs2) => (SLLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
 		{Root: RISCVISD_SRL_W, At: "RV64I.td:108, RV64I.td:9", Pattern: "(srl_w GPR:$rs1, GPR:$rs2) => (SRLW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
 		{Root: RISCVISD_SRA_W, At: "RV64I.td:109, RV64I.td:9", Pattern: "(sra_w GPR:$rs1, GPR:$rs2) => (SRAW GPR:$rs1, GPR:$rs2)", Demands: "\x01\x12{\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "{\xd5\x01\f"},
-		{Root: tdrt.BrCond, At: "RVControl.td:50", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "\x82\x01\xd5\x01\x10"},
-		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "{\f"},
-		{Root: tdrt.BrInd, At: "RVControl.td:53", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "\x82\x01\x10"},
-		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "{\f"},
-		{Root: tdrt.BrTable, At: "RVControl.td:61", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "\x82\x01\x10"},
-		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "{\f"},
-		{Root: tdrt.Call, At: "RVControl.td:68", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "\x82\x01\x10"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:93", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x01\x12\xe1\x01\f"},
-		{Root: tdrt.Select, At: "RVControl.td:104, RVControl.td:93", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x0e\x1d\xe1\x01\x10"},
+		{Root: tdrt.BrCond, At: "RVControl.td:54", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "{\xaa\x01\f"},
+		{Root: tdrt.BrCond, At: "RVControl.td:54", Pattern: "(brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)", Demands: "\x82\x01\xaa\x01\x10"},
+		{Root: tdrt.BrInd, At: "RVControl.td:57", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "{\f"},
+		{Root: tdrt.BrInd, At: "RVControl.td:57", Pattern: "(brind GPR:$rs1) => (JR GPR:$rs1, 0)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.BrTable, At: "RVControl.td:65", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "{\f"},
+		{Root: tdrt.BrTable, At: "RVControl.td:65", Pattern: "(br_table GPR:$index) => (PseudoJumpTable GPR:$index)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.Call, At: "RVControl.td:72", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "{\f"},
+		{Root: tdrt.Call, At: "RVControl.td:72", Pattern: "(call GPR:$callee) => (CALLR GPR:$callee)", Demands: "\x82\x01\x10"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:97", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x01\x12\xe1\x01\f"},
+		{Root: tdrt.Select, At: "RVControl.td:108, RVControl.td:97", Pattern: "(select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)", Demands: "\x0e\x1d\xe1\x01\x10"},
 		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
 		{Root: tdrt.Mul, At: "RVM.td:15", Pattern: "(mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)", Demands: "\x0e6\x10"},
 		{Root: tdrt.MulHS, At: "RVM.td:16", Pattern: "(mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)", Demands: "\x016\f"},
@@ -1886,18 +1892,18 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)", Demands: "\x0e\xfb\x01*\x9e\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x01\xfb\x01\x80\x02\x9e\x01\f"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)", Demands: "\x0e\xfb\x01\x80\x02\x9e\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x01\xfb\x01\xc5\x01\x9e\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x0e\xfb\x01\xc5\x01\x9e\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x01\xfb\x01\xc0\x01\x9e\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x0e\xfb\x01\xc0\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x01\xfb\x01\xca\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)", Demands: "\x0e\xfb\x01\xca\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x01\xfb\x01\xc5\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)", Demands: "\x0e\xfb\x01\xc5\x01\x9e\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x01\xfb\x01\x81\x02\x9e\x01\f"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)", Demands: "\x0e\xfb\x01\x81\x02\x9e\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x01\xfb\x01\xc6\x01\x9e\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x0e\xfb\x01\xc6\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x01\xfb\x01\xcb\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:142", Pattern: "(setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)", Demands: "\x0e\xfb\x01\xcb\x01\x9e\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x01\xfb\x01\x82\x02\x9e\x01\f"},
 		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)", Demands: "\x0e\xfb\x01\x82\x02\x9e\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x01\xfb\x01\xd0\x01\x9e\x01\f"},
-		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x0e\xfb\x01\xd0\x01\x9e\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x01\xfb\x01\xd5\x01\x9e\x01\f"},
+		{Root: tdrt.SetCC, At: "RVF.td:244, RVF.td:143", Pattern: "(setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)", Demands: "\x0e\xfb\x01\xd5\x01\x9e\x01\x10"},
 		{Root: tdrt.FPToSInt, At: "RVF.td:244, RVF.td:157", Pattern: "(fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
 		{Root: tdrt.FPToUInt, At: "RVF.td:244, RVF.td:158", Pattern: "(fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
 		{Root: RISCVISD_FP_TO_SINT_W, At: "RVF.td:244, RV64I.td:9", Pattern: "(fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)", Demands: "\x01\xfb\x01\x9e\x01\f"},
@@ -1910,20 +1916,20 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)", Demands: "\x0e\x83\x02*\xa0\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x01\x83\x02\x80\x02\xa0\x01\f"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)", Demands: "\x0e\x83\x02\x80\x02\xa0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x01\x83\x02\xc5\x01\xa0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x0e\x83\x02\xc5\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x01\x83\x02\xca\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)", Demands: "\x0e\x83\x02\xca\x01\xa0\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x01\x83\x02\xfd\x01\xa0\x01\f"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)", Demands: "\x0e\x83\x02\xfd\x01\xa0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x01\x83\x02\xc0\x01\xa0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x0e\x83\x02\xc0\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x01\x83\x02\xc5\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)", Demands: "\x0e\x83\x02\xc5\x01\xa0\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x01\x83\x02\x81\x02\xa0\x01\f"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)", Demands: "\x0e\x83\x02\x81\x02\xa0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x01\x83\x02\xc6\x01\xa0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x0e\x83\x02\xc6\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x01\x83\x02\xcb\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:142", Pattern: "(setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)", Demands: "\x0e\x83\x02\xcb\x01\xa0\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x01\x83\x02\x82\x02\xa0\x01\f"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)", Demands: "\x0e\x83\x02\x82\x02\xa0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x01\x83\x02\xd0\x01\xa0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x0e\x83\x02\xd0\x01\xa0\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x01\x83\x02\xd5\x01\xa0\x01\f"},
+		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:143", Pattern: "(setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)", Demands: "\x0e\x83\x02\xd5\x01\xa0\x01\x10"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:213", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x01\x83\x02\xfe\x01\xa0\x01\f\xff\x01"},
 		{Root: tdrt.SetCC, At: "RVD.td:6, RVF.td:213", Pattern: "(setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)", Demands: "\x0e\x83\x02\xfe\x01\xa0\x01\x10\xff\x01"},
 		{Root: tdrt.FPToSInt, At: "RVD.td:6, RVF.td:157", Pattern: "(fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)", Demands: "\x0e\x83\x02\xa0\x01`\x10"},
@@ -1972,14 +1978,14 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.SetCC, At: "RVI.td:153, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETEQ) => (SLTIU (XOR GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d*\x10"},
 		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x01\x12\x1b\f"},
 		{Root: tdrt.SetCC, At: "RVI.td:154, RVI.td:151", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETNE) => (SLTU X0, (XOR GPR:$rs1, GPR:$rs2))", Demands: "\x0e\x1d\x1b\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd0\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd0\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc6\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:172, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc6\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd1\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:161", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd1\x01\x10"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xc9\x01\f"},
-		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:163", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xc9\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd5\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd5\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:164", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xcb\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:173, RVI.td:164", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xcb\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x01\x12\xd6\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:162", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)", Demands: "\x0e\x1d\xd6\x01\x10"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:164", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x01\x12\xce\x01\f"},
+		{Root: tdrt.SetCC, At: "RVI.td:174, RVI.td:164", Pattern: "(setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)", Demands: "\x0e\x1d\xce\x01\x10"},
 		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x01\x8c\x01\f"},
 		{Root: tdrt.Abs, At: "RVZbb.td:37", Pattern: "(abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))", Demands: "\x0e\x8c\x01\x10"},
 		{Root: tdrt.Select, At: "RVZicond.td:14, RVZicond.td:6", Pattern: "(select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))", Demands: "\x01\x12v\f"},
@@ -2023,34 +2029,34 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x9e\x01\f"},
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8c\x02\x9e\x01\x10"},
 		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:233", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)", Demands: "\x89\x02\x85\x01\x12\x86\x01\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qx\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dwx\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qs\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dws\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe2\x01\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe2\x01\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe3\x01\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe3\x01\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe4\x01\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe4\x01\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe5\x01\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe5\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qx\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dwx\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12qs\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dws\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe2\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe2\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe3\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe3\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe4\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe4\x01\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x12q\xe5\x01\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02p\x1dw\xe5\x01\x9e\x01\x10"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:198", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8d\x02\xa0\x01\f"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:198", Pattern: "(fma FPR64:$a, FPR64:$b, (fneg FPR64:$c)) => (FMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8d\x02\xa0\x01\x10"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\xa0\x01\f"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:199", Pattern: "(fma (fneg FPR64:$a), FPR64:$b, FPR64:$c) => (FNMSUB_D $a, $b, $c, 7)", Demands: "\x8b\x02\x8c\x02\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qx\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:95", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dwx\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qs\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:96", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dws\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe2\x01\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe2\x01\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe3\x01\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:98", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe3\x01\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe4\x01\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe4\x01\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe5\x01\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe5\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qx\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:99", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dwx\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12qs\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:100", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dws\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe2\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:101", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe2\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe3\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:102", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe3\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe4\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:103", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe4\x01\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x12q\xe5\x01\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:104", Pattern: "(select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02p\x1dw\xe5\x01\xa0\x01\x10"},
 		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:233", Pattern: "(sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)", Demands: "\x8b\x02\x85\x01\x12\x86\x01\xa0\x01\f"},
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x9e\x01\f"},
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:199", Pattern: "(fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)", Demands: "\x89\x02\x8e\x02\x9e\x01\x10"},
@@ -2080,8 +2086,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.FSqrt, At: "RVF.td:244, RVF.td:195", Pattern: "(fsqrt FPR32:$a) => (FSQRT_S $a, 7)", Demands: "\x89\x02\x9e\x01\x10"},
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:197", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x9e\x01\f"},
 		{Root: tdrt.FMA, At: "RVF.td:244, RVF.td:197", Pattern: "(fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)", Demands: "\x89\x02\x9e\x01\x10"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:93", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x12\x9e\x01\f"},
-		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:93", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x1d\x9e\x01\x10"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x12\x9e\x01\f"},
+		{Root: tdrt.Select, At: "RVF.td:244, RVControl.td:97", Pattern: "(select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)", Demands: "\x89\x02\x1d\x9e\x01\x10"},
 		{Root: tdrt.SIntToFP, At: "RVF.td:244, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)", Demands: "\x89\x02\x12\x9e\x01\f"},
 		{Root: tdrt.UIntToFP, At: "RVF.td:244, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)", Demands: "\x89\x02\x12\x9e\x01\f"},
 		{Root: tdrt.Bitcast, At: "RVF.td:262", Pattern: "(bitconvert GPR:$a) => (FMV_W_X $a)", Demands: "\x89\x02\x1d\x9e\x01`\x10"},
@@ -2098,8 +2104,8 @@ var tdgoPatterns = tdisel.PatternTable{
 		{Root: tdrt.FSqrt, At: "RVD.td:6, RVF.td:195", Pattern: "(fsqrt FPR64:$a) => (FSQRT_D $a, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:197", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\xa0\x01\f"},
 		{Root: tdrt.FMA, At: "RVD.td:6, RVF.td:197", Pattern: "(fma FPR64:$a, FPR64:$b, FPR64:$c) => (FMADD_D $a, $b, $c, 7)", Demands: "\x8b\x02\xa0\x01\x10"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:93", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x12\xa0\x01\f"},
-		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:93", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x1d\xa0\x01\x10"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x12\xa0\x01\f"},
+		{Root: tdrt.Select, At: "RVD.td:6, RVControl.td:97", Pattern: "(select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)", Demands: "\x8b\x02\x1d\xa0\x01\x10"},
 		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)", Demands: "\x8b\x02\x1d\xa0\x01`\x10"},
 		{Root: tdrt.UIntToFP, At: "RVD.td:6, RVF.td:163", Pattern: "(uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)", Demands: "\x8b\x02\x1d\xa0\x01`\x10"},
 		{Root: tdrt.SIntToFP, At: "RVD.td:6, RVF.td:162", Pattern: "(sint_to_fp GPR:$a) => (FCVT_D_L $a, 7)", Demands: "\x8b\x02\x12\xa0\x01\f"},

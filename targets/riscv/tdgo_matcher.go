@@ -427,66 +427,72 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.SetNE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
-							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.Opcode == tdrt.Shl {
-								op0_1_0 := op0_1.Node.Operands[0]
-								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
-										op0_1_1_1 := op0_1_1.Node.Operands[1]
-										if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
-											// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-											op0_0 := op0.Node.Operands[0]
-											op0_1_1_0 := op0_1_1.Node.Operands[0]
-											return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
+					if op1.Node.IsConstant() {
+						switch op1.Node.Imm {
+						case 0:
+							if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+								op0_1 := op0.Node.Operands[1]
+								if op0_1.Node.Opcode == tdrt.Shl {
+									op0_1_0 := op0_1.Node.Operands[0]
+									if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+										op0_1_1 := op0_1.Node.Operands[1]
+										if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
+											op0_1_1_1 := op0_1_1.Node.Operands[1]
+											if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+												// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+												op0_0 := op0.Node.Operands[0]
+												op0_1_1_0 := op0_1_1.Node.Operands[0]
+												return s.DAG.Morph(n, BEXT, op0_0, op0_1_1_0)
+											}
 										}
 									}
 								}
-							}
-							op0_0 := op0.Node.Operands[0]
-							if op0_0.Node.Opcode == tdrt.Shl {
-								op0_0_0 := op0_0.Node.Operands[0]
-								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-									op0_0_1 := op0_0.Node.Operands[1]
-									if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
-										op0_0_1_1 := op0_0_1.Node.Operands[1]
-										if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
-											// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-											op0_0_1_0 := op0_0_1.Node.Operands[0]
-											return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+								op0_0 := op0.Node.Operands[0]
+								if op0_0.Node.Opcode == tdrt.Shl {
+									op0_0_0 := op0_0.Node.Operands[0]
+									if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+										op0_0_1 := op0_0.Node.Operands[1]
+										if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
+											op0_0_1_1 := op0_0_1.Node.Operands[1]
+											if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+												// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+												op0_0_1_0 := op0_0_1.Node.Operands[0]
+												return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
+											}
 										}
 									}
 								}
-							}
-							if op0_1.Node.Opcode == tdrt.Shl {
-								op0_1_0 := op0_1.Node.Operands[0]
-								if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
-									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Type == tdrt.I32 {
-										// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+								if op0_1.Node.Opcode == tdrt.Shl {
+									op0_1_0 := op0_1.Node.Operands[0]
+									if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
+										op0_1_1 := op0_1.Node.Operands[1]
+										if op0_1_1.Type == tdrt.I32 {
+											// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, GPR:$n)), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+											return s.DAG.Morph(n, BEXT, op0_0, op0_1_1)
+										}
 									}
 								}
-							}
-							if op0_0.Node.Opcode == tdrt.Shl {
-								op0_0_0 := op0_0.Node.Operands[0]
-								if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
-									op0_0_1 := op0_0.Node.Operands[1]
-									if op0_0_1.Type == tdrt.I32 {
-										// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
-										return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+								if op0_0.Node.Opcode == tdrt.Shl {
+									op0_0_0 := op0_0.Node.Operands[0]
+									if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
+										op0_0_1 := op0_0.Node.Operands[1]
+										if op0_0_1.Type == tdrt.I32 {
+											// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, GPR:$n), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
+											return s.DAG.Morph(n, BEXT, op0_1, op0_0_1)
+										}
 									}
 								}
+								if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+									// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
+									return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+								}
 							}
-							if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
-								// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
-								return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
-							}
+							// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+							return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
+						case -1:
+							// RVI.td:155: (setcc GPR:$rs1, -1, SETNE) => (SLTIU GPR:$rs1, -1)
+							return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, -1))
 						}
-						// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
 						// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
@@ -566,88 +572,88 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:172, RVI.td:170: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+						// RVI.td:173, RVI.td:171: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+					// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLT, op1, op0)
 				}
 			case tdrt.SetUGT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						// RVI.td:173, RVI.td:170: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+						// RVI.td:174, RVI.td:171: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
 					}
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+						// RVI.td:174, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+					// RVI.td:174, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLTU, op1, op0)
 				}
 			case tdrt.SetLT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+					// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLT, op0, op1)
 				}
 			case tdrt.SetLE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-						// RVI.td:172, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+						// RVI.td:173, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:172, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:173, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetULT:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:173, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:174, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 					}
-					// RVI.td:173, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+					// RVI.td:174, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
 					return s.DAG.Morph(n, SLTU, op0, op1)
 				}
 			case tdrt.SetULE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-						// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+						// RVI.td:174, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
 						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
 					}
-					// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+					// RVI.td:174, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetGE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetUGE:
 				if !s.Condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-						// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+						// RVI.td:174, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+					// RVI.td:174, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			}
@@ -898,9 +904,15 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			op1 := n.Operands[1]
-			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-				// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
-				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
+			if op1.Node.IsConstant() {
+				switch op1.Node.Imm {
+				case 0:
+					// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
+					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
+				case -1:
+					// RVI.td:155: (setcc GPR:$rs1, -1, SETNE) => (SLTIU GPR:$rs1, -1)
+					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, -1))
+				}
 			}
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
 				// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
@@ -1015,16 +1027,16 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-				// RVI.td:172, RVI.td:170: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
+				// RVI.td:173, RVI.td:171: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
 			}
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-				// RVI.td:172, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
+				// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-			// RVI.td:172, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
+			// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLT, op1, op0)
 		}
@@ -1032,16 +1044,16 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-				// RVI.td:173, RVI.td:170: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
+				// RVI.td:174, RVI.td:171: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 			}
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-				// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
+				// RVI.td:174, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-			// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
+			// RVI.td:174, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLTU, op1, op0)
 		}
@@ -1049,11 +1061,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:172, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
+				// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 			}
-			// RVI.td:172, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
+			// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETLT) => (SLT GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLT, op0, op1)
 		}
@@ -1061,11 +1073,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
-				// RVI.td:172, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
+				// RVI.td:173, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
 			}
-			// RVI.td:172, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
+			// RVI.td:173, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
@@ -1073,11 +1085,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:173, RVI.td:165: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
+				// RVI.td:174, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 			}
-			// RVI.td:173, RVI.td:160: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
+			// RVI.td:174, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETULT) => (SLTU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLTU, op0, op1)
 		}
@@ -1085,11 +1097,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
-				// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
+				// RVI.td:174, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
 			}
-			// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
+			// RVI.td:174, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
@@ -1097,11 +1109,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:172, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
+				// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-			// RVI.td:172, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
+			// RVI.td:173, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETGE) => (XORI (SLT GPR:$rs1, GPR:$rs2), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
@@ -1109,11 +1121,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
-				// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
+				// RVI.td:174, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-			// RVI.td:173, RVI.td:161: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
+			// RVI.td:174, RVI.td:162: (setcc GPR:$rs1, GPR:$rs2, SETUGE) => (XORI (SLTU GPR:$rs1, GPR:$rs2), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
@@ -2642,37 +2654,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVControl.td:104, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVControl.td:104, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVControl.td:104, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVControl.td:104, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVControl.td:104, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVControl.td:104, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2680,7 +2692,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVControl.td:104, RVControl.td:93: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				// RVControl.td:108, RVControl.td:97: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2754,37 +2766,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVControl.td:104, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 0, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVControl.td:104, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 1, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVControl.td:104, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 4, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVControl.td:104, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 5, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVControl.td:104, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 6, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVControl.td:104, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
+							// RVControl.td:108, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), GPR:$yes, GPR:$no) => (PseudoSelect GPR:$rs1, GPR:$rs2, 7, GPR:$yes, GPR:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2792,7 +2804,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVControl.td:104, RVControl.td:93: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
+				// RVControl.td:108, RVControl.td:97: (select GPR:$cond, GPR:$yes, GPR:$no) => (PseudoSelect GPR:$cond, X0, 1, GPR:$yes, GPR:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -2815,37 +2827,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:244, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:244, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:244, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:244, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2853,7 +2865,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:244, RVControl.td:93: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:244, RVControl.td:97: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2866,37 +2878,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:244, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:244, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:244, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:244, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:244, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:244, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:244, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2904,7 +2916,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:244, RVControl.td:93: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:244, RVControl.td:97: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -2921,37 +2933,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2959,7 +2971,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVD.td:6, RVControl.td:93: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				// RVD.td:6, RVControl.td:97: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2972,37 +2984,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVD.td:6, RVControl.td:95: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 0, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVD.td:6, RVControl.td:96: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 1, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVD.td:6, RVControl.td:97: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:101: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 4, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVD.td:6, RVControl.td:98: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:102: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 5, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVD.td:6, RVControl.td:99: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 6, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_D, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVD.td:6, RVControl.td:100: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
+							// RVD.td:6, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$rs1, GPR:$rs2, 7, FPR64:$yes, FPR64:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -3010,7 +3022,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVD.td:6, RVControl.td:93: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
+				// RVD.td:6, RVControl.td:97: (select GPR:$cond, FPR64:$yes, FPR64:$no) => (PseudoSelect_D GPR:$cond, X0, 1, FPR64:$yes, FPR64:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -3242,7 +3254,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:179: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3252,7 +3264,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:182: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3275,7 +3287,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:180: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3285,7 +3297,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:183: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3308,7 +3320,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:181: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3318,7 +3330,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:184: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3354,7 +3366,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:179: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3364,7 +3376,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:182: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3377,7 +3389,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:180: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3387,7 +3399,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:183: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3400,7 +3412,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:181: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3410,7 +3422,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-							// RVI.td:184: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3421,7 +3433,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
 					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
-						// RVI.td:190: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:191: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
 				}
@@ -3510,7 +3522,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:186: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3520,7 +3532,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:186: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3534,7 +3546,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:187: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3544,7 +3556,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-							// RVI.td:187: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3572,7 +3584,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
 					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
-						// RVI.td:191: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
+						// RVI.td:192: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
 				}
@@ -3706,6 +3718,137 @@ func (s *Selector) tdgoSelectRISCVISD_SRA_W(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
+func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
+	op1 := n.Operands[1]
+	switch op1.Type {
+	case tdrt.I64:
+		op2 := n.Operands[2]
+		if op2.Node.Opcode == tdrt.BasicBlock && s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.SetCC {
+				op1_0 := op1.Node.Operands[0]
+				if op1_0.Type == tdrt.I64 {
+					op1_2 := op1.Node.Operands[2]
+					switch op1_2.Node.CondCode() {
+					case tdrt.SetGT:
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+							// RVControl.td:51: (brcond (setcc GPR:$rs1, -1, SETGT), bb:$target) => (BGE GPR:$rs1, X0, bb:$target)
+							return s.DAG.Morph(n, BGE, op1_0, s.DAG.Register(tdrt.I64, X0), op2, n.Operands[0])
+						}
+						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
+						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetLT:
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.IsConstant() && op1_1.Node.Imm == 1 {
+							// RVControl.td:52: (brcond (setcc GPR:$rs1, 1, SETLT), bb:$target) => (BGE X0, GPR:$rs1, bb:$target)
+							return s.DAG.Morph(n, BGE, s.DAG.Register(tdrt.I64, X0), op1_0, op2, n.Operands[0])
+						}
+						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
+						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetEQ:
+						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetNE:
+						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetGE:
+						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetULT:
+						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetUGE:
+						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetLE:
+						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetUGT:
+						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetULE:
+						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
+					}
+				}
+			}
+			// RVControl.td:54: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
+			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I64, X0), op2, n.Operands[0])
+		}
+	case tdrt.I32:
+		op2 := n.Operands[2]
+		if op2.Node.Opcode == tdrt.BasicBlock && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.SetCC {
+				op1_0 := op1.Node.Operands[0]
+				if op1_0.Type == tdrt.I32 {
+					op1_2 := op1.Node.Operands[2]
+					switch op1_2.Node.CondCode() {
+					case tdrt.SetGT:
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
+							// RVControl.td:51: (brcond (setcc GPR:$rs1, -1, SETGT), bb:$target) => (BGE GPR:$rs1, X0, bb:$target)
+							return s.DAG.Morph(n, BGE, op1_0, s.DAG.Register(tdrt.I32, X0), op2, n.Operands[0])
+						}
+						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
+						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetLT:
+						op1_1 := op1.Node.Operands[1]
+						if op1_1.Node.IsConstant() && op1_1.Node.Imm == 1 {
+							// RVControl.td:52: (brcond (setcc GPR:$rs1, 1, SETLT), bb:$target) => (BGE X0, GPR:$rs1, bb:$target)
+							return s.DAG.Morph(n, BGE, s.DAG.Register(tdrt.I32, X0), op1_0, op2, n.Operands[0])
+						}
+						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
+						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetEQ:
+						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetNE:
+						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetGE:
+						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetULT:
+						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetUGE:
+						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
+					case tdrt.SetLE:
+						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetUGT:
+						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
+					case tdrt.SetULE:
+						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
+						op1_1 := op1.Node.Operands[1]
+						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
+					}
+				}
+			}
+			// RVControl.td:54: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
+			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I32, X0), op2, n.Operands[0])
+		}
+	}
+	return nil
+}
+
 func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	switch op1.Type {
@@ -3819,12 +3962,12 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
-					// RVControl.td:54: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
+					// RVControl.td:58: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
 				}
 			}
-			// RVControl.td:53: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
+			// RVControl.td:57: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
 			return s.DAG.Morph(n, JR, op1, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
 		}
 	case tdrt.I32:
@@ -3832,12 +3975,12 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
-					// RVControl.td:54: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
+					// RVControl.td:58: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
 				}
 			}
-			// RVControl.td:53: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
+			// RVControl.td:57: (brind GPR:$rs1) => (JR GPR:$rs1, 0)
 			return s.DAG.Morph(n, JR, op1, s.DAG.TargetConstant(tdrt.I32, 0), n.Operands[0])
 		}
 	}
@@ -4062,143 +4205,28 @@ func (s *Selector) tdgoSelectRISCVISD_POOLED(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
-	op1 := n.Operands[1]
-	switch op1.Type {
-	case tdrt.I64:
-		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.BasicBlock && s.Condition_IsRV64() {
-			if op1.Node.Opcode == tdrt.SetCC {
-				op1_0 := op1.Node.Operands[0]
-				if op1_0.Type == tdrt.I64 {
-					op1_2 := op1.Node.Operands[2]
-					switch op1_2.Node.CondCode() {
-					case tdrt.SetEQ:
-						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetNE:
-						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetLT:
-						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetGE:
-						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetULT:
-						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetUGE:
-						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetGT:
-						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetLE:
-						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetUGT:
-						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetULE:
-						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
-					}
-				}
-			}
-			// RVControl.td:50: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
-			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I64, X0), op2, n.Operands[0])
-		}
-	case tdrt.I32:
-		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.BasicBlock && !s.Condition_IsRV64() {
-			if op1.Node.Opcode == tdrt.SetCC {
-				op1_0 := op1.Node.Operands[0]
-				if op1_0.Type == tdrt.I32 {
-					op1_2 := op1.Node.Operands[2]
-					switch op1_2.Node.CondCode() {
-					case tdrt.SetEQ:
-						// RVControl.td:35: (brcond (setcc GPR:$rs1, GPR:$rs2, SETEQ), bb:$target) => (BEQ GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BEQ, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetNE:
-						// RVControl.td:36: (brcond (setcc GPR:$rs1, GPR:$rs2, SETNE), bb:$target) => (BNE GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BNE, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetLT:
-						// RVControl.td:37: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLT), bb:$target) => (BLT GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLT, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetGE:
-						// RVControl.td:38: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGE), bb:$target) => (BGE GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGE, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetULT:
-						// RVControl.td:39: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULT), bb:$target) => (BLTU GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLTU, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetUGE:
-						// RVControl.td:40: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGE), bb:$target) => (BGEU GPR:$rs1, GPR:$rs2, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGEU, op1_0, op1_1, op2, n.Operands[0])
-					case tdrt.SetGT:
-						// RVControl.td:45: (brcond (setcc GPR:$rs1, GPR:$rs2, SETGT), bb:$target) => (BLT GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLT, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetLE:
-						// RVControl.td:46: (brcond (setcc GPR:$rs1, GPR:$rs2, SETLE), bb:$target) => (BGE GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGE, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetUGT:
-						// RVControl.td:47: (brcond (setcc GPR:$rs1, GPR:$rs2, SETUGT), bb:$target) => (BLTU GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BLTU, op1_1, op1_0, op2, n.Operands[0])
-					case tdrt.SetULE:
-						// RVControl.td:48: (brcond (setcc GPR:$rs1, GPR:$rs2, SETULE), bb:$target) => (BGEU GPR:$rs2, GPR:$rs1, bb:$target)
-						op1_1 := op1.Node.Operands[1]
-						return s.DAG.Morph(n, BGEU, op1_1, op1_0, op2, n.Operands[0])
-					}
-				}
-			}
-			// RVControl.td:50: (brcond GPR:$cond, bb:$target) => (BNE GPR:$cond, X0, bb:$target)
-			return s.DAG.Morph(n, BNE, op1, s.DAG.Register(tdrt.I32, X0), op2, n.Operands[0])
-		}
-	}
-	return nil
-}
-
 func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	switch op1.Type {
 	case tdrt.I64:
 		if s.Condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
-				// RVControl.td:67: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
+				// RVControl.td:71: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 			}
-			// RVControl.td:68: (call GPR:$callee) => (CALLR GPR:$callee)
+			// RVControl.td:72: (call GPR:$callee) => (CALLR GPR:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
-				// RVControl.td:67: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
+				// RVControl.td:71: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 			}
-			// RVControl.td:68: (call GPR:$callee) => (CALLR GPR:$callee)
+			// RVControl.td:72: (call GPR:$callee) => (CALLR GPR:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
 		}
@@ -5694,20 +5722,20 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	if op1.Node.Opcode == tdrt.BasicBlock {
-		// RVControl.td:52: (br bb:$target) => (J bb:$target)
+		// RVControl.td:56: (br bb:$target) => (J bb:$target)
 		return s.DAG.Morph(n, J, op1, n.Operands[0])
 	}
 	return nil
 }
 
 func (s *Selector) tdgoSelectReturn(n *tdrt.SDNode) *tdrt.SDNode {
-	// RVControl.td:69: return => (RET)
+	// RVControl.td:73: return => (RET)
 	s.tdgoRewriter.Begin(s.DAG, n)
 	return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RET, Variadic: true, Fixed: 0})
 }
 
 func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
-	// RVControl.td:70: trap => (UNIMP)
+	// RVControl.td:74: trap => (UNIMP)
 	return s.DAG.Morph(n, UNIMP, n.Operands[0])
 }
 
@@ -5764,13 +5792,13 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op1.Type {
 	case tdrt.I64:
 		if s.Condition_IsRV64() {
-			// RVControl.td:61: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
+			// RVControl.td:65: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
-			// RVControl.td:61: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
+			// RVControl.td:65: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}, Variadic: true, Fixed: 1}, op1)
 		}

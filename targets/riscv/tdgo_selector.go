@@ -86,6 +86,8 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectRISCVISD_SRL_W(n)
 	case RISCVISD_SRA_W:
 		return s.tdgoSelectRISCVISD_SRA_W(n)
+	case tdrt.BrCond:
+		return s.tdgoSelectBrCond(n)
 	case tdrt.AtomicFence:
 		return s.tdgoSelectAtomicFence(n)
 	case RISCVISD_ROTL_W:
@@ -104,8 +106,6 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.tdgoSelectMul(n)
 	case RISCVISD_POOLED:
 		return s.tdgoSelectRISCVISD_POOLED(n)
-	case tdrt.BrCond:
-		return s.tdgoSelectBrCond(n)
 	case tdrt.Call:
 		return s.tdgoSelectCall(n)
 	case tdrt.AtomicSwap:
