@@ -65,13 +65,10 @@ func (c *Combiner) visit(old *runtime.SDNode, operands, results []runtime.SDValu
 		}
 	}
 	if first := results[0]; first.IsValid() {
-		for len(c.users) <= int(first.Node.ID) {
-			c.users = append(c.users, 0)
-		}
-		c.users[first.Node.ID] += int32(old.Value().Uses())
+		c.expectUsers(term(first), old.Value().Uses())
 		for _, v := range operands {
 			if v == first {
-				c.users[first.Node.ID]-- // old is no longer among them
+				c.expectUsers(term(first), -1) // old is no longer among them
 			}
 		}
 	}
@@ -115,7 +112,7 @@ func (c *Combiner) simplify(n term) term {
 		return c.first(n, (*Combiner).extreme)
 	case runtime.Shl, runtime.Srl, runtime.Sra:
 		return c.first(n, (*Combiner).shiftTwice, (*Combiner).shiftBack, (*Combiner).shiftSign, (*Combiner).shiftMask,
-			(*Combiner).shiftField, (*Combiner).distribute)
+			(*Combiner).shiftField, (*Combiner).shiftByComplement, (*Combiner).distribute)
 	case runtime.Rotl, runtime.Rotr:
 		return c.first(n, (*Combiner).rotate)
 	case runtime.BSwap, runtime.BitReverse, runtime.FNeg, runtime.Bitcast:
@@ -185,6 +182,13 @@ func (c *Combiner) about(t term) facts {
 // sole reports whether t is expected to die if one user lets go of it. A wrong answer costs only speed.
 func (c *Combiner) sole(t term) bool {
 	return t.exists() && (int(t.Node.ID) >= len(c.users) || c.users[t.Node.ID] <= 1)
+}
+
+func (c *Combiner) expectUsers(t term, more int) {
+	for len(c.users) <= int(t.Node.ID) {
+		c.users = append(c.users, 0)
+	}
+	c.users[t.Node.ID] += int32(more)
 }
 
 // onlyUser returns the old node that is alone in using the one that the rules are looking at, or no term.

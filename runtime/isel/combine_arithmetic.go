@@ -104,8 +104,8 @@ func (c *Combiner) sub(n term) term {
 		return c.binary(runtime.Sub, y.y(), x.y())
 	case isSignOf(y, x.other(runtime.Xor, y)) && c.isCheap(Form{Op: runtime.Abs, Type: n.Type}):
 		return c.unary(runtime.Abs, y.x())
-	case isLiteral(x) && y.inverted().exists():
-		return c.binary(runtime.Add, y.inverted(), c.binaryBy(runtime.Add, x, 1))
+	case y.inverted().exists() && (isLiteral(x) || c.sole(y)):
+		return c.binaryBy(runtime.Add, c.binary(runtime.Add, x, y.inverted()), 1)
 	}
 	if inner, k, ok := y.with(runtime.Add); ok && c.sole(y) {
 		return c.binaryBy(runtime.Add, c.binary(runtime.Sub, x, inner), -k)
@@ -162,6 +162,7 @@ func (c *Combiner) mul(n term) term {
 		return c.negate(c.shift(runtime.Shl, x, count))
 	}
 	if count, ok := exponentOf(k - 1); ok {
+		c.expectUsers(x, 2)
 		return c.binary(runtime.Add, c.shift(runtime.Shl, x, count), x)
 	}
 	if count, ok := exponentOf(k + 1); ok {

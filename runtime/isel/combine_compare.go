@@ -1,6 +1,10 @@
 package isel
 
-import "github.com/tdgo/tdgo/runtime"
+import (
+	"math/bits"
+
+	"github.com/tdgo/tdgo/runtime"
+)
 
 // always reports whether the integers x and y are known to compare as cc says.
 func (c *Combiner) always(x, y term, cc runtime.CondCode) bool {
@@ -75,6 +79,10 @@ func (c *Combiner) orderComparison(n term) term {
 		cc, k = runtime.SetGT, y.ones()
 	case cc == runtime.SetUGT && k == y.signBit()-1:
 		cc, k = runtime.SetLT, 0
+	case cc == runtime.SetULT && k&(k-1) == 0 && k>>32 != 0:
+		x, cc, k = c.shift(runtime.Srl, x, bits.TrailingZeros64(k)), runtime.SetEQ, 0
+	case cc == runtime.SetUGT && k&(k+1) == 0 && k>>31 != 0 && k != most:
+		x, cc, k = c.shift(runtime.Srl, x, bits.Len64(k)), runtime.SetNE, 0
 	default:
 		return term{}
 	}
@@ -123,6 +131,8 @@ func (c *Combiner) cancelInEquality(n term) term {
 			return isZero(x.other(op, y))
 		case op == runtime.Sub && x.x() == y:
 			return isZero(x.y())
+		case x.negated().exists() && c.sole(x):
+			return isZero(c.binary(runtime.Add, x.negated(), y))
 		case op != y.op() || x.y() != y.y() || !c.sole(x) || !c.sole(y):
 		case op == runtime.SignExtendInReg:
 			return isZero(c.binary(op, c.binary(runtime.Sub, x.x(), y.x()), x.y()))

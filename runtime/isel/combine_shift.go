@@ -90,6 +90,23 @@ func (c *Combiner) shiftField(n term) term {
 	return term{}
 }
 
+// shiftByComplement negates or inverts a count in place of subtracting it from a
+// constant. The mask that this needs is one that a shift of a whole register has anyway.
+func (c *Combiner) shiftByComplement(n term) term {
+	count, low := n.y(), uint64(n.width()-1)
+	if count.op() != runtime.Sub || !c.sole(count) || n.width() < 32 {
+		return term{}
+	}
+	var complement term
+	switch k, _ := count.x().constant(); k {
+	case low:
+		complement = c.invert(count.y())
+	case low + 1:
+		complement = c.negate(count.y())
+	}
+	return c.binary(n.op(), n.x(), c.binaryBy(runtime.And, complement, low))
+}
+
 // rotation recognizes two shifts of one value that together rotate it.
 func (c *Combiner) rotation(n term) term {
 	left, right, width := n.x(), n.y(), n.width()
