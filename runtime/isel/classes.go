@@ -27,6 +27,7 @@ const (
 	askHolder
 	askPart
 	askWhole
+	askWithPart
 )
 
 // best returns the allocatable, copyable class that suits and has the most
@@ -80,10 +81,10 @@ func (t *classTable) widest(class runtime.RegClass) runtime.RegClass {
 	})
 }
 
-// holder returns the class for a copy of the physical register r.
-func (t *classTable) holder(r runtime.Reg) runtime.RegClass {
-	return t.best(classQuestion{kind: askHolder, reg: r}, func(c *runtime.ClassInfo) bool {
-		return c.Contains(r)
+// holder returns the class for a copy of size bytes in the physical register r.
+func (t *classTable) holder(r runtime.Reg, size int) runtime.RegClass {
+	return t.best(classQuestion{kind: askHolder, reg: r, size: size}, func(c *runtime.ClassInfo) bool {
+		return c.SpillSize >= size && c.Contains(r)
 	})
 }
 
@@ -101,10 +102,25 @@ func (t *classTable) whole(class runtime.RegClass, index runtime.SubRegIndex, si
 	})
 }
 
+// withPart returns a class of size bytes whose registers have a part at index.
+func (t *classTable) withPart(index runtime.SubRegIndex, size int) runtime.RegClass {
+	return t.best(classQuestion{kind: askWithPart, index: index, size: size}, func(c *runtime.ClassInfo) bool {
+		return c.SpillSize == size && !slices.ContainsFunc(c.Registers, func(r runtime.Reg) bool {
+			return t.desc.SubRegister(r, index) == runtime.NoReg
+		})
+	})
+}
+
 func (t *classTable) hasParts(whole *runtime.ClassInfo, index runtime.SubRegIndex, parts *runtime.ClassInfo) bool {
 	return slices.ContainsFunc(whole.Registers, func(r runtime.Reg) bool {
 		return parts.Contains(t.desc.SubRegister(r, index))
 	})
+}
+
+// isFixed reports whether a class stands for one register, other than flags.
+func (t *classTable) isFixed(class runtime.RegClass) bool {
+	info := t.desc.Class(class)
+	return info != nil && len(info.Registers) == 1 && info.CopyCost >= 0
 }
 
 // isFlags reports whether values of a class can be neither copied nor spilled.

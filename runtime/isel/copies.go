@@ -28,18 +28,24 @@ func (s *Scheduler) emitCopy(n *runtime.SDNode) runtime.Reg {
 		s.copyValue(n, Reg(to), n.Operand(0))
 
 	case s.roles.ExtractSubReg: // (whole, index)
+		if whole := n.Operand(0); s.isUndefined(whole) {
+			s.define(whole, s.classes.withPart(runtime.SubRegIndex(number(1)), s.sizeOf(whole.Type)))
+		}
 		if from := part(s.inRegister(n, n.Operand(0)), 1); s.err == nil {
-			to = s.newRegister(n, s.classes.part(s.classOf(from.Reg), from.SubReg))
+			to = s.newRegister(n, s.classes.part(s.virtuals.Class(from.Reg), from.SubReg))
 			s.copy(n, Reg(to), from)
 		}
 
 	case s.roles.InsertSubReg, s.roles.SubRegToReg: // (whole or what the other bits are known to be, part, index)
+		index := runtime.SubRegIndex(number(2))
+		if whole := s.classes.withPart(index, s.sizeOf(n.Type)); s.isUndefined(n.Operand(1)) && whole != runtime.NoClass {
+			s.define(n.Operand(1), s.classes.part(whole, index))
+		}
 		from := s.inRegister(n, n.Operand(1))
 		if s.err != nil {
 			break
 		}
-		size := (s.desc.Type(n.Type).Bits + 7) / 8
-		to = s.newRegister(n, s.classes.whole(s.classOf(from), runtime.SubRegIndex(number(2)), size))
+		to = s.newRegister(n, s.classes.whole(s.virtuals.Class(from), index, s.sizeOf(n.Type)))
 		if n.Opcode == s.roles.InsertSubReg && !s.isUndefined(n.Operand(0)) {
 			s.copyValue(n, Reg(to), n.Operand(0))
 		}
@@ -61,7 +67,7 @@ func (s *Scheduler) inRegister(user *runtime.SDNode, v runtime.SDValue) runtime.
 	case o.Kind != RegOperand:
 		s.fail(user, "it needs a register, not an immediate operand")
 	case !o.Reg.IsVirtual():
-		return s.read(user, o.Reg)
+		return s.read(user, o.Reg, v.Type)
 	}
 	return o.Reg
 }

@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
@@ -53,9 +55,11 @@ func (s *Scheduler) emitUnit(unit *runtime.SDNode) {
 		switch {
 		case s.state[n.ID].isDeferred:
 		case n.Opcode == runtime.CopyFromReg:
-			r := s.read(n, n.Operand(1).Node.Reg())
+			s.checkWidth(n)
+			r := s.read(n, n.Operand(1).Node.Reg(), n.Type)
 			s.results(n)[0] = r
 		case n.Opcode == runtime.CopyToReg:
+			s.checkWidth(n)
 			s.copyValue(n, Reg(n.Operand(1).Node.Reg()), n.Operand(2))
 		case s.isCopy(n.Opcode):
 			r := s.emitCopy(n)
@@ -73,21 +77,59 @@ func (s *Scheduler) results(n *runtime.SDNode) []runtime.Reg {
 	return s.values[start:]
 }
 
-// read returns a register that keeps what r holds now.
-func (s *Scheduler) read(n *runtime.SDNode, r runtime.Reg) runtime.Reg {
+// read returns a register that keeps the value of type t that r holds now.
+func (s *Scheduler) read(n *runtime.SDNode, r runtime.Reg, t runtime.MVT) runtime.Reg {
 	if r.IsVirtual() && !s.written[r.Number()] {
 		return r
 	}
-	to := s.newRegister(n, s.classOf(r))
+	to := s.newRegister(n, s.classOf(r, s.sizeOf(t)))
 	s.copy(n, Reg(to), Reg(r))
 	return to
 }
 
-func (s *Scheduler) classOf(r runtime.Reg) runtime.RegClass {
+// classOf returns the class of r, or for a physical r one that holds size bytes.
+func (s *Scheduler) classOf(r runtime.Reg, size int) runtime.RegClass {
 	if r.IsVirtual() {
 		return s.virtuals.Class(r)
 	}
-	return s.classes.holder(r)
+	return s.classes.holder(r, size)
+}
+
+func (s *Scheduler) sizeOf(t runtime.MVT) int { return (s.desc.Type(t).Bits + 7) / 8 }
+
+// checkWidth refuses a CopyFromReg or CopyToReg whose register is too narrow for the
+// value, which a move or spill would cut short, or has a part that fits it exactly.
+func (s *Scheduler) checkWidth(n *runtime.SDNode) {
+	register := n.Operand(1)
+	r, size := register.Node.Reg(), s.sizeOf(register.Type)
+	class := s.desc.Class(cmp.Or(s.classOf(r, size), s.classOf(r, 0)))
+	if class == nil || class.SpillSize == size || class.CopyCost < 0 {
+		return
+	}
+	refuse := func(why, advice string) {
+		name := fmt.Sprintf("%%%d, of class %s,", r.Number(), class.Name)
+		if !r.IsVirtual() {
+			name = s.desc.Register(r).Name
+		}
+		s.fail(n, "%s is too %s for an %s%s", name, why, s.desc.Type(register.Type).Name, advice)
+	}
+	if class.SpillSize < size {
+		refuse("narrow", "")
+		return
+	}
+	whole := r
+	if r.IsVirtual() {
+		whole = class.Registers[0]
+	}
+	for _, part := range s.desc.Register(whole).SubRegs {
+		if c := s.desc.Class(s.classes.holder(part.Reg, size)); c != nil && c.SpillSize == size {
+			instead := s.desc.Register(part.Reg).Name
+			if r.IsVirtual() {
+				instead = c.Name
+			}
+			refuse("wide", "; use "+instead+", or change the value's type")
+		}
+	}
 }
 
 func (s *Scheduler) newRegister(n *runtime.SDNode, class runtime.RegClass) runtime.Reg {
@@ -111,6 +153,9 @@ func (s *Scheduler) copy(n *runtime.SDNode, to, from Operand) {
 }
 
 func (s *Scheduler) copyValue(n *runtime.SDNode, to Operand, v runtime.SDValue) {
+	if s.isUndefined(v) && s.state[v.Node.ID].isShared && to.SubReg == 0 {
+		s.define(v, s.classOf(to.Reg, s.sizeOf(v.Type)))
+	}
 	if s.isUndefined(v) {
 		s.out.Add(s.roles.ImplicitDef, to)
 	} else {
@@ -118,7 +163,20 @@ func (s *Scheduler) copyValue(n *runtime.SDNode, to Operand, v runtime.SDValue) 
 	}
 }
 
-func (s *Scheduler) isUndefined(v runtime.SDValue) bool { return v.Node.Opcode == s.roles.ImplicitDef }
+// isUndefined reports whether v is an IMPLICIT_DEF that has no register.
+func (s *Scheduler) isUndefined(v runtime.SDValue) bool {
+	return v.Node.Opcode == s.roles.ImplicitDef && s.state[v.Node.ID].isDeferred
+}
+
+// define gives an undefined value a register, for a user that wants one of class.
+func (s *Scheduler) define(v runtime.SDValue, class runtime.RegClass) {
+	if s.classes.isFixed(class) {
+		class = s.classes.widest(class)
+	}
+	r := s.newRegister(v.Node, class)
+	s.out.Add(s.roles.ImplicitDef, Reg(r))
+	s.results(v.Node)[0], s.state[v.Node.ID].isDeferred = r, false
+}
 
 // plainOperand returns a value that has been emitted, or that needs no instruction.
 func (s *Scheduler) plainOperand(user *runtime.SDNode, v runtime.SDValue) Operand {
@@ -193,6 +251,11 @@ func (s *Scheduler) emitInstruction(n *runtime.SDNode, isRepeat bool) {
 			}
 		}
 	}
+	for i, in := range info.Ins {
+		if s.classes.isFlags(in.Class) && s.liveIndex(inputs[i].Resolve()) < 0 {
+			s.fail(n, "making one of its flags overwrites another")
+		}
+	}
 	for i, out := range info.Outs {
 		s.operands[base+i] = Reg(s.newRegister(n, out.Class))
 	}
@@ -215,10 +278,10 @@ func (s *Scheduler) keepResults(n *runtime.SDNode, info *runtime.InstrInfo, outs
 		case i >= len(outs)+len(info.Defs):
 			s.fail(n, "it has no output for result %d", i)
 		case i >= len(outs):
-			results[i] = s.read(n, info.Defs[i-len(outs)])
+			results[i] = s.read(n, info.Defs[i-len(outs)], n.Result(i).Type)
 		default:
 			results[i] = outs[i].Reg
-			if class := info.Outs[i].Class; len(s.desc.Class(class).Registers) == 1 && !s.classes.isFlags(class) {
+			if class := info.Outs[i].Class; s.classes.isFixed(class) {
 				results[i] = s.newRegister(n, s.classes.widest(class))
 				s.copy(n, Reg(results[i]), outs[i])
 			}

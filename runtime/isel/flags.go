@@ -100,8 +100,36 @@ func (s *Scheduler) flagsRegister(user *runtime.SDNode, v runtime.SDValue) runti
 	return s.flags.live[i].reg
 }
 
+// prepareExit is given the units that are left. If only copies come before a branch
+// whose flags are made in fixed registers, it makes them now, since the copies may fill
+// those registers. It returns how many units come before the next instruction.
+func (s *Scheduler) prepareExit(units []*runtime.SDNode) int {
+	next := slices.IndexFunc(units, func(unit *runtime.SDNode) bool { return s.takesTime(unit) || glueOperand(unit).IsValid() })
+	if next < 0 {
+		return len(units)
+	}
+	if exit := units[next]; s.state[exit.ID].phase == exitPhase {
+		for i, in := range s.desc.Instruction(exit.Opcode).Ins {
+			if i >= len(Values(exit)) || !s.classes.isFlags(in.Class) {
+				continue
+			}
+			if v := exit.Operand(i); s.state[s.state[v.Node.ID].unit.ID].stage == scheduled && s.fixesRegisters(v.Node) {
+				s.flagsRegister(exit, v)
+			}
+		}
+	}
+	return next
+}
+
+// fixesRegisters reports whether n is an instruction that needs some register other than flags.
+func (s *Scheduler) fixesRegisters(n *runtime.SDNode) bool {
+	info := s.desc.Instruction(n.Opcode)
+	isFixed := func(o runtime.OperandInfo) bool { return s.classes.isFixed(o.Class) }
+	return info != nil && (len(info.Defs) > 0 || slices.ContainsFunc(info.Outs, isFixed) || slices.ContainsFunc(info.Ins, isFixed))
+}
+
 func (s *Scheduler) canRepeat(n *runtime.SDNode) bool {
-	return !glueOperand(n).IsValid() && (!n.Chain().IsValid() || slices.Contains(s.flags.loads, n))
+	return !glueOperand(n).IsValid() && len(s.desc.Instruction(n.Opcode).Uses) == 0 && (!n.Chain().IsValid() || slices.Contains(s.flags.loads, n))
 }
 
 // noteFlags records what an instruction that was just added does to flags and to memory.

@@ -7,7 +7,7 @@ import (
 )
 
 // AppendAsm appends a list as assembly text, one instruction or mark to a line.
-// It prints pseudo-instructions as they are; see ExpandAll.
+// It prints pseudo-instructions as they are; see ExpandAll, and AppendPool.
 func AppendAsm(text []byte, target Target, list *List) ([]byte, error) {
 	for i := range list.Instrs {
 		instr := &list.Instrs[i]
@@ -21,6 +21,23 @@ func AppendAsm(text []byte, target Target, list *List) ([]byte, error) {
 		text = append(text, '\n')
 	}
 	return text, nil
+}
+
+// AppendPool appends, as assembly text, the constants that the lists of one file
+// name, laid out as Assemble does.
+func AppendPool(text []byte, lists ...*List) []byte {
+	seen := map[int64]bool{}
+	for _, list := range lists {
+		for _, instr := range list.Instrs {
+			for _, o := range instr.Operands {
+				if o.Kind == PoolOperand && !seen[o.Imm] {
+					seen[o.Imm] = true
+					text = fmt.Appendf(text, "\t.balign %d, 0\n.LCPI_%x:\n\t.quad %#[2]x, 0\n", poolEntrySize, uint64(o.Imm))
+				}
+			}
+		}
+	}
+	return text
 }
 
 func placeName(place Operand) string {

@@ -25,6 +25,7 @@ type Scheduler struct {
 	state []nodeState       // by NodeID
 	order []*runtime.SDNode // of units, each named by its last node
 	stack []unitWalk
+	ranks []int32 // where each phase of each stretch starts in order
 	clock clock
 
 	twins        map[twinKey]*runtime.SDNode
@@ -42,11 +43,15 @@ type nodeState struct {
 	values int32           // where its results' registers start in emitter.values
 	stage  unitStage
 
+	// A stretch is what follows some number of branches. Most blocks have all their work in the first.
+	stretch    int32
+	firstUse   int32 // 1 + the earliest stretch of its users, or 0
 	phase      phase
 	isDeferred bool // it is emitted by its users
+	isShared   bool // it is undefined, but its users must agree on its bits
 }
 
-// A phase is a stretch of the block. A unit is in none earlier than the units that it uses.
+// A phase is a part of a stretch. A unit is in none earlier than the units that it uses.
 type phase uint8
 
 const (
@@ -54,6 +59,7 @@ const (
 	bodyPhase                // in any order that the operands allow
 	outputPhase              // fills physical registers, once nothing can overwrite them
 	exitPhase                // leaves the block
+	phases      = int32(iota)
 )
 
 type unitStage uint8
@@ -75,7 +81,8 @@ const window = 16
 // A virtual register that it makes is defined once, or part by part. An operand
 // that needs a narrower class than its value has gets a COPY, and so does a
 // result in a fixed register. Ties are left to the allocator. Flags are never
-// live across an instruction that changes them.
+// live across an instruction that changes them. An instruction with no chain that
+// is needed only after a branch comes after it.
 func (s *Scheduler) Schedule(out *List, target Target, dag *runtime.DAG, virtuals *VirtualRegisters) error {
 	if dag.Expect(target.Description()); dag.Err() != nil {
 		return dag.Err()
@@ -96,11 +103,10 @@ func (s *Scheduler) start(target Target, dag *runtime.DAG) {
 	if s.classes.desc != s.desc {
 		s.classes = classTable{s.desc, s.roles.Reserved, map[classQuestion]runtime.RegClass{}}
 	}
-	s.nodes = dag.AppendNodes(s.nodes[:0])
+	s.nodes, s.state = dag.AppendNodes(s.nodes[:0]), zeroed(s.state, dag.Len())
 	if s.mergeTwins() {
 		s.nodes = dag.AppendNodes(s.nodes[:0])
 	}
-	s.state = zeroed(s.state, dag.Len())
 	s.clock.start(s.model)
 }
 
@@ -129,7 +135,7 @@ func (s *Scheduler) findUnits() {
 		if glue := glueOperand(n); glue.IsValid() {
 			s.state[glue.Node.ID].unit = state.unit
 		}
-		state.isDeferred = state.isDeferred || s.isUndefined(n.Value())
+		state.isDeferred = state.isDeferred || n.Opcode == s.roles.ImplicitDef
 		s.noteDeferred(n)
 		s.noteWrite(n)
 	}
@@ -156,16 +162,42 @@ func (s *Scheduler) input(w *unitWalk) *runtime.SDNode {
 	return nil
 }
 
-// orderUnits lists the units by phase, each after those that it uses.
+// orderUnits lists the units by stretch and phase, each after those that it uses.
 func (s *Scheduler) orderUnits() {
 	s.order = s.order[:0]
-	s.visit(s.dag.Root().Node)
-	s.nodes = append(s.nodes[:0], s.order...)
-	s.order = s.order[:0]
-	for p := inputPhase; p <= exitPhase; p++ {
-		for _, unit := range s.nodes {
-			if s.state[unit.ID].phase == p {
-				s.order = append(s.order, unit)
+	root := s.dag.Root().Node
+	s.visit(root)
+	last := s.state[s.state[root.ID].unit.ID].stretch
+	if last > 0 {
+		s.sink()
+	}
+	s.nodes, s.ranks = append(s.nodes[:0], s.order...), zeroed(s.ranks, int((last+1)*phases+1))
+	rank := func(unit *runtime.SDNode) int32 {
+		return s.state[unit.ID].stretch*phases + int32(s.state[unit.ID].phase)
+	}
+	for _, unit := range s.nodes {
+		s.ranks[rank(unit)+1]++
+	}
+	for i := 1; i < len(s.ranks); i++ {
+		s.ranks[i] += s.ranks[i-1]
+	}
+	for _, unit := range s.nodes {
+		s.order[s.ranks[rank(unit)]] = unit
+		s.ranks[rank(unit)]++
+	}
+}
+
+// sink moves each pure instruction down to the first stretch that uses it.
+func (s *Scheduler) sink() {
+	for _, unit := range slices.Backward(s.order) {
+		state := &s.state[unit.ID]
+		if state.firstUse-1 > state.stretch && s.isPure(unit) {
+			state.stretch, state.phase = state.firstUse-1, bodyPhase
+		}
+		w := unitWalk{unit: unit, node: unit}
+		for n := s.input(&w); n != nil; n = s.input(&w) {
+			if input := &s.state[s.state[n.ID].unit.ID]; input.firstUse == 0 || input.firstUse > state.stretch+1 {
+				input.firstUse = state.stretch + 1
 			}
 		}
 	}
@@ -182,7 +214,9 @@ func (s *Scheduler) visit(start *runtime.SDNode) {
 		}
 		unit := top.unit
 		s.stack, s.order = s.stack[:len(s.stack)-1], append(s.order, unit)
-		s.state[unit.ID].stage, s.state[unit.ID].phase = ordered, s.phaseOf(unit)
+		state := &s.state[unit.ID]
+		state.stretch, state.phase = s.earliestPlace(unit)
+		state.stage = ordered
 	}
 }
 
@@ -198,28 +232,31 @@ func (s *Scheduler) enter(n *runtime.SDNode) {
 	}
 }
 
-func (s *Scheduler) phaseOf(unit *runtime.SDNode) phase {
-	p := bodyPhase
-	switch {
-	case unit.Opcode.IsInstruction():
-		if s.desc.Properties(unit.Opcode).Has(runtime.IsTerminator | runtime.IsBranch | runtime.IsReturn) {
-			p = exitPhase
-		}
-	case unit.Opcode == runtime.CopyToReg:
-		if !unit.Operand(1).Node.Reg().IsVirtual() {
-			p = outputPhase
-		}
-	default:
-		p = inputPhase // Leaves, and what reads a register after no more than the entry token.
-	}
+func (s *Scheduler) earliestPlace(unit *runtime.SDNode) (stretch int32, p phase) {
 	w := unitWalk{unit: unit, node: unit}
 	for n := s.input(&w); n != nil; n = s.input(&w) {
-		p = max(p, s.state[s.state[n.ID].unit.ID].phase)
+		switch input := &s.state[s.state[n.ID].unit.ID]; {
+		case input.phase == exitPhase && input.stretch >= stretch:
+			stretch, p = input.stretch+1, inputPhase
+		case input.stretch > stretch:
+			stretch, p = input.stretch, input.phase
+		case input.stretch == stretch:
+			p = max(p, input.phase)
+		}
 	}
-	if p == inputPhase && glueOperand(unit).IsValid() {
+	return stretch, max(p, s.ownPhase(unit))
+}
+
+func (s *Scheduler) ownPhase(unit *runtime.SDNode) phase {
+	switch {
+	case unit.Opcode.IsInstruction() && s.desc.Properties(unit.Opcode).Has(runtime.IsTerminator|runtime.IsBranch|runtime.IsReturn):
+		return exitPhase
+	case unit.Opcode == runtime.CopyToReg && !unit.Operand(1).Node.Reg().IsVirtual():
+		return outputPhase
+	case unit.Opcode.IsInstruction(), unit.Opcode == runtime.CopyToReg, glueOperand(unit).IsValid():
 		return bodyPhase
 	}
-	return p
+	return inputPhase // Leaves, and what reads a register after no more than the entry token.
 }
 
 func (s *Scheduler) latency(n *runtime.SDNode) cycle {
@@ -246,10 +283,14 @@ func (s *Scheduler) measure() {
 }
 
 func (s *Scheduler) pickAll() {
+	lookedAt := 0
 	for first := 0; first < len(s.order) && s.err == nil; {
 		if s.state[s.order[first].ID].stage == scheduled {
 			first++
 			continue
+		}
+		if first >= lookedAt && s.state[s.order[first].ID].phase == outputPhase {
+			lookedAt = first + s.prepareExit(s.order[first:])
 		}
 		unit, at := s.pick(first)
 		if s.takesTime(unit) {

@@ -191,3 +191,97 @@ func TestWarmSchedulerDoesNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", allocations)
 	}
 }
+
+func TestScheduleKeepsADivisionBehindItsGuard(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	x, y := dag.Input(runtime.I64, riscv.X10), dag.Input(runtime.I64, riscv.X11)
+	square := dag.Binary(runtime.Mul, y, y)
+	chain := dag.BrCond(dag.Entry(), dag.SetCC(runtime.I1, square, dag.Constant(runtime.I64, 0), runtime.SetEQ), 1)
+	chain = dag.BrCond(chain, dag.SetCC(runtime.I1, dag.Binary(runtime.UDiv, x, square), y, runtime.SetLT), 2)
+	dag.SetRoot(dag.Store(chain, dag.Binary(runtime.SRem, x, y), x))
+
+	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	if diff := cmp.Diff([]string{"MUL", "BEQ", "DIVU", "BLT", "REM", "SD"}, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+// The multiply overwrites RAX, and the xor overwrites its flags.
+func TestScheduleMakesFlagsBeforeItFillsOutputs(t *testing.T) {
+	target, dag := new(x86.Selector), x86.NewDAG()
+	x := dag.Input(runtime.I64, x86.RDI)
+	product, overflow := dag.Checked(runtime.UMulO, runtime.I1, x, dag.Input(runtime.I64, x86.RSI))
+	dag.SetRoot(dag.BrCond(dag.CopyToReg(dag.Entry(), x86.RAX, dag.Binary(runtime.Xor, product, x)), overflow, 1))
+
+	text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	if _, after, ok := strings.Cut(text, "COPY %rax"); !ok || strings.Contains(after, "mul") {
+		t.Errorf("want no multiply once RAX is filled:\n%s", text)
+	}
+}
+
+func TestScheduleRefusesARegisterOfAnotherWidth(t *testing.T) {
+	var virtuals isel.VirtualRegisters
+	for _, test := range []struct {
+		t    runtime.MVT
+		r    runtime.Reg
+		want string
+	}{
+		{runtime.I64, x86.EDI, "EDI is too narrow for an i64"},
+		{runtime.I32, x86.RDI, "RDI is too wide for an i32; use EDI"},
+		{runtime.F64, virtuals.New(x86.FR32), "%0, of class FR32, is too narrow for an f64"},
+		{runtime.I8, virtuals.New(x86.GR64), "%1, of class GR64, is too wide for an i8; use GR8"},
+	} {
+		for _, writes := range []bool{false, true} {
+			target, dag := new(x86.Selector), x86.NewDAG()
+			if writes {
+				dag.SetRoot(dag.CopyToReg(dag.Entry(), test.r, dag.Undef(test.t)))
+			} else {
+				dag.SetRoot(dag.Input(test.t, test.r))
+			}
+			err := errors.Join(target.Select(dag), new(isel.Scheduler).Schedule(new(isel.List), target, dag, &virtuals))
+			if err == nil || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %v, want %q", err, test.want)
+			}
+		}
+	}
+}
+
+func TestAppendPoolDefinesEachConstantOnce(t *testing.T) {
+	target, dag := new(x86.Selector), x86.NewDAG()
+	dag.SetRoot(dag.Binary(runtime.FMul, dag.Input(runtime.F64, x86.XMM0), dag.ConstantFP(runtime.F64, -1.5)))
+	list := schedule(t, target, dag, new(isel.VirtualRegisters))
+
+	const name = ".LCPI_bff8000000000000"
+	want := "\t.balign 16, 0\n" + name + ":\n\t.quad 0xbff8000000000000, 0\n"
+	if got := string(isel.AppendPool(nil, list, list)); got != want || !strings.Contains(listing(t, target, list), name) {
+		t.Errorf("got\n%swant\n%safter\n%s", got, want, listing(t, target, list))
+	}
+}
+
+// A remainder by a constant reads its dividend twice, and is in range only if both reads agree.
+func TestScheduleGivesTheUsersOfAnUndefinedValueOneRegister(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	dag.SetRoot(dag.BinaryImm(runtime.URem, dag.Undef(runtime.I64), 10))
+	if text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters))); strings.Count(text, "IMPLICIT_DEF") > 1 {
+		t.Errorf("want one undefined value:\n%s", text)
+	}
+}
+
+func TestScheduleTakesPartsOfAnUndefinedValue(t *testing.T) {
+	target := new(x86.Selector)
+	for _, build := range []func(*runtime.DAG) runtime.SDValue{
+		func(dag *runtime.DAG) runtime.SDValue { return dag.SignExtendInReg(dag.Undef(runtime.I64), runtime.I8) },
+		func(dag *runtime.DAG) runtime.SDValue {
+			return dag.Node(runtime.AnyExtend, runtime.I64, dag.Undef(runtime.I8))
+		},
+	} {
+		dag, list := x86.NewDAG(), new(isel.List)
+		dag.SetRoot(dag.CopyToReg(dag.Entry(), x86.RAX, build(dag)))
+		if err := errors.Join(target.Select(dag), new(isel.Scheduler).Schedule(list, target, dag, new(isel.VirtualRegisters))); err != nil {
+			t.Fatal(err)
+		}
+		if text := listing(t, target, list); !strings.Contains(text, "IMPLICIT_DEF") || !strings.Contains(text, ".sub_8bit") {
+			t.Errorf("want a part of an undefined value:\n%s", text)
+		}
+	}
+}

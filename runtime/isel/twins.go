@@ -20,7 +20,8 @@ func (s *Scheduler) mergeTwins() (found bool) {
 		s.twins = map[twinKey]*runtime.SDNode{}
 	}
 	for _, n := range s.nodes {
-		if !s.isPure(n) {
+		s.state[n.ID].isShared = n.Opcode == s.roles.ImplicitDef && n.Value().Uses() > 1
+		if !s.isPure(n) || s.state[n.ID].isShared {
 			continue
 		}
 		key := twinKey{opcode: n.Opcode}
