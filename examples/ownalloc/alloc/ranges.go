@@ -16,7 +16,8 @@ type liveRange struct {
 	start, end point
 
 	writes   int
-	source   *liveRange   // of the copy that first writes it
+	source   *liveRange   // of the copy that writes it
+	isPart   bool         // that copy is of part of a register
 	partners []*liveRange // at the other end of each copy
 }
 
@@ -28,17 +29,23 @@ func (r *liveRange) freedom() int {
 	return min(len(r.class.Registers), 5)
 }
 
-// original returns the range of which r is an unchanged copy, or r.
+// isCopyOf reports whether r keeps what a copy from source put in it, and source does too.
+func (r *liveRange) isCopyOf(source *liveRange) bool {
+	return source != nil && r.source == source && r.writes == 1 && source.writes <= 1 && r.reg.IsVirtual()
+}
+
+// original returns the range of which r is a whole and unchanged copy, or r.
 func (r *liveRange) original() *liveRange {
-	for r.writes == 1 && r.source != nil && r.source.writes <= 1 && r.reg.IsVirtual() {
+	for r.isCopyOf(r.source) && !r.isPart {
 		r = r.source
 	}
 	return r
 }
 
-// interferes is false for ranges that hold the same bits, which can share a register.
+// interferes is false for ranges that hold the same bits, which can share a register. A part
+// shares only with its own source, so that no move is needed: one might clear the other bits.
 func (r *liveRange) interferes(other *liveRange) bool {
-	return r.start <= other.end && other.start <= r.end && r.original() != other.original()
+	return r.start <= other.end && other.start <= r.end && r.original() != other.original() && !r.isCopyOf(other) && !other.isCopyOf(r)
 }
 
 type use uint8
@@ -104,6 +111,7 @@ func (a *allocator) findRanges() {
 		if s.Opcode == a.copyOp && len(touched) == 2 {
 			from, to := touched[0], touched[1]
 			from.partners, to.partners, to.source = append(from.partners, to), append(to.partners, from), from
+			to.isPart = s.Operands[0].SubReg != 0 || s.Operands[1].SubReg != 0
 		}
 		if a.desc.Properties(s.Opcode).Has(runtime.IsCall) {
 			lastCall = point(2*i + 1)
