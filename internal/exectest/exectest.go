@@ -49,6 +49,8 @@ type Function struct {
 	Examples []Example
 
 	Build func(b *Builder, args []runtime.SDValue) (results []runtime.SDValue)
+
+	isVariant bool // of another, with a constant for an argument
 }
 
 // An Example is arguments whose results are known without the interpreter, which must agree.

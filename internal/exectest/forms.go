@@ -32,6 +32,7 @@ func withConstants(f *Function) (functions []*Function) {
 				continue
 			}
 			fixed := *f
+			fixed.isVariant = true
 			fixed.Name, fixed.Inputs = fmt.Sprintf("%s with argument %d = %v", f.Name, i, c), 24
 			fixed.Build = func(b *Builder, args values) values {
 				args[i] = constant(b, c)
@@ -93,6 +94,8 @@ func (m *Machine) operation(form isel.Form) []*Function {
 		}}}
 	case from != runtime.NoType && info.Operands == 1:
 		return one(plain, from)
+	case from != runtime.NoType:
+		return one(plain, t, from)
 	}
 	return one(plain, slices.Repeat([]runtime.MVT{t}, info.Operands)...)
 }
@@ -211,8 +214,10 @@ func (m *Machine) control(name string, form isel.Form) []*Function {
 			loaded := b.Load(b.Chain, m.Pointer, b.ConstantPool(m.Pointer, 0x0123456789abcdef))
 			return values{b.Binary(runtime.Xor, args[0], loaded)}
 		}
-	default:
+	case runtime.Br, runtime.BrInd, runtime.Return, runtime.GlobalAddress, runtime.Trap:
 		return nil
+	default:
+		f.Build = func(b *Builder, _ values) values { return values{b.Node(form.Op, form.Type)} } // Fails, and names it.
 	}
 	return []*Function{f}
 }

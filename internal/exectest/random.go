@@ -10,7 +10,7 @@ import (
 )
 
 // Random returns seeded functions of up to size operations on some types, with
-// shared values and comparisons, memory, and more live values than registers.
+// shared values and comparisons, memory, atomics, calls, and more live values than registers.
 // The types must include the pointer's.
 func (m *Machine) Random(count, size int, types ...runtime.MVT) []*Function {
 	functions := make([]*Function, count)
@@ -101,7 +101,9 @@ func (g *generator) settle() { g.Chain, g.loads = g.TokenFactor(append(g.loads, 
 func (g *generator) step() {
 	t := choose(g, g.types...)
 	offset := g.IntN(16) &^ (t.Bits()/8 - 1)
-	switch kind := g.IntN(12); {
+	switch kind := g.IntN(13); {
+	case kind == 12:
+		g.barrier(t, offset)
 	case kind == 0:
 		g.load(t, offset)
 	case kind == 1:
@@ -122,6 +124,25 @@ func (g *generator) step() {
 	default:
 		g.pool = append(g.pool, g.integer(t))
 	}
+}
+
+// barrier adds a call or an atomic operation, which values and flags have to cross.
+func (g *generator) barrier(t runtime.MVT, offset int) {
+	g.settle()
+	var v runtime.SDValue
+	switch kind := g.IntN(3); {
+	case kind == 0 || isFloat(t):
+		pass := func(i int) runtime.Arg { return runtime.Arg{Reg: g.Arg(g.Pointer, i), Value: g.operand(g.Pointer)} }
+		v = g.CallResult(g.Call(g.Chain, g.symbol(calleeSymbol, 0), pass(0), pass(1)), g.Pointer, g.Result(g.Pointer, 0))
+	case kind == 1:
+		expected := g.operand(t)
+		v = g.AtomicCmpSwap(g.Chain, g.at(offset), expected, g.operand(t), runtime.SequentiallyConsistent)
+		g.conditions = append(g.conditions, g.SetCC(runtime.I1, v, expected, runtime.SetEQ))
+	default:
+		op := choose(g, runtime.AtomicSwap, runtime.AtomicLoadAdd, runtime.AtomicLoadSub, runtime.AtomicLoadOr, runtime.AtomicLoadUMax)
+		v = g.Atomic(op, g.Chain, g.at(offset), g.operand(t), runtime.SequentiallyConsistent)
+	}
+	g.Chain, g.pool = v.Chain(), append(g.pool, v)
 }
 
 func (g *generator) integer(t runtime.MVT) runtime.SDValue {

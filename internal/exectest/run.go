@@ -32,7 +32,7 @@ type loop struct {
 }
 
 type runner struct {
-	*testing.T
+	testing.TB
 	*program
 	loops            []*loop
 	trials, failures int
@@ -40,12 +40,12 @@ type runner struct {
 
 // Run compiles each function, with its arguments in registers and again in
 // memory, runs it on boundary values, and checks it against the interpreter.
-func (m *Machine) Run(t *testing.T, functions []*Function) {
+func (m *Machine) Run(t testing.TB, functions []*Function) {
 	t.Helper()
 	if len(m.Runner) > 0 {
 		testenv.Tool(t, m.Runner[0])
 	}
-	r := &runner{T: t, program: &program{compiler: newCompiler(m)}}
+	r := &runner{TB: t, program: &program{compiler: newCompiler(m)}}
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, f := range functions {
 		for _, inMemory := range []bool{false, true} {
@@ -100,8 +100,12 @@ func (r *runner) add(f *Function, inMemory bool, rng *rand.Rand) error {
 			l.trials = append(l.trials, t)
 		}
 	}
-	if len(l.trials) == 0 {
+	switch {
+	case len(l.trials) > 0:
+	case f.isVariant:
 		return nil // As for a division by the constant 0.
+	default:
+		return errors.New("none of its inputs has a defined result")
 	}
 	for _, t := range l.trials {
 		r.data = append(r.data, t.record...)
@@ -195,7 +199,7 @@ func (m *Machine) RunTrap(t *testing.T) {
 	if len(m.Runner) > 0 {
 		testenv.Tool(t, m.Runner[0])
 	}
-	r := &runner{T: t, program: &program{compiler: newCompiler(m)}}
+	r := &runner{TB: t, program: &program{compiler: newCompiler(m)}}
 	b := r.begin()
 	b.Chain = b.Trap(b.Chain)
 	if err := r.finish(&r.code, b); err != nil {
