@@ -3,6 +3,7 @@ package tdfront_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -20,6 +21,8 @@ import (
 )
 
 const tblgen = "llvm-tblgen-22"
+
+var allJSON = flag.Bool("all-json", false, "compare the JSON of large upstream tests too, for each of which LLVM needs seconds and a gigabyte")
 
 func writeFile(t testing.TB, text string) string {
 	t.Helper()
@@ -166,7 +169,9 @@ func TestUpstreamSuite(t *testing.T) {
 				if want, err := cmd.Output(); err == nil {
 					records := load(t, options)
 					wantOutput(t, records.WriteRecords, want)
-					wantSameJSON(t, records, askLLVM(t, options, "-dump-json"))
+					if *allJSON || len(records.Defs()) < 10_000 {
+						wantSameJSON(t, records, askLLVM(t, options, "-dump-json"))
+					}
 					return
 				}
 				got, named := mistakes(t, options), errorLine.FindAllStringSubmatch(stderr.String(), -1)
