@@ -56,10 +56,17 @@ func (b *Backend) declareRoles(f *jen.File, withBodies bool) {
 		tryHook(r.Reload, "", "out, r, class, "+slot, "reload %s", "r")...)
 	declare("ResolveSlot", "(instr *isel.Instr, operand int, base runtime.Reg, offset int64) error",
 		"makes the slot at an index of instr's operands mean the address base+offset.",
-		tryHook(r.ResolveSlot, "", "instr, operand, base, offset", "reach that slot from %s in one instruction", "base")...)
+		append([]jen.Code{precondition("CheckSlot", "instr, operand")},
+			tryHook(r.ResolveSlot, "", "instr, operand, base, offset", "reach that slot from %s in one instruction", "base")...)...)
 	declare("Expand", "(out *isel.List, instr *isel.Instr) error", "adds instr to out or, if it is a pseudo-instruction, what it stands for.",
 		b.expandBody()...)
 	f.Var().Id(rolesVar).Op("=").Add(isel("Roles"), lines(b.roleFields()))
+}
+
+// precondition returns a statement that passes on the error of a check in package isel.
+func precondition(check, args string) jen.Code {
+	return jen.If(jen.Err().Op(":=").Add(isel(check)).Call(jen.Op("&").Id(descriptionVar), jen.Op(args)), jen.Err().Op("!=").Nil()).
+		Block(jen.Return(jen.Err()))
 }
 
 // tryHook returns a body that succeeds if trivial holds or the hook does.
@@ -97,8 +104,7 @@ func (b *Backend) expandBody() []jen.Code {
 		cases = append(cases, jen.Case(names...).Block(jen.Id("s").Dot(e.Hook.Name).Call(jen.Id("out"), jen.Id("instr"))))
 	}
 	return []jen.Code{
-		jen.If(jen.Err().Op(":=").Add(isel("CheckAllocated")).Call(jen.Op("&").Id(descriptionVar), jen.Id("instr")), jen.Err().Op("!=").Nil()).
-			Block(jen.Return(jen.Err())),
+		precondition("CheckAllocated", "instr"),
 		jen.Op("out.Tag = instr.Tag"),
 		jen.Switch(jen.Id("instr").Dot("Opcode")).Block(append(cases, jen.Default().Block(jen.Op("out.Append(instr)")))...),
 		jen.Return(jen.Nil()),

@@ -128,7 +128,8 @@ func (a *assembler) encode() (offsets []int, first error) {
 			encoded, err = a.target.Encode(a.bytes, &instr)
 		}
 		if err != nil {
-			encoded = append(a.bytes, make([]byte, a.offsets[i+1]-a.offsets[i])...)
+			encoded = a.bytes
+			encoded = append(encoded, make([]byte, a.offsets[i+1]-a.offsets[i])...)
 			if first == nil {
 				first = err
 			}

@@ -98,7 +98,7 @@ func (t *classTable) part(class runtime.RegClass, index runtime.SubRegIndex) run
 // whole returns the class of size bytes whose registers have a part in class.
 func (t *classTable) whole(class runtime.RegClass, index runtime.SubRegIndex, size int) runtime.RegClass {
 	return t.best(classQuestion{kind: askWhole, class: class, index: index, size: size}, func(c *runtime.ClassInfo) bool {
-		return int(c.SpillSize) == size && t.hasParts(c, index, t.desc.Class(class))
+		return c.SpillSize == size && t.hasParts(c, index, t.desc.Class(class))
 	})
 }
 

@@ -18,7 +18,7 @@ type clock struct {
 func (c *clock) start(model *runtime.SchedModel) {
 	c.model, c.now, c.issued, c.first = model, 0, 0, append(c.first[:0], 0)
 	for i, resource := range model.Resources {
-		c.first = append(c.first, c.first[i]+max(int(resource.Units), 1))
+		c.first = append(c.first, c.first[i]+max(resource.Units, 1))
 	}
 	c.free = zeroed(c.free, c.first[len(model.Resources)])
 }
@@ -51,7 +51,7 @@ func (c *clock) issue(op runtime.Opcode, at cycle) {
 	if at > c.now {
 		c.now, c.issued = at, 0
 	}
-	if c.issued++; c.issued >= int(c.model.IssueWidth) {
+	if c.issued++; c.issued >= c.model.IssueWidth {
 		c.now, c.issued = c.now+1, 0
 	}
 }

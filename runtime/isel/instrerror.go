@@ -33,4 +33,5 @@ const (
 	OutOfRange                       // the immediate is not one that the operand takes
 	Misaligned                       // the immediate is not a multiple of the operand's step
 	RefusedByHook                    // Err is what an encode hook returned
+	Clobbered                        // the register overlaps an early clobber
 )

@@ -67,6 +67,10 @@ func (s *Selector) ExpandJumpTable(out *tdisel.List, instr *tdisel.Instr) {
 func (s *Selector) ExpandAtomicLoop(out *tdisel.List, instr *tdisel.Instr) {
 	old, next, at := instr.Operands[0], instr.Operands[1], instr.Operands[2:2+tdgo_addressParts]
 	value, operation := instr.Operands[2+tdgo_addressParts], tdgo_loopOperation(instr.Operands[3+tdgo_addressParts].Imm)
+	if operation < tdgo_loopAnd || operation > tdgo_loopUMax {
+		out.Append(instr) // Encode refuses it.
+		return
+	}
 	width, _ := s.tdgo_locate(old.Reg)
 	flags := tdisel.Reg(EFLAGS)
 	// Only the comparison and the accesses depend on the width.

@@ -43,6 +43,9 @@ func (s *Selector) Reload(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slo
 
 // ResolveSlot makes the slot at an index of instr's operands mean the address base+offset.
 func (s *Selector) ResolveSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) error {
+	if err := tdisel.CheckSlot(&tdgoDescription, instr, operand); err != nil {
+		return err
+	}
 	if s.ResolveSlotAddress(instr, operand, base, offset) {
 		return nil
 	}

@@ -65,6 +65,10 @@ func (s *Selector) ExpandJumpTable(out *isel.List, instr *isel.Instr) {
 func (s *Selector) ExpandAtomicLoop(out *isel.List, instr *isel.Instr) {
 	old, next, at := instr.Operands[0], instr.Operands[1], instr.Operands[2:2+addressParts]
 	value, operation := instr.Operands[2+addressParts], loopOperation(instr.Operands[3+addressParts].Imm)
+	if operation < loopAnd || operation > loopUMax {
+		out.Append(instr) // Encode refuses it.
+		return
+	}
 	width, _ := s.locate(old.Reg)
 	flags := isel.Reg(EFLAGS)
 	// Only the comparison and the accesses depend on the width.
