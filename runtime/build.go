@@ -45,6 +45,7 @@ func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValu
 	if problem := d.check(op, types, mem, operands); problem != "" {
 		return d.fail("%s: %s", d.typedCall(op, types, operands), problem)
 	}
+	d.noteGuards(op, operands)
 	if at, ok := d.leadingConstant(op, operands); ok {
 		operands = append(d.operands.take(len(operands))[:0], operands...)
 		operands[at], operands[at+1] = operands[at+1], operands[at]

@@ -1,5 +1,7 @@
 package runtime
 
+import "slices"
+
 // Br jumps to a block, and returns the chain after that.
 func (d *DAG) Br(chain SDValue, to Block) SDValue {
 	return d.Node(Br, Chain, chain, d.BasicBlock(to))
@@ -57,13 +59,33 @@ func (d *DAG) Return(chain SDValue, values ...Arg) SDValue {
 	return d.Node(Return, Chain, d.pass(values, chain)...)
 }
 
+func (d *DAG) noteGuards(op Opcode, operands []SDValue) {
+	switch op {
+	case SDiv, UDiv, SRem, URem:
+		d.hasDivision = true
+	case Br:
+	default:
+		for _, v := range operands {
+			d.goesOnAfterBranch = d.goesOnAfterBranch || v.Node.Opcode == BrCond
+		}
+	}
+}
+
+// MayGuardDivision reports whether d has a division, and does more than jump
+// after a BrCond. A division has no chain, so nothing that is ordered before
+// the branch may then be made to wait for a value that it did not need.
+func (d *DAG) MayGuardDivision() bool { return d.hasDivision && d.goesOnAfterBranch }
+
 // pass copies args to their registers, all glued together. It returns the
 // operands of their user: first, which starts with a chain, the registers and the glue.
 func (d *DAG) pass(args []Arg, first ...SDValue) []SDValue {
 	operands := d.operands.take(len(first) + len(args) + 1)[:0]
 	operands = append(operands, first...)
 	copied := make([]SDValue, 3, 4) // and then the glue
-	for _, arg := range args {
+	for i, arg := range args {
+		if slices.ContainsFunc(args[:i], func(earlier Arg) bool { return earlier.Reg == arg.Reg || d.desc.Overlaps(earlier.Reg, arg.Reg) }) {
+			d.fail("two values are passed in %s", d.desc.registerName(arg.Reg))
+		}
 		copied[0], copied[1], copied[2] = operands[0], d.Register(arg.Value.Type, arg.Reg), arg.Value
 		n := d.MultiNode(CopyToReg, []MVT{Chain, Glue}, copied...)
 		operands[0], copied = n.Chain(), append(copied[:3], n.Glue())

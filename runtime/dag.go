@@ -24,6 +24,8 @@ type DAG struct {
 	err     error
 	invalid SDNode // what builders return after a mistake
 
+	hasDivision, goesOnAfterBranch bool
+
 	focus       focus
 	selecting   bool
 	rehearsing  bool
@@ -53,6 +55,7 @@ func (d *DAG) Reset() {
 	d.cse.reset()
 	d.symbols = d.symbols[:0]
 	clear(d.symbolIndex)
+	d.hasDivision, d.goesOnAfterBranch = false, false
 	d.hasRoot, d.tag, d.err = false, 0, nil
 	d.focus, d.selecting, d.hasReplaced, d.orderedBelow = focus{}, false, false, math.MaxInt32
 

@@ -59,7 +59,7 @@ func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtim
 		return false
 	}
 	r.values = append(append(r.values, r.chains...), r.glue)
-	if len(r.targets) > 0 && dag.MayDependOn(r.values, r.targets) {
+	if len(r.targets) > 0 && (dag.MayGuardDivision() || dag.MayDependOn(r.values, r.targets)) {
 		return false
 	}
 	return !movesGlue || r.canTakeGlue()

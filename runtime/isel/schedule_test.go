@@ -285,3 +285,35 @@ func TestScheduleTakesPartsOfAnUndefinedValue(t *testing.T) {
 		}
 	}
 }
+
+// Folding the load into the xor, or into the division, would make the branch wait for the division.
+func TestFoldKeepsADivisionBehindItsGuard(t *testing.T) {
+	for name, result := range map[string]func(dag *runtime.DAG, loaded, x, y runtime.SDValue) runtime.SDValue{
+		"beside the load": func(dag *runtime.DAG, loaded, x, y runtime.SDValue) runtime.SDValue {
+			return dag.Binary(runtime.Xor, loaded, dag.Binary(runtime.UDiv, x, y))
+		},
+		"by the load": func(dag *runtime.DAG, loaded, x, _ runtime.SDValue) runtime.SDValue {
+			return dag.Binary(runtime.SRem, x, loaded)
+		},
+	} {
+		target, dag := new(x86.Selector), x86.NewDAG()
+		x, y := dag.Input(runtime.I64, x86.RSI), dag.Input(runtime.I64, x86.RCX)
+		loaded := dag.Load(dag.Entry(), runtime.I64, dag.Input(runtime.I64, x86.RDI))
+		guard := dag.BrCond(loaded.Chain(), dag.SetCC(runtime.I1, y, dag.Constant(runtime.I64, 0), runtime.SetEQ), 1)
+		dag.SetRoot(dag.Return(guard, runtime.Arg{Reg: x86.RAX, Value: result(dag, loaded, x, y)}))
+
+		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+		if _, after, _ := strings.Cut(text, ".LBB1"); !strings.Contains(after, "div") {
+			t.Errorf("%s: the division is not after the branch:\n%s", name, text)
+		}
+	}
+}
+
+func TestTwoArgumentsCannotShareARegister(t *testing.T) {
+	dag := x86.NewDAG()
+	wide, narrow := dag.Constant(runtime.I64, 1), dag.Constant(runtime.I32, 2)
+	dag.Return(dag.Entry(), runtime.Arg{Reg: x86.RAX, Value: wide}, runtime.Arg{Reg: x86.EAX, Value: narrow})
+	if err := dag.Err(); err == nil || !strings.Contains(err.Error(), "two values are passed in EAX") {
+		t.Errorf("got %v", err)
+	}
+}
