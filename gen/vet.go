@@ -34,7 +34,7 @@ func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int
 		}
 		for _, f := range g.tree.Funcs {
 			if f.Kind == tree.OtherFunc {
-				summary = append(summary, fmt.Sprintf("%s: hook %s, for %s", f.Def.Pos, f.Name, f.Def.Name))
+				summary = append(summary, fmt.Sprintf("%s: hook %s", f.Def.Pos, f.Name))
 			}
 		}
 	}

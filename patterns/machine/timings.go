@@ -149,6 +149,10 @@ func (r *reader) matching(pattern string, pos tdfront.Pos, byName []*model.Instr
 		return nil
 	}
 	prefix, _ := re.LiteralPrefix()
+	// Anchored, it gives up on most names at their first letter.
+	if anchored, err := regexp.Compile("^(?:" + re.String() + ")"); err == nil {
+		re = anchored
+	}
 	first, _ := slices.BinarySearchFunc(byName, prefix, func(instr *model.Instruction, name string) int { return cmp.Compare(instr.Name, name) })
 	for _, instr := range byName[first:] {
 		if !strings.HasPrefix(instr.Name, prefix) {
