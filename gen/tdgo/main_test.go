@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -41,7 +42,9 @@ func TestScripts(t *testing.T) {
 			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "tiny.td"), tiny, 0o666)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "fingerprint": fingerprint},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": expectStatus, "fingerprint": fingerprint, "age": age, "aged": aged,
+		},
 	})
 }
 
@@ -67,4 +70,20 @@ func fingerprint(ts *testscript.TestScript, _ bool, args []string) {
 		fmt.Fprintf(ts.Stdout(), "%s %x\n", path, sha256.Sum256(text))
 		return err
 	}))
+}
+
+var longAgo = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// age file: makes a file old.
+func age(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.Chtimes(ts.MkAbs(args[0]), longAgo, longAgo))
+}
+
+// [!] aged file: checks that a file has not been written since age.
+func aged(ts *testscript.TestScript, negated bool, args []string) {
+	info, err := os.Stat(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if info.ModTime().Equal(longAgo) == negated {
+		ts.Fatalf("%s was last written at %v", args[0], info.ModTime())
+	}
 }
