@@ -14,7 +14,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/patterns/tree"
 )
 
@@ -28,7 +27,7 @@ type piece struct {
 	importPath string
 }
 
-func isPasted(f *tree.Func) bool { return f.Code != nil && f.Block.Language == model.Go }
+func isPasted(f *tree.Func) bool { return f.Code != nil && f.Block.IsGo() }
 
 // A freeName is an identifier that a block uses but does not declare.
 type freeName struct {

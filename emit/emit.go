@@ -98,6 +98,8 @@ type part struct {
 	declare func(*jen.File)
 	sketch  func(*jen.File) // declares, for a Draft, what hooks and blocks may use of it
 	fields  []jen.Code      // that it adds to Selector
+
+	standsAlone bool // a method of Backend returns it, so Selector leaves it out
 }
 
 // New prepares to write a back end.

@@ -6,7 +6,6 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/patterns/tree"
 )
 
@@ -21,27 +20,14 @@ func (b *Backend) rolesPart() part {
 	}
 	return part{
 		name:    "target",
-		declare: func(f *jen.File) { b.declareRoles(f, true) },
-		sketch:  func(f *jen.File) { b.declareRoles(f, false) },
+		declare: func(f *jen.File) { b.declareRoles(f, writer(f)) },
+		sketch:  func(f *jen.File) { b.declareRoles(f, sketcher(f)) },
 	}
 }
 
-func (b *Backend) standardInstruction(name string) *model.Instruction {
-	for _, instr := range b.tree.Target.Instructions {
-		if instr.Name == name {
-			return instr
-		}
-	}
-	return nil
-}
-
-func (b *Backend) declareRoles(f *jen.File, withBodies bool) {
+func (b *Backend) declareRoles(f *jen.File, write funcWriter) {
 	declare := func(name, signature, doc string, body ...jen.Code) {
-		if !withBodies {
-			body = []jen.Code{jen.Panic(jen.Nil())}
-		}
-		f.Add(comment("%s %s", name, doc))
-		f.Add(method(name), qualified(signature)).Block(body...).Line()
+		write([]string{name + " " + doc}, "(s *Selector) "+name+signature, body...)
 	}
 	const transfer = "(out *isel.List, r runtime.Reg, class runtime.RegClass, slot runtime.Slot) error"
 	const slot = "isel.Operand{Kind: isel.SlotOperand, Imm: int64(slot)}"
@@ -89,11 +75,11 @@ func tryHook(hook *tree.Func, trivial, args, what, registers string) []jen.Code 
 
 func (b *Backend) expandBody() []jen.Code {
 	var cases []jen.Code
-	if instr := b.standardInstruction("COPY"); instr != nil {
+	if instr := b.tree.Target.Instruction("COPY"); instr != nil {
 		cases = append(cases, jen.Case(b.names.of(&instr.Def)).Block(
 			jen.Return(jen.Op("s.Copy(out, instr.Operands[0].Reg, instr.Operands[1].Reg)"))))
 	}
-	if instr := b.standardInstruction("IMPLICIT_DEF"); instr != nil {
+	if instr := b.tree.Target.Instruction("IMPLICIT_DEF"); instr != nil {
 		cases = append(cases, jen.Case(b.names.of(&instr.Def)).Block(comment("Whatever the register holds will do.")))
 	}
 	for _, e := range b.roles.Expansions {
@@ -121,7 +107,7 @@ func (b *Backend) roleFields() []jen.Code {
 		{"ExtractSubReg", "EXTRACT_SUBREG"}, {"InsertSubReg", "INSERT_SUBREG"},
 		{"SubRegToReg", "SUBREG_TO_REG"}, {"RegSequence", "REG_SEQUENCE"},
 	} {
-		if instr := b.standardInstruction(role[1]); instr != nil {
+		if instr := b.tree.Target.Instruction(role[1]); instr != nil {
 			fields = append(fields, field(role[0], b.names.of(&instr.Def)))
 		}
 	}

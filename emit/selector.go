@@ -18,7 +18,7 @@ func (b *Backend) Selector() File {
 		b.declareMain(f)
 		b.declareParts(f, b.tree.Parts)
 		for _, p := range b.parts {
-			if p.name != "asm" && p.name != "encoder" { // They have actions of their own.
+			if !p.standsAlone {
 				p.declare(f)
 			}
 		}
@@ -107,13 +107,21 @@ func (b *Backend) declareParts(f *jen.File, parts []*tree.Part) {
 	}
 }
 
+// allHold returns an expression that is true if each of conditions is.
+func allHold(conditions []*tree.Func) jen.Code {
+	if len(conditions) == 0 {
+		return jen.True()
+	}
+	operands := make([]jen.Code, len(conditions))
+	for i, condition := range conditions {
+		operands[i] = jen.Id("s").Dot(condition.Name).Call()
+	}
+	return joined("&&", operands)
+}
+
 func (b *Backend) declareModes(f *jen.File) {
 	for _, mode := range b.tree.Modes {
-		conditions := []jen.Code{jen.True()}
-		for i, condition := range mode.Conditions {
-			conditions = append(conditions[:i], jen.Id("s").Dot(condition.Name).Call())
-		}
-		f.Add(method(b.names.defs[&mode.Def])).Params().Bool().Block(jen.Return(joined("&&", conditions))).Line()
+		f.Add(method(b.names.defs[&mode.Def])).Params().Bool().Block(jen.Return(allHold(mode.Conditions))).Line()
 	}
 	if !b.tree.NeedsPointerType {
 		return

@@ -49,8 +49,8 @@ func (b *Backend) tableParts() []part {
 			b.declareSubtargetFuncs(sketcher(f))
 			declareModel(sketcher(f))
 		}},
-		{name: "asm", declare: b.declareAsmWriter, sketch: func(f *jen.File) { declarePrinting(sketcher(f)) }},
-		{name: "encoder", declare: b.declareEmitter, fields: []jen.Code{jen.Id(scratchField).Add(mc("Scratch"))}, sketch: func(f *jen.File) {
+		{name: "asm", standsAlone: true, declare: b.declareAsmWriter, sketch: func(f *jen.File) { declarePrinting(sketcher(f)) }},
+		{name: "encoder", standsAlone: true, declare: b.declareEmitter, fields: []jen.Code{jen.Id(scratchField).Add(mc("Scratch"))}, sketch: func(f *jen.File) {
 			b.declareFormat(f)
 			declareEncoding(sketcher(f))
 		}},
@@ -124,11 +124,7 @@ func valueCall(hook machine.ValueHook) (body []jen.Code) {
 		if len(in.Conditions) == 0 {
 			return append(body, result)
 		}
-		var conditions []jen.Code
-		for _, condition := range in.Conditions {
-			conditions = append(conditions, jen.Id("s").Dot(condition.Name).Call())
-		}
-		body = append(body, jen.If(joined("&&", conditions)).Block(result))
+		body = append(body, jen.If(allHold(in.Conditions)).Block(result))
 	}
 	return body
 }

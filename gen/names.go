@@ -13,7 +13,6 @@ import (
 
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
 	"github.com/tdgo/tdgo/internal/suggest"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -71,7 +70,7 @@ func (g *generation) builtinUses(source userpkg.Source) (uses []builtinUse) {
 	file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
 		method, ok := decl.(*ast.FuncDecl)
 		return ok && userpkg.IsSelectorMethod(method) && slices.ContainsFunc(g.tree.Funcs, func(f *tree.Func) bool {
-			return f.Name == method.Name.Name && !f.IsHook && f.Block != nil && f.Block.Language == model.Go
+			return f.Name == method.Name.Name && !f.IsHook && f.Block.IsGo()
 		})
 	})
 	// One file is full of errors when checked alone, but its scopes are right.

@@ -58,7 +58,7 @@ func (g *generation) missingFuncs() (diagnostics tdfront.Diagnostics) {
 		matters := f.Used || needs[f] > 0 && !g.SkipUnsupported
 		switch {
 		case !f.IsMissing():
-		case f.IsWrong && (matters || f.Block.Language == model.Go):
+		case f.IsWrong && (matters || f.Block.IsGo()):
 			diagnostics = append(diagnostics, f.Why)
 		case matters:
 			d := tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emit.Signature(f))

@@ -75,8 +75,7 @@ func (g *generation) vetGo(ctx context.Context, findings tdfront.Diagnostics) (t
 }
 
 func hasGoBlock(target *model.Target) bool {
-	isGo := func(b *model.Block) bool { return b != nil && b.Language == model.Go }
-	return slices.ContainsFunc(target.Predicates, func(p *model.Predicate) bool { return isGo(p.Cond) }) ||
-		slices.ContainsFunc(target.Transforms, func(t *model.Transform) bool { return isGo(t.Code) }) ||
-		slices.ContainsFunc(target.NodePredicates, func(p *model.NodePredicate) bool { return isGo(p.Code) || isGo(p.Immediate) })
+	return slices.ContainsFunc(target.Predicates, func(p *model.Predicate) bool { return p.Cond.IsGo() }) ||
+		slices.ContainsFunc(target.Transforms, func(t *model.Transform) bool { return t.Code.IsGo() }) ||
+		slices.ContainsFunc(target.NodePredicates, func(p *model.NodePredicate) bool { return p.Code.IsGo() || p.Immediate.IsGo() })
 }

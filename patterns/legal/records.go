@@ -136,7 +136,7 @@ func (d *deriver) addSelectHooks() {
 			d.add(d.when(hook.Predicates), isel.Fact{Kind: isel.Selected}, forms...)
 		}
 	}
-	if slices.ContainsFunc(target.Instructions, func(in *model.Instruction) bool { return in.Name == "IMPLICIT_DEF" }) {
+	if target.Instruction("IMPLICIT_DEF") != nil {
 		d.add(nil, isel.Fact{Kind: isel.Selected}, d.forms[runtime.Undef]...)
 	}
 }

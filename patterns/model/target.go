@@ -48,6 +48,16 @@ type Target struct {
 	Unmatchable []*Pattern
 }
 
+// Instruction returns the instruction with a name, or nil.
+func (t *Target) Instruction(name string) *Instruction {
+	for _, instr := range t.Instructions {
+		if instr.Name == name {
+			return instr
+		}
+	}
+	return nil
+}
+
 // A Language is what a [Block] is written in.
 type Language uint8
 
@@ -72,6 +82,9 @@ type Block struct {
 	Language Language
 	Owner    string // the name of the record that holds it
 }
+
+// IsGo reports whether b is written in Go. It is false for a nil b.
+func (b *Block) IsGo() bool { return b != nil && b.Language == Go }
 
 // A Feature is a SubtargetFeature record.
 type Feature struct {

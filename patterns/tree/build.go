@@ -101,22 +101,13 @@ func (b *builder) hookRow(hook *model.SelectHook) *row {
 
 // undefRows selects an undefined value that no pattern took, as LLVM does.
 func (b *builder) undefRows() []*row {
-	instr := b.implicitDef()
-	if instr == nil {
+	instr := b.tree.Target.Instruction("IMPLICIT_DEF")
+	if instr == nil || len(instr.Ins) > 0 {
 		return nil
 	}
 	l := b.newLowering(nil)
 	l.require(Test{Kind: Opcode, Place: b.root}, Outcome{Node: b.genericKind("ISD::UNDEF")}, noCheck)
 	return []*row{{checks: l.checks, step: &Rule{InPlace: true, Value: &Operand{Kind: Built, Instr: &Instr{Instruction: instr}}}}}
-}
-
-func (b *builder) implicitDef() *model.Instruction {
-	for _, instr := range b.tree.Target.Instructions {
-		if instr.Name == "IMPLICIT_DEF" && len(instr.Ins) == 0 {
-			return instr
-		}
-	}
-	return nil
 }
 
 // genericKind returns a kind that the runtime knows, whether or not the description does.

@@ -126,7 +126,7 @@ func (b *builder) blockFunc(f Func, kind code.Kind) *Func {
 
 func (f *Func) read(kind code.Kind) {
 	language := code.CPP
-	if f.Block.Language == model.Go {
+	if f.Block.IsGo() {
 		language = code.Go
 	}
 	block, err := code.Read(f.Block.Text, language, kind)
@@ -183,20 +183,19 @@ func (b *builder) addFunc(f Func) *Func {
 // addGoFuncs adds the Go blocks and the hooks that no pattern needs: they are
 // checked like the rest, and hooks may call them.
 func (b *builder) addGoFuncs() {
-	isGo := func(block *model.Block) bool { return block != nil && block.Language == model.Go }
 	target := b.tree.Target
 	for _, p := range target.Predicates {
-		if isGo(p.Cond) {
+		if p.Cond.IsGo() {
 			b.conditionFunc(p)
 		}
 	}
 	for _, p := range target.NodePredicates {
-		if isGo(p.Code) || isGo(p.Immediate) {
+		if p.Code.IsGo() || p.Immediate.IsGo() {
 			b.predicateFunc(p)
 		}
 	}
 	for _, t := range target.Transforms {
-		if isGo(t.Code) {
+		if t.Code.IsGo() {
 			b.transformFunc(t)
 		}
 	}

@@ -172,9 +172,6 @@ func (x *formula) float(value float64) *formula {
 func (x *formula) bits() *formula { return x.to(rt.Bitcast, bitsType(x.Type)) }
 
 // wrapTo returns the low bits of value, extended as a Constant of type t holds them.
-func wrapTo(t rt.MVT, value int64) int64 {
-	shift := 64 - t.Bits()
-	return value << shift >> shift
-}
+func wrapTo(t rt.MVT, value int64) int64 { return signedOf(uint64(value), t.Bits()) }
 
 func leastInteger(t rt.MVT) int64 { return -1 << (t.Bits() - 1) }

@@ -36,7 +36,7 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 			return
 		}
 		src := source{b.Text, code.CPP, kind}
-		if b.Language == model.Go {
+		if b.IsGo() {
 			src.lang = code.Go
 		}
 		block := bySource[src]
