@@ -5,18 +5,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // mayImport gives, for each part of the module, the other parts that its packages
 // may import, tests aside. A package belongs to the longest of these that holds it.
 var mayImport = map[string]string{
 	".":        "",
-	"gen":      "tdfront patterns emit targets",
+	"gen":      "tdfront patterns internal/patterns emit targets",
 	"gen/tdgo": "gen",
 	"tdfront":  "",
-	"patterns": "tdfront runtime runtime/isel internal/meaning",
-	"emit":     "tdfront patterns runtime runtime/isel internal/meaning internal/plain",
+	"patterns": "tdfront internal/patterns",
+	"emit":     "tdfront patterns internal/patterns runtime runtime/isel internal/plain",
 
 	"runtime":          "",
 	"runtime/isel":     "runtime",
@@ -30,11 +30,14 @@ var mayImport = map[string]string{
 	"targets/x86":   "runtime runtime/isel",
 	"targets/host":  "targets/riscv targets/x86 runtime/codegen runtime/jit",
 	"targets/tdsel": "targets/riscv targets/x86 runtime runtime/isel runtime/codegen",
-	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit",
+	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit internal/example",
+
+	"internal/patterns": "tdfront runtime runtime/isel internal/meaning",
+	"internal/example": "runtime runtime/isel",
 
 	// The generator writes these two forms, and the generated tests read them.
 	"internal/meaning": "runtime runtime/isel runtime/interp",
-	"internal/plain":   "runtime tdfront patterns",
+	"internal/plain":   "runtime tdfront internal/patterns",
 }
 
 // everyones are helpers that import nothing of the module.

@@ -19,10 +19,10 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/patterns/legal"
-	"github.com/tdgo/tdgo/patterns/machine"
-	"github.com/tdgo/tdgo/patterns/roles"
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/legal"
+	"github.com/tdgo/tdgo/internal/patterns/machine"
+	"github.com/tdgo/tdgo/internal/patterns/roles"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

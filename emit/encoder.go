@@ -3,7 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/patterns/machine"
+	"github.com/tdgo/tdgo/internal/patterns/machine"
 )
 
 // Emitter returns the file that encodes instructions.

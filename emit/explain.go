@@ -8,7 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/patterns/model"
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
 // The variables of a function that serves a tree.Family.

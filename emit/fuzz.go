@@ -4,9 +4,9 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/internal/plain/extract"
-	"github.com/tdgo/tdgo/patterns/code"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/gen"
-	"github.com/tdgo/tdgo/internal/randomtd"
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/randomtd"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // newModule returns the folder of an empty module that uses this checkout.
@@ -53,7 +53,7 @@ func runGo(t *testing.T, dir string, args ...string) {
 // TestGeneratedMatchers does what testdata/matcher/README.md says.
 func TestGeneratedMatchers(t *testing.T) {
 	dir := newModule(t)
-	for to, from := range map[string]string{".": "../testdata/matcher", "dagtext": "../internal/dagtext"} {
+	for to, from := range map[string]string{".": "../testdata/matcher", "dagtext": "../internal/test/dagtext"} {
 		if err := os.CopyFS(filepath.Join(dir, to), os.DirFS(from)); err != nil {
 			t.Fatal(err)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/patterns/machine"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/machine"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // operandLists holds the Outs and Ins of each instruction as Go. A large target has

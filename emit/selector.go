@@ -5,7 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
 // maxFileSize is about how many branches and rules one file holds. Rendering

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tdgo/tdgo/emit/internal/block"
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/patterns/code"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 const pointerTypeField = "PointerType"

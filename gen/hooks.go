@@ -11,7 +11,7 @@ import (
 	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/missing"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

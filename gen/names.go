@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/suggest"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -3,8 +3,8 @@ package gen
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
+	"github.com/tdgo/tdgo/internal/patterns/machine"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/machine"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // actOnTarget does the actions that need more than the records.

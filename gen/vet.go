@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/model"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/patterns"
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/suggest"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

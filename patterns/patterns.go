@@ -14,11 +14,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/flags"
 	"github.com/tdgo/tdgo/patterns/internal/infer"
 	"github.com/tdgo/tdgo/patterns/internal/rank"
 	"github.com/tdgo/tdgo/patterns/internal/read"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

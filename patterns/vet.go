@@ -3,8 +3,8 @@ package patterns
 import (
 	"fmt"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/vet"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

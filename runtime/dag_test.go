@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/dagtext"
+	"github.com/tdgo/tdgo/internal/test/dagtext"
 	"github.com/tdgo/tdgo/runtime"
 )
 

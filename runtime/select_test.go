@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/dagtext"
+	"github.com/tdgo/tdgo/internal/test/dagtext"
 	"github.com/tdgo/tdgo/runtime"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // A cost is what one run of a program took.

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 var (

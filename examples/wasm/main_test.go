@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/examples/wasm/internal/wasmtest"
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime/jit"
 	"github.com/tdgo/tdgo/targets/host"
 )

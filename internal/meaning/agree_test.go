@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/exectest"
 	"github.com/tdgo/tdgo/internal/meaning"
+	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/targets/riscv"
 )

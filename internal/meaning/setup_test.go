@@ -8,9 +8,9 @@ import (
 	"testing/fstest"
 
 	"github.com/tdgo/tdgo/internal/meaning"
+	"github.com/tdgo/tdgo/internal/patterns/meanings"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/meanings"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets"

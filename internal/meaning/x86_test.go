@@ -3,7 +3,7 @@ package meaning_test
 import (
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/exectest"
+	"github.com/tdgo/tdgo/internal/test/exectest"
 	rt "github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/x86"

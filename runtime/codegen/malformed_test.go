@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/randomfunc"
+	"github.com/tdgo/tdgo/internal/test/randomfunc"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/riscv"
 	"github.com/tdgo/tdgo/targets/x86"

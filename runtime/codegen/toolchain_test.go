@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/riscv"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/plain"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/runtime/iseltest"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/invent"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/sample"

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/internal/plain/extract"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/model"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/runtime/iseltest"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/qemutest"
+	"github.com/tdgo/tdgo/internal/test/qemutest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/riscv"

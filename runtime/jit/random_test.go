@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgo/tdgo/internal/randomfunc"
+	"github.com/tdgo/tdgo/internal/test/randomfunc"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/jit"
 )

@@ -3,7 +3,7 @@ package riscv_test
 import (
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/tblgentest"
+	"github.com/tdgo/tdgo/internal/test/tblgentest"
 )
 
 func TestPatternsAgreeWithLLVM(t *testing.T) { tblgentest.ComparePatterns(t, "riscv") }

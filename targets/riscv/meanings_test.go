@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/exectest"
 	"github.com/tdgo/tdgo/internal/meaning"
-	"github.com/tdgo/tdgo/internal/qemutest"
+	"github.com/tdgo/tdgo/internal/test/exectest"
+	"github.com/tdgo/tdgo/internal/test/qemutest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/isel"

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 const scaled = `func @scaled(%p i64, %i i64) (i64) {

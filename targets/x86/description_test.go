@@ -3,7 +3,7 @@ package x86_test
 import (
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/tblgentest"
+	"github.com/tdgo/tdgo/internal/test/tblgentest"
 )
 
 func TestVetIsClean(t *testing.T) { tblgentest.Vet(t, "x86") }

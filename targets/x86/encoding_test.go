@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/mctest"
+	"github.com/tdgo/tdgo/internal/test/mctest"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/exectest"
+	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/targets/x86"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/code"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
-	"github.com/tdgo/tdgo/internal/testenv"
-	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // sample is a block as the templates in testdata see it.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/code"
 )
 
 // logical renders a run of && or of ||, so that go vet finds nothing redundant

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // A nodeCase is a predicate, a value of testdata/nodes.go.tmpl, and the answer on its node.

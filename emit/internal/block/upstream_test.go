@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
-	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
-	"github.com/tdgo/tdgo/internal/exectest"
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/example/alloc"
+	"github.com/tdgo/tdgo/internal/test/exectest"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/tdgo/tdgo/internal/exectest"
+	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )

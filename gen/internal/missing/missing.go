@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
 // A Hook is a method that the selector lacks. Several records may name one method.

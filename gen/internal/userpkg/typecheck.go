@@ -18,7 +18,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/tdgo/tdgo/emit"
-	"github.com/tdgo/tdgo/patterns/tree"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

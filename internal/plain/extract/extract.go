@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/patterns/machine"
+	"github.com/tdgo/tdgo/internal/patterns/meanings"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/plain"
-	"github.com/tdgo/tdgo/patterns/machine"
-	"github.com/tdgo/tdgo/patterns/meanings"
-	"github.com/tdgo/tdgo/patterns/model"
-	"github.com/tdgo/tdgo/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
 )

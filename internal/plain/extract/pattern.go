@@ -3,8 +3,8 @@ package extract
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/plain"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/runtime"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 )
 
 func TestInferredFlags(t *testing.T) {

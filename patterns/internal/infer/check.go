@@ -3,7 +3,7 @@ package infer
 import (
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // checkWritten checks a source as it is written, before fragments are inlined.

@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/rank"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // inEachMode returns a pattern for each mode that the trees tell apart and in

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/patterns"
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 const oddities = pt.Base + `include "intrinsics.td"

@@ -20,9 +20,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/batch"
 	"github.com/tdgo/tdgo/patterns/internal/read"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

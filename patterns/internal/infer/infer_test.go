@@ -13,10 +13,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/patterns/internal/infer"
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
 	"github.com/tdgo/tdgo/patterns/internal/read"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // TestAccepted pins what package oracle compares with llvm-tblgen.

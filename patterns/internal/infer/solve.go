@@ -3,8 +3,8 @@ package infer
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // A narrowing records that a step changed the types of a value.

@@ -1,9 +1,9 @@
 package infer
 
 import (
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/read"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // A value is one result of a node. The zero value is none.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // shown is how many faults of one kind a test prints.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 // TestInferredFlags compares each instruction with llvm-tblgen -gen-instr-info.

@@ -4,12 +4,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // TestOwnCases compares the project's small descriptions, on LLVM's own includes.
 func TestOwnCases(t *testing.T) {
-	dirs := []string{testenv.LLVMIncludeDir(t), filepath.Join("..", "patterntest")}
+	dirs := []string{testenv.LLVMIncludeDir(t), filepath.Join("..", "..", "..", "internal", "test", "patterntest")}
 	paths, err := filepath.Glob(filepath.Join("..", "infer", "testdata", "accepted", "*.td"))
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no cases: ", err)

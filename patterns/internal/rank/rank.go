@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // What each part of a source adds to its complexity.

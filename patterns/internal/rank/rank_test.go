@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 )
 
 func TestComplexity(t *testing.T) {

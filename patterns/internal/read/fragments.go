@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/batch"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

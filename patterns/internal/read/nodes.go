@@ -1,8 +1,8 @@
 package read
 
 import (
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
-	"github.com/tdgo/tdgo/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

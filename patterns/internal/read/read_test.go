@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 )
 
 func TestMistakes(t *testing.T) { pt.Mistakes(t, "testdata/mistakes.txtar") }

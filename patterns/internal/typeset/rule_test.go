@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	pt "github.com/tdgo/tdgo/patterns/internal/patterntest"
+	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 )
 
 // describe returns a target whose registers hold i64 and the legal types, and

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // Types lists types without repeats, sorted by index.

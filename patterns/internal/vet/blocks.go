@@ -3,8 +3,8 @@ package vet
 import (
 	"errors"
 
-	"github.com/tdgo/tdgo/patterns/code"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

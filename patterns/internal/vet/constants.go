@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/code"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // chain is a list of blocks. Equal lists are one value, so it can key a map.

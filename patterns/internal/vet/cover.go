@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgo/tdgo/patterns/code"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 // region is a set of DAGs and subtargets: a rule's, or a part of one.

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"strconv"
 
-	"github.com/tdgo/tdgo/patterns/code"
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

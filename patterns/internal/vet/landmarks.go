@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/tdgo/tdgo/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/code"
 )
 
 // landmarks are the values of Imm near which some blocks change their minds.

@@ -3,7 +3,7 @@ package vet
 import (
 	"slices"
 
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/patterns"
-	"github.com/tdgo/tdgo/patterns/model"
 )
 
 var seed = flag.Uint64("seed", 1, "chooses the findings that TestUpstreamRISCV logs")

@@ -5,7 +5,7 @@
 package vet
 
 import (
-	"github.com/tdgo/tdgo/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/examples/wasm/internal/engine"
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 var randomModules = flag.Int("modules", 3, "how many modules TestRandom compares")

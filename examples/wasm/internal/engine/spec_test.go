@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tdgo/tdgo/examples/wasm/internal/wasmtest"
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 // TestSpec runs the official test suite of WebAssembly 2.0, but for SIMD.

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"golang.org/x/tools/txtar"
 )
 

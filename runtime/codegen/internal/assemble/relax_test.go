@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/testenv"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 

@@ -1,0 +1,70 @@
+package legal
+
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+const everyOrdering isel.Orderings = 1<<(runtime.SequentiallyConsistent+1) - 1
+
+func isAccess(op runtime.Opcode) bool { return runtime.Load <= op && op <= runtime.AtomicLoadUMax }
+
+// accessesOf returns the forms of a memory access whose value has the type t.
+func accessesOf(op runtime.Opcode, t runtime.MVT) (forms []isel.Form) {
+	for _, inMemory := range scalars() {
+		switch f := (isel.Form{Op: op, Type: t, From: inMemory}); {
+		case isInteger(inMemory) != isInteger(t) || inMemory > t || inMemory == runtime.I1:
+			// An i1 in memory is left to the legalizer, which keeps its byte 0 or 1.
+		case inMemory == t || op != runtime.Load && op != runtime.AtomicLoad:
+			forms = append(forms, f)
+		default:
+			for f.Ext = runtime.AnyExt; f.Ext == runtime.AnyExt || isInteger(t) && f.Ext <= runtime.ZeroExt; f.Ext++ {
+				forms = append(forms, f)
+			}
+		}
+	}
+	return forms
+}
+
+func (d *deriver) addAccess(g guard, op runtime.Opcode, n *model.Node) {
+	t, address := resultType(n, 0), 0
+	if op == runtime.Store || op == runtime.AtomicStore {
+		value := d.tree.OperandIndex(n, 0) - 1
+		t, address = resultType(n.Children[value], 0), 1-value
+	}
+	for i, child := range n.Children {
+		if isAddress := i == address && child.Complex != nil && len(child.Predicates) == 0; !isAddress && !isAny(child) {
+			return
+		}
+	}
+	forms, covered := accessesOf(op, t), everyOrdering
+	for _, call := range n.Predicates {
+		m := call.Memory
+		if m == nil || call.Code != nil || call.Uses != model.AnyUses || len(m.AddressSpaces) > 0 || m.MinAlignment > 1 {
+			return
+		}
+		forms = slices.DeleteFunc(forms, func(f isel.Form) bool { return !allows(m, f) })
+		if m.Orderings != 0 {
+			covered &= orderingsOf(m.Orderings)
+		}
+	}
+	d.add(g, isel.Fact{Kind: isel.Selected, Lacks: everyOrdering &^ covered}, forms...)
+}
+
+func allows(m *model.MemoryAccess, f isel.Form) bool {
+	extension := [...]model.Extension{
+		runtime.NoExt: model.NonExtLoad, runtime.AnyExt: model.AnyExtLoad,
+		runtime.SignExt: model.SignExtLoad, runtime.ZeroExt: model.ZeroExtLoad,
+	}[f.Ext]
+	return (m.Extension == model.EveryExtension || m.Extension == extension) &&
+		(m.Truncation == model.EveryTruncation || m.Truncation == model.TruncStore == (f.From != f.Type)) &&
+		(m.Type == nil || scalarOf(m.Type) == f.From) && (m.ScalarType == nil || scalarOf(m.ScalarType) == f.From)
+}
+
+// orderingsOf drops Unordered, which a DAG does not have.
+func orderingsOf(allowed model.Orderings) isel.Orderings {
+	return isel.Orderings(allowed&model.NotAtomic | allowed>>1&^model.NotAtomic)
+}
