@@ -4,21 +4,28 @@ const chunkSize = 256
 
 // An arena numbers its elements, never moves them, and keeps its memory when reset.
 type arena[T any] struct {
-	chunks []*[chunkSize]T
-	count  uint32
+	all []*T // up to its capacity, it points to those that are yet to be used
 }
 
 // add returns an element that may hold stale contents.
 func (a *arena[T]) add() *T {
-	i := a.count
-	if int(i/chunkSize) == len(a.chunks) {
-		a.chunks = append(a.chunks, new([chunkSize]T))
+	if len(a.all) == cap(a.all) {
+		a.grow()
 	}
-	a.count++
-	return &a.chunks[i/chunkSize][i%chunkSize]
+	a.all = a.all[:len(a.all)+1]
+	return a.all[len(a.all)-1]
 }
 
-func (a *arena[T]) at(i uint32) *T { return &a.chunks[i/chunkSize][i%chunkSize] }
+func (a *arena[T]) grow() {
+	chunk := make([]T, max(chunkSize, len(a.all)/4))
+	all := append(make([]*T, 0, len(a.all)+len(chunk)), a.all...)
+	for i := range chunk {
+		all = append(all, &chunk[i])
+	}
+	a.all = all[:len(a.all)]
+}
+
+func (a *arena[T]) reset() { a.all = a.all[:0] }
 
 // An operandSlab hands out operand lists, and keeps its memory when reset.
 type operandSlab struct {

@@ -1,12 +1,11 @@
 package runtime
 
+import "slices"
+
 // Node returns a node or instruction with one result. A constant on the left of
 // a commutative node is moved to the right.
 func (d *DAG) Node(op Opcode, t MVT, operands ...SDValue) SDValue {
-	if d.selecting && d.isPlainInstruction(op, t, operands) {
-		return SDValue{Node: d.setOperands(d.newLeaf(op, t, 0), operands), Type: t}
-	}
-	if d.isPlainOperation(op, t, operands) {
+	if !op.IsInstruction() && d.isPlainOperation(op, t, operands) {
 		return d.checkedNode(op, []MVT{t}, MemOperand{}, operands).Value()
 	}
 	return d.MemNode(op, []MVT{t}, MemOperand{}, operands...).Value()
@@ -41,7 +40,7 @@ func (t MVT) isScalarInteger() bool { return I1 <= t && t <= I64 }
 // ownsAll reports whether each of values is d's, and has not been replaced.
 func (d *DAG) ownsAll(values []SDValue) bool {
 	for _, v := range values {
-		if !d.isFirstResult(v) && (!d.owns(v) || v.Node.Opcode == replaced) {
+		if !d.isCurrent(v) && (!d.owns(v) || v.Node.Opcode == replaced) {
 			return false
 		}
 	}
@@ -59,17 +58,18 @@ func (d *DAG) access(op Opcode, types []MVT, value MVT, mem MemOperand, operands
 
 // isPlainInstruction is a quick form of MemNode's checks, for most of the nodes
 // that selection makes. What it does not accept may still be well-formed.
-func (d *DAG) isPlainInstruction(op Opcode, t MVT, operands []SDValue) bool {
+func (d *DAG) isPlainInstruction(op Opcode, types []MVT, operands []SDValue) bool {
 	instr := d.desc.Instruction(op)
-	if instr == nil || len(operands) != len(instr.Ins) || !d.isDataType(t) {
+	if instr == nil || len(types) == 0 || types[0] <= Glue || types[0] >= FirstTargetType || len(types) > 2 || len(types) == 2 && types[1] != Chain {
 		return false
 	}
-	for _, v := range operands {
-		if !v.Type.isData() || !d.isFirstResult(v) {
+	values := len(instr.Ins)
+	for i, v := range operands {
+		if !d.isCurrent(v) || !v.Type.isData() && i < values {
 			return false
 		}
 	}
-	return true
+	return len(operands) == values || len(operands) == values+1 && operands[values].Type == Chain
 }
 
 // MultiNode returns a node or instruction with several results: its values,
@@ -80,8 +80,13 @@ func (d *DAG) MultiNode(op Opcode, types []MVT, operands ...SDValue) *SDNode {
 
 // MemNode is MultiNode for a node that accesses memory.
 func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValue) *SDNode {
+	if d.selecting && d.isPlainInstruction(op, types, operands) {
+		n := d.newNode(op, types, operands)
+		n.Mem = mem
+		return n
+	}
 	for i, v := range operands {
-		if d.isFirstResult(v) {
+		if d.isCurrent(v) {
 			continue
 		}
 		if v.Node != nil && v.Node.Opcode == replaced {
@@ -233,6 +238,9 @@ func (d *DAG) TokenFactor(chains ...SDValue) SDValue {
 		return d.Entry()
 	case len(chains) == 1 && chains[0].Type == Chain:
 		return chains[0]
+	case !slices.ContainsFunc(chains, func(v SDValue) bool { return v.Type != Chain || !d.isCurrent(v) }):
+		d.noteGuards(TokenFactor, chains)
+		return d.intern(TokenFactor, []MVT{Chain}, chains).Value()
 	}
 	return d.Node(TokenFactor, Chain, chains...)
 }

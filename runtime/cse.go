@@ -66,7 +66,7 @@ func (d *DAG) intern(op Opcode, types []MVT, operands []SDValue) *SDNode {
 		if t.slots[i].hash != hash {
 			continue
 		}
-		n := d.nodes.at(uint32(t.slots[i].id))
+		n := d.At(t.slots[i].id)
 		if n.Opcode == op && n.hasTypes(types) && slices.Equal(n.Operands, operands) {
 			d.place(n)
 			return n
@@ -87,7 +87,7 @@ func (d *DAG) internLeaf(op Opcode, typ MVT, imm int64) *SDNode {
 	hash, mask := hashNode(op, typ, imm, nil), uint32(len(t.slots)-1)
 	i := hash & mask
 	for ; t.slots[i].epoch == t.epoch; i = (i + 1) & mask {
-		if n := d.nodes.at(uint32(t.slots[i].id)); n.Opcode == op && n.Imm == imm && n.Type == typ {
+		if n := d.At(t.slots[i].id); n.Opcode == op && n.Imm == imm && n.Type == typ {
 			d.place(n)
 			return n
 		}

@@ -53,7 +53,8 @@ func NewDAG(desc *Description) *DAG {
 
 // Reset empties d and keeps its memory. Its nodes and values must not be used again.
 func (d *DAG) Reset() {
-	d.nodes.count, d.results.count = 0, 0
+	d.nodes.reset()
+	d.results.reset()
 	d.ordered = d.ordered[:0]
 	d.operands.reset()
 	d.cse.reset()
@@ -73,7 +74,7 @@ func (d *DAG) Reset() {
 func (d *DAG) Description() *Description { return d.desc }
 
 // Entry returns the chain at the start of the block.
-func (d *DAG) Entry() SDValue { return d.nodes.at(0).Value() }
+func (d *DAG) Entry() SDValue { return d.At(0).Value() }
 
 // Root returns the value that keeps the DAG alive. At first it is Entry.
 func (d *DAG) Root() SDValue { return d.root.Resolve() }
@@ -98,10 +99,10 @@ func (d *DAG) SetTag(tag Tag) { d.tag = tag }
 func (d *DAG) Err() error { return d.err }
 
 // Len returns how many nodes have been made, dead ones too. Every ID is less.
-func (d *DAG) Len() int { return int(d.nodes.count) }
+func (d *DAG) Len() int { return len(d.nodes.all) }
 
 // At returns the node with an ID less than Len.
-func (d *DAG) At(id NodeID) *SDNode { return d.nodes.at(uint32(id)) }
+func (d *DAG) At(id NodeID) *SDNode { return d.nodes.all[id] }
 
 // Ordered returns the nodes, from the entry token on. Until selection each comes after its
 // operands, and after [DAG.Sweep] none is dead. The slice is d's own, valid until d changes.
@@ -139,41 +140,41 @@ func (d *DAG) owns(v SDValue) bool {
 }
 
 func (d *DAG) has(n *SDNode) bool {
-	return n != nil && uint32(n.ID) < d.nodes.count && d.nodes.at(uint32(n.ID)) == n
+	return n != nil && uint(n.ID) < uint(len(d.nodes.all)) && d.nodes.all[n.ID] == n
 }
 
-// isFirstResult is the common case of owns, small enough to be inlined. It is false for a replaced value.
-func (d *DAG) isFirstResult(v SDValue) bool {
-	return d.has(v.Node) && v.Node.Opcode > replaced && v.ResNo == 0 && v.Type == v.Node.Type
+// isCurrent is the common case of owns, small enough to be inlined. It is false for a replaced value.
+func (d *DAG) isCurrent(v SDValue) bool {
+	n := v.Node
+	return d.has(n) && n.Opcode > replaced && (v.ResNo == 0 && v.Type == n.Type || v.ResNo == 1 && v.Type == n.second.typ)
 }
 
 // newNode makes a node from resolved operands, with no check and no CSE.
 func (d *DAG) newNode(op Opcode, types []MVT, operands []SDValue) *SDNode {
 	n := d.newLeaf(op, types[0], 0)
-	last := &n.rest
-	for _, t := range types[1:] {
-		*last = d.results.add()
-		**last = result{typ: t}
-		last = &(*last).next
+	if len(types) > 1 {
+		n.numResults, n.second.typ = uint16(len(types)), types[1]
+		last := &n.second
+		for _, t := range types[2:] {
+			last.next = d.results.add()
+			last = last.next
+			*last = result{typ: t}
+		}
 	}
-	n.numResults = uint16(len(types))
-	return d.setOperands(n, operands)
-}
-
-// setOperands gives a new node its resolved operands, and returns it.
-func (d *DAG) setOperands(n *SDNode, operands []SDValue) *SDNode {
 	list := d.operands.take(len(operands))
+	n.Operands = list
 	for i, v := range operands {
 		list[i] = v
-		d.use(n, v)
+		v.addUses(1)
+		if v.Node.order > n.order || v.Type == Glue {
+			d.noteDisorder(n, v)
+		}
 	}
-	n.Operands = list
 	return n
 }
 
 func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
-	id := NodeID(d.nodes.count)
-	order := NodeID(len(d.ordered))
+	id, order := NodeID(d.Len()), NodeID(len(d.ordered))
 	if d.selecting {
 		order = d.focus.order
 	}
@@ -186,7 +187,7 @@ func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
 
 // newOperand makes a leaf during selection that needs none itself, and so no place in d.ordered.
 func (d *DAG) newOperand(op Opcode, t MVT, imm int64) SDValue {
-	id := NodeID(d.nodes.count)
+	id := NodeID(d.Len())
 	n := d.nodes.add()
 	*n = SDNode{}
 	n.Opcode, n.Type, n.numResults, n.Tag, n.ID, n.Imm = op, t, 1, d.tag, id, imm
@@ -196,6 +197,11 @@ func (d *DAG) newOperand(op Opcode, t MVT, imm int64) SDValue {
 // use counts a new edge from user to the resolved value v.
 func (d *DAG) use(user *SDNode, v SDValue) {
 	v.addUses(1)
+	d.noteDisorder(user, v)
+}
+
+// noteDisorder keeps d.orderedBelow true of a new edge from user to v.
+func (d *DAG) noteDisorder(user *SDNode, v SDValue) {
 	if v.Node.order > user.order {
 		d.orderedBelow = min(d.orderedBelow, user.order)
 	}

@@ -100,6 +100,9 @@ func (d *DAG) Undef(t MVT) SDValue { return d.dataLeaf(Undef, t, 0) }
 // Register names r as an operand. Its contents are read when the user runs,
 // which suits a register that never changes; see CopyFromReg for the others.
 func (d *DAG) Register(t MVT, r Reg) SDValue {
+	if d.selecting && r == NoReg && t.isScalarInteger() {
+		return d.newOperand(Register, t, int64(r))
+	}
 	if r != NoReg && !r.IsVirtual() && d.desc.Register(r) == nil {
 		return d.fail("the target has no register %d; use Virtual for your own", r).Value()
 	}

@@ -20,20 +20,19 @@ type SDNode struct {
 	uses       int32  // of all results together
 	order      NodeID // topological number; see DAG.orderedBelow
 	became     int32  // during Rebuild, 1 + the index in its values of what replaces the node, or 0
+	gluedTo    NodeID // the last node to have taken its glue, which may since be gone
 
 	// Operands are the node's inputs. Between calls to SelectCode one may name
 	// a value that was replaced; Operand looks through that, and Select leaves
 	// none behind.
 	Operands []SDValue
 
-	Imm  int64 // what a leaf holds; see its opcode
-	rest *result
-	Mem  MemOperand
-
-	gluedTo NodeID // the last node to have taken its glue, which may since be gone
+	Imm    int64 // what a leaf holds; see its opcode
+	second result
+	Mem    MemOperand
 }
 
-// A result is one of a node's results after the first, which few nodes have.
+// A result is one of a node's results after the first. Its type is NoType if there is none such.
 type result struct {
 	next *result
 	uses int32
@@ -64,8 +63,10 @@ func (n *SDNode) Result(i int) SDValue {
 	return SDValue{n, uint16(i), n.later(uint16(i)).typ}
 }
 
+func (n *SDNode) hasManyResults() bool { return n.numResults > 1 }
+
 func (n *SDNode) later(resNo uint16) *result {
-	r := n.rest
+	r := &n.second
 	for ; resNo > 1; resNo-- {
 		r = r.next
 	}
@@ -82,7 +83,7 @@ func (n *SDNode) resultOfType(t MVT) SDValue {
 	if n.Type == t {
 		return n.Value()
 	}
-	for i, r := uint16(1), n.rest; r != nil; i, r = i+1, r.next {
+	for i, r := uint16(1), &n.second; r != nil; i, r = i+1, r.next {
 		if r.typ == t {
 			return SDValue{n, i, t}
 		}
@@ -143,7 +144,7 @@ func (v SDValue) Uses() int {
 		return int(v.Node.later(v.ResNo).uses)
 	}
 	uses := v.Node.uses
-	for r := v.Node.rest; r != nil; r = r.next {
+	for r := &v.Node.second; r != nil; r = r.next {
 		uses -= r.uses
 	}
 	return int(uses)

@@ -97,7 +97,7 @@ func (d *DAG) Sweep() error {
 	switch {
 	case d.selecting || d.hasReplaced:
 		d.fail("the DAG cannot be rebuilt once nodes have been selected or replaced")
-	case !d.hasRoot && d.nodes.count > 1:
+	case !d.hasRoot && d.Len() > 1:
 		d.fail("the DAG has no root, so all of it is dead; call SetRoot")
 	}
 	if d.err != nil || d.isSwept {

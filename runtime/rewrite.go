@@ -7,7 +7,7 @@ type focus struct {
 	id    NodeID
 	order NodeID // which new nodes share
 	uses  int32
-	made  uint32 // how many nodes the DAG had
+	made  NodeID // how many nodes the DAG had
 }
 
 // Focus says that n is being selected: new nodes take its tag, and are no
@@ -16,7 +16,7 @@ func (d *DAG) Focus(n *SDNode) bool {
 	if d == nil || d.err != nil || n == nil {
 		return false
 	}
-	d.selecting, d.tag, d.focus = true, n.Tag, focus{n.ID, n.order, n.uses, d.nodes.count}
+	d.selecting, d.tag, d.focus = true, n.Tag, focus{n.ID, n.order, n.uses, NodeID(d.Len())}
 	return true
 }
 
@@ -24,14 +24,14 @@ func (d *DAG) Focus(n *SDNode) bool {
 // they were: Morph and Replace do nothing, and new nodes are deleted. It does
 // not call try if d is not fit to select from.
 func (d *DAG) Rehearse(n *SDNode, try func()) {
-	before, selecting, rehearsing, tag, made := d.focus, d.selecting, d.rehearsing, d.tag, d.nodes.count
+	before, selecting, rehearsing, tag, made := d.focus, d.selecting, d.rehearsing, d.tag, d.Len()
 	if !d.Focus(n) {
 		return
 	}
 	d.rehearsing = true
 	try()
-	for id := d.nodes.count - 1; id >= made; id-- {
-		d.release(d.nodes.at(id))
+	for _, n := range slices.Backward(d.nodes.all[made:]) {
+		d.release(n)
 	}
 	d.focus, d.selecting, d.rehearsing, d.tag = before, selecting, rehearsing, tag
 }
@@ -61,33 +61,63 @@ func (d *DAG) Morph(n *SDNode, op Opcode, operands ...SDValue) *SDNode {
 	if !d.mayRewrite(n, operands) {
 		return n
 	}
-	// Most instructions keep the operands that they had, so only changes are counted.
-	old, kept := n.Operands, n.Operands
-	if len(operands) > cap(old) {
-		kept = d.operands.take(len(operands))
+	old := n.Operands
+	for _, v := range old {
+		d.drop(v)
 	}
-	kept = kept[:len(operands)]
+	list := old[:0]
+	if len(operands) > cap(old) {
+		list = d.operands.take(len(operands))
+	}
+	list = list[:len(operands)]
 	for i, v := range operands {
-		if i >= len(old) || old[i] != v {
-			isValid := d.isFirstResult(v)
-			if !isValid {
-				v = v.Resolve()
-				isValid = d.owns(v)
-			}
-			if !isValid || v.Node == n {
+		if !d.isCurrent(v) || v.Node == n {
+			if v = v.Resolve(); !d.owns(v) || v.Node == n {
 				return d.fail("operand %d of %s is no value of this DAG, or is the node being selected", i, d.desc.OpcodeName(op))
 			}
-			if i < len(old) {
-				d.drop(old[i])
-			}
-			d.use(n, v)
 		}
-		kept[i] = v
+		list[i] = v
+		v.addUses(1)
+		if v.Node.order > n.order || v.Type == Glue {
+			d.noteDisorder(n, v)
+		}
 	}
-	for i := len(operands); i < len(old); i++ {
-		d.drop(old[i])
+	n.Opcode, n.Imm, n.Operands = op, 0, list
+	return n
+}
+
+// Absorb is Morph into an instruction that accesses mem, and also does the work of
+// inner, which lists nodes below n before their users. If its operands end with a chain,
+// n gives one too, and that takes the place of the chains of inner.
+func (d *DAG) Absorb(n *SDNode, inner []*SDNode, op Opcode, mem MemOperand, operands ...SDValue) *SDNode {
+	var before SDValue
+	if len(n.Operands) > 0 {
+		before = n.Operand(0)
 	}
-	n.Opcode, n.Imm, n.Operands = op, 0, kept
+	if d.Morph(n, op, operands...); d.err != nil || d.rehearsing {
+		return n
+	}
+	n.Mem = mem
+	if last := len(operands) - 1; last >= 0 && operands[last].Type == Chain && !n.Chain().IsValid() {
+		if n.numResults++; n.numResults > 2 {
+			added := d.results.add()
+			*added, n.later(n.numResults-2).next = result{}, added
+		}
+		n.later(n.numResults - 1).typ = Chain
+	}
+	// Deleting the dead now spares most chains of inner a replacement.
+	if before.is(TokenFactor) && before.Node.uses == 0 {
+		d.release(before.Node)
+	}
+	for _, m := range slices.Backward(inner) {
+		if m.uses == 0 {
+			d.release(m)
+		} else if chain := m.Chain(); chain.IsValid() {
+			with := slices.Grow(make([]SDValue, 0, 4), m.NumResults())[:m.numResults]
+			with[chain.ResNo] = n.Chain()
+			d.Replace(m, with...)
+		}
+	}
 	return n
 }
 
@@ -117,7 +147,7 @@ func (d *DAG) Replace(n *SDNode, with ...SDValue) {
 	d.hasReplaced = d.hasReplaced || n.uses > 0
 	d.release(n)
 	n.Opcode, n.Operands, n.uses = replaced, forward, 0
-	for r := n.rest; r != nil; r = r.next {
+	for r := &n.second; r != nil; r = r.next {
 		r.uses = 0
 	}
 }
@@ -128,7 +158,7 @@ func (d *DAG) ReplaceNode(n, with *SDNode) *SDNode {
 	if with == n || n.Opcode == replaced {
 		return with // The caller has done the work.
 	}
-	if with.Type != n.Type || n.rest != nil {
+	if with.Type != n.Type || n.hasManyResults() {
 		for i := range n.NumResults() {
 			if have, want := with.Result(i).Type, n.Result(i).Type; have != want {
 				return d.fail("result %d of %s is %s, but was replaced by %s", i, d.desc.OpcodeName(n.Opcode),
@@ -162,7 +192,7 @@ func (d *DAG) move(n, from *SDNode) {
 
 func (n *SDNode) appendResults(values []SDValue) []SDValue {
 	values = append(values, n.Value())
-	for i, r := uint16(1), n.rest; r != nil; i, r = i+1, r.next {
+	for i, r := uint16(1), &n.second; i < n.numResults; i, r = i+1, r.next {
 		values = append(values, SDValue{n, i, r.typ})
 	}
 	return values

@@ -32,7 +32,7 @@ func (d *DAG) SelectWith(selectCode func(*SDNode) *SDNode) error {
 	if d == nil || d.desc == nil {
 		return errors.New("there is no DAG to select; make one with NewDAG")
 	}
-	if !d.hasRoot && d.nodes.count > 1 {
+	if !d.hasRoot && d.Len() > 1 {
 		d.fail("the DAG has no root, so all of it is dead; call SetRoot")
 	}
 	if d.resolveOperands(); d.err != nil {
@@ -59,7 +59,7 @@ func (d *DAG) selectRange(first, depth int, selectCode func(*SDNode) *SDNode) er
 	for i := len(d.ordered) - 1; i >= first; i-- {
 		n := d.ordered[i]
 		if n.uses == 0 {
-			if depth == 0 && (n.rest != nil || n.Type == Chain) && d.isLostEffect(n) {
+			if depth == 0 && (n.hasManyResults() || n.Type == Chain) && d.isLostEffect(n) {
 				d.tag = n.Tag
 				d.fail("the root does not depend on %s; pass its chain on, and to SetRoot in the end", d.NodeString(n))
 				return d.err

@@ -79,7 +79,7 @@ func (d *DAG) MayDependOn(values []SDValue, nodes []*SDNode) bool {
 			}
 			// The last node of a run depends on all the others.
 			for glue := n.Glue(); glue.IsValid() && glue.Uses() > 0 && !endsWith(values, glue); glue = n.Glue() {
-				n = d.nodes.at(uint32(n.gluedTo))
+				n = d.At(n.gluedTo)
 				if budget--; budget < 0 || n.uses == 0 || !endsWith(n.Operands, glue) {
 					return true
 				}
@@ -112,7 +112,7 @@ func (d *DAG) dependsOnFocus(values []SDValue) bool {
 			case !d.owns(v):
 			case v.Node.ID == d.focus.id:
 				return true
-			case uint32(v.Node.ID) >= d.focus.made:
+			case v.Node.ID >= d.focus.made:
 				w.push(v.Node)
 			}
 		}
