@@ -12,11 +12,11 @@ import (
 // may import, tests aside. A package belongs to the longest of these that holds it.
 var mayImport = map[string]string{
 	".":        "",
-	"gen":      "tdfront patterns internal/patterns emit targets",
+	"gen":      "tdfront patterns internal/patterns emit internal/emitted targets",
 	"gen/tdgo": "gen",
 	"tdfront":  "",
 	"patterns": "tdfront internal/patterns",
-	"emit":     "tdfront patterns internal/patterns runtime runtime/isel internal/plain",
+	"emit":     "tdfront patterns internal/patterns runtime runtime/isel internal/plain internal/emitted",
 
 	"runtime":          "",
 	"runtime/isel":     "runtime",
@@ -33,7 +33,8 @@ var mayImport = map[string]string{
 	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit internal/example",
 
 	"internal/patterns": "tdfront runtime runtime/isel internal/meaning",
-	"internal/example": "runtime runtime/isel",
+	"internal/emitted":  "tdfront internal/patterns",
+	"internal/example":  "runtime runtime/isel",
 
 	// The generator writes these two forms, and the generated tests read them.
 	"internal/meaning": "runtime runtime/isel runtime/interp",
@@ -41,7 +42,7 @@ var mayImport = map[string]string{
 }
 
 // everyones are helpers that import nothing of the module.
-var everyones = []string{"internal/suggest", "internal/goname", "internal/fuzzflag"}
+var everyones = []string{"internal/suggest", "internal/goname", "internal/fuzzflag", "internal/opaque"}
 
 func partOf(path string) string {
 	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {

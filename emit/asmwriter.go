@@ -2,8 +2,8 @@ package emit
 
 import "github.com/dave/jennifer/jen"
 
-// AsmWriter returns the file that prints instructions.
-func (b *Backend) AsmWriter() File { return b.file("asm", b.declareAsmWriter) }
+// asmWriterFile returns the file that prints instructions.
+func (b *Backend) asmWriterFile() source { return b.file("asm", b.declareAsmWriter) }
 
 func (b *Backend) declareAsmWriter(f *jen.File) {
 	declarePrinting(writer(f))

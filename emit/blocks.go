@@ -14,11 +14,12 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
 // blockImports are the packages that a Go block can use by their plain names.
-var blockImports = [...]string{RuntimePath, iselPath, "math", "math/bits"}
+var blockImports = [...]string{emitted.RuntimePath, iselPath, "math", "math/bits"}
 
 // A piece is a run of a Go block's text, or a name in one of blockImports.
 type piece struct {
@@ -172,6 +173,3 @@ func qualified(text string) *jen.Statement {
 	}
 	return s.Op(text[done:])
 }
-
-// Signature returns the first line of the hook that would be f.
-func Signature(f *tree.Func) string { return "func (s *Selector) " + f.Name + f.Signature() }

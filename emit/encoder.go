@@ -6,8 +6,8 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/machine"
 )
 
-// Emitter returns the file that encodes instructions.
-func (b *Backend) Emitter() File { return b.file("encoder", b.declareEmitter) }
+// emitterFile returns the file that encodes instructions.
+func (b *Backend) emitterFile() source { return b.file("encoder", b.declareEmitter) }
 
 func (b *Backend) declareEmitter(f *jen.File) {
 	m := b.machine

@@ -3,22 +3,23 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
 )
 
 const encodingsFunc = goname.Reserved + "Encodings"
 
 // encodingTestFiles returns the file that tests the encoder, if there is one.
-func (b *Backend) encodingTestFiles() []File {
+func (b *Backend) encodingTestFiles() []source {
 	if b.machine.Encoder.Refusal != "" || b.machine.MayCollide {
 		return nil
 	}
-	return []File{b.file("encoding_test", b.declareEncodingTests)}
+	return []source{b.file("encoding_test", b.declareEncodingTests)}
 }
 
 func (b *Backend) declareEncodingTests(f *jen.File) {
-	f.ImportAlias(iseltestPath, ImportAlias(iseltestPath))
-	f.ImportAlias("testing", ImportAlias("testing"))
+	f.ImportAlias(iseltestPath, emitted.ImportAlias(iseltestPath))
+	f.ImportAlias("testing", emitted.ImportAlias("testing"))
 
 	test, fuzz := b.testName("TestSelectorEncodings"), b.testName("FuzzEncoding")
 	f.Add(comment("%s checks that no two instructions collide, and that each operand can be read back.", test))

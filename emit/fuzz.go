@@ -3,6 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/plain"
@@ -10,16 +11,15 @@ import (
 )
 
 const (
-	iseltestPath = RuntimePath + "/iseltest"
+	iseltestPath = emitted.RuntimePath + "/iseltest"
 
 	suiteFunc    = goname.Reserved + "Suite"
 	plainPattern = goname.Reserved + "PlainPatterns"
 )
 
-// TestFiles returns the files that test the back end.
-func (b *Backend) TestFiles() []File {
-	table, methods := extract.Table(extract.Backend{Records: b.records, Tree: b.tree, LowerHooks: b.legal.Lowers, Field: b.featureField})
-	table.StatesMeanings, table.IsPartial = b.statesMeanings, b.isPartial()
+func (b *Backend) testFiles() []source {
+	table, methods := extract.Table(extract.Backend{Records: b.plan.Records, Tree: b.tree, LowerHooks: b.legal.Lowers, Field: b.featureField})
+	table.StatesMeanings, table.IsPartial = b.plan.StatesMeanings, b.isPartial()
 	var named []jen.Code
 	seen := goname.Scope{}
 	for _, f := range methods {
@@ -38,7 +38,7 @@ func (b *Backend) TestFiles() []File {
 	)
 }
 
-func (b *Backend) isPartial() bool { return b.isForLLVM || len(b.tree.Skipped) > 0 }
+func (b *Backend) isPartial() bool { return b.plan.IsForLLVM || len(b.tree.Skipped) > 0 }
 
 // newTestSelector gives a value to each setting, where no meaning depends on its
 // being right. While one is zero, the patterns that read it go untested.
@@ -46,7 +46,7 @@ func (b *Backend) newTestSelector() jen.Code {
 	var settings []jen.Code
 	for _, s := range b.settings() {
 		switch {
-		case !b.isPartial() || b.statesMeanings:
+		case !b.isPartial() || b.plan.StatesMeanings:
 		case s.Type == code.MVT:
 			settings = append(settings, field(string(s.Field), rt("I64")))
 		default:
@@ -61,15 +61,15 @@ func (b *Backend) newTestSelector() jen.Code {
 
 // testName returns name, with a suffix if the user's package or the description has taken it.
 func (b *Backend) testName(name string) string {
-	for b.names.globals[name] || b.pkg.Mentions != nil && b.pkg.Mentions(name) {
+	for b.names.globals[name] || b.pkg.testsDeclare(name) {
 		name += "Tdgo"
 	}
 	return name
 }
 
 func (b *Backend) declareSuite(f *jen.File, methods []jen.Code) {
-	f.ImportAlias(iseltestPath, ImportAlias(iseltestPath))
-	f.ImportAlias("testing", ImportAlias("testing"))
+	f.ImportAlias(iseltestPath, emitted.ImportAlias(iseltestPath))
+	f.ImportAlias("testing", emitted.ImportAlias("testing"))
 	for _, test := range [][4]string{
 		{"TestSelectorPatterns", "T", "Test", "fires every pattern, and checks what is selected."},
 		{"FuzzSelect", "F", "Fuzz", "goes on with DAGs of the fuzzer's choice."},

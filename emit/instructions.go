@@ -12,8 +12,8 @@ import (
 	"github.com/tdgo/tdgo/runtime"
 )
 
-// Instructions returns the file of opcodes, types and their descriptor table.
-func (b *Backend) Instructions() File {
+// instructionsFile returns the file of opcodes, types and their descriptor table.
+func (b *Backend) instructionsFile() source {
 	return b.file("instructions", func(f *jen.File) {
 		b.declareOpcodes(f)
 		b.declareNewDAG(f, jen.Return(rt("NewDAG").Call(jen.Op("&").Id(descriptionVar))))

@@ -16,7 +16,7 @@ const (
 )
 
 // meaningsFile returns the test file that holds the description's meanings, so that no program carries them.
-func (b *Backend) meaningsFile() File {
+func (b *Backend) meaningsFile() source {
 	return b.file("meanings_test", func(f *jen.File) {
 		f.Add(comment("%s names the hardware mode, on which the types in meanings depend.", meaningModeMethod))
 		f.Add(method(meaningModeMethod)).Params().String().BlockFunc(func(g *jen.Group) {
@@ -28,7 +28,7 @@ func (b *Backend) meaningsFile() File {
 			g.Return(jen.Lit(""))
 		}).Line()
 		f.Add(comment("%s says what each instruction and node computes.", meaningsConst))
-		f.Const().Id(meaningsConst).Op("=").Op("`" + b.meanings + "`")
+		f.Const().Id(meaningsConst).Op("=").Op("`" + b.plan.Meanings + "`")
 	})
 }
 

@@ -5,12 +5,16 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
 )
+
+// stateType is a type that the user's package may declare, for the selector's State field.
+const stateType = "SelectorState"
 
 // The unexported names that every back end may have.
 const (
@@ -21,20 +25,9 @@ const (
 	pointerTypeMethod = goname.Reserved + "PointerType"
 )
 
-// A Name is one that the generated code declares.
-type Name struct {
-	Name     string
-	IsMember bool        // a field or method of Selector
-	IsImport bool        // the alias of an imported package
-	Pos      tdfront.Pos // of the record that asks for it, or else of the target
-}
-
-// Names returns the names with which the user's own would clash.
-func (b *Backend) Names() []Name { return b.names.all }
-
 // names gives everything in a description a distinct Go name.
 type names struct {
-	all              []Name
+	all              []emitted.Name
 	globals, members goname.Scope
 
 	defs  map[*model.Def]string
@@ -49,7 +42,7 @@ type names struct {
 
 func newNames(t *tree.Tree) *names {
 	n := &names{
-		globals: goname.Scope{StateType: true}, members: goname.Scope{},
+		globals: goname.Scope{stateType: true}, members: goname.Scope{},
 		defs: map[*model.Def]string{}, nodes: map[*tree.NodeKind]string{}, parts: map[*tree.Part]string{},
 		tables: map[*tree.Part]string{},
 	}
@@ -58,7 +51,7 @@ func newNames(t *tree.Tree) *names {
 		n.global(name, target.Pos)
 	}
 	for _, importPath := range blockImports {
-		n.all = append(n.all, Name{Name: ImportAlias(importPath), IsImport: true, Pos: target.Pos})
+		n.all = append(n.all, emitted.Name{Name: emitted.ImportAlias(importPath), IsImport: true, Pos: target.Pos})
 	}
 	n.nameRecords(t)
 
@@ -120,13 +113,13 @@ func (n *names) def(d *model.Def) { n.defs[d] = n.global(goname.Exported(d.Name)
 
 func (n *names) global(name string, pos tdfront.Pos) string {
 	name = n.globals.Claim(name)
-	n.all = append(n.all, Name{Name: name, Pos: pos})
+	n.all = append(n.all, emitted.Name{Name: name, Pos: pos})
 	return name
 }
 
 func (n *names) member(name string, pos tdfront.Pos) string {
 	name = n.members.Claim(name)
-	n.all = append(n.all, Name{Name: name, IsMember: true, Pos: pos})
+	n.all = append(n.all, emitted.Name{Name: name, IsMember: true, Pos: pos})
 	return name
 }
 

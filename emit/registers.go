@@ -10,8 +10,8 @@ import (
 	"github.com/tdgo/tdgo/runtime"
 )
 
-// Registers returns the file of registers, classes and sub-register indices.
-func (b *Backend) Registers() File {
+// registersFile returns the file of registers, classes and sub-register indices.
+func (b *Backend) registersFile() source {
 	return b.file("registers", func(f *jen.File) {
 		target := b.tree.Target
 		b.declareRegisters(f)

@@ -12,8 +12,8 @@ import (
 // and formatting need memory for a whole file at a time.
 const maxFileSize = 4000
 
-// Selector returns, as one file, all of the back end that no other method does.
-func (b *Backend) Selector() File {
+// selectorFile returns, as one file, all of the back end that does not stand alone.
+func (b *Backend) selectorFile() source {
 	return b.file("selector", func(f *jen.File) {
 		b.declareMain(f)
 		b.declareParts(f, b.tree.Parts)
@@ -25,8 +25,8 @@ func (b *Backend) Selector() File {
 	})
 }
 
-func (b *Backend) selectorFiles() []File {
-	files := []File{b.file("selector", b.declareMain)}
+func (b *Backend) selectorFiles() []source {
+	files := []source{b.file("selector", b.declareMain)}
 	for parts := b.tree.Parts; len(parts) > 0; {
 		count := 0
 		for size := 0; count < len(parts) && size < maxFileSize; count++ {
@@ -61,9 +61,9 @@ func (b *Backend) declareMain(f *jen.File) {
 }
 
 func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
-	state := jen.Id("State").Struct().Add(comment("declare a type %s to have one of your own here", StateType))
-	if b.pkg.Declares(StateType) {
-		state = jen.Id("State").Id(StateType).Add(comment("for hooks"))
+	state := jen.Id("State").Struct().Add(comment("declare a type %s to have one of your own here", stateType))
+	if b.pkg.declares(stateType) {
+		state = jen.Id("State").Id(stateType).Add(comment("for hooks"))
 	}
 	f.Add(comment("A Selector selects the instructions of %s. Set its Subtarget and it is ready.", b.tree.Target.Name))
 	f.Add(comment("It can be reused, by one goroutine at a time."))

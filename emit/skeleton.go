@@ -7,39 +7,32 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
-// A Stub is a hook for the user to fill in.
-type Stub struct {
-	Func     *tree.Func
-	Patterns int // how many need it
-}
-
-// Skeleton returns a file of hooks that decline. It is the user's to edit, so
-// it has no Header.
-func Skeleton(name string, pkg Package, stubs []Stub) File {
-	return File{name, func() *jen.File {
-		f := jen.NewFile(pkg.Name)
+func (b *Backend) skeleton(stubs []emitted.Stub) ([]byte, error) {
+	return source{"the file of hooks", func() *jen.File {
+		f := jen.NewFile(b.pkg.Name)
 		f.HeaderComment("// Hooks to fill in, most useful first. tdgo -hooks started this file, and never changes it.")
-		for importPath, name := range map[string]string{RuntimePath: "runtime", iselPath: "isel"} {
-			if pkg.Declares(name) {
-				f.ImportAlias(importPath, ImportAlias(importPath))
+		for importPath, name := range map[string]string{emitted.RuntimePath: "runtime", iselPath: "isel"} {
+			if b.pkg.declares(name) {
+				f.ImportAlias(importPath, emitted.ImportAlias(importPath))
 			} else {
 				f.ImportName(importPath, name)
 			}
 		}
 		for _, stub := range stubs {
-			for _, line := range stub.doc() {
+			for _, line := range stubDoc(stub) {
 				f.Add(line)
 			}
 			f.Add(method(stub.Func.Name), signature(stub.Func)).Block(decline(stub.Func)).Line()
 		}
 		return f
-	}}
+	}}.render()
 }
 
-func (s Stub) doc() []*jen.Statement {
+func stubDoc(s emitted.Stub) []*jen.Statement {
 	f := s.Func
 	doc := []*jen.Statement{comment("%s is the hook of %s, from %s.", f.Name, f.Def.Name, where(f.Def.Pos))}
 	if s.Patterns > 0 {

@@ -17,8 +17,8 @@ import (
 
 const pointerTypeField = "PointerType"
 
-// Subtarget returns the file that declares the features, the processors and their timings.
-func (b *Backend) Subtarget() File {
+// subtargetFile returns the file that declares the features, the processors and their timings.
+func (b *Backend) subtargetFile() source {
 	return b.file("subtarget", func(f *jen.File) {
 		b.declareSubtarget(f)
 		b.declareSubtargetFuncs(writer(f))

@@ -3,6 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/internal/patterns/machine"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
@@ -39,7 +40,7 @@ func (b *Backend) tableParts() []part {
 	for _, name := range []string{"Model", "Encode", "AppendAsm", "AppendOperand", scratchField} {
 		b.names.member(name, pos)
 	}
-	b.names.all = append(b.names.all, Name{Name: ImportAlias(mcPath), IsImport: true, Pos: pos})
+	b.names.all = append(b.names.all, emitted.Name{Name: emitted.ImportAlias(mcPath), IsImport: true, Pos: pos})
 	for i := range b.machine.Processors {
 		p := &b.machine.Processors[i]
 		b.names.defs[&p.Def] = b.names.global("Processor"+camelCase(p.Flag), p.Pos)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgo/tdgo/internal/emitted"
 )
 
 // Formatting costs more than all else that goes into a table, so text that is
@@ -70,5 +72,5 @@ func braces(elements []string) string { return "{" + strings.Join(elements, ", "
 
 // runtimeName spells a name of the runtime, which may be qualified, in a file that imports it.
 func runtimeName(name string) string {
-	return ImportAlias(RuntimePath) + "." + strings.TrimPrefix(name, "runtime.")
+	return emitted.ImportAlias(emitted.RuntimePath) + "." + strings.TrimPrefix(name, "runtime.")
 }

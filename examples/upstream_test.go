@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/patterns/machine"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/testenv"
@@ -50,17 +50,18 @@ func TestUpstreamHooksSuffice(t *testing.T) {
 			hasHook := hooksIn(t, filepath.Dir(test.ours))
 			target, _, err := patterns.Load(t.Context(), records)
 			if err == nil && test.features != "" {
-				target, err = machine.Narrow(records, target, test.features, hasHook)
+				target, err = target.Narrow(test.features, hasHook)
 			}
 			if err != nil {
 				t.Fatal(err)
 			}
-			target.Patterns = slices.DeleteFunc(target.Patterns, func(p *model.Pattern) bool { return holdsVector(p.Source) || holdsVector(p.Result) })
-			skipped := tree.Build(target, hasHook).Skipped
+			scalar := opaque.Open(target)
+			scalar.Patterns = slices.DeleteFunc(scalar.Patterns, func(p *model.Pattern) bool { return holdsVector(p.Source) || holdsVector(p.Result) })
+			skipped := tree.Build(scalar, hasHook).Skipped
 			for _, s := range skipped {
 				t.Logf("left out: the pattern at %v", s.Pattern.Pos)
 			}
-			all := len(target.Patterns)
+			all := len(scalar.Patterns)
 			t.Logf("%d of %d patterns with no vector type are usable", all-len(skipped), all)
 			if all == 0 || 100*(all-len(skipped)) < test.percent*all {
 				t.Errorf("want %d%%", test.percent)

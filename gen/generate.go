@@ -8,19 +8,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
-	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
 // generate writes a back end, or one file of it.
-func (r *run) generate(ctx context.Context, target *model.Target) error {
+func (r *run) generate(ctx context.Context, target *patterns.Target) error {
 	dir := r.Output
 	if r.Action != BackEnd {
 		dir = filepath.Dir(r.Output)
@@ -36,15 +33,15 @@ func (r *run) generate(ctx context.Context, target *model.Target) error {
 	r.report.Diagnostics = append(r.report.Diagnostics, g.tableNotes(tables...)...)
 	switch r.Action {
 	case GenInstrInfo:
-		return g.writeOne(g.backend.Instructions())
+		return g.writeOne(g.aids.Instructions)
 	case GenRegisterInfo:
-		return g.writeOne(g.backend.Registers())
+		return g.writeOne(g.aids.Registers)
 	case GenSubtarget:
-		return g.writeOne(g.backend.Subtarget())
+		return g.writeOne(g.aids.Subtarget)
 	case GenAsmWriter:
-		return g.writeOne(g.backend.AsmWriter())
+		return g.writeOne(g.aids.AsmWriter)
 	case GenEmitter:
-		return g.writeOne(g.backend.Emitter())
+		return g.writeOne(g.aids.Emitter)
 	default:
 	}
 
@@ -53,19 +50,19 @@ func (r *run) generate(ctx context.Context, target *model.Target) error {
 	}
 	r.report.Diagnostics = slices.Concat(r.report.Diagnostics, g.findings(), g.prove())
 	if r.Action == GenDAGISel {
-		return g.writeOne(g.backend.Selector())
+		return g.writeOne(g.aids.Selector)
 	}
 	return g.writeAll(ctx)
 }
 
-func (g *generation) writeOne(file emit.File) error {
+func (g *generation) writeOne(render func() ([]byte, error)) error {
 	if filepath.Ext(g.Output) == ".go" {
 		if err := refuseOverwrite(g.Output); err != nil {
 			return err
 		}
 	}
 	return g.writeOutput(func(w io.Writer) error {
-		text, err := file.Render()
+		text, err := render()
 		if err == nil {
 			_, err = w.Write(text)
 		}
@@ -86,11 +83,7 @@ func refuseOverwrite(path string) error {
 
 func (g *generation) writeAll(ctx context.Context) error {
 	defer g.phase("write the Go files")()
-	files := g.backend.Files()
-	if !g.NoTests {
-		files = append(files, g.backend.TestFiles()...)
-	}
-	sources, err := render(ctx, files)
+	sources, err := g.render(ctx, !g.NoTests)
 	if err != nil {
 		return err
 	}
@@ -124,18 +117,15 @@ func (g *generation) writeAll(ctx context.Context) error {
 	return nil
 }
 
-func render(ctx context.Context, files []emit.File) ([]userpkg.Source, error) {
-	sources := make([]userpkg.Source, len(files))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				sources[i].Name = file.Name
-				sources[i].Text, err = file.Render()
-			}
-			return err
-		})
+func (g *generation) render(ctx context.Context, withTests bool) (sources []userpkg.Source, err error) {
+	files, err := g.backend.Files(ctx)
+	if err == nil && withTests {
+		var tests []emit.File
+		tests, err = g.backend.TestFiles(ctx)
+		files = append(files, tests...)
 	}
-	return sources, group.Wait()
+	for _, file := range files {
+		sources = append(sources, userpkg.Source{Name: file.Name, Text: file.Text})
+	}
+	return sources, err
 }

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/missing"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -21,7 +21,7 @@ func (g *generation) addStubs() bool {
 	for _, hook := range missing.Rank(g.tree) {
 		// A mistake in a block is to be corrected, not hidden.
 		if _, isDeclared := g.pkg.Methods[hook.Name]; !isDeclared && !hook.IsWrong && g.stubbed[hook.Name] == nil {
-			g.stubs, g.stubbed[hook.Name] = append(g.stubs, emit.Stub{Func: hook.Func, Patterns: hook.Needs}), hook.Func
+			g.stubs, g.stubbed[hook.Name] = append(g.stubs, emitted.Stub{Func: hook.Func, Patterns: hook.Needs}), hook.Func
 		}
 	}
 	return len(g.stubs) > before
@@ -39,7 +39,7 @@ func (g *generation) hasOwnHook(method string) bool {
 func (g *generation) isUnfilled(method string) bool { return g.pkg.Methods[method].GivesNoValue }
 
 // addSkeleton makes the stubs a new file of the user's package.
-func (g *generation) addSkeleton(pkg emit.Package) error {
+func (g *generation) addSkeleton() error {
 	if len(g.stubs) == 0 {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (g *generation) addSkeleton(pkg emit.Package) error {
 	if err != nil {
 		return err
 	}
-	text, err := emit.Skeleton(name, pkg, g.stubs).Render()
+	text, err := g.aids.Skeleton(g.stubs)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (g *generation) missingHooks(hooks []missing.Hook) (diagnostics tdfront.Dia
 			diagnostics = append(diagnostics, hook.Why)
 			continue
 		}
-		d := tdfront.Errorf(hook.Def.Pos, "%s needs the hook %s", hook.Def.Name, emit.Signature(hook.Func))
+		d := tdfront.Errorf(hook.Def.Pos, "%s needs the hook %s", hook.Def.Name, emitted.Signature(hook.Func))
 		if !hook.Used {
 			optional++
 			d = d.WithNote(tdfront.Pos{}, "%s", worth(hook))

@@ -19,7 +19,7 @@ import (
 
 // clashes reports the user's names that the generated code declares too.
 func (g *generation) clashes() (diagnostics tdfront.Diagnostics) {
-	for _, name := range slices.Concat(g.backend.Names(), g.copied.Names) {
+	for _, name := range slices.Concat(g.aids.Names, g.copied.Names) {
 		scope, text := g.pkg.Globals, name.Name
 		if name.IsMember {
 			scope, text = g.pkg.Methods, "Selector."+name.Name
@@ -41,7 +41,7 @@ func (g *generation) hiddenBuiltins(ctx context.Context) (diagnostics tdfront.Di
 	if !slices.ContainsFunc(types.Universe.Names(), g.pkg.Declares) {
 		return nil, nil
 	}
-	sources, err := render(ctx, g.backend.Files())
+	sources, err := g.render(ctx, false)
 	if err != nil {
 		return nil, err
 	}

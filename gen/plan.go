@@ -14,13 +14,13 @@ import (
 	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/hookcopy"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
-	"github.com/tdgo/tdgo/internal/patterns/legal"
-	"github.com/tdgo/tdgo/internal/patterns/machine"
-	"github.com/tdgo/tdgo/internal/patterns/meanings"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
-	"github.com/tdgo/tdgo/internal/patterns/roles"
+	"github.com/tdgo/tdgo/internal/patterns/plan"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
+	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -29,20 +29,20 @@ import (
 type generation struct {
 	*run
 	pkg     *userpkg.Package
-	tree    *tree.Tree
+	target  *patterns.Target
+	planned *plan.Plan
+	tree    *tree.Tree // that of planned
 	backend *emit.Backend
+	aids    *emitted.Aids
 	copied  hookcopy.Copy
-	legal   *legal.Table
-	machine *machine.Machine
-	forLLVM bool
 
 	// These are what Options.Hooks adds to the package.
-	stubs    []emit.Stub
+	stubs    []emitted.Stub
 	stubbed  map[string]*tree.Func
 	skeleton userpkg.Source
 }
 
-func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*generation, error) {
+func (r *run) plan(ctx context.Context, target *patterns.Target, dir string) (*generation, error) {
 	end := r.phase("read the Go package")
 	pkg, err := userpkg.Load(ctx, dir)
 	end()
@@ -53,7 +53,7 @@ func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*gene
 	if err != nil {
 		return nil, err
 	}
-	hooks, err := targetHooks(target, dir)
+	hooks, err := targetHooks(opaque.Open(target), dir)
 	if err != nil {
 		return nil, err
 	}
@@ -61,24 +61,20 @@ func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*gene
 	defer r.phase("build the decision tree")()
 	isUsers := func(method string) bool { return pkg.Methods[method].IsVisible }
 	methods := hooks.Methods()
-	g := &generation{run: r, pkg: pkg, forLLVM: r.isForLLVM(target), stubbed: map[string]*tree.Func{}}
+	g := &generation{run: r, pkg: pkg, stubbed: map[string]*tree.Func{}}
 	hasHook := func(method string) bool { return g.hasOwnHook(method) || slices.Contains(methods, method) }
-	if target, err = r.narrow(target, hasHook); err != nil {
+	if g.target, err = r.narrow(target, hasHook); err != nil {
 		return nil, err
 	}
-	destination := emit.Package{Name: name, Declares: pkg.Declares, Mentions: pkg.Mentions}
-	all, diagnostics := g.derive(target, hasHook)
-	// The patterns that one round of stubs lets in may ask for more.
-	for r.Hooks && diagnostics.Err() == nil && g.addStubs() {
-		all, diagnostics = g.derive(target, hasHook)
-	}
-	if err := r.add(diagnostics); err != nil {
+	planned, err := g.planWithStubs(hasHook)
+	if err != nil {
 		return nil, err
 	}
-	if err := g.addSkeleton(destination); err != nil {
+	g.backend = emit.New(planned, emit.Package{Name: name, Declares: pkg.Declares, TestsDeclare: pkg.Mentions})
+	g.aids = opaque.Open(g.backend)
+	if err := g.addSkeleton(); err != nil {
 		return nil, err
 	}
-	g.backend = emit.New(all, destination)
 	copied, err := hooks.Copy(hookcopy.Destination{Package: name, IsReplaced: isUsers, IsHook: func(method string) bool {
 		return slices.ContainsFunc(g.tree.Funcs, func(f *tree.Func) bool { return f.Name == method })
 	}})
@@ -89,20 +85,20 @@ func (r *run) plan(ctx context.Context, target *model.Target, dir string) (*gene
 	return g, nil
 }
 
-// derive builds the decision tree and the tables.
-func (g *generation) derive(target *model.Target, hasHook func(method string) bool) (emit.Target, tdfront.Diagnostics) {
-	g.tree = tree.Build(target, hasHook)
-	tables, diagnostics := machine.Load(g.records, g.tree)
-	table, more := legal.Derive(g.records, g.tree)
-	jobs, last := roles.Load(g.records, g.tree)
-	stated, faults := meanings.Load(g.records, g.tree)
-	if g.legal, g.machine = table, tables; table != nil && g.Features != "" {
-		table.Promises = nil // They speak of subtargets whose patterns are gone.
+// planWithStubs plans the back end, and again as long as the patterns that one
+// round of stubs lets in ask for more.
+func (g *generation) planWithStubs(hooks patterns.HookSet) (*patterns.Plan, error) {
+	for {
+		planned, warnings, err := g.target.Plan(hooks)
+		if err != nil {
+			return nil, err
+		}
+		g.planned = opaque.Open(planned)
+		g.tree = g.planned.Tree
+		if !g.Hooks || !g.addStubs() {
+			return planned, g.add(warnings)
+		}
 	}
-	return emit.Target{
-		Tree: g.tree, Machine: tables, Legal: table, Roles: jobs, IsForLLVM: g.forLLVM,
-		Records: g.records, Meanings: stated, StatesMeanings: len(g.records.DerivedFrom("Meaning")) > 0,
-	}, slices.Concat(diagnostics, more, last, faults)
 }
 
 func (r *run) packageName(pkg *userpkg.Package) (string, error) {
@@ -147,7 +143,7 @@ func targetHooks(target *model.Target, outputDir string) (*hookcopy.Set, error) 
 
 func (g *generation) typeCheck(ctx context.Context) (tdfront.Diagnostics, error) {
 	defer g.phase("type-check the Go code")()
-	draft, err := g.backend.Draft()
+	draft, err := g.aids.Draft()
 	if err != nil {
 		return nil, err
 	}

@@ -2,10 +2,7 @@ package gen
 
 import (
 	"context"
-	"io"
 
-	"github.com/tdgo/tdgo/internal/patterns/machine"
-	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns"
 )
 
@@ -20,10 +17,10 @@ func (r *run) actOnTarget(ctx context.Context) error {
 	r.report.Diagnostics = append(r.report.Diagnostics, warnings...)
 	switch r.Action {
 	case PrintPatterns:
-		if target, err = r.narrow(target, func(string) bool { return false }); err != nil {
+		if target, err = r.narrow(target, nil); err != nil {
 			return err
 		}
-		return r.writeOutput(func(w io.Writer) error { return patterns.Print(w, target) })
+		return r.writeOutput(target.WritePatterns)
 	case Vet:
 		return r.vet(ctx, target, len(warnings))
 	default:
@@ -32,11 +29,11 @@ func (r *run) actOnTarget(ctx context.Context) error {
 }
 
 // narrow leaves out the patterns that Features rule out.
-func (r *run) narrow(target *model.Target, hasHook func(method string) bool) (*model.Target, error) {
+func (r *run) narrow(target *patterns.Target, hooks patterns.HookSet) (*patterns.Target, error) {
 	if r.Features == "" {
 		return target, nil
 	}
-	target, err := machine.Narrow(r.records, target, r.Features, hasHook)
+	target, err := target.Narrow(r.Features, hooks)
 	if err != nil {
 		return nil, usagef("-%v", err)
 	}

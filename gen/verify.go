@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/missing"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -40,6 +40,6 @@ func (g *generation) verify(ctx context.Context) error {
 func uncheckedWarning(target *model.Target, why error) tdfront.Diagnostic {
 	cause, _, _ := strings.Cut(why.Error(), "\n")
 	return tdfront.Warningf(target.Pos, "Go blocks and hooks were not type-checked; in a module, run: "+
-		"go mod edit -require=%s@v0.0.0 -replace=%[1]s=/path/to/tdgo", path.Dir(emit.RuntimePath)).
+		"go mod edit -require=%s@v0.0.0 -replace=%[1]s=/path/to/tdgo", path.Dir(emitted.RuntimePath)).
 		WithNote(tdfront.Pos{}, "%s", cause)
 }

@@ -9,22 +9,22 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
-	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
-func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int) error {
+func (r *run) vet(ctx context.Context, target *patterns.Target, earlierFindings int) error {
 	end := r.phase("vet")
-	report := patterns.Vet(target)
+	report := target.Vet()
 	end()
 	findings, summary := report.Findings, []string{}
 	for _, hook := range report.Hooks {
 		summary = append(summary, hook.String())
 	}
 	// Upstream's descriptions have nothing more to check, and their trees are large.
-	if hasGoBlock(target) || r.records.Class("Promise") != nil {
+	if opaque.Open(target).HasGoBlock() || r.records.Class("Promise") != nil {
 		g, err := r.plan(ctx, target, ".")
 		if err != nil {
 			return err
@@ -41,7 +41,7 @@ func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int
 	r.report.Diagnostics = append(r.report.Diagnostics, findings...)
 	count := earlierFindings + len(findings)
 	summary = append(summary, fmt.Sprintf("patterns: %d; code blocks: %d, of which unchecked: %d; findings: %d",
-		len(target.Patterns), report.Blocks, len(report.Unchecked), count))
+		len(opaque.Open(target).Patterns), report.Blocks, len(report.Unchecked), count))
 	err := r.writeOutput(func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, strings.Join(summary, "\n"))
 		return err
@@ -54,7 +54,7 @@ func (r *run) vet(ctx context.Context, target *model.Target, earlierFindings int
 
 func (g *generation) prove() tdfront.Diagnostics {
 	defer g.phase("prove the promises")()
-	return g.legal.Prove()
+	return g.planned.Legal.Prove()
 }
 
 // vetGo adds to findings the Go blocks and hooks that do not type-check in the package.
@@ -72,10 +72,4 @@ func (g *generation) vetGo(ctx context.Context, findings tdfront.Diagnostics) (t
 		}
 	}
 	return findings, err
-}
-
-func hasGoBlock(target *model.Target) bool {
-	return slices.ContainsFunc(target.Predicates, func(p *model.Predicate) bool { return p.Cond.IsGo() }) ||
-		slices.ContainsFunc(target.Transforms, func(t *model.Transform) bool { return t.Code.IsGo() }) ||
-		slices.ContainsFunc(target.NodePredicates, func(p *model.NodePredicate) bool { return p.Code.IsGo() || p.Immediate.IsGo() })
 }

@@ -82,8 +82,8 @@ type brokenWriter struct{}
 func (brokenWriter) Write([]byte) (int, error) { return 0, os.ErrClosed }
 
 func TestPrintReportsWriteErrors(t *testing.T) {
-	target := pt.Load(t, pt.Base+"def : Pat<(abs W:$a), (OP1 $a)>;")
-	if err := patterns.Print(brokenWriter{}, target); !errors.Is(err, os.ErrClosed) {
+	target := pt.Target(t, pt.Base+"def : Pat<(abs W:$a), (OP1 $a)>;")
+	if err := target.WritePatterns(brokenWriter{}); !errors.Is(err, os.ErrClosed) {
 		t.Errorf("got %v, want the writer's error", err)
 	}
 }

@@ -6,6 +6,9 @@
 // are narrowed to a fixed point, and the pattern is repeated for each hardware
 // mode and each order of commutative operands. It infers the flags of the
 // instructions from their patterns. And it sorts the patterns as LLVM does.
+//
+// A [Target] can be listed and vetted. [Target.Plan] then factors its patterns
+// into a decision tree, and derives the tables of a back end.
 package patterns
 
 import (
@@ -14,6 +17,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/flags"
 	"github.com/tdgo/tdgo/patterns/internal/infer"
@@ -22,10 +26,21 @@ import (
 	"github.com/tdgo/tdgo/tdfront"
 )
 
+// A Target is a description whose patterns are typed and ordered. It does not change.
+type Target struct {
+	sealedTarget
+	records    *tdfront.Records
+	isNarrowed bool
+}
+
+type sealedTarget = opaque.Box[model.Target]
+
+func (t *Target) model() *model.Target { return opaque.Open(t) }
+
 // Load returns the target that records describe, and any warnings. If the
 // description is wrong, the error is a [tdfront.Diagnostics] that has one error
 // for each bad pattern; if ctx ends first, it is the context's error.
-func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront.Diagnostics, error) {
+func Load(ctx context.Context, records *tdfront.Records) (*Target, tdfront.Diagnostics, error) {
 	description, err := read.Read(ctx, records)
 	if diagnostics, ok := errors.AsType[tdfront.Diagnostics](err); ok {
 		err = tidy(records, diagnostics)
@@ -47,7 +62,7 @@ func Load(ctx context.Context, records *tdfront.Records) (*model.Target, tdfront
 	if err := diagnostics.Err(); err != nil {
 		return nil, nil, err
 	}
-	return target, diagnostics, nil
+	return &Target{sealedTarget: opaque.Seal(target), records: records}, diagnostics, nil
 }
 
 // tidy sorts diagnostics by place, and drops those that only repeat a mistake

@@ -10,12 +10,12 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
-// Print lists the patterns of a target, best first, as -print-patterns does.
+// WritePatterns lists the patterns, best first, as -print-patterns does.
 // The Src: and Dst: lines are spelt as llvm-tblgen -gen-dag-isel spells them.
-func Print(w io.Writer, target *model.Target) error {
+func (t *Target) WritePatterns(w io.Writer) error {
 	const perBuffer = 512
 	buffers := make([][]byte, runtime.GOMAXPROCS(0))
-	for round := range slices.Chunk(target.Patterns, perBuffer*len(buffers)) {
+	for round := range slices.Chunk(t.model().Patterns, perBuffer*len(buffers)) {
 		var printers sync.WaitGroup
 		filled := 0
 		for patterns := range slices.Chunk(round, perBuffer) {

@@ -3,12 +3,11 @@ package patterns
 import (
 	"fmt"
 
-	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/vet"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
-// A Report is what [Vet] has to say about a description.
+// A Report is what [Target.Vet] has to say about a description.
 type Report struct {
 	// Findings has a warning for each mistake, in order of position.
 	Findings tdfront.Diagnostics
@@ -29,15 +28,17 @@ type Hook struct {
 	Pos    tdfront.Pos
 }
 
+// String returns the line that -vet prints for h.
 func (h Hook) String() string { return fmt.Sprintf("%v: hook %s %s", h.Pos, h.Method, h.Job) }
 
 // Vet looks for the mistakes that type inference lets through: patterns that
 // are never selected or that win only by their order, immediates that do not
 // fit, missing features, contradictory flags and conditions, and wrong code.
 // It reports only what it can show, so an unchecked block causes no finding.
-func Vet(target *model.Target) Report {
+func (t *Target) Vet() *Report {
+	target := t.model()
 	result := vet.Run(target)
-	report := Report{Findings: result.Findings, Blocks: result.Blocks, Unchecked: result.Unchecked}
+	report := &Report{Findings: result.Findings, Blocks: result.Blocks, Unchecked: result.Unchecked}
 	for _, h := range target.SelectHooks {
 		report.Hooks = append(report.Hooks, Hook{h.Method, "selects " + h.Node.Name, h.Pos})
 	}

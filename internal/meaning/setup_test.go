@@ -10,7 +10,7 @@ import (
 	"github.com/tdgo/tdgo/internal/meaning"
 	"github.com/tdgo/tdgo/internal/patterns/meanings"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
-	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets"
@@ -43,10 +43,7 @@ func read(t testing.TB, root string, edits map[string][]string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := patterntest.Model(t, records)
 	text, diagnostics := meanings.Load(records, tree.Build(target, func(string) bool { return true }))
 	if len(diagnostics) > 0 {
 		t.Fatal(diagnostics)

@@ -20,8 +20,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -107,7 +107,7 @@ type Destination struct {
 // A Copy is a set of hooks as files of the destination.
 type Copy struct {
 	Files []userpkg.Source
-	Names []emit.Name // that they declare
+	Names []emitted.Name // that they declare
 }
 
 // Copy returns the set's files, rewritten for a destination.
@@ -126,7 +126,7 @@ func (s *Set) Copy(to Destination) (*Copy, error) {
 			return nil, fmt.Errorf("copying %s: %w", f.name, err)
 		}
 		c.result.Files = append(c.result.Files, userpkg.Source{
-			Name: emit.FilePrefix + "hook_" + f.name, Text: text, From: s.fset.File(f.syntax.FileStart).Name(),
+			Name: emitted.FilePrefix + "hook_" + f.name, Text: text, From: s.fset.File(f.syntax.FileStart).Name(),
 		})
 	}
 	return &c.result, nil
@@ -175,7 +175,7 @@ func (c *copier) chooseNames(syntax *ast.File) {
 			case !c.to.IsHook(name) || c.to.IsReplaced(name):
 				c.rename(object, true)
 			default:
-				c.result.Names = append(c.result.Names, emit.Name{Name: name, IsMember: true})
+				c.result.Names = append(c.result.Names, emitted.Name{Name: name, IsMember: true})
 			}
 		}
 	}
@@ -183,7 +183,7 @@ func (c *copier) chooseNames(syntax *ast.File) {
 
 func (c *copier) rename(object types.Object, isMember bool) {
 	c.renamed[object] = goname.Reserved + "_" + object.Name()
-	c.result.Names = append(c.result.Names, emit.Name{Name: c.renamed[object], IsMember: isMember})
+	c.result.Names = append(c.result.Names, emitted.Name{Name: c.renamed[object], IsMember: isMember})
 }
 
 // newName returns what an identifier becomes, or "" if it stays.
@@ -193,7 +193,7 @@ func (c *copier) newName(id *ast.Ident) string {
 	}
 	switch object := c.info.Uses[id].(type) {
 	case *types.PkgName:
-		return emit.ImportAlias(object.Imported().Path())
+		return emitted.ImportAlias(object.Imported().Path())
 	case *types.Func:
 		if object.Signature().Recv() != nil && c.to.IsHook(id.Name) {
 			return ""
@@ -219,7 +219,7 @@ func (c *copier) rewrite(f file) []byte {
 	}
 	for _, spec := range f.syntax.Imports {
 		if importPath, _ := strconv.Unquote(spec.Path.Value); spec.Name == nil || spec.Name.Name != "_" && spec.Name.Name != "." {
-			edits = append(edits, edit{spec.Pos(), spec.Path.Pos(), emit.ImportAlias(importPath) + " "})
+			edits = append(edits, edit{spec.Pos(), spec.Path.Pos(), emitted.ImportAlias(importPath) + " "})
 		}
 	}
 	for node := range ast.Preorder(f.syntax) {
@@ -229,7 +229,7 @@ func (c *copier) rewrite(f file) []byte {
 	}
 	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 
-	out := []byte(emit.Header + "\n\n")
+	out := []byte(emitted.Header + "\n\n")
 	offset, done := c.fset.File(f.syntax.FileStart).Offset, 0
 	if strings.HasPrefix(string(f.text), "\uFEFF") {
 		done = len("\uFEFF") // Go allows one only at the very start.

@@ -17,13 +17,13 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
 // ErrNoRuntime says that nothing was checked, because the package cannot import tdgo's runtime.
-var ErrNoRuntime = errors.New(emit.RuntimePath + " cannot be imported")
+var ErrNoRuntime = errors.New(emitted.RuntimePath + " cannot be imported")
 
 // A Source is a Go file that is not on disk.
 type Source struct {
@@ -35,10 +35,10 @@ type Source struct {
 // Check type-checks a draft and the copied hooks with the package. It reports
 // the mistakes in those and in the signatures of hooks, and leaves the rest of
 // the user's code to the compiler.
-func (p *Package) Check(ctx context.Context, draft *emit.Draft, funcs []*tree.Func, copied []Source) (tdfront.Diagnostics, error) {
+func (p *Package) Check(ctx context.Context, draft *emitted.Draft, funcs []*tree.Func, copied []Source) (tdfront.Diagnostics, error) {
 	// The draft goes first, so that a clash shows in the user's file and not in it.
 	var files []*ast.File
-	for _, source := range append([]Source{{Name: emit.FilePrefix + "draft.go", Text: draft.Source}}, copied...) {
+	for _, source := range append([]Source{{Name: emitted.FilePrefix + "draft.go", Text: draft.Source}}, copied...) {
 		file, diagnostics := p.parse(source.Name, source.Text)
 		if len(diagnostics) > 0 {
 			if pos, ok := draft.Locate(diagnostics[0].Pos.Offset()); ok && len(files) == 0 {
@@ -89,10 +89,10 @@ func (p *Package) Check(ctx context.Context, draft *emit.Draft, funcs []*tree.Fu
 
 // plainMessage spells packages as the user did, and keeps to one line.
 func plainMessage(message string) string {
-	message = strings.ReplaceAll(message, emit.ImportAlias(emit.RuntimePath)+".", "runtime.")
-	message = strings.ReplaceAll(message, strconv.Quote(emit.RuntimePath)+".", "runtime.")
+	message = strings.ReplaceAll(message, emitted.ImportAlias(emitted.RuntimePath)+".", "runtime.")
+	message = strings.ReplaceAll(message, strconv.Quote(emitted.RuntimePath)+".", "runtime.")
 	for _, name := range []string{"isel", "math", "bits"} {
-		message = strings.ReplaceAll(message, emit.ImportAlias(name)+".", name+".")
+		message = strings.ReplaceAll(message, emitted.ImportAlias(name)+".", name+".")
 	}
 	return strings.ReplaceAll(message, "\n\t", "; ")
 }
@@ -104,7 +104,7 @@ func (p *Package) checkHook(checked *types.Package, f *tree.Func, wantName strin
 		return nil
 	}
 	return tdfront.Diagnostics{
-		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emit.Signature(f)).
+		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emitted.Signature(f)).
 			WithNote(p.pos(method.Pos()), "but %s is a %s", f.Name, types.TypeString(method.Type(), (*types.Package).Name)),
 	}
 }
@@ -144,11 +144,11 @@ func (p *Package) loadImports(ctx context.Context, files []*ast.File) (importer,
 		switch {
 		case len(pkg.Errors) == 0:
 			imports[pkg.PkgPath] = pkg.Types
-		case pkg.PkgPath == emit.RuntimePath:
+		case pkg.PkgPath == emitted.RuntimePath:
 			return nil, fmt.Errorf("%w: %s", ErrNoRuntime, pkg.Errors[0].Msg)
 		}
 	}
-	if imports[emit.RuntimePath] == nil {
+	if imports[emitted.RuntimePath] == nil {
 		return nil, ErrNoRuntime
 	}
 	return imports, nil

@@ -22,7 +22,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/tdgo/tdgo/emit"
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -103,10 +103,10 @@ func (p *Package) readDir() (handWritten, hidden map[string][]byte, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		isOwned := strings.HasPrefix(name, emit.FilePrefix) && IsReplaceable(text)
+		isOwned := strings.HasPrefix(name, emitted.FilePrefix) && IsReplaceable(text)
 		if isOwned {
 			p.Owned = append(p.Owned, name)
-		} else if !bytes.HasPrefix(text, []byte(emit.Header)) {
+		} else if !bytes.HasPrefix(text, []byte(emitted.Header)) {
 			handWritten[name] = text
 			continue
 		}
@@ -122,14 +122,14 @@ func (p *Package) readDir() (handWritten, hidden map[string][]byte, err error) {
 // cut short or garbled by a merge, so that none of it is the user's.
 func IsReplaceable(text []byte) bool {
 	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\uFEFF"))) {
-		if string(bytes.TrimSpace(line)) == emit.Header {
+		if string(bytes.TrimSpace(line)) == emitted.Header {
 			return true
 		}
 		if bytes.HasPrefix(line, []byte("package ")) {
 			return false
 		}
 	}
-	return strings.HasPrefix(emit.Header, string(text)) //nolint:gocritic // The text is the header, cut short.
+	return strings.HasPrefix(emitted.Header, string(text)) //nolint:gocritic // The text is the header, cut short.
 }
 
 // parse returns a file, with its first syntax error if it has any.

@@ -1,4 +1,4 @@
-package legal
+package legal_test
 
 import (
 	_ "embed"
@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/patterns/code"
+	"github.com/tdgo/tdgo/internal/patterns/legal"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
-	"github.com/tdgo/tdgo/patterns"
 	rt "github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/tdfront"
@@ -19,32 +19,29 @@ import (
 //go:embed testdata/small.td
 var small string
 
-func derive(t *testing.T, text string) (*Table, tdfront.Diagnostics) {
+func derive(t *testing.T, text string) (*legal.Table, tdfront.Diagnostics) {
 	t.Helper()
 	records := patterntest.Records(t, text)
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return Derive(records, tree.Build(target, func(method string) bool {
+	target := patterntest.Model(t, records)
+	return legal.Derive(records, tree.Build(target, func(method string) bool {
 		return slices.Contains([]string{"Address", "Partial", "Whole", "Hook"}, method)
 	}))
 }
 
 // answers returns those of the subtarget that has just the named fields.
-func answers(table *Table, fields string) (holds []bool) {
-	s := subtarget{}
+func answers(table *legal.Table, fields string) (holds []bool) {
+	s := legal.Subtarget{}
 	for field := range strings.FieldsSeq(fields) {
 		s[code.Field(field)] = true
 	}
 	for _, q := range table.Questions {
-		holds = append(holds, q.holds(s))
+		holds = append(holds, q.Holds(s))
 	}
 	return holds
 }
 
 // stated lists the facts that hold on a subtarget, but for those that small.td gives alone.
-func stated(table *Table, fields string) string {
+func stated(table *legal.Table, fields string) string {
 	var list []string
 	holds := answers(table, fields)
 	for _, fact := range table.Facts {

@@ -12,7 +12,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/machine"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
-	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/runtime/isel/mc"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
@@ -48,10 +48,7 @@ func load(t *testing.T, roots ...tdfront.Root) (*model.Target, *machine.Machine,
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := patterntest.Model(t, records)
 	m, diagnostics := machine.Load(records, tree.Build(target, func(string) bool { return false }))
 	return target, m, diagnostics
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/meanings"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
-	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -44,10 +43,7 @@ def T : Target { let InstructionSet = Info; }
 func read(t *testing.T, text string) (string, tdfront.Diagnostics) {
 	t.Helper()
 	records := patterntest.Records(t, base+text)
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := patterntest.Model(t, records)
 	return meanings.Load(records, tree.Build(target, func(string) bool { return true }))
 }
 

@@ -6,7 +6,11 @@
 // and must not be changed.
 package model
 
-import "github.com/tdgo/tdgo/tdfront"
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/tdfront"
+)
 
 // A Def names the record from which a value was read.
 type Def struct {
@@ -74,6 +78,13 @@ func (t *Target) Instruction(name string) *Instruction {
 		}
 	}
 	return nil
+}
+
+// HasGoBlock reports whether any of the description's code is Go.
+func (t *Target) HasGoBlock() bool {
+	return slices.ContainsFunc(t.Predicates, func(p *Predicate) bool { return p.Cond.IsGo() }) ||
+		slices.ContainsFunc(t.Transforms, func(t *Transform) bool { return t.Code.IsGo() }) ||
+		slices.ContainsFunc(t.NodePredicates, func(p *NodePredicate) bool { return p.Code.IsGo() || p.Immediate.IsGo() })
 }
 
 // A Language is what a [Block] is written in.

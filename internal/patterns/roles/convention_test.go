@@ -1,13 +1,13 @@
-package roles
+package roles_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/patterns/roles"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
-	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -31,12 +31,9 @@ def Saved : CalleeSavedRegs<(sub X, X0)>;
 func loadConventions(t *testing.T, text string) ([]Convention, tdfront.Diagnostics) {
 	t.Helper()
 	records := patterntest.Records(t, twoRegisters+text)
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
-	roles, diagnostics := Load(records, tree.Build(target, func(string) bool { return false }))
-	return roles.Conventions, diagnostics
+	target := patterntest.Model(t, records)
+	loaded, diagnostics := roles.Load(records, tree.Build(target, func(string) bool { return false }))
+	return loaded.Conventions, diagnostics
 }
 
 func TestActionsAreWorkedOutForEachType(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
-	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -89,10 +89,7 @@ func TestFamiliesGiveBackTheirMembers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := patterntest.Model(t, records)
 	decisions := tree.Build(target, everyHook)
 	checkAgainstRows(t, decisions, 500)
 

@@ -9,7 +9,6 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/internal/test/randomtd"
-	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -141,10 +140,7 @@ func TestTreeOfEveryKindOfTest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := patterntest.Model(t, records)
 	decisions := tree.Build(target, func(method string) bool {
 		return everyHook(method) || strings.HasPrefix(method, "Equals") || method == "Predicate_seven"
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/targets"
@@ -49,8 +50,24 @@ func Records(t testing.TB, text string) *tdfront.Records {
 	return records
 }
 
-// Load returns the target of a description that must have no diagnostic.
+// Load returns the model of a description that must have no diagnostic.
 func Load(t testing.TB, text string) *model.Target {
+	t.Helper()
+	return opaque.Open(Target(t, text))
+}
+
+// Model returns the model of records that must have no error.
+func Model(t testing.TB, records *tdfront.Records) *model.Target {
+	t.Helper()
+	target, _, err := patterns.Load(t.Context(), records)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return opaque.Open(target)
+}
+
+// Target returns the target of a description that must have no diagnostic.
+func Target(t testing.TB, text string) *patterns.Target {
 	t.Helper()
 	target, warnings, err := patterns.Load(t.Context(), Records(t, text))
 	if err != nil || len(warnings) > 0 {
@@ -70,10 +87,10 @@ func Diagnostics(t testing.TB, text string) string {
 }
 
 // Print returns what -print-patterns does.
-func Print(t testing.TB, target *model.Target) string {
+func Print(t testing.TB, target *patterns.Target) string {
 	t.Helper()
 	var printed strings.Builder
-	if err := patterns.Print(&printed, target); err != nil {
+	if err := target.WritePatterns(&printed); err != nil {
 		t.Fatal(err)
 	}
 	return printed.String()

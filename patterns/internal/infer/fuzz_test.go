@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	pt "github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/patterns"
@@ -104,10 +105,10 @@ func FuzzPatterns(f *testing.F) {
 			}
 			return
 		}
-		if len(target.Patterns) == 0 {
+		if len(opaque.Open(target).Patterns) == 0 {
 			t.Error("no pattern is left")
 		}
-		for _, p := range target.Patterns {
+		for _, p := range opaque.Open(target).Patterns {
 			checkWhole(t, p)
 		}
 	})

@@ -31,7 +31,7 @@ func TestAccepted(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			pt.Golden(t, strings.TrimSuffix(path, ".td")+".golden", pt.Print(t, pt.Load(t, string(text))))
+			pt.Golden(t, strings.TrimSuffix(path, ".td")+".golden", pt.Print(t, pt.Target(t, string(text))))
 		})
 	}
 }
@@ -181,13 +181,13 @@ const many = pt.Base + `
 
 func TestSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	want := pt.Print(t, pt.Load(t, many))
+	want := pt.Print(t, pt.Target(t, many))
 	if got := strings.Count(want, "Src:"); got != 500 || !strings.Contains(want, "<<P:200:") {
 		t.Fatalf("got %d patterns, want 500 with 200 scopes", got)
 	}
 	for _, cores := range []int{2, 3, 16} {
 		runtime.GOMAXPROCS(cores)
-		if pt.Print(t, pt.Load(t, many)) != want {
+		if pt.Print(t, pt.Target(t, many)) != want {
 			t.Errorf("the output on %d cores differs from that on one", cores)
 		}
 	}

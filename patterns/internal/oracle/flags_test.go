@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/internal/test/testenv"
-	"github.com/tdgo/tdgo/patterns"
 )
 
 // TestInferredFlags compares each instruction with llvm-tblgen -gen-instr-info.
@@ -31,10 +31,7 @@ func TestInferredFlags(t *testing.T) {
 					rows[name] = row
 				}
 			}
-			target, _, err := patterns.Load(t.Context(), records)
-			if err != nil {
-				t.Fatal(err)
-			}
+			target := patterntest.Model(t, records)
 			if len(rows) != len(target.Instructions) {
 				t.Errorf("we have %d instructions and LLVM has %d", len(target.Instructions), len(rows))
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/patterns"
@@ -52,10 +53,10 @@ func (d description) print(t *testing.T) ([]*model.Pattern, string) {
 		t.Logf("%d warnings, the first of them: %v", len(warnings), warnings[0])
 	}
 	var printed strings.Builder
-	if err := patterns.Print(&printed, target); err != nil {
+	if err := target.WritePatterns(&printed); err != nil {
 		t.Fatal(err)
 	}
-	return target.Patterns, printed.String()
+	return opaque.Open(target).Patterns, printed.String()
 }
 
 func (d description) load(t *testing.T) ([]*model.Pattern, []entry) {

@@ -10,14 +10,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/patterns"
 )
 
 var seed = flag.Uint64("seed", 1, "chooses the findings that TestUpstreamRISCV logs")
 
-func loadRISCV(t testing.TB) *model.Target {
+func loadRISCV(t testing.TB) *patterns.Target {
 	t.Helper()
 	llvm := filepath.Join(testenv.LLVMSource(t), "llvm")
 	dir := filepath.Join(llvm, "lib/Target/RISCV")
@@ -28,7 +28,7 @@ func loadRISCV(t testing.TB) *model.Target {
 // TestUpstreamRISCV looks for findings that were checked against the source,
 // and logs a random 20 for a reader to check.
 func TestUpstreamRISCV(t *testing.T) {
-	findings := patterns.Vet(loadRISCV(t)).Findings
+	findings := loadRISCV(t).Vet().Findings
 	all := findings.Error()
 	for want, present := range map[string]bool{
 		"FMIN_D needs HasStdExtD, but this pattern requires only HasStdExtZdinx": true,
@@ -54,7 +54,7 @@ func BenchmarkUpstreamRISCV(b *testing.B) {
 	target := loadRISCV(b)
 	loading := time.Since(start)
 	for b.Loop() {
-		patterns.Vet(target)
+		target.Vet()
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/loading.Seconds(), "x-load")
 }
@@ -72,9 +72,9 @@ func BenchmarkCrowded(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				target, _ := load(b, "t.td", fmt.Appendf(nil, "include \"toy.td\"\nforeach i = 1...%d in { %s }", n, def))
 				for b.Loop() {
-					patterns.Vet(target)
+					target.Vet()
 				}
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(target.Patterns)), "ns/pattern")
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(opaque.Open(target).Patterns)), "ns/pattern")
 			})
 		}
 	}

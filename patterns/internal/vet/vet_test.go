@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
@@ -20,7 +19,7 @@ import (
 
 const mistakes = "../../../testdata/mistakes"
 
-func load(t testing.TB, name string, text []byte, includeDirs ...string) (*model.Target, tdfront.Diagnostics) {
+func load(t testing.TB, name string, text []byte, includeDirs ...string) (*patterns.Target, tdfront.Diagnostics) {
 	t.Helper()
 	records, err := tdfront.Load(t.Context(), tdfront.Options{
 		Roots:       []tdfront.Root{{Name: name, Text: text}},
@@ -61,7 +60,7 @@ func TestChecks(t *testing.T) {
 					}
 				}
 				target, _ := load(t, "t.td", []byte(text))
-				for _, d := range patterns.Vet(target).Findings {
+				for _, d := range target.Vet().Findings {
 					got = append(got, fmt.Sprintf("%s:%d: %s", d.Pos.File().Name(), d.Pos.Line(), d.Message))
 					for _, note := range d.Notes {
 						if strings.Contains(text, "//: ") {
@@ -90,7 +89,7 @@ func TestCases(t *testing.T) {
 		}
 		tested++
 		target, findings := load(t, path, nil)
-		findings = append(findings, patterns.Vet(target).Findings...)
+		findings = append(findings, target.Vet().Findings...)
 		if len(findings) != 1 || findings[0].Pos.File().Name() != path {
 			t.Errorf("%s: want one finding in the file, got:\n%v", path, findings)
 			continue
@@ -110,7 +109,7 @@ func TestCases(t *testing.T) {
 func TestGoodDescriptionsAreClean(t *testing.T) {
 	for _, root := range []string{mistakes + "/toy.td", "riscv/RISCV.td"} {
 		target, _ := load(t, root, nil)
-		if findings := patterns.Vet(target).Findings; findings != nil {
+		if findings := target.Vet().Findings; findings != nil {
 			t.Errorf("%s:\n%v", root, findings)
 		}
 	}
@@ -122,7 +121,7 @@ include "tdgo/Backend.td"
 foreach i = 0...3 in def lucky#i : ImmLeaf<XLenVT, [{ return isLucky(Imm); }]>;
 def : Pat<(or GPR:$a, lucky0:$i), (ADDI GPR:$a, imm:$i)>;
 def : SelectHook<imm, "Constant">;`))
-	report := patterns.Vet(target)
+	report := target.Vet()
 	want := "t.td:3:62: note: lucky0 is unchecked: cannot translate isLucky"
 	if got := strings.TrimSpace(report.Unchecked.Error()); got != want || report.Findings != nil || report.Blocks < 9 {
 		t.Errorf("unchecked: %s\nfindings: %v\nblocks: %d", got, report.Findings, report.Blocks)
