@@ -9,7 +9,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/internal/plain/extract"
-	"github.com/tdgo/tdgo/patterns"
+	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/runtime/iseltest"
@@ -167,10 +167,7 @@ func walkerSuite(t testing.TB, text string, edit func(*tree.Tree, *plain.Table))
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	target, _, err := patterns.Load(t.Context(), records)
-	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
+	target := patterntest.Model(t, records)
 	built := tree.Build(target, func(string) bool { return true })
 	table, _ := extract.Table(extract.Backend{Records: records, Tree: built, Field: func(*model.Feature) string { return "" }})
 	table.IsPartial, table.Splats = true, nil // Most of the patterns hide one another.

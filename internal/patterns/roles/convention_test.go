@@ -28,7 +28,7 @@ def None : CallingConv<[]>;
 def Saved : CalleeSavedRegs<(sub X, X0)>;
 `
 
-func loadConventions(t *testing.T, text string) ([]Convention, tdfront.Diagnostics) {
+func loadConventions(t *testing.T, text string) ([]roles.Convention, tdfront.Diagnostics) {
 	t.Helper()
 	records := patterntest.Records(t, twoRegisters+text)
 	target := patterntest.Model(t, records)
