@@ -7,4 +7,4 @@ package tdgo
 
 //go:generate go run ./gen/tdgo -target riscv -o targets/riscv
 //go:generate go run ./gen/tdgo -target x86 -o targets/x86
-//go:generate go run ./gen/tdgo -target runtime/isel/mc/internal/tiny/tiny.td -o runtime/isel/mc/internal/tiny
+//go:generate go run ./gen/tdgo -target runtime/impl/internal/tiny/tiny.td -o runtime/impl/internal/tiny

@@ -16,23 +16,25 @@ var mayImport = map[string]string{
 	"gen/tdgo": "gen",
 	"tdfront":  "",
 	"patterns": "tdfront internal/patterns",
-	"emit":     "tdfront patterns internal/patterns runtime runtime/isel internal/plain internal/emitted",
+	"emit":     "tdfront patterns internal/patterns runtime runtime/impl internal/legalize internal/plain internal/emitted",
 
 	"runtime":          "",
-	"runtime/isel":     "runtime",
+	"runtime/isel":     "runtime internal/legalize",
+	"runtime/impl":     "runtime runtime/isel internal/legalize",
 	"runtime/interp":   "runtime",
-	"runtime/iseltest": "runtime runtime/isel runtime/interp internal/meaning internal/plain",
-	"runtime/codegen":  "runtime runtime/isel runtime/interp",
+	"runtime/iseltest": "runtime runtime/isel runtime/impl runtime/interp internal/meaning internal/plain",
+	"runtime/codegen":  "runtime runtime/isel runtime/impl runtime/interp",
 	"runtime/jit":      "runtime runtime/codegen",
 
 	"targets":       "",
-	"targets/riscv": "runtime runtime/isel",
-	"targets/x86":   "runtime runtime/isel",
+	"targets/riscv": "runtime runtime/isel runtime/impl",
+	"targets/x86":   "runtime runtime/isel runtime/impl",
 	"targets/host":  "targets/riscv targets/x86 runtime/codegen runtime/jit",
-	"targets/tdsel": "targets/riscv targets/x86 runtime runtime/isel runtime/codegen",
+	"targets/tdsel": "targets/riscv targets/x86 runtime runtime/isel runtime/impl runtime/codegen",
 	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit internal/example",
 
-	"internal/patterns": "tdfront runtime runtime/isel internal/meaning",
+	"internal/patterns": "tdfront runtime runtime/impl internal/legalize internal/meaning",
+	"internal/legalize": "runtime",
 	"internal/emitted":  "tdfront internal/patterns",
 	"internal/example":  "runtime runtime/isel",
 
@@ -42,7 +44,7 @@ var mayImport = map[string]string{
 }
 
 // everyones are helpers that import nothing of the module.
-var everyones = []string{"internal/suggest", "internal/goname", "internal/fuzzflag", "internal/opaque"}
+var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/opaque"}
 
 func partOf(path string) string {
 	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {

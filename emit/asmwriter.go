@@ -7,7 +7,7 @@ func (b *Backend) asmWriterFile() source { return b.file("asm", b.declareAsmWrit
 
 func (b *Backend) declareAsmWriter(f *jen.File) {
 	declarePrinting(writer(f))
-	declareDispatch(f, "Print", mc("Hook"), qualified(", text []byte, parts []isel.Operand, modifier string) []byte"),
+	declareDispatch(f, "Print", impl("Hook"), qualified(", text []byte, parts []isel.Operand, modifier string) []byte"),
 		1, calls(b.machine.PrintHooks, "text, parts, modifier"), "text")
 	f.Var().Id(printerVar).Op("=").Add(b.tableLiteral(b.machine.Printer, field("Rules", jen.Op("&").Id(rulesVar))))
 }

@@ -158,16 +158,13 @@ func (b *Backend) blockBody(f *tree.Func, paste paster) []jen.Code {
 // signature returns the parameters and results of f.
 func signature(f *tree.Func) *jen.Statement { return qualified(f.Signature()) }
 
-var qualifiedName = regexp.MustCompile(`\b(runtime|isel)\.(\w+)`)
+var qualifiedName = regexp.MustCompile(`\b(runtime|isel|impl)\.(\w+)`)
 
-// qualified returns Go text of our own that names the packages runtime and isel.
+// qualified returns Go text of our own that names the packages runtime, isel and impl.
 func qualified(text string) *jen.Statement {
 	s, done := new(jen.Statement), 0
 	for _, at := range qualifiedName.FindAllStringSubmatchIndex(text, -1) {
-		qualify := rt
-		if text[at[2]:at[3]] == "isel" {
-			qualify = isel
-		}
+		qualify := map[string]func(string) *jen.Statement{"runtime": rt, "isel": isel, "impl": impl}[text[at[2]:at[3]]]
 		s.Op(text[done:at[0]]).Add(qualify(text[at[4]:at[5]]))
 		done = at[1]
 	}

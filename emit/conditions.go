@@ -48,7 +48,7 @@ func (m *matcher) subject(t *tree.Test) *jen.Statement {
 	case tree.MemoryType:
 		return m.memory(t).Dot("Type")
 	case tree.MemoryScalar:
-		return isel("MemoryScalar").Call(dag(), m.node(t.Place))
+		return impl("MemoryScalar").Call(dag(), m.node(t.Place))
 	default:
 		return m.memory(t).Dot("Ext")
 	}
@@ -100,13 +100,13 @@ func (m *matcher) question(t *tree.Test) *jen.Statement {
 	case tree.HasMask:
 		operand := func(i int) *jen.Statement { return m.node(t.Place).Dot("Operands").Index(number(i)) }
 		matches := map[runtime.Opcode]string{runtime.And: "MatchesAndMask", runtime.Or: "MatchesOrMask"}[t.Op]
-		return isel(matches).Call(operand(0), operand(1).Dot("Node").Dot("Imm"), number(t.Arg))
+		return impl(matches).Call(operand(0), operand(1).Dot("Node").Dot("Imm"), number(t.Arg))
 	case tree.IsSplat:
 		args := []jen.Code{dag(), m.value(t.Place), number(t.Arg)}
 		for _, kind := range t.Detail.Builders {
 			args = append(args, m.opcode(kind))
 		}
-		return isel("IsSplat").Call(args...)
+		return impl("IsSplat").Call(args...)
 	case tree.HasChain:
 		return m.node(t.Place).Dot("Chain").Call().Dot("IsValid").Call()
 	case tree.HasValues:
@@ -129,7 +129,7 @@ func (m *matcher) question(t *tree.Test) *jen.Statement {
 		return number(t.Arg).Op(">>").Add(m.memory(t)).Dot("Ordering").Op("&").Lit(1).Op("!=").Lit(0)
 	case tree.OutputPredicate:
 		isConstant := m.node(t.Place).Dot("IsConstant").Call()
-		return jen.Parens(isConstant.Op("&&").Add(m.predicate(t)).Op("||").Add(isel("IsSymbolic")).Call(m.value(t.Place)))
+		return jen.Parens(isConstant.Op("&&").Add(m.predicate(t)).Op("||").Add(impl("IsSymbolic")).Call(m.value(t.Place)))
 	default:
 		return m.predicate(t)
 	}

@@ -13,7 +13,7 @@ func (b *Backend) declareEmitter(f *jen.File) {
 	m := b.machine
 	declareEncoding(writer(f))
 	b.declareFormat(f)
-	declareDispatch(f, "Encode", mc("Hook"), qualified(", code []byte, instr *isel.Instr, format uint32) ([]byte, error)"),
+	declareDispatch(f, "Encode", impl("Hook"), qualified(", code []byte, instr *isel.Instr, format uint32) ([]byte, error)"),
 		1, calls(m.EncodeHooks, "code, instr, "+formatsVar+"[format]"), "code, nil")
 	f.Var().Id(encoderVar).Op("=").Add(b.tableLiteral(m.Encoder, field("Rules", jen.Op("&").Id(rulesVar)))).Line()
 	if len(m.EncodeHooks) == 0 {

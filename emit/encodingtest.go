@@ -41,7 +41,7 @@ func (b *Backend) declareEncodingTests(f *jen.File) {
 		field("Encoder", jen.Op("&").Id(encoderVar)),
 		field("Printer", jen.Op("&").Id(printerVar)),
 		field("Catalog", jen.Op("&").Id(catalogVar)),
-		field("Hooks", jen.Func().Params(jen.Id("c").Add(mc("Choice"))).Params(mc("EncodeHooks"), mc("PrintHooks")).Block(
+		field("Hooks", jen.Func().Params(jen.Id("c").Add(impl("Choice"))).Params(impl("EncodeHooks"), impl("PrintHooks")).Block(
 			jen.Id("s").Op(":= &Selector{}"),
 			jen.Op("s.Subtarget, _ =").Id(chosenFunc).Op("(c, nil)"),
 			jen.Return(hooks(), hooks()),

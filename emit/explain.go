@@ -19,7 +19,7 @@ const (
 	holdsSignature   = "(demand int, n *runtime.SDNode, outputs []runtime.SDValue) bool"
 
 	demandsPerMethod = 250
-	entryBase        = 36 // see isel.PatternList
+	entryBase        = 36 // see impl.PatternList
 )
 
 // An explainer writes the patterns as a table, with each distinct demand as a
@@ -55,15 +55,15 @@ func (b *Backend) declareExplain(f *jen.File) {
 
 	patterns := e.lists()
 	e.declareHolds(f)
-	f.Var().Id(patternsVar).Op("=").Add(isel("PatternTable"), lines([]jen.Code{
+	f.Var().Id(patternsVar).Op("=").Add(impl("PatternTable"), lines([]jen.Code{
 		field("Outputs", number(len(e.outputs))),
-		field("Demands", jen.Index().Add(isel("Demand"), verbatimLines(spelt(e.demands, spellDemand)))),
+		field("Demands", jen.Index().Add(impl("Demand"), verbatimLines(spelt(e.demands, spellDemand)))),
 		field("Texts", jen.Index().String().Add(verbatimLines(spelt(e.texts, strconv.Quote)))),
-		field("Lists", jen.Index().Add(isel("PatternList"), patterns)),
+		field("Lists", jen.Index().Add(impl("PatternList"), patterns)),
 	}))
 }
 
-// lists returns an isel.PatternList for each root, and last one for all others.
+// lists returns an impl.PatternList for each root, and last one for all others.
 func (e *explainer) lists() jen.Code {
 	var roots []*tree.NodeKind
 	entries := map[*tree.NodeKind][]byte{}

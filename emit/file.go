@@ -31,7 +31,7 @@ func (b *Backend) file(name string, declare func(*jen.File)) source {
 		for _, importPath := range blockImports {
 			f.ImportAlias(importPath, emitted.ImportAlias(importPath))
 		}
-		f.ImportAlias(mcPath, emitted.ImportAlias(mcPath))
+		f.ImportAlias(implPath, emitted.ImportAlias(implPath))
 		declare(f)
 		return f
 	}}

@@ -4,9 +4,9 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
-	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
 const (
@@ -31,7 +31,7 @@ func (b *Backend) legalizerParts() []part {
 			none := []jen.Code{jen.Panic(jen.Nil())}
 			declareLegalize(f, none, none, none)
 		},
-		fields: []jen.Code{jen.Id(legalizerField).Add(isel("Legalizer"))},
+		fields: []jen.Code{jen.Id(legalizerField).Add(impl("Legalizer"))},
 	}}
 }
 
@@ -54,7 +54,7 @@ func (b *Backend) declareLegalizer(f *jen.File) {
 	declareLegalize(f, []jen.Code{
 		jen.Op("s.Reset(dag)"), ask,
 		jen.Return(jen.Op("s." + legalizerField + ".Legalize(dag, &" + legalTableVar + ", holds[:], (*" + legalHooksType + ")(s))")),
-	}, []jen.Code{ask, jen.Return(jen.Op(legalTableVar + ".Promised(holds[:])"))},
+	}, []jen.Code{ask, jen.Return(impl("Promised").Op("(&" + legalTableVar + ", holds[:])"))},
 		[]jen.Code{ask, jen.Return(jen.Op("s." + legalizerField + ".BooleanType(&" + legalTableVar + ", holds[:])"))})
 
 	var answers []jen.Code
@@ -73,12 +73,12 @@ func (b *Backend) declareLegalizer(f *jen.File) {
 	f.Add(method(conditionsMethod)).Params().Add(array()).Block(jen.Return(array().Add(lines(answers)))).Line()
 
 	f.Type().Id(legalHooksType).Id("Selector").Line()
-	declareLegalHooks(f, "Lower", "isel.Results", "isel.Results{}", b.legal.Lowers)
+	declareLegalHooks(f, "Lower", "[2]runtime.SDValue", "isel.Results{}", b.legal.Lowers)
 	declareLegalHooks(f, "Accepts", "bool", "false", b.legal.Tests)
 	b.declareLegalTable(f)
 }
 
-// declareLegalHooks declares a method of isel.Hooks.
+// declareLegalHooks declares a method of impl.LegalHooks.
 func declareLegalHooks(f *jen.File, name, result, zero string, methods []*tree.Func) {
 	var cases, body []jen.Code
 	for i, m := range methods {
@@ -107,10 +107,10 @@ func (b *Backend) declareLegalTable(f *jen.File) {
 		fields.addList("Except", rt("Opcode"), mapped(p.Except, b.legalOpcode))
 		promises = append(promises, lines(fields))
 	}
-	f.Var().Id(legalTableVar).Op("=").Add(isel("LegalTable"), lines([]jen.Code{
+	f.Var().Id(legalTableVar).Op("=").Add(impl("LegalTable"), lines([]jen.Code{
 		field("Conditions", jen.Index().String().Add(lines(conditions))),
-		field("Facts", jen.Index().Add(isel("Fact"), lines(facts))),
-		field("Promises", jen.Index().Add(isel("Promise"), lines(promises))),
+		field("Facts", jen.Index().Add(impl("Fact"), lines(facts))),
+		field("Promises", jen.Index().Add(impl("Promise"), lines(promises))),
 	}))
 }
 
@@ -134,20 +134,20 @@ func mapped[T any](list []T, code func(T) *jen.Statement) (codes []jen.Code) {
 	return codes
 }
 
-func (b *Backend) legalFact(fact tdisel.Fact) jen.Code {
+func (b *Backend) legalFact(fact legalize.Fact) jen.Code {
 	var fields literalFields
-	fields.add(true, "Kind", isel(fact.Kind.String()))
+	fields.add(true, "Kind", impl(fact.Kind.String()))
 	fields.addList("When", jen.Int(), mapped(fact.When, number))
 	fields.add(fact.With != runtime.NoType, "With", rtConst(fact.With))
 	fields.add(fact.Lacks != 0, "Lacks", number(int(fact.Lacks)))
-	fields.add(fact.Under != tdisel.Form{}, "Under", isel("Form").Add(b.legalForm(fact.Under)))
+	fields.add(fact.Under != legalize.Form{}, "Under", isel("Form").Add(b.legalForm(fact.Under)))
 	fields.add(fact.Wide != runtime.NoOpcode, "Wide", b.legalOpcode(fact.Wide))
 	fields.add(fact.Method != 0, "Method", number(fact.Method))
 	fields.add(true, "Forms", jen.Index().Add(isel("Form"), lines(mapped(fact.Forms, b.legalForm))))
 	return jen.Values(fields...)
 }
 
-func (b *Backend) legalForm(f tdisel.Form) *jen.Statement {
+func (b *Backend) legalForm(f legalize.Form) *jen.Statement {
 	var fields literalFields
 	fields.add(f.Op != runtime.NoOpcode, "Op", b.legalOpcode(f.Op))
 	fields.add(f.Type != runtime.NoType, "Type", rtConst(f.Type))

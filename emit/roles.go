@@ -56,9 +56,9 @@ func (b *Backend) declareRoles(f *jen.File, write funcWriter) {
 	f.Var().Id(rolesVar).Op("=").Add(isel("Roles"), lines(b.roleFields()))
 }
 
-// precondition returns a statement that passes on the error of a check in package isel.
+// precondition returns a statement that passes on the error of a check in package impl.
 func precondition(check, args string) jen.Code {
-	return jen.If(jen.Err().Op(":=").Add(isel(check)).Call(jen.Op("&").Id(descriptionVar), jen.Op(args)), jen.Err().Op("!=").Nil()).
+	return jen.If(jen.Err().Op(":=").Add(impl(check)).Call(jen.Op("&").Id(descriptionVar), jen.Op(args)), jen.Err().Op("!=").Nil()).
 		Block(jen.Return(jen.Err()))
 }
 
@@ -73,7 +73,7 @@ func tryHook(hook *tree.Func, trivial, args, what, registers string) []jen.Code 
 	} else {
 		what += ": its description has no Machine with a hook for that"
 	}
-	body := []jen.Code{jen.Return(isel("Cannot").Call(jen.Op("&").Id(descriptionVar), jen.Lit(what), jen.Op(registers)))}
+	body := []jen.Code{jen.Return(impl("Cannot").Call(jen.Op("&").Id(descriptionVar), jen.Lit(what), jen.Op(registers)))}
 	if len(conditions) == 0 {
 		return body
 	}

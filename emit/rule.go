@@ -74,7 +74,7 @@ func (m *matcher) rewrite(r *tree.Rule) []jen.Code {
 	if r.Variadic {
 		root = append(root, field("Variadic", jen.True()), field("Fixed", jen.Lit(r.Fixed)))
 	}
-	return append(body, jen.Return(rewriter().Dot("Finish").Call(m.appendOperands([]jen.Code{isel("Root").Values(root...)}, instr)...)))
+	return append(body, jen.Return(rewriter().Dot("Finish").Call(m.appendOperands([]jen.Code{impl("Root").Values(root...)}, instr)...)))
 }
 
 func (m *matcher) instruction(instr *tree.Instr) jen.Code {

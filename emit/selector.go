@@ -49,7 +49,7 @@ func dag() *jen.Statement { return jen.Id("s").Dot("DAG") }
 
 func (b *Backend) declareMain(f *jen.File) {
 	f.Add(comment("If this does not compile, the program's tdgo module is older than the tdgo that wrote it."))
-	f.Const().Id("_").Op("=").Add(rt("TooOldRuntimeIfUndefinedV1")).Line()
+	f.Const().Id("_").Op("=").Add(impl("TooOldRuntimeIfUndefinedV1")).Line()
 
 	prologue := []jen.Code{
 		jen.If(jen.Op("!").Add(dag()).Dot("Focus").Call(jen.Id("n"))).Block(jen.Return(jen.Nil())),
@@ -71,7 +71,7 @@ func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
 		jen.Id("Subtarget").Id("Subtarget"),
 		jen.Id("DAG").Op("*").Add(rt("DAG"), comment("the one being selected")),
 		state,
-		jen.Line().Id(rewriterField).Add(isel("Rewriter")),
+		jen.Line().Id(rewriterField).Add(impl("Rewriter")),
 	}
 	for _, p := range b.parts {
 		fields = append(fields, p.fields...)
@@ -84,7 +84,7 @@ func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
 	f.Add(comment("*runtime.BuildError if dag is malformed."))
 	f.Add(method("Select")).Params(dagParam()).Error().Block(
 		jen.Id("s").Dot("Reset").Call(jen.Id("dag")),
-		jen.If(jen.Op("err := dag.SelectWith(s.SelectCode); err != nil")).Block(jen.Return(qualified("isel.AddMisses(err, s.Explain)"))),
+		jen.If(jen.Op("err := dag.SelectWith(s.SelectCode); err != nil")).Block(jen.Return(qualified("impl.AddMisses(err, s.Explain)"))),
 		jen.Return(jen.Nil()),
 	).Line()
 

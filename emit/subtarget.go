@@ -130,7 +130,7 @@ func byProcessor(cases []jen.Code, otherwise jen.Code) (body []jen.Code) {
 	return append(body, jen.Return(otherwise))
 }
 
-// declareChosen declares the function that makes a Subtarget of an mc.Choice.
+// declareChosen declares the function that makes a Subtarget of an impl.Choice.
 func (b *Backend) declareChosen(f *jen.File) {
 	var names []string
 	setBy, clearedBy := map[string][]jen.Code{}, map[string][]jen.Code{}
@@ -169,7 +169,7 @@ func (b *Backend) declareChosen(f *jen.File) {
 			fields = append(fields, field(string(s.Field), jen.Op("func() (v uint32)").Block(append(values, jen.Return(jen.Id("v")))...).Call()))
 		}
 	}
-	f.Func().Id(chosenFunc).Params(jen.Id("c").Add(mc("Choice")), jen.Err().Error()).Op("(Subtarget, error)").Block(
+	f.Func().Id(chosenFunc).Params(jen.Id("c").Add(impl("Choice")), jen.Err().Error()).Op("(Subtarget, error)").Block(
 		jen.If(jen.Op("err != nil")).Block(jen.Return(jen.Op("Subtarget{}, err"))),
 		jen.Return(jen.Id("Subtarget").Add(lines(fields)), jen.Nil()),
 	).Line()

@@ -9,9 +9,9 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
-const mcPath = iselPath + "/mc"
+const implPath = emitted.RuntimePath + "/impl"
 
-func mc(name string) *jen.Statement { return jen.Qual(mcPath, name) }
+func impl(name string) *jen.Statement { return jen.Qual(implPath, name) }
 
 // The unexported names of the tables.
 const (
@@ -40,7 +40,7 @@ func (b *Backend) tableParts() []part {
 	for _, name := range []string{"Model", "Encode", "AppendAsm", "AppendOperand", scratchField} {
 		b.names.member(name, pos)
 	}
-	b.names.all = append(b.names.all, emitted.Name{Name: emitted.ImportAlias(mcPath), IsImport: true, Pos: pos})
+	b.names.all = append(b.names.all, emitted.Name{Name: emitted.ImportAlias(implPath), IsImport: true, Pos: pos})
 	for i := range b.machine.Processors {
 		p := &b.machine.Processors[i]
 		b.names.defs[&p.Def] = b.names.global("Processor"+camelCase(p.Flag), p.Pos)
@@ -51,7 +51,7 @@ func (b *Backend) tableParts() []part {
 			declareModel(sketcher(f))
 		}},
 		{name: "asm", standsAlone: true, declare: b.declareAsmWriter, sketch: func(f *jen.File) { declarePrinting(sketcher(f)) }},
-		{name: "encoder", standsAlone: true, declare: b.declareEmitter, fields: []jen.Code{jen.Id(scratchField).Add(mc("Scratch"))}, sketch: func(f *jen.File) {
+		{name: "encoder", standsAlone: true, declare: b.declareEmitter, fields: []jen.Code{jen.Id(scratchField).Add(impl("Scratch"))}, sketch: func(f *jen.File) {
 			b.declareFormat(f)
 			declareEncoding(sketcher(f))
 		}},
@@ -105,12 +105,12 @@ func (b *Backend) declareChecks(f *jen.File) {
 	declareModel(writer(f))
 	f.Add(comment("%s is a Selector as the tables call it.", hooksType))
 	f.Type().Id(hooksType).Id("Selector").Line()
-	declareDispatch(f, "Holds", mc("Condition"), jen.Op(") bool"), 0, calls(b.machine.Conditions, ""), "false")
+	declareDispatch(f, "Holds", impl("Condition"), jen.Op(") bool"), 0, calls(b.machine.Conditions, ""), "false")
 	var values [][]jen.Code
 	for _, hook := range b.machine.ValueHooks {
 		values = append(values, valueCall(hook))
 	}
-	declareDispatch(f, "Value", mc("Hook"), jen.Op(", value int64) (uint64, bool)"), 1, values, "0, false")
+	declareDispatch(f, "Value", impl("Hook"), jen.Op(", value int64) (uint64, bool)"), 1, values, "0, false")
 	f.Var().Id(rulesVar).Op("=").Add(b.tableLiteral(b.machine.Rules, field("Description", jen.Op("&").Id(descriptionVar))))
 }
 

@@ -13,7 +13,3 @@
 // A DAG belongs to one goroutine at a time. [DAG.Reset] keeps its memory, so a
 // reused DAG soon stops allocating.
 package runtime
-
-// TooOldRuntimeIfUndefinedV1 is named by generated code, so that building it
-// against an older runtime fails with a message that says why.
-const TooOldRuntimeIfUndefinedV1 = true

@@ -3,6 +3,7 @@ package isel
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -10,7 +11,7 @@ import (
 type classTable struct {
 	desc     *runtime.Description
 	reserved []runtime.Reg
-	answers  keyTable[classQuestion, runtime.RegClass]
+	answers  flat.Table[classQuestion, runtime.RegClass]
 }
 
 // A classQuestion is a kind of question, and the numbers that it is about.
@@ -32,7 +33,7 @@ const (
 // best returns the allocatable, copyable class that suits and has the most
 // registers; of those, the one that spills the most bytes.
 func (t *classTable) best(q classQuestion, suits func(*runtime.ClassInfo) bool) runtime.RegClass {
-	answer, ok := t.answers.get(q)
+	answer, ok := t.answers.Get(q)
 	if ok {
 		return answer
 	}
@@ -43,7 +44,7 @@ func (t *classTable) best(q classQuestion, suits func(*runtime.ClassInfo) bool) 
 			answer = runtime.RegClass(i + 1)
 		}
 	}
-	t.answers.set(q, answer)
+	t.answers.Set(q, answer)
 	return answer
 }
 
@@ -62,12 +63,12 @@ func (t *classTable) within(inner, outer runtime.RegClass) bool {
 		return true
 	}
 	q := ask(askWithin, inner, outer, 0)
-	answer, ok := t.answers.get(q)
+	answer, ok := t.answers.Get(q)
 	if !ok {
 		if t.holdsAll(t.desc.Class(outer), t.desc.Class(inner).Registers) {
 			answer = outer
 		}
-		t.answers.set(q, answer)
+		t.answers.Set(q, answer)
 	}
 	return answer != runtime.NoClass
 }

@@ -1,6 +1,9 @@
 package isel
 
-import "github.com/tdgo/tdgo/runtime"
+import (
+	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/runtime"
+)
 
 type cycle int32
 
@@ -20,7 +23,7 @@ func (c *clock) start(model *runtime.SchedModel) {
 	for i, resource := range model.Resources {
 		c.first = append(c.first, c.first[i]+max(resource.Units, 1))
 	}
-	c.free = zeroed(c.free, c.first[len(model.Resources)])
+	c.free = flat.Zeroed(c.free, c.first[len(model.Resources)])
 }
 
 // soonest returns the unit of a resource that is free first.

@@ -47,7 +47,7 @@ func (s *Scheduler) emitUnit(unit *item) {
 		return
 	}
 	s.members = s.members[:0]
-	for n := unit.node; n != nil; n = glueOperand(n).Node {
+	for n := unit.node; n != nil; n = GlueOperand(n).Node {
 		s.members = append(s.members, n)
 	}
 	for _, n := range slices.Backward(s.members) {

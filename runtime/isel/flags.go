@@ -65,7 +65,7 @@ func (s *Scheduler) givesOnlyFlags(n *runtime.SDNode) bool {
 			return false
 		}
 	}
-	return s.flagUses(n) > 0 && !n.Glue().IsValid() && !glueOperand(n).IsValid()
+	return s.flagUses(n) > 0 && !n.Glue().IsValid() && !GlueOperand(n).IsValid()
 }
 
 func (s *Scheduler) liveIndex(v runtime.SDValue) int {
@@ -135,7 +135,7 @@ func (s *Scheduler) prepareExit(units []itemIndex) int {
 }
 
 func (s *Scheduler) canRepeat(n *runtime.SDNode) bool {
-	return !glueOperand(n).IsValid() && len(s.desc.Instruction(n.Opcode).Uses) == 0 && (!n.Chain().IsValid() || slices.Contains(s.flags.loads, n))
+	return !GlueOperand(n).IsValid() && len(s.desc.Instruction(n.Opcode).Uses) == 0 && (!n.Chain().IsValid() || slices.Contains(s.flags.loads, n))
 }
 
 // noteFlags records what an instruction that was just added does to flags and to memory.

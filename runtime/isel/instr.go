@@ -1,10 +1,6 @@
 package isel
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -101,58 +97,3 @@ func (l *List) NewLabel() Operand {
 
 // Mark says that a label or block starts at the next instruction.
 func (l *List) Mark(place Operand) { l.Add(runtime.NoOpcode, place) }
-
-// CheckAllocated reports an instruction that is not one of the target's, lacks
-// an operand, still has a virtual register, or breaks a constraint on its registers,
-// which nothing could tell once it is expanded. Generated code calls it.
-func CheckAllocated(desc *runtime.Description, instr *Instr) error {
-	info := desc.Instruction(instr.Opcode)
-	switch {
-	case info == nil:
-		return fmt.Errorf("%s is not an instruction of %s", desc.OpcodeName(instr.Opcode), desc.Name)
-	case len(instr.Operands) < len(info.Outs)+len(info.Ins):
-		return fmt.Errorf("%s has %d operands, not %d", info.Name, len(info.Outs)+len(info.Ins), len(instr.Operands))
-	case slices.ContainsFunc(instr.Operands, func(o Operand) bool { return o.Reg.IsVirtual() || o.SubReg != 0 }):
-		return fmt.Errorf("%s still has a virtual register, or a part of one", info.Name)
-	}
-	return checkConstraints(desc, info, instr.Operands)
-}
-
-func checkConstraints(desc *runtime.Description, info *runtime.InstrInfo, operands []Operand) error {
-	fail := func(i int, fault InstrFault, format string, args ...any) error {
-		return &InstrError{info.Name, i, fault, fmt.Errorf(format, args...)}
-	}
-	for i, o := range operands {
-		var wanted runtime.OperandInfo
-		if i < len(info.Outs) {
-			wanted = info.Outs[i]
-		} else if j := i - len(info.Outs); j < len(info.Ins) {
-			wanted = info.Ins[j]
-		}
-		register := desc.Register(o.Reg)
-		if register == nil {
-			continue
-		}
-		tie := int(wanted.TiedTo) - 1
-		if class := desc.Class(wanted.Class); class != nil && !class.Contains(o.Reg) {
-			return fail(i, WrongClass, "%s is not in the class %s", register.Name, class.Name)
-		}
-		if i >= len(info.Outs) && tie >= 0 && operands[tie] != o {
-			return fail(i, BrokenTie, "%s is tied to operand %d, which is another register", register.Name, tie)
-		}
-		for j, out := range info.Outs {
-			if out.EarlyClobber && j != i && j != tie && desc.Register(operands[j].Reg) != nil && desc.Overlaps(operands[j].Reg, o.Reg) {
-				return fail(i, Clobbered, "%s overlaps operand %d, which is written early", register.Name, j)
-			}
-		}
-	}
-	return nil
-}
-
-// CheckSlot reports an index that is not that of a SlotOperand of instr. Generated code calls it.
-func CheckSlot(desc *runtime.Description, instr *Instr, operand int) error {
-	if operand < 0 || operand >= len(instr.Operands) || instr.Operands[operand].Kind != SlotOperand {
-		return &InstrError{desc.OpcodeName(instr.Opcode), operand, WrongKind, errors.New("it is not a slot")}
-	}
-	return nil
-}

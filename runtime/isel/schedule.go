@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -80,12 +81,6 @@ func (s *Scheduler) start(target Target, dag *runtime.DAG) {
 	s.clock.start(model)
 }
 
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 func (s *Scheduler) fail(n *runtime.SDNode, format string, args ...any) {
 	if s.err == nil {
 		message := fmt.Sprintf("cannot schedule t%d, %s: ", n.ID, s.desc.OpcodeName(n.Opcode)) + fmt.Sprintf(format, args...)
@@ -105,7 +100,7 @@ func (s *Scheduler) placeUnits() {
 	if last > 0 {
 		s.sink()
 	}
-	s.unsorted, s.ranks = append(s.unsorted[:0], s.order...), zeroed(s.ranks, int((last+1)*phases+1))
+	s.unsorted, s.ranks = append(s.unsorted[:0], s.order...), flat.Zeroed(s.ranks, int((last+1)*phases+1))
 	for _, i := range s.unsorted {
 		s.ranks[s.items[i].rank()+1]++
 	}

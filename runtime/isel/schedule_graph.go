@@ -3,6 +3,7 @@ package isel
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -105,7 +106,7 @@ func isSelectedLeaf(n *runtime.SDNode) bool {
 
 // findUnits fills in the graph, with each unit after those that it uses.
 func (s *Scheduler) findUnits() {
-	s.items, s.index = append(s.items[:0], item{}), zeroed(s.index, s.dag.Len())
+	s.items, s.index = append(s.items[:0], item{}), flat.Zeroed(s.index, s.dag.Len())
 	s.inputs, s.order, s.hasGlue = s.inputs[:0], s.order[:0], false
 	s.twins.reset(s.dag.Len())
 	// The block's work comes before what only its branch needs, such as the step of a loop.
@@ -212,7 +213,7 @@ func (s *Scheduler) joinGlued() {
 			it.unit = i
 		}
 		if it.isGlued {
-			s.itemOf(glueOperand(it.node).Node).unit = it.unit
+			s.itemOf(GlueOperand(it.node).Node).unit = it.unit
 		}
 	}
 	for i := range s.inputs {
@@ -227,7 +228,7 @@ func (s *Scheduler) joinGlued() {
 			continue
 		}
 		first := int32(len(s.inputs))
-		for n := unit.node; n != nil; n = glueOperand(n).Node {
+		for n := unit.node; n != nil; n = GlueOperand(n).Node {
 			for _, e := range s.inputsOf(s.itemOf(n)) {
 				if e.from != unit.unit {
 					s.inputs = append(s.inputs, e)

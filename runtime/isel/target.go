@@ -58,18 +58,6 @@ type UnsupportedError struct{ Target, What string }
 
 func (e *UnsupportedError) Error() string { return fmt.Sprintf("%s cannot %s", e.Target, e.What) }
 
-// Cannot returns an UnsupportedError about some registers. Generated code calls it.
-func Cannot(desc *runtime.Description, what string, registers ...runtime.Reg) error {
-	names := make([]any, len(registers))
-	for i, r := range registers {
-		names[i] = fmt.Sprintf("virtual register %d", r.Number())
-		if info := desc.Register(r); info != nil {
-			names[i] = info.Name
-		}
-	}
-	return &UnsupportedError{desc.Name, fmt.Sprintf(what, names...)}
-}
-
 // VirtualRegisters holds the class of each virtual register. The zero value has none.
 type VirtualRegisters struct{ classes []runtime.RegClass }
 

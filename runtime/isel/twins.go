@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -13,7 +14,7 @@ type twinTable struct {
 	replacements []runtime.SDValue
 }
 
-func (t *twinTable) reset(nodes int) { t.slots = zeroed(t.slots, 1<<bits.Len(uint(nodes))) }
+func (t *twinTable) reset(nodes int) { t.slots = flat.Zeroed(t.slots, 1<<bits.Len(uint(nodes))) }
 
 // mergeWithTwin replaces a pure instruction by an earlier one that is equal to it,
 // if there is one. The result of a pattern is a tree, so two patterns often build

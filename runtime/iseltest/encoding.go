@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/encoding"
 )
 
@@ -14,13 +14,13 @@ import (
 // the description says so, and each operand can be read back from them. A
 // generated test file fills it in.
 type Encodings struct {
-	Encoder *mc.Encoder
-	Printer *mc.Printer
-	Catalog *mc.Catalog
+	Encoder *impl.Encoder
+	Printer *impl.Printer
+	Catalog *impl.Catalog
 	// Hooks returns those of a new selector with some features.
-	Hooks func(mc.Choice) (mc.EncodeHooks, mc.PrintHooks)
+	Hooks func(impl.Choice) (impl.EncodeHooks, impl.PrintHooks)
 
-	Places mc.ByInstruction[string]   // as file:line
+	Places impl.ByInstruction[string] // as file:line
 	Shared [][]runtime.Opcode         // the SharedEncoding records
 	Lossy  map[runtime.Opcode][]uint8 // the operands that LossyOperand records name
 }

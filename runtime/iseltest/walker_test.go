@@ -11,6 +11,7 @@ import (
 	"github.com/tdgo/tdgo/internal/plain/extract"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/runtime/iseltest"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/backend"
@@ -26,7 +27,7 @@ type walker struct {
 	tree     *tree.Tree
 	desc     *runtime.Description
 	dag      *runtime.DAG
-	rewriter isel.Rewriter
+	rewriter impl.Rewriter
 	root     *runtime.SDNode
 }
 
@@ -115,7 +116,7 @@ func (w *walker) holds(test *tree.Test, v runtime.SDValue) bool {
 	case tree.IsConstant:
 		return n.IsConstant()
 	case tree.HasMask:
-		matches := map[runtime.Opcode]func(runtime.SDValue, int64, int64) bool{runtime.And: isel.MatchesAndMask, runtime.Or: isel.MatchesOrMask}
+		matches := map[runtime.Opcode]func(runtime.SDValue, int64, int64) bool{runtime.And: impl.MatchesAndMask, runtime.Or: impl.MatchesOrMask}
 		return matches[test.Op](n.Operands[0], n.Operands[1].Node.Imm, test.Arg)
 	case tree.HasUses:
 		return int64(n.Value().Uses()) == test.Arg
@@ -142,7 +143,7 @@ func (w *walker) apply(rule *tree.Rule) *runtime.SDNode {
 		return nil
 	}
 	instr := rule.Value.Instr
-	last := isel.Root{Opcode: runtime.FirstInstruction + runtime.Opcode(instr.Index)}
+	last := impl.Root{Opcode: runtime.FirstInstruction + runtime.Opcode(instr.Index)}
 	if len(instr.Types) > 0 {
 		last.Types = []runtime.MVT{w.root.Type}
 	}

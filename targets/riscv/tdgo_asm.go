@@ -4,8 +4,8 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
 )
 
 // AppendAsm appends instr as assembly text, with no line end. Its operands may
@@ -19,7 +19,7 @@ func (s *Selector) AppendOperand(text []byte, o tdisel.Operand) []byte {
 	return tdgoPrinter.AppendOperand(text, o)
 }
 
-func (h *tdgoHooks) Print(i tdmc.Hook, text []byte, parts []tdisel.Operand, modifier string) []byte {
+func (h *tdgoHooks) Print(i tdimpl.Hook, text []byte, parts []tdisel.Operand, modifier string) []byte {
 	switch s := (*Selector)(h); i {
 	case 1:
 		return s.PrintDistance(text, parts, modifier)
@@ -27,33 +27,33 @@ func (h *tdgoHooks) Print(i tdmc.Hook, text []byte, parts []tdisel.Operand, modi
 	return text
 }
 
-var tdgoPrinter = tdmc.Printer{
+var tdgoPrinter = tdimpl.Printer{
 	Rules: &tdgoRules,
 	Registers: []string{"zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5",
 		"a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
 		"ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "fs0", "fs1", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5",
 		"fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11"},
-	Tails: []tdmc.Tail{
+	Tails: []tdimpl.Tail{
 		0:  {Listed: true},
-		1:  {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1}}},
-		2:  {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2}}},
-		3:  {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 2, After: "("}, {Operand: 1, After: ")"}}},
+		1:  {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1}}},
+		2:  {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2}}},
+		3:  {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 2, After: "("}, {Operand: 1, After: ")"}}},
 		4:  {},
-		5:  {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1, Parts: 1, Hook: 1}}},
-		6:  {Pieces: []tdmc.Piece{{}}},
-		7:  {Pieces: []tdmc.Piece{{After: "; .option pop"}}},
-		8:  {Pieces: []tdmc.Piece{{Parts: 1, Hook: 1, Modifier: "jump"}}},
-		9:  {Pieces: []tdmc.Piece{{Operand: 1, After: "("}, {After: ")"}}},
-		10: {Pieces: []tdmc.Piece{{Parts: 1, Hook: 1, Modifier: "call"}}},
-		11: {Pieces: []tdmc.Piece{{Operand: 2, After: " "}, {After: ", ("}, {Operand: 1, After: ")"}}},
-		12: {Pieces: []tdmc.Piece{{Operand: 3, After: " "}, {After: ", "}, {Operand: 2, After: ", ("}, {Operand: 1, After: ")"}}},
-		13: {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2, After: ", "}, {Operand: 3}}},
-		14: {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2, After: ", "}, {Operand: 3, After: ", "}, {Operand: 4}}},
-		15: {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 2, Parts: 1, Hook: 1, After: ", "}, {Operand: 1}}},
-		16: {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 1}, {Operand: 2}}},
-		17: {Pieces: []tdmc.Piece{{After: ", "}, {Operand: 2}}},
+		5:  {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1, Parts: 1, Hook: 1}}},
+		6:  {Pieces: []tdimpl.Piece{{}}},
+		7:  {Pieces: []tdimpl.Piece{{After: "; .option pop"}}},
+		8:  {Pieces: []tdimpl.Piece{{Parts: 1, Hook: 1, Modifier: "jump"}}},
+		9:  {Pieces: []tdimpl.Piece{{Operand: 1, After: "("}, {After: ")"}}},
+		10: {Pieces: []tdimpl.Piece{{Parts: 1, Hook: 1, Modifier: "call"}}},
+		11: {Pieces: []tdimpl.Piece{{Operand: 2, After: " "}, {After: ", ("}, {Operand: 1, After: ")"}}},
+		12: {Pieces: []tdimpl.Piece{{Operand: 3, After: " "}, {After: ", "}, {Operand: 2, After: ", ("}, {Operand: 1, After: ")"}}},
+		13: {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2, After: ", "}, {Operand: 3}}},
+		14: {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1, After: ", "}, {Operand: 2, After: ", "}, {Operand: 3, After: ", "}, {Operand: 4}}},
+		15: {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 2, Parts: 1, Hook: 1, After: ", "}, {Operand: 1}}},
+		16: {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 1}, {Operand: 2}}},
+		17: {Pieces: []tdimpl.Piece{{After: ", "}, {Operand: 2}}},
 	},
-	Spellings: []tdmc.Spelling{
+	Spellings: []tdimpl.Spelling{
 		LUI - tdrt.FirstInstruction:         {Head: "lui ", Tail: 1},
 		AUIPC - tdrt.FirstInstruction:       {Head: "auipc ", Tail: 1},
 		ADDI - tdrt.FirstInstruction:        {Head: "addi ", Tail: 2},

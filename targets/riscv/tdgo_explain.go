@@ -4,6 +4,7 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -208,7 +209,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 46:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
-		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295)
 	case 47:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -225,7 +226,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 50:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31)
+		return tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31)
 	case 51:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I32
@@ -235,7 +236,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 53:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295)
 	case 54:
 		return s.Condition_HasStdExtM()
 	case 55:
@@ -291,7 +292,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 68:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
-		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295)
 	case 69:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
@@ -357,7 +358,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_1_1 := op0_1.Node.Operands[1]
 		return op0_1_1.Node.Opcode == tdrt.Constant
 	case 84:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1)
 	case 85:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -523,7 +524,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0_2.Node.CondCode() == tdrt.SetEQ
 	case 121:
 		op0 := n.Operands[0]
-		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295)
 	case 122:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Constant
@@ -570,7 +571,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0_1.Node.ValueType() == tdrt.I32
 	case 135:
 		op1 := n.Operands[1]
-		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31)
+		return tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31)
 	case 136:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_SHL_W
@@ -598,7 +599,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		outputs[0], outputs[1], ok = s.SelectAddr(op1)
 		return ok
 	case 145:
-		return (outputs[1].Node.IsConstant() && s.Predicate_simm12(outputs[1].Node) || tdisel.IsSymbolic(outputs[1]))
+		return (outputs[1].Node.IsConstant() && s.Predicate_simm12(outputs[1].Node) || tdimpl.IsSymbolic(outputs[1]))
 	case 146:
 		return n.Mem.Ext == tdrt.ZeroExt
 	case 147:
@@ -616,7 +617,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		outputs[2], outputs[3], ok = s.SelectAddr(op2)
 		return ok
 	case 152:
-		return (outputs[3].Node.IsConstant() && s.Predicate_simm12(outputs[3].Node) || tdisel.IsSymbolic(outputs[3]))
+		return (outputs[3].Node.IsConstant() && s.Predicate_simm12(outputs[3].Node) || tdimpl.IsSymbolic(outputs[3]))
 	case 153:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I32
@@ -698,7 +699,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_CTLZ_W
 	case 179:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
 	case 180:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_CTTZ_W
@@ -710,7 +711,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op1.Node.Opcode == RISCVISD_SHL_W
 	case 183:
 		op1 := n.Operands[1]
-		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295)
 	case 184:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FrameIndex
@@ -767,7 +768,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 9
 	case 201:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
 	case 202:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetLT
@@ -991,9 +992,9 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	return false
 }
 
-var tdgoPatterns = tdisel.PatternTable{
+var tdgoPatterns = tdimpl.PatternTable{
 	Outputs: 4,
-	Demands: []tdisel.Demand{
+	Demands: []tdimpl.Demand{
 		{Text: "the hook declines"},
 		{Text: "the node does not have type i64"},
 		{Text: "operand 1 is not xor"},
@@ -2580,7 +2581,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		"undef",
 		"(IMPLICIT_DEF)",
 	},
-	Lists: []tdisel.PatternList{
+	Lists: []tdimpl.PatternList{
 		{Root: tdrt.Constant, Patterns: `
 0 1 2 0
 ek el em 1 c 6o

@@ -4,6 +4,7 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -22,7 +23,7 @@ func (s *Selector) Legalize(dag *tdrt.DAG) error {
 // Promised returns the operations that the description promises on s.Subtarget.
 func (s *Selector) Promised() []tdisel.Form {
 	holds := s.tdgoLegalConditions()
-	return tdgoLegalTable.Promised(holds[:])
+	return tdimpl.Promised(&tdgoLegalTable, holds[:])
 }
 
 // BooleanType returns the type of a legal comparison.
@@ -48,7 +49,7 @@ func (s *Selector) tdgoLegalConditions() [10]bool {
 
 type tdgoLegalHooks Selector
 
-func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) tdisel.Results {
+func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 	switch method {
 	case 0:
 		return (*Selector)(h).PoolConstant(n)
@@ -64,7 +65,7 @@ func (h *tdgoLegalHooks) Accepts(method int, n *tdrt.SDNode) bool {
 	return false
 }
 
-var tdgoLegalTable = tdisel.LegalTable{
+var tdgoLegalTable = tdimpl.LegalTable{
 	Conditions: []string{
 		0: "",
 		1: "",
@@ -77,30 +78,30 @@ var tdgoLegalTable = tdisel.LegalTable{
 		8: "zbb",
 		9: "zicond",
 	},
-	Facts: []tdisel.Fact{
-		{Kind: tdisel.InRegisters, When: []int{0}, Forms: []tdisel.Form{
+	Facts: []tdimpl.Fact{
+		{Kind: tdimpl.InRegisters, When: []int{0}, Forms: []tdisel.Form{
 			{Type: tdrt.I32},
 		}},
-		{Kind: tdisel.InRegisters, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.InRegisters, When: []int{1}, Forms: []tdisel.Form{
 			{Type: tdrt.I64},
 		}},
-		{Kind: tdisel.InRegisters, Forms: []tdisel.Form{
+		{Kind: tdimpl.InRegisters, Forms: []tdisel.Form{
 			{Type: tdrt.F32},
 			{Type: tdrt.F64},
 		}},
-		{Kind: tdisel.BooleanType, When: []int{0}, Forms: []tdisel.Form{
+		{Kind: tdimpl.BooleanType, When: []int{0}, Forms: []tdisel.Form{
 			{Type: tdrt.I32},
 		}},
-		{Kind: tdisel.BooleanType, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.BooleanType, When: []int{1}, Forms: []tdisel.Form{
 			{Type: tdrt.I64},
 		}},
-		{Kind: tdisel.ShiftCountType, When: []int{0}, Forms: []tdisel.Form{
+		{Kind: tdimpl.ShiftCountType, When: []int{0}, Forms: []tdisel.Form{
 			{Type: tdrt.I32},
 		}},
-		{Kind: tdisel.ShiftCountType, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.ShiftCountType, When: []int{1}, Forms: []tdisel.Form{
 			{Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Forms: []tdisel.Form{
 			{Op: tdrt.Load, Type: tdrt.I64, From: tdrt.I8, Ext: tdrt.SignExt},
 			{Op: tdrt.Load, Type: tdrt.I64, From: tdrt.I8, Ext: tdrt.ZeroExt},
 			{Op: tdrt.Load, Type: tdrt.I64, From: tdrt.I8, Ext: tdrt.AnyExt},
@@ -131,7 +132,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I64, From: tdrt.I8},
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I64, From: tdrt.I16},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Forms: []tdisel.Form{
 			{Op: tdrt.Load, Type: tdrt.I32, From: tdrt.I8, Ext: tdrt.SignExt},
 			{Op: tdrt.Load, Type: tdrt.I32, From: tdrt.I8, Ext: tdrt.ZeroExt},
 			{Op: tdrt.Load, Type: tdrt.I32, From: tdrt.I8, Ext: tdrt.AnyExt},
@@ -152,14 +153,14 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.BrTable},
 			{Op: tdrt.Call},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 2}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 2}, Forms: []tdisel.Form{
 			{Op: tdrt.Load, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.Store, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I32, From: tdrt.I1},
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I32, From: tdrt.I8},
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I32, From: tdrt.I16},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F32, From: tdrt.F32},
 			{Op: tdrt.FPToSInt, Type: tdrt.I64, From: tdrt.F32},
 			{Op: tdrt.FPToUInt, Type: tdrt.I64, From: tdrt.F32},
@@ -181,7 +182,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F32, From: tdrt.F32},
 			{Op: tdrt.Load, Type: tdrt.F32, From: tdrt.F32},
 			{Op: tdrt.FAdd, Type: tdrt.F32},
@@ -193,7 +194,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FMinimum, Type: tdrt.F32},
 			{Op: tdrt.FMaximum, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F64, From: tdrt.F64},
 			{Op: tdrt.FPToSInt, Type: tdrt.I64, From: tdrt.F64},
 			{Op: tdrt.FPToUInt, Type: tdrt.I64, From: tdrt.F64},
@@ -219,7 +220,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FFloor, Type: tdrt.F64},
 			{Op: tdrt.FCeil, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F64, From: tdrt.F64},
 			{Op: tdrt.Load, Type: tdrt.F64, From: tdrt.F64},
 			{Op: tdrt.FAdd, Type: tdrt.F64},
@@ -233,31 +234,31 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FMinimum, Type: tdrt.F64},
 			{Op: tdrt.FMaximum, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Lacks: 59, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Lacks: 59, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Lacks: 59, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Lacks: 59, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Lacks: 55, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Lacks: 55, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Lacks: 55, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Lacks: 55, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Lacks: 47, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Lacks: 47, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Lacks: 47, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Lacks: 47, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Lacks: 3, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Lacks: 3, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Lacks: 3, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Lacks: 3, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetLT},
@@ -269,7 +270,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetULE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetLT},
@@ -281,7 +282,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetULE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1, 5}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1, 5}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetLT},
@@ -289,7 +290,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0, 5}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0, 5}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetLT},
@@ -297,7 +298,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Lacks: 61, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Lacks: 61, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I32},
@@ -317,7 +318,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Lacks: 61, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Lacks: 61, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadXor, Type: tdrt.I32, From: tdrt.I32},
@@ -328,7 +329,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMin, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Lacks: 55, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Lacks: 55, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I32},
@@ -348,7 +349,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Lacks: 55, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Lacks: 55, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadXor, Type: tdrt.I32, From: tdrt.I32},
@@ -359,7 +360,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMin, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Lacks: 59, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Lacks: 59, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I32},
@@ -379,7 +380,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Lacks: 59, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Lacks: 59, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadXor, Type: tdrt.I32, From: tdrt.I32},
@@ -390,7 +391,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMin, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Lacks: 47, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Lacks: 47, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I32},
@@ -410,7 +411,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Lacks: 47, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Lacks: 47, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadXor, Type: tdrt.I32, From: tdrt.I32},
@@ -421,7 +422,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMin, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Lacks: 31, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Lacks: 31, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I32},
@@ -441,7 +442,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Lacks: 31, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Lacks: 31, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadXor, Type: tdrt.I32, From: tdrt.I32},
@@ -452,7 +453,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicLoadUMin, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoadUMax, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I8},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I64, From: tdrt.I16},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I64, From: tdrt.I8},
@@ -491,7 +492,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicStore, Type: tdrt.I64, From: tdrt.I64},
 			{Op: tdrt.AtomicCmpSwap, Type: tdrt.I64, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I8},
 			{Op: tdrt.AtomicSwap, Type: tdrt.I32, From: tdrt.I16},
 			{Op: tdrt.AtomicLoadAdd, Type: tdrt.I32, From: tdrt.I8},
@@ -523,11 +524,11 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.AtomicStore, Type: tdrt.I32, From: tdrt.I16},
 			{Op: tdrt.AtomicStore, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 2, 6}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 2, 6}, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicCmpSwap, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicLoad, Type: tdrt.I32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Forms: []tdisel.Form{
 			{Op: tdrt.Br},
 			{Op: tdrt.Return},
 			{Op: tdrt.Trap},
@@ -544,7 +545,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.Undef, Type: tdrt.F32},
 			{Op: tdrt.Undef, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 7}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 7}, Forms: []tdisel.Form{
 			{Op: tdrt.SDiv, Type: tdrt.I64},
 			{Op: tdrt.UDiv, Type: tdrt.I64},
 			{Op: tdrt.SRem, Type: tdrt.I64},
@@ -553,7 +554,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.MulHS, Type: tdrt.I64},
 			{Op: tdrt.MulHU, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 7}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 7}, Forms: []tdisel.Form{
 			{Op: tdrt.SDiv, Type: tdrt.I32},
 			{Op: tdrt.UDiv, Type: tdrt.I32},
 			{Op: tdrt.SRem, Type: tdrt.I32},
@@ -562,7 +563,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.MulHS, Type: tdrt.I32},
 			{Op: tdrt.MulHU, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 8}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 8}, Forms: []tdisel.Form{
 			{Op: tdrt.SMin, Type: tdrt.I64},
 			{Op: tdrt.UMin, Type: tdrt.I64},
 			{Op: tdrt.SMax, Type: tdrt.I64},
@@ -575,7 +576,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.BSwap, Type: tdrt.I64},
 			{Op: tdrt.Abs, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 8}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 8}, Forms: []tdisel.Form{
 			{Op: tdrt.SMin, Type: tdrt.I32},
 			{Op: tdrt.UMin, Type: tdrt.I32},
 			{Op: tdrt.SMax, Type: tdrt.I32},
@@ -587,7 +588,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SignExtendInReg, Type: tdrt.I32, From: tdrt.I16},
 			{Op: tdrt.Abs, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.Shl, Type: tdrt.I64},
 			{Op: tdrt.Srl, Type: tdrt.I64},
 			{Op: tdrt.Sra, Type: tdrt.I64},
@@ -603,7 +604,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetULE},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.Shl, Type: tdrt.I32},
 			{Op: tdrt.Srl, Type: tdrt.I32},
 			{Op: tdrt.Sra, Type: tdrt.I32},
@@ -619,34 +620,34 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetUGE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetULE},
 		}},
-		{Kind: tdisel.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SHL_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SHL_W, Forms: []tdisel.Form{
 			{Op: tdrt.Shl, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SRL_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SRL_W, Forms: []tdisel.Form{
 			{Op: tdrt.Srl, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SRA_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1}, With: tdrt.I64, Wide: RISCVISD_SRA_W, Forms: []tdisel.Form{
 			{Op: tdrt.Sra, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 5}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 5}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.Select, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 5}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 5}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.Select, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_SDIV_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_SDIV_W, Forms: []tdisel.Form{
 			{Op: tdrt.SDiv, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_UDIV_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_UDIV_W, Forms: []tdisel.Form{
 			{Op: tdrt.UDiv, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_SREM_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_SREM_W, Forms: []tdisel.Form{
 			{Op: tdrt.SRem, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_UREM_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 7}, With: tdrt.I64, Wide: RISCVISD_UREM_W, Forms: []tdisel.Form{
 			{Op: tdrt.URem, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 3}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 3}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetEQ},
@@ -659,7 +660,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetGE},
 			{Op: tdrt.Select, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 3}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 3}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetEQ},
@@ -672,7 +673,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetGE},
 			{Op: tdrt.Select, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 2, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 2, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSInt, Type: tdrt.I32, From: tdrt.F32},
 			{Op: tdrt.FPToUInt, Type: tdrt.I32, From: tdrt.F32},
 			{Op: tdrt.Bitcast, Type: tdrt.I32, From: tdrt.F32},
@@ -686,16 +687,16 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FP_TO_SINT_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FP_TO_SINT_W, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSInt, Type: tdrt.I32, From: tdrt.F32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FP_TO_UINT_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FP_TO_UINT_W, Forms: []tdisel.Form{
 			{Op: tdrt.FPToUInt, Type: tdrt.I32, From: tdrt.F32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_BITS_OF_FLOAT_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_BITS_OF_FLOAT_W, Forms: []tdisel.Form{
 			{Op: tdrt.Bitcast, Type: tdrt.I32, From: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 4}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 4}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOLT},
@@ -708,7 +709,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetGE},
 			{Op: tdrt.Select, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 4}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 4}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOLT},
@@ -721,7 +722,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetGE},
 			{Op: tdrt.Select, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 2, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 2, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSInt, Type: tdrt.I32, From: tdrt.F64},
 			{Op: tdrt.FPToUInt, Type: tdrt.I32, From: tdrt.F64},
 			{Op: tdrt.FPToSIntSat, Type: tdrt.I32, From: tdrt.F64},
@@ -729,57 +730,57 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SIntToFP, Type: tdrt.F64, From: tdrt.I32},
 			{Op: tdrt.UIntToFP, Type: tdrt.F64, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: RISCVISD_FP_TO_SINT_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: RISCVISD_FP_TO_SINT_W, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSInt, Type: tdrt.I32, From: tdrt.F64},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: RISCVISD_FP_TO_UINT_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: RISCVISD_FP_TO_UINT_W, Forms: []tdisel.Form{
 			{Op: tdrt.FPToUInt, Type: tdrt.I32, From: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 8}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 8}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.Rotr, Type: tdrt.I64},
 			{Op: tdrt.Rotl, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 8}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 8}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.Rotr, Type: tdrt.I32},
 			{Op: tdrt.Rotl, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 2, 8}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 2, 8}, Forms: []tdisel.Form{
 			{Op: tdrt.BSwap, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_ROTL_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_ROTL_W, Forms: []tdisel.Form{
 			{Op: tdrt.Rotl, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_ROTR_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_ROTR_W, Forms: []tdisel.Form{
 			{Op: tdrt.Rotr, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTLZ_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTLZ_W, Forms: []tdisel.Form{
 			{Op: tdrt.Ctlz, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTTZ_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTTZ_W, Forms: []tdisel.Form{
 			{Op: tdrt.Cttz, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTPOP_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 8}, With: tdrt.I64, Wide: RISCVISD_CTPOP_W, Forms: []tdisel.Form{
 			{Op: tdrt.Ctpop, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 9}, With: tdrt.I64, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 9}, With: tdrt.I64, Forms: []tdisel.Form{
 			{Op: tdrt.Select, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 9}, With: tdrt.I32, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 9}, With: tdrt.I32, Forms: []tdisel.Form{
 			{Op: tdrt.Select, Type: tdrt.I32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: tdrt.FPToSIntSat, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: tdrt.FPToSIntSat, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSIntSat, Type: tdrt.I32, From: tdrt.F32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: tdrt.FPToSIntSat, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: tdrt.FPToSIntSat, Forms: []tdisel.Form{
 			{Op: tdrt.FPToSIntSat, Type: tdrt.I32, From: tdrt.F64},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: tdrt.FPToUIntSat, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: tdrt.FPToUIntSat, Forms: []tdisel.Form{
 			{Op: tdrt.FPToUIntSat, Type: tdrt.I32, From: tdrt.F32},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: tdrt.FPToUIntSat, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 4}, With: tdrt.I64, Wide: tdrt.FPToUIntSat, Forms: []tdisel.Form{
 			{Op: tdrt.FPToUIntSat, Type: tdrt.I32, From: tdrt.F64},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1, 3}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1, 3}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetLT},
@@ -787,7 +788,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0, 3}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0, 3}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetLT},
@@ -795,7 +796,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1, 4}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1, 4}, With: tdrt.I64, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetLT},
@@ -803,7 +804,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0, 4}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0, 4}, With: tdrt.I32, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetLT},
@@ -811,54 +812,54 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetULT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I32, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.Tested, When: []int{1, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{1, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Tested, When: []int{0, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{0, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Tested, When: []int{1, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{1, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Tested, When: []int{0, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{0, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{3}, Forms: []tdisel.Form{
 			{Op: tdrt.FNeg, Type: tdrt.F32},
 			{Op: tdrt.FAbs, Type: tdrt.F32},
 			{Op: tdrt.FCopySign, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{4}, Forms: []tdisel.Form{
 			{Op: tdrt.FNeg, Type: tdrt.F64},
 			{Op: tdrt.FAbs, Type: tdrt.F64},
 			{Op: tdrt.FCopySign, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FLOAT_OF_BITS_W, Forms: []tdisel.Form{
+		{Kind: tdimpl.Widened, When: []int{1, 3}, With: tdrt.I64, Wide: RISCVISD_FLOAT_OF_BITS_W, Forms: []tdisel.Form{
 			{Op: tdrt.Bitcast, Type: tdrt.F32, From: tdrt.I32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 1, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 1, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.FRoundEven, Type: tdrt.F32},
 			{Op: tdrt.FTrunc, Type: tdrt.F32},
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 2, 3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 2, 3}, Forms: []tdisel.Form{
 			{Op: tdrt.FRoundEven, Type: tdrt.F32},
 			{Op: tdrt.FTrunc, Type: tdrt.F32},
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 1, 4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 1, 4}, Forms: []tdisel.Form{
 			{Op: tdrt.FRoundEven, Type: tdrt.F64},
 			{Op: tdrt.FTrunc, Type: tdrt.F64},
 			{Op: tdrt.FFloor, Type: tdrt.F64},
 			{Op: tdrt.FCeil, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Offered, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Offered, When: []int{1}, Forms: []tdisel.Form{
 			{Op: tdrt.Constant, Type: tdrt.I64},
 		}},
 	},
-	Promises: []tdisel.Promise{
+	Promises: []tdimpl.Promise{
 		{
 			When:  []int{2, 3, 4, 6, 7},
 			Types: []tdrt.MVT{tdrt.I1, tdrt.I8, tdrt.I16, tdrt.I32, tdrt.F32, tdrt.F64},

@@ -4,7 +4,7 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
-	tdisel "github.com/tdgo/tdgo/runtime/isel"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 )
 
 func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
@@ -138,7 +138,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -146,7 +146,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					case tdrt.Constant:
-						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
 							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
@@ -169,19 +169,19 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case RISCVISD_CTLZ_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
 						// RVZbb.td:85, RVZbb.td:63: (and (ctlz_w GPR:$rs1), 4294967295) => (CLZW GPR:$rs1)
 						return s.DAG.Morph(n, CLZW, op0_0)
 					}
 				case RISCVISD_CTTZ_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
 						// RVZbb.td:86, RVZbb.td:63: (and (cttz_w GPR:$rs1), 4294967295) => (CTZW GPR:$rs1)
 						return s.DAG.Morph(n, CTZW, op0_0)
 					}
 				case RISCVISD_CTPOP_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+					if op0_0.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
 						// RVZbb.td:87, RVZbb.td:63: (and (ctpop_w GPR:$rs1), 4294967295) => (CPOPW GPR:$rs1)
 						return s.DAG.Morph(n, CPOPW, op0_0)
 					}
@@ -200,7 +200,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case tdrt.Srl:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, BEXT, op0_0, op0_1)
@@ -209,17 +209,17 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+						if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
 							// RVZbs.td:50, RVZbs.td:35: (and (srl_w GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 							return s.DAG.Morph(n, BEXT, op0_0, op0_1)
 						}
 					}
 				}
-				if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() {
+				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() {
 					// RVZba.td:18: (and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)
 					return s.DAG.Morph(n, ADD_UW, op0, s.DAG.Register(tdrt.I64, X0))
 				}
-				if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() {
+				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() {
 					// RVZbb.td:77: (and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)
 					return s.DAG.Morph(n, ZEXT_H_RV64, op0)
 				}
@@ -334,7 +334,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -342,7 +342,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					case tdrt.Constant:
-						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
 							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
@@ -364,7 +364,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op0.Node.Opcode {
 			case tdrt.Srl:
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
 					// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, BEXT, op0_0, op0_1)
@@ -377,7 +377,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ANDN, op1, op0_0)
 				}
 			}
-			if op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() && s.Condition_IsRV32() {
+			if op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() && s.Condition_IsRV32() {
 				// RVZbb.td:51: (and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)
 				return s.DAG.Morph(n, ZEXT_H_RV32, op0)
 			}
@@ -1318,13 +1318,13 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 										// RV64I.td:104: (sext_inreg (srl (and GPR:$rs1, 4294967295), (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
@@ -1344,11 +1344,11 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
 									// RVM.td:52: (sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1361,11 +1361,11 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
 									// RVM.td:53: (sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1384,7 +1384,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							case tdrt.And:
 								if op0_1.Type == tdrt.I64 {
 									op0_1_1 := op0_1.Node.Operands[1]
-									if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+									if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 										// RV64I.td:105, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 										op0_0_0 := op0_0.Node.Operands[0]
 										op0_1_0 := op0_1.Node.Operands[0]
@@ -1406,7 +1406,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+							if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 								// RV64I.td:103: (sext_inreg (shl GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -1427,7 +1427,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 									// RV64I.td:107, RV64I.td:10: (sext_inreg (shl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SLLW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SLLW, op0_0, op0_1_0)
@@ -1444,7 +1444,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 									// RV64I.td:108, RV64I.td:10: (sext_inreg (srl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRLW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SRLW, op0_0, op0_1_0)
@@ -1461,7 +1461,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 									// RV64I.td:109, RV64I.td:10: (sext_inreg (sra_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (SRAW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, SRAW, op0_0, op0_1_0)
@@ -1479,7 +1479,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 									// RVZbb.td:80, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (ROLW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, ROLW, op0_0, op0_1_0)
@@ -1502,7 +1502,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 31) {
 									// RVZbb.td:81, RV64I.td:10: (sext_inreg (rotr_w GPR:$rs1, (and GPR:$rs2, 31)), i32) => (RORW GPR:$rs1, GPR:$rs2)
 									op0_1_0 := op0_1.Node.Operands[0]
 									return s.DAG.Morph(n, RORW, op0_0, op0_1_0)
@@ -1759,7 +1759,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Node.Opcode == tdrt.And {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() {
 								switch op0_1.Node.Imm {
@@ -1794,7 +1794,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0 := op1.Node.Operands[0]
 					if op1_0.Node.Opcode == tdrt.And {
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295) {
+						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 4294967295) {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() {
 								switch op1_1.Node.Imm {
@@ -1873,7 +1873,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVZba.td:19: (add (and GPR:$rs1, 4294967295), GPR:$rs2) => (ADD_UW GPR:$rs1, GPR:$rs2)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADD_UW, op0_0, op1)
@@ -1881,7 +1881,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVZba.td:19: (add GPR:$rs2, (and GPR:$rs1, 4294967295)) => (ADD_UW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, ADD_UW, op1_0, op0)
@@ -3042,7 +3042,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
 						// RV64I.td:100: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRLIW, op0_0, s.DAG.Immediate(op1))
@@ -3102,7 +3102,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() && s.Predicate_uimmlog2xlen(op1.Node) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() && s.Predicate_uimmlog2xlen(op1.Node) {
 						// RVZba.td:20: (shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SLLI_UW, op0_0, s.DAG.Immediate(op1))
@@ -3183,7 +3183,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
 						op1_1 := op1.Node.Operands[1]
-						if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+						if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 							// RV64I.td:105, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 							op0_0 := op0.Node.Operands[0]
 							op1_0 := op1.Node.Operands[0]
@@ -3253,7 +3253,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3263,7 +3263,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3273,7 +3273,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:116: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3286,7 +3286,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3296,7 +3296,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3306,7 +3306,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:117: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LWU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3319,7 +3319,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3329,7 +3329,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3339,7 +3339,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:118: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3350,7 +3350,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 						// RV64I.td:115: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
@@ -3365,7 +3365,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3375,7 +3375,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3388,7 +3388,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3398,7 +3398,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3411,7 +3411,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3421,7 +3421,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3432,7 +3432,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 						// RVI.td:191: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
@@ -3448,10 +3448,10 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3462,10 +3462,10 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3482,10 +3482,10 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3496,10 +3496,10 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdisel.IsSymbolic(op1_out1) {
+						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3521,7 +3521,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3531,7 +3531,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3545,7 +3545,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3555,7 +3555,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3568,7 +3568,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RV64I.td:121: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3583,7 +3583,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			if op2.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 						// RVI.td:192: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
@@ -3593,7 +3593,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 						// RV64I.td:120: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
@@ -3605,7 +3605,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3614,7 +3614,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3627,7 +3627,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3636,7 +3636,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdisel.IsSymbolic(op2_out1) {
+						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3656,7 +3656,7 @@ func (s *Selector) tdgoSelectRISCVISD_SHL_W(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 						// RV64I.td:107, RV64I.td:9: (shl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SLLW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SLLW, op0, op1_0)
@@ -3682,7 +3682,7 @@ func (s *Selector) tdgoSelectRISCVISD_SRL_W(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 						// RV64I.td:108, RV64I.td:9: (srl_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRLW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SRLW, op0, op1_0)
@@ -3704,7 +3704,7 @@ func (s *Selector) tdgoSelectRISCVISD_SRA_W(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 						// RV64I.td:109, RV64I.td:9: (sra_w GPR:$rs1, (and GPR:$rs2, 31)) => (SRAW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SRAW, op0, op1_0)
@@ -3907,7 +3907,7 @@ func (s *Selector) tdgoSelectRISCVISD_ROTL_W(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.Opcode {
 				case tdrt.And:
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 						// RVZbb.td:80, RV64I.td:9: (rotl_w GPR:$rs1, (and GPR:$rs2, 31)) => (ROLW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, ROLW, op0, op1_0)
@@ -3935,7 +3935,7 @@ func (s *Selector) tdgoSelectRISCVISD_ROTR_W(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.Opcode {
 				case tdrt.And:
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
+					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
 						// RVZbb.td:81, RV64I.td:9: (rotr_w GPR:$rs1, (and GPR:$rs2, 31)) => (RORW GPR:$rs1, GPR:$rs2)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, RORW, op0, op1_0)
@@ -4213,22 +4213,22 @@ func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
 				// RVControl.td:75: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 			}
 			// RVControl.td:76: (call GPR:$callee) => (CALLR GPR:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
 				// RVControl.td:75: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 			}
 			// RVControl.td:76: (call GPR:$callee) => (CALLR GPR:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
 		}
 	}
 	return nil
@@ -4302,7 +4302,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4310,7 +4310,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -4350,7 +4350,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4358,7 +4358,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -4433,7 +4433,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4441,7 +4441,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -4481,7 +4481,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4489,7 +4489,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAdd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -4564,7 +4564,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4572,7 +4572,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -4612,7 +4612,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4620,7 +4620,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartXor, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -4695,7 +4695,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4703,7 +4703,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -4743,7 +4743,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4751,7 +4751,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartAnd, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -4826,7 +4826,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4834,7 +4834,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -4874,7 +4874,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4882,7 +4882,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartOr, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -4957,7 +4957,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -4965,7 +4965,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -5005,7 +5005,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5013,7 +5013,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMin, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -5088,7 +5088,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5096,7 +5096,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -5136,7 +5136,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5144,7 +5144,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMax, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -5219,7 +5219,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5227,7 +5227,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -5267,7 +5267,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5275,7 +5275,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMinU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -5350,7 +5350,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5358,7 +5358,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -5398,7 +5398,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5406,7 +5406,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartMaxU, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		}
 	}
@@ -5423,7 +5423,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5431,7 +5431,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2)
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
@@ -5439,7 +5439,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, op2)
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
@@ -5447,7 +5447,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:127: (atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2)
 			}
 		}
 	case tdrt.I32:
@@ -5458,7 +5458,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5466,7 +5466,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2)
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
@@ -5474,7 +5474,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoNand, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2)
 			}
 		}
 	}
@@ -5492,7 +5492,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 8), op1, op2, op3)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5501,7 +5501,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 16), op1, op2, op3)
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
@@ -5510,7 +5510,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 64), op1, op2, op3)
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
@@ -5519,7 +5519,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, s.DAG.Node(ADDIW, tdrt.I64, op2, s.DAG.TargetConstant(tdrt.I64, 0)), op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 32), op1, s.DAG.Node(ADDIW, tdrt.I64, op2, s.DAG.TargetConstant(tdrt.I64, 0)), op3)
 			}
 		}
 	case tdrt.I32:
@@ -5531,7 +5531,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 8), op1, op2, op3)
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
@@ -5540,7 +5540,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoPartCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 16), op1, op2, op3)
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
@@ -5549,7 +5549,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2, op3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoCmpSwap, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.TargetConstant(tdrt.I32, 32), op1, op2, op3)
 			}
 		}
 	}
@@ -5731,7 +5731,7 @@ func (s *Selector) tdgoSelectBr(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectReturn(n *tdrt.SDNode) *tdrt.SDNode {
 	// RVControl.td:77: return => (RET)
 	s.tdgoRewriter.Begin(s.DAG, n)
-	return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RET, Variadic: true, Fixed: 0})
+	return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RET, Variadic: true, Fixed: 0})
 }
 
 func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
@@ -5934,13 +5934,13 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.Condition_IsRV64() {
 			// RVControl.td:69: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
 		if !s.Condition_IsRV64() {
 			// RVControl.td:69: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}, Variadic: true, Fixed: 1}, op1)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}, Variadic: true, Fixed: 1}, op1)
 		}
 	}
 	return nil
@@ -6446,7 +6446,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVF.td:247, RVF.td:237: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
@@ -6476,7 +6476,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVD.td:6, RVF.td:237: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
@@ -6511,7 +6511,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVF.td:247, RVF.td:238: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
@@ -6533,7 +6533,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
 						// RVD.td:6, RVF.td:238: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))

@@ -4,13 +4,12 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
-	tdisel "github.com/tdgo/tdgo/runtime/isel"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdbits "math/bits"
 )
 
 // If this does not compile, the program's tdgo module is older than the tdgo that wrote it.
-const _ = tdrt.TooOldRuntimeIfUndefinedV1
+const _ = tdimpl.TooOldRuntimeIfUndefinedV1
 
 // A Selector selects the instructions of RISCV. Set its Subtarget and it is ready.
 // It can be reused, by one goroutine at a time.
@@ -19,9 +18,9 @@ type Selector struct {
 	DAG       *tdrt.DAG // the one being selected
 	State     struct{}  // declare a type SelectorState to have one of your own here
 
-	tdgoRewriter  tdisel.Rewriter
-	tdgoScratch   tdmc.Scratch
-	tdgoLegalizer tdisel.Legalizer
+	tdgoRewriter  tdimpl.Rewriter
+	tdgoScratch   tdimpl.Scratch
+	tdgoLegalizer tdimpl.Legalizer
 }
 
 // Select turns every live node of dag into instructions. The error is a
@@ -30,7 +29,7 @@ type Selector struct {
 func (s *Selector) Select(dag *tdrt.DAG) error {
 	s.Reset(dag)
 	if err := dag.SelectWith(s.SelectCode); err != nil {
-		return tdisel.AddMisses(err, s.Explain)
+		return tdimpl.AddMisses(err, s.Explain)
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ package riscv
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 )
 
 // A Subtarget says which features the code may use.
@@ -66,7 +66,7 @@ func (p Processor) Model() *tdrt.SchedModel {
 	return &tdgoModels[0]
 }
 
-func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
+func tdgoChosen(c tdimpl.Choice, err error) (Subtarget, error) {
 	if err != nil {
 		return Subtarget{}, err
 	}
@@ -85,31 +85,31 @@ func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
 	}, nil
 }
 
-var tdgoCatalog = tdmc.Catalog{
-	Implies: [][]tdmc.Feature{{}, {}, {}, {}, {3}, {}, {}, {}, {}, {}},
-	Names: []tdmc.Name{
-		0:  {Text: "64bit", Features: []tdmc.Feature{0}},
-		1:  {Text: "m", Features: []tdmc.Feature{1}},
-		2:  {Text: "a", Features: []tdmc.Feature{2}},
-		3:  {Text: "f", Features: []tdmc.Feature{3}},
-		4:  {Text: "d", Features: []tdmc.Feature{4}},
-		5:  {Text: "c", Features: []tdmc.Feature{5}},
-		6:  {Text: "zba", Features: []tdmc.Feature{6}},
-		7:  {Text: "zbb", Features: []tdmc.Feature{7}},
-		8:  {Text: "zbs", Features: []tdmc.Feature{8}},
-		9:  {Text: "zicond", Features: []tdmc.Feature{9}},
+var tdgoCatalog = tdimpl.Catalog{
+	Implies: [][]tdimpl.Feature{{}, {}, {}, {}, {3}, {}, {}, {}, {}, {}},
+	Names: []tdimpl.Name{
+		0:  {Text: "64bit", Features: []tdimpl.Feature{0}},
+		1:  {Text: "m", Features: []tdimpl.Feature{1}},
+		2:  {Text: "a", Features: []tdimpl.Feature{2}},
+		3:  {Text: "f", Features: []tdimpl.Feature{3}},
+		4:  {Text: "d", Features: []tdimpl.Feature{4}},
+		5:  {Text: "c", Features: []tdimpl.Feature{5}},
+		6:  {Text: "zba", Features: []tdimpl.Feature{6}},
+		7:  {Text: "zbb", Features: []tdimpl.Feature{7}},
+		8:  {Text: "zbs", Features: []tdimpl.Feature{8}},
+		9:  {Text: "zicond", Features: []tdimpl.Feature{9}},
 		10: {Text: "rv32", IsBase: true, TakesLetters: true},
-		11: {Text: "rv64", Features: []tdmc.Feature{0}, IsBase: true, TakesLetters: true},
-		12: {Text: "g", Features: []tdmc.Feature{1, 2, 3, 4}},
-		13: {Text: "b", Features: []tdmc.Feature{6, 7, 8}},
+		11: {Text: "rv64", Features: []tdimpl.Feature{0}, IsBase: true, TakesLetters: true},
+		12: {Text: "g", Features: []tdimpl.Feature{1, 2, 3, 4}},
+		13: {Text: "b", Features: []tdimpl.Feature{6, 7, 8}},
 		14: {Text: "i"},
 		15: {Text: "zicsr"},
 		16: {Text: "zifencei"},
 		17: {Text: "rocket", Processor: 1},
 		18: {Text: "sifive-7", Processor: 2},
 	},
-	Hosts: []tdmc.Host{
-		0: {Arch: "riscv64", Key: "isa", Base: []tdmc.Feature{0}},
+	Hosts: []tdimpl.Host{
+		0: {Arch: "riscv64", Key: "isa", Base: []tdimpl.Feature{0}},
 	},
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/riscv"
 	"github.com/tdgo/tdgo/targets/x86"
@@ -105,7 +106,7 @@ func (e *explainer) Select(dag *runtime.DAG) error {
 		e.text = append(e.text, e.Explain(n).String()...)
 		return e.SelectCode(n)
 	})
-	return isel.AddMisses(err, e.Explain)
+	return impl.AddMisses(err, e.Explain)
 }
 
 func (b *backend) explanation(functions []*codegen.Function) ([]byte, error) {

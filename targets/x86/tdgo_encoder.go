@@ -4,8 +4,8 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
 )
 
 // Encode appends the bytes of instr, in the shortest form that the subtarget has.
@@ -42,7 +42,7 @@ type Format struct {
 	Swaps             bool
 }
 
-func (h *tdgoHooks) Encode(i tdmc.Hook, code []byte, instr *tdisel.Instr, format uint32) ([]byte, error) {
+func (h *tdgoHooks) Encode(i tdimpl.Hook, code []byte, instr *tdisel.Instr, format uint32) ([]byte, error) {
 	switch s := (*Selector)(h); i {
 	case 1:
 		return s.EncodeInstruction(code, instr, tdgoFormats[format])
@@ -50,14 +50,14 @@ func (h *tdgoHooks) Encode(i tdmc.Hook, code []byte, instr *tdisel.Instr, format
 	return code, nil
 }
 
-var tdgoEncoder = tdmc.Encoder{
+var tdgoEncoder = tdimpl.Encoder{
 	Rules: &tdgoRules,
-	Layouts: []tdmc.Layout{
+	Layouts: []tdimpl.Layout{
 		0: {Refusal: "a pseudo-instruction has no encoding"},
 		1: {},
 		2: {Hook: 1},
 	},
-	Encodings: []tdmc.Encoding{
+	Encodings: []tdimpl.Encoding{
 		IMPLICIT_DEF - tdrt.FirstInstruction:     {Layout: 1},
 		MOV8rr - tdrt.FirstInstruction:           {Layout: 2},
 		MOV8rm - tdrt.FirstInstruction:           {Layout: 2, Format: 1},

@@ -4,7 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdiseltest "github.com/tdgo/tdgo/runtime/iseltest"
 	tdtesting "testing"
 )
@@ -24,7 +24,7 @@ func tdgoEncodings() *tdiseltest.Encodings {
 		Encoder: &tdgoEncoder,
 		Printer: &tdgoPrinter,
 		Catalog: &tdgoCatalog,
-		Hooks: func(c tdmc.Choice) (tdmc.EncodeHooks, tdmc.PrintHooks) {
+		Hooks: func(c tdimpl.Choice) (tdimpl.EncodeHooks, tdimpl.PrintHooks) {
 			s := &Selector{}
 			s.Subtarget, _ = tdgoChosen(c, nil)
 			return (*tdgoHooks)(s), (*tdgoHooks)(s)

@@ -4,6 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -532,7 +533,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 126:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
-		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1)
+		return tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1)
 	case 127:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
@@ -576,7 +577,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 134:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
-		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1)
+		return tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1)
 	case 135:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
@@ -834,7 +835,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0_0.Node.Opcode == tdrt.Srl
 	case 182:
 		op0 := n.Operands[0]
-		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1)
+		return tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1)
 	case 183:
 		op2 := n.Operands[2]
 		return s.Predicate_equality(op2.Node)
@@ -1409,11 +1410,11 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 317:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
-		return tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255)
+		return tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255)
 	case 318:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
-		return tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255)
+		return tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255)
 	case 319:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -1507,7 +1508,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		return op0_0_2.Node.CondCode() == tdrt.SetULT
 	case 337:
 		op0 := n.Operands[0]
-		return tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255)
+		return tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255)
 	case 338:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1548,7 +1549,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		return op2.Node.Opcode == tdrt.TargetConstant
 	case 348:
 		op1 := n.Operands[1]
-		return tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1)
+		return tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1)
 	case 349:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_SADDO
@@ -1602,11 +1603,11 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		return op1.Node.Imm == 2147483648
 	case 364:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255)
 	case 365:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535)
 	case 366:
-		return tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
+		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
 	case 367:
 		var ok bool
 		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.SelectSum(n.Value())
@@ -1794,9 +1795,9 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	return false
 }
 
-var tdgoPatterns = tdisel.PatternTable{
+var tdgoPatterns = tdimpl.PatternTable{
 	Outputs: 64,
-	Demands: []tdisel.Demand{
+	Demands: []tdimpl.Demand{
 		{Text: "the node truncates"},
 		{Text: "operand 1 is not rotl"},
 		{Text: "operand 1 does not have type i8"},
@@ -5275,7 +5276,7 @@ var tdgoPatterns = tdisel.PatternTable{
 		"undef",
 		"(IMPLICIT_DEF)",
 	},
-	Lists: []tdisel.PatternList{
+	Lists: []tdimpl.PatternList{
 		{Root: tdrt.Store, Patterns: `
 0 1 2 0 1 2 3 4 5 6 7 8 9 a b c
 0 1 3 0 1 d 3 4 5 6 7 8 9 a b c

@@ -4,6 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -22,7 +23,7 @@ func (s *Selector) Legalize(dag *tdrt.DAG) error {
 // Promised returns the operations that the description promises on s.Subtarget.
 func (s *Selector) Promised() []tdisel.Form {
 	holds := s.tdgoLegalConditions()
-	return tdgoLegalTable.Promised(holds[:])
+	return tdimpl.Promised(&tdgoLegalTable, holds[:])
 }
 
 // BooleanType returns the type of a legal comparison.
@@ -46,7 +47,7 @@ func (s *Selector) tdgoLegalConditions() [8]bool {
 
 type tdgoLegalHooks Selector
 
-func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) tdisel.Results {
+func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 	switch method {
 	case 0:
 		return (*Selector)(h).SplitChecked(n)
@@ -62,7 +63,7 @@ func (h *tdgoLegalHooks) Accepts(method int, n *tdrt.SDNode) bool {
 	return false
 }
 
-var tdgoLegalTable = tdisel.LegalTable{
+var tdgoLegalTable = tdimpl.LegalTable{
 	Conditions: []string{
 		0: "",
 		1: "avx",
@@ -73,8 +74,8 @@ var tdgoLegalTable = tdisel.LegalTable{
 		6: "sse4.1",
 		7: "fma",
 	},
-	Facts: []tdisel.Fact{
-		{Kind: tdisel.InRegisters, Forms: []tdisel.Form{
+	Facts: []tdimpl.Fact{
+		{Kind: tdimpl.InRegisters, Forms: []tdisel.Form{
 			{Type: tdrt.I8},
 			{Type: tdrt.I16},
 			{Type: tdrt.I32},
@@ -82,25 +83,25 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Type: tdrt.F32},
 			{Type: tdrt.F64},
 		}},
-		{Kind: tdisel.BooleanType, Forms: []tdisel.Form{
+		{Kind: tdimpl.BooleanType, Forms: []tdisel.Form{
 			{Type: tdrt.I8},
 		}},
-		{Kind: tdisel.ShiftCountType, Forms: []tdisel.Form{
+		{Kind: tdimpl.ShiftCountType, Forms: []tdisel.Form{
 			{Type: tdrt.I8},
 		}},
-		{Kind: tdisel.Selected, Lacks: 61, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Lacks: 61, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicStore, Type: tdrt.I8, From: tdrt.I8},
 			{Op: tdrt.AtomicStore, Type: tdrt.I16, From: tdrt.I16},
 			{Op: tdrt.AtomicStore, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicStore, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, Lacks: 55, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Lacks: 55, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicStore, Type: tdrt.I8, From: tdrt.I8},
 			{Op: tdrt.AtomicStore, Type: tdrt.I16, From: tdrt.I16},
 			{Op: tdrt.AtomicStore, Type: tdrt.I32, From: tdrt.I32},
 			{Op: tdrt.AtomicStore, Type: tdrt.I64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Forms: []tdisel.Form{
 			{Op: tdrt.Load, Type: tdrt.I8, From: tdrt.I8},
 			{Op: tdrt.Store, Type: tdrt.I8, From: tdrt.I8},
 			{Op: tdrt.Load, Type: tdrt.I16, From: tdrt.I16},
@@ -291,7 +292,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.Undef, Type: tdrt.F32},
 			{Op: tdrt.Undef, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F32, From: tdrt.F32},
 			{Op: tdrt.Store, Type: tdrt.F64, From: tdrt.F64},
 			{Op: tdrt.Bitcast, Type: tdrt.I32, From: tdrt.F32},
@@ -346,7 +347,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FMaximum, Type: tdrt.F64},
 			{Op: tdrt.UIntToFP, Type: tdrt.F64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, Forms: []tdisel.Form{
 			{Op: tdrt.Store, Type: tdrt.F32, From: tdrt.F32},
 			{Op: tdrt.Store, Type: tdrt.F64, From: tdrt.F64},
 			{Op: tdrt.Bitcast, Type: tdrt.I32, From: tdrt.F32},
@@ -401,13 +402,13 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FMaximum, Type: tdrt.F64},
 			{Op: tdrt.UIntToFP, Type: tdrt.F64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, Lacks: 31, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Lacks: 31, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.Selected, Lacks: 3, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, Lacks: 3, Forms: []tdisel.Form{
 			{Op: tdrt.AtomicFence},
 		}},
-		{Kind: tdisel.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetLT},
@@ -449,7 +450,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetLT},
@@ -491,7 +492,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetLT},
@@ -533,51 +534,51 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.I64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.BrCond}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.Selected, When: []int{2}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{2}, Forms: []tdisel.Form{
 			{Op: tdrt.MulHU, Type: tdrt.I32},
 			{Op: tdrt.MulHU, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{2}, With: tdrt.I8, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{2}, With: tdrt.I8, Forms: []tdisel.Form{
 			{Op: tdrt.Shl, Type: tdrt.I8},
 			{Op: tdrt.Shl, Type: tdrt.I16},
 		}},
-		{Kind: tdisel.Selected, With: tdrt.I8, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, With: tdrt.I8, Forms: []tdisel.Form{
 			{Op: tdrt.Rotl, Type: tdrt.I8},
 			{Op: tdrt.Rotl, Type: tdrt.I16},
 			{Op: tdrt.Rotl, Type: tdrt.I32},
@@ -644,19 +645,19 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.Select, Type: tdrt.F32},
 			{Op: tdrt.Select, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{3}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{3}, Forms: []tdisel.Form{
 			{Op: tdrt.Ctpop, Type: tdrt.I32},
 			{Op: tdrt.Ctpop, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{4}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{4}, Forms: []tdisel.Form{
 			{Op: tdrt.Ctlz, Type: tdrt.I32},
 			{Op: tdrt.Ctlz, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{5}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{5}, Forms: []tdisel.Form{
 			{Op: tdrt.Cttz, Type: tdrt.I32},
 			{Op: tdrt.Cttz, Type: tdrt.I64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0}, With: tdrt.I8, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0}, With: tdrt.I8, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
@@ -698,7 +699,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetO},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUO},
 		}},
-		{Kind: tdisel.Selected, When: []int{1}, With: tdrt.I8, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1}, With: tdrt.I8, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
@@ -740,7 +741,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetO},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUO},
 		}},
-		{Kind: tdisel.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetLT},
@@ -782,7 +783,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I8, Cond: tdrt.SetLT},
@@ -824,7 +825,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGT},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.I64, Cond: tdrt.SetUGE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetLT},
@@ -848,7 +849,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{1}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetLT},
@@ -872,27 +873,27 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F32}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
+		{Kind: tdimpl.SelectedUnder, When: []int{0}, With: tdrt.I8, Under: tdisel.Form{Op: tdrt.Select, Type: tdrt.F64}, Forms: []tdisel.Form{
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F32, Cond: tdrt.SetUNE},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetOEQ},
 			{Op: tdrt.SetCC, Type: tdrt.I1, From: tdrt.F64, Cond: tdrt.SetUNE},
 		}},
-		{Kind: tdisel.Tested, When: []int{0}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{0}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F32},
 			{Op: tdrt.ConstantFP, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Tested, When: []int{1}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Tested, When: []int{1}, Forms: []tdisel.Form{
 			{Op: tdrt.ConstantFP, Type: tdrt.F32},
 			{Op: tdrt.ConstantFP, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{0, 6}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{0, 6}, Forms: []tdisel.Form{
 			{Op: tdrt.FRoundEven, Type: tdrt.F32},
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
@@ -902,7 +903,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FCeil, Type: tdrt.F64},
 			{Op: tdrt.FTrunc, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{1, 6}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{1, 6}, Forms: []tdisel.Form{
 			{Op: tdrt.FRoundEven, Type: tdrt.F32},
 			{Op: tdrt.FFloor, Type: tdrt.F32},
 			{Op: tdrt.FCeil, Type: tdrt.F32},
@@ -912,12 +913,12 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.FCeil, Type: tdrt.F64},
 			{Op: tdrt.FTrunc, Type: tdrt.F64},
 		}},
-		{Kind: tdisel.Selected, When: []int{7}, Forms: []tdisel.Form{
+		{Kind: tdimpl.Selected, When: []int{7}, Forms: []tdisel.Form{
 			{Op: tdrt.FMA, Type: tdrt.F32},
 			{Op: tdrt.FMA, Type: tdrt.F64},
 			{Op: tdrt.UIntToFP, Type: tdrt.F64, From: tdrt.I64},
 		}},
-		{Kind: tdisel.Taken, Forms: []tdisel.Form{
+		{Kind: tdimpl.Taken, Forms: []tdisel.Form{
 			{Op: tdrt.SAddO, Type: tdrt.I8},
 			{Op: tdrt.SAddO, Type: tdrt.I16},
 			{Op: tdrt.SAddO, Type: tdrt.I32},
@@ -942,7 +943,7 @@ var tdgoLegalTable = tdisel.LegalTable{
 			{Op: tdrt.UMulO, Type: tdrt.I64},
 		}},
 	},
-	Promises: []tdisel.Promise{
+	Promises: []tdimpl.Promise{
 		{
 			Types:  []tdrt.MVT{tdrt.I1, tdrt.I8, tdrt.I16, tdrt.I32, tdrt.I64, tdrt.F32, tdrt.F64},
 			Except: []tdrt.Opcode{tdrt.FMA},

@@ -4,6 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -122,7 +123,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -133,7 +134,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -143,7 +144,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -167,7 +168,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -178,7 +179,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -188,7 +189,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -212,7 +213,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -223,7 +224,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -233,7 +234,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -257,7 +258,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -268,7 +269,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -278,7 +279,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -302,7 +303,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -313,7 +314,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -323,7 +324,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -342,7 +343,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT8m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT8m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
 						}
 					}
@@ -353,7 +354,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -363,7 +364,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -378,7 +379,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -396,7 +397,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG8m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG8m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
 						}
 					}
@@ -412,7 +413,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -430,7 +431,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -440,7 +441,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -455,7 +456,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -473,7 +474,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -483,7 +484,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -498,7 +499,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -516,7 +517,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -526,7 +527,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -541,7 +542,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -686,7 +687,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -697,7 +698,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -707,7 +708,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -731,7 +732,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -742,7 +743,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -752,7 +753,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -776,7 +777,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -787,7 +788,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -797,7 +798,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -821,7 +822,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -832,7 +833,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -842,7 +843,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -866,7 +867,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -877,7 +878,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -887,7 +888,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -906,7 +907,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT16m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT16m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
 						}
 					}
@@ -917,7 +918,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -927,7 +928,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -942,7 +943,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -960,7 +961,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG16m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG16m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
 						}
 					}
@@ -976,7 +977,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -994,7 +995,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1004,7 +1005,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1019,7 +1020,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1037,7 +1038,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1047,7 +1048,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1062,7 +1063,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1080,7 +1081,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1090,7 +1091,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1105,7 +1106,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1159,7 +1160,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1170,7 +1171,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1180,7 +1181,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1204,7 +1205,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1215,7 +1216,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1225,7 +1226,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1249,7 +1250,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1260,7 +1261,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1270,7 +1271,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1294,7 +1295,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1305,7 +1306,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1315,7 +1316,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1339,7 +1340,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1350,7 +1351,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1360,7 +1361,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1379,7 +1380,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT32m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT32m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
 						}
 					}
@@ -1390,7 +1391,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1400,7 +1401,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1415,7 +1416,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1433,7 +1434,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG32m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG32m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
 						}
 					}
@@ -1449,7 +1450,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1467,7 +1468,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1477,7 +1478,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1492,7 +1493,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1510,7 +1511,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1520,7 +1521,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1535,7 +1536,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1553,7 +1554,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1563,7 +1564,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1578,7 +1579,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1632,7 +1633,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (ROL64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1643,7 +1644,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1653,7 +1654,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1677,7 +1678,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (ROR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1688,7 +1689,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1698,7 +1699,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1722,7 +1723,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SHL64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1733,7 +1734,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1743,7 +1744,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1767,7 +1768,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SHR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1778,7 +1779,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1788,7 +1789,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1812,7 +1813,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SAR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1_0)
 									}
 								}
 							}
@@ -1823,7 +1824,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 								}
 							}
 						}
@@ -1833,7 +1834,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SAR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 							}
 						}
 					}
@@ -1852,7 +1853,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NOT64m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT64m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
 							}
 						}
 					}
@@ -1863,7 +1864,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1873,7 +1874,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1888,7 +1889,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1906,7 +1907,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: NEG64m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG64m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
 							}
 						}
 					}
@@ -1922,7 +1923,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1940,7 +1941,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1950,7 +1951,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -1965,7 +1966,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -1983,7 +1984,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -1993,7 +1994,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -2008,7 +2009,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -2026,7 +2027,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
 							}
 						}
 					}
@@ -2036,7 +2037,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
 						}
 					}
 				}
@@ -2051,7 +2052,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
 						}
 					}
 				}
@@ -2170,7 +2171,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
 								}
 							}
@@ -2195,7 +2196,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
 								}
 							}
@@ -2205,7 +2206,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86BMI1.td:24: (and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2244,7 +2245,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
 								}
 							}
@@ -2266,7 +2267,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
 								}
 							}
@@ -2276,7 +2277,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 							// X86BMI1.td:24: (and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -2311,7 +2312,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -2322,7 +2323,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -2483,11 +2484,11 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.IsConstant() {
-		if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
+		if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
 			// X86Moves.td:116: (and GR32:$a, 255) => (MOVZX32rr8 (EXTRACT_SUBREG GR32:$a, sub_8bit))
 			return s.DAG.Morph(n, MOVZX32rr8, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))))
 		}
-		if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) {
+		if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) {
 			// X86Moves.td:116: (and GR32:$a, 65535) => (MOVZX32rr16 (EXTRACT_SUBREG GR32:$a, sub_16bit))
 			return s.DAG.Morph(n, MOVZX32rr16, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))))
 		}
@@ -2519,7 +2520,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
 								}
 							}
@@ -2544,7 +2545,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
 									}
 								}
 							}
@@ -2554,7 +2555,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86BMI1.td:24: (and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2593,7 +2594,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
 								}
 							}
@@ -2615,7 +2616,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
 									}
 								}
 							}
@@ -2625,7 +2626,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 							// X86BMI1.td:24: (and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -2660,7 +2661,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -2671,7 +2672,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -2832,15 +2833,15 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.IsConstant() {
-		if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
+		if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) {
 			// X86Moves.td:116: (and GR64:$a, 4294967295) => (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))
 			return s.DAG.Morph(n, MOVZX64rr32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))
 		}
-		if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
+		if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
 			// X86Moves.td:116: (and GR64:$a, 255) => (SUBREG_TO_REG 0, (MOVZX32rr8 (EXTRACT_SUBREG GR64:$a, sub_8bit)), sub_32bit)
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(MOVZX32rr8, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		}
-		if tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) {
+		if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) {
 			// X86Moves.td:116: (and GR64:$a, 65535) => (SUBREG_TO_REG 0, (MOVZX32rr16 (EXTRACT_SUBREG GR64:$a, sub_16bit)), sub_32bit)
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(MOVZX32rr16, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		}
@@ -2876,7 +2877,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -2888,7 +2889,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -2910,7 +2911,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -2922,12 +2923,12 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
 	}
-	if op1.Node.IsConstant() && tdisel.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
+	if op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 255) {
 		// X86Moves.td:116: (and GR16:$a, 255) => (EXTRACT_SUBREG (MOVZX32rr8 (EXTRACT_SUBREG GR16:$a, sub_8bit)), sub_16bit)
 		return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(MOVZX32rr8, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 	}
@@ -2975,7 +2976,7 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.IsConstant() && tdisel.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1) {
+				if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 1) {
 					// X86Conditions.td:111, X86Conditions.td:53: (brcond (and GR8:$c, 1), bb:$target) => (JCC bb:$target, 5, (TEST8ri GR8:$c, 1))
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST8ri, tdrt.I32, op1_0, s.DAG.TargetConstant(tdrt.I8, 1)), n.Operands[0])
@@ -3021,7 +3022,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3033,7 +3034,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
+							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
@@ -3086,7 +3087,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
@@ -3094,7 +3095,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3108,7 +3109,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
 								}
 							}
 						}
@@ -3124,7 +3125,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3137,7 +3138,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
@@ -3190,7 +3191,7 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op1_0.Node.Value().Uses() == 1 {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
 					if s.Predicate_byte_in_64(op1_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -3259,7 +3260,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3277,7 +3278,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
@@ -3285,7 +3286,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3299,7 +3300,7 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3711,7 +3712,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3729,7 +3730,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
@@ -3737,7 +3738,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3751,7 +3752,7 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3807,7 +3808,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3819,7 +3820,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
+							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
@@ -3873,7 +3874,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
 								}
 							}
 						}
@@ -3888,7 +3889,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
@@ -3896,7 +3897,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3910,7 +3911,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3923,7 +3924,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
@@ -3962,7 +3963,7 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op1_0.Node.Value().Uses() == 1 {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
 					if s.Predicate_byte_in_32(op1_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -4025,7 +4026,7 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4038,7 +4039,7 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4054,7 +4055,7 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4067,7 +4068,7 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4166,7 +4167,7 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4179,7 +4180,7 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4195,7 +4196,7 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4208,7 +4209,7 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4329,7 +4330,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -4341,7 +4342,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
@@ -4398,7 +4399,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -4407,7 +4408,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -4422,7 +4423,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -4439,7 +4440,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -4452,7 +4453,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
@@ -4511,7 +4512,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
 					if s.Predicate_byte_in_64(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -4606,7 +4607,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -4625,7 +4626,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -4634,7 +4635,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -4649,7 +4650,7 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5123,7 +5124,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5142,7 +5143,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -5151,7 +5152,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5166,7 +5167,7 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5246,7 +5247,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5258,7 +5259,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
@@ -5316,7 +5317,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -5332,7 +5333,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -5341,7 +5342,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5356,7 +5357,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5369,7 +5370,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
@@ -5412,7 +5413,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
 					if s.Predicate_byte_in_32(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -5501,7 +5502,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5515,7 +5516,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5532,7 +5533,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5546,7 +5547,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5656,7 +5657,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5670,7 +5671,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5687,7 +5688,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5701,7 +5702,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5818,7 +5819,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5830,7 +5831,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
@@ -5887,7 +5888,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -5896,7 +5897,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5911,7 +5912,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -5928,7 +5929,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5941,7 +5942,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
@@ -6000,7 +6001,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
 					if s.Predicate_byte_in_64(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -6095,7 +6096,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6114,7 +6115,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -6123,7 +6124,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6138,7 +6139,7 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6612,7 +6613,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6631,7 +6632,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -6640,7 +6641,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6655,7 +6656,7 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6735,7 +6736,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6747,7 +6748,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
@@ -6805,7 +6806,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -6821,7 +6822,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
@@ -6830,7 +6831,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6845,7 +6846,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6858,7 +6859,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
@@ -6901,7 +6902,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
 					if s.Predicate_byte_in_32(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
@@ -6990,7 +6991,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7004,7 +7005,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7021,7 +7022,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7035,7 +7036,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7145,7 +7146,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7159,7 +7160,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7176,7 +7177,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7190,7 +7191,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7319,7 +7320,7 @@ func (s *Selector) tdgoSelectSelect_14(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
+			if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
 				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
@@ -7385,7 +7386,7 @@ func (s *Selector) tdgoSelectSelect_15(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
+			if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
 				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
@@ -7438,7 +7439,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
 									}
 								}
 							}
@@ -7863,7 +7864,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
+			if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
 				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
@@ -7900,7 +7901,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
 									}
 								}
 							}
@@ -8325,7 +8326,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.And:
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
+			if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) {
 				// X86Conditions.td:111, X86Conditions.td:55: (select (and GR8:$c, 1), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, 5, (TEST8ri GR8:$c, 1))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
@@ -8381,7 +8382,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -8393,7 +8394,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
+							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
@@ -8442,14 +8443,14 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -8462,7 +8463,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
 								}
 							}
 						}
@@ -8477,7 +8478,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -8490,7 +8491,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
+						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -8537,7 +8538,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0.Node.Value().Uses() == 1 {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
 					if s.Predicate_byte_in_64(op1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op0_0 := op0.Node.Operands[0]
@@ -8597,7 +8598,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -8614,14 +8615,14 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -8634,7 +8635,7 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -9001,7 +9002,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -9018,14 +9019,14 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -9038,7 +9039,7 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -9087,7 +9088,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -9099,7 +9100,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
+							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
@@ -9149,7 +9150,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
 								}
 							}
 						}
@@ -9163,14 +9164,14 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -9183,7 +9184,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -9196,7 +9197,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
+						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
 							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1))
@@ -9231,7 +9232,7 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op0.Node.Value().Uses() == 1 {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.IsConstant() && tdisel.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
 					if s.Predicate_byte_in_32(op1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op0_0 := op0.Node.Operands[0]
@@ -9285,7 +9286,7 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9297,7 +9298,7 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9312,7 +9313,7 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9324,7 +9325,7 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9411,7 +9412,7 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9423,7 +9424,7 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9438,7 +9439,7 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9450,7 +9451,7 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9542,7 +9543,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHLX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHLX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9551,7 +9552,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), GR8:$n) => (SHLX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHLX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}
@@ -9580,7 +9581,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Type == tdrt.I8 {
@@ -9613,7 +9614,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHLX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHLX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9622,7 +9623,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), GR8:$n) => (SHLX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHLX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}
@@ -9651,7 +9652,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Type == tdrt.I8 {
@@ -9684,7 +9685,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 		}
 		if op1.Type == tdrt.I8 {
@@ -9717,7 +9718,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 		}
 		if op1.Type == tdrt.I8 {
@@ -9756,7 +9757,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHRX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHRX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9765,7 +9766,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), GR8:$n) => (SHRX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHRX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}
@@ -9818,7 +9819,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHRX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHRX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9827,7 +9828,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), GR8:$n) => (SHRX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SHRX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}
@@ -9928,7 +9929,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SARX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SARX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9937,7 +9938,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), GR8:$n) => (SARX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SARX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}
@@ -9990,7 +9991,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SARX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SARX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0)
 									}
 								}
 							}
@@ -9999,7 +10000,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), GR8:$n) => (SARX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SARX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
 								}
 							}
 						}

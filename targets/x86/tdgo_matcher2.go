@@ -4,6 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -20,7 +21,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
 						}
 					}
 				}
@@ -33,7 +34,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -46,7 +47,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -55,7 +56,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
@@ -75,7 +76,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
 						}
 					}
 				}
@@ -88,7 +89,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -101,7 +102,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -110,7 +111,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
@@ -124,7 +125,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 		}
 	case tdrt.I16:
@@ -132,7 +133,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 		}
 	}
@@ -154,7 +155,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:46: (rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
 								}
 							}
 						}
@@ -191,7 +192,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:46: (rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
 								}
 							}
 						}
@@ -276,7 +277,7 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:47: (rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite32(op1.Node))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite32(op1.Node))
 								}
 							}
 						}
@@ -313,7 +314,7 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 								// X86BMI2.td:47: (rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite64(op1.Node))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite64(op1.Node))
 								}
 							}
 						}
@@ -508,7 +509,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
 				}
 			}
 		}
@@ -533,7 +534,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
 				}
 			}
 		}
@@ -558,7 +559,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
 				}
 			}
 		}
@@ -583,7 +584,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 1))
 				}
 			}
 		}
@@ -614,7 +615,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
 				}
 			}
 		}
@@ -639,7 +640,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
 				}
 			}
 		}
@@ -664,7 +665,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
 				}
 			}
 		}
@@ -689,7 +690,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 0))
 				}
 			}
 		}
@@ -822,7 +823,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
 				}
 			}
 		}
@@ -847,7 +848,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
 				}
 			}
 		}
@@ -872,7 +873,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
 				}
 			}
 		}
@@ -897,7 +898,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 2))
 				}
 			}
 		}
@@ -941,7 +942,7 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
 				}
 			}
 		}
@@ -979,7 +980,7 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
 				}
 			}
 		}
@@ -1017,7 +1018,7 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
 				}
 			}
 		}
@@ -1055,7 +1056,7 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XCHG32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
 				}
 			}
 		}
@@ -1086,7 +1087,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -1098,7 +1099,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -1107,7 +1108,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 	}
 	// X86Arithmetic.td:92: (add GR8:$a, GR8:$b) => (EXTRACT_SUBREG (LEA32r8 GR8:$a, 1, GR8:$b, 0), sub_8bit)
@@ -1123,7 +1124,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -1135,7 +1136,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -1144,7 +1145,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 		}
 	}
 	// X86Arithmetic.td:92: (add GR16:$a, GR16:$b) => (EXTRACT_SUBREG (LEA32r16 GR16:$a, 1, GR16:$b, 0), sub_16bit)
@@ -1160,7 +1161,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -1172,7 +1173,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -1393,7 +1394,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 		}
 	}
 	// X86Arithmetic.td:92: (add GR32:$a, GR32:$b) => (LEA32r GR32:$a, 1, GR32:$b, 0)
@@ -1409,7 +1410,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 				}
 			}
 		}
@@ -1421,7 +1422,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 				}
 			}
 		}
@@ -1642,7 +1643,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 		}
 	}
 	if op1.Node.IsConstant() && op1.Node.Imm == 2147483648 {
@@ -1664,7 +1665,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -1685,7 +1686,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -1708,7 +1709,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -1825,7 +1826,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -1946,7 +1947,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -1958,7 +1959,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -1967,7 +1968,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
@@ -1985,7 +1986,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -1997,7 +1998,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2006,7 +2007,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
@@ -2026,7 +2027,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -2071,7 +2072,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2128,7 +2129,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
@@ -2148,7 +2149,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -2193,7 +2194,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2250,7 +2251,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
@@ -2280,7 +2281,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -2292,7 +2293,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2316,7 +2317,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -2328,7 +2329,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2352,7 +2353,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -2364,7 +2365,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2458,7 +2459,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -2470,7 +2471,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2574,7 +2575,7 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 					// X86Control.td:51: (brind (ld<load> addr:$p)) => (JMP64m addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JMP64m}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JMP64m}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 					}
 				}
 			}
@@ -2598,7 +2599,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2606,7 +2607,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2628,7 +2629,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2636,7 +2637,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2662,7 +2663,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2670,7 +2671,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2692,7 +2693,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2700,7 +2701,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2730,7 +2731,7 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: POPCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: POPCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -2747,7 +2748,7 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: POPCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: POPCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -2771,7 +2772,7 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2792,7 +2793,7 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: LZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2819,7 +2820,7 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86BMI1.td:22, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: TZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2840,7 +2841,7 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86BMI1.td:22, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: TZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: TZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -2865,7 +2866,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE16rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MOVBE16rm, Types: []tdrt.MVT{tdrt.I16}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE16rm, Types: []tdrt.MVT{tdrt.I16}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2880,7 +2881,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE32rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MOVBE32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2895,7 +2896,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE64rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MOVBE64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 					}
 				}
 			}
@@ -2935,7 +2936,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 					}
 				}
 			}
@@ -2946,7 +2947,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 					}
 				}
 			}
@@ -2957,7 +2958,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVSX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVSX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVSX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
 					}
 				}
 			}
@@ -3083,7 +3084,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 					}
 				}
 			case tdrt.I16:
@@ -3092,7 +3093,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 					}
 				}
 			}
@@ -3112,7 +3113,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 					}
 				}
 			case tdrt.I16:
@@ -3121,7 +3122,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 					}
 				}
 			}
@@ -3326,7 +3327,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
 				}
 			}
 		}
@@ -3338,7 +3339,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
 				}
 			}
 		}
@@ -3350,7 +3351,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
 				}
 			}
 		}
@@ -3362,7 +3363,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 3))
 				}
 			}
 		}
@@ -3380,7 +3381,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
 				}
 			}
 		}
@@ -3392,7 +3393,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
 				}
 			}
 		}
@@ -3404,7 +3405,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
 				}
 			}
 		}
@@ -3416,7 +3417,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 4))
 				}
 			}
 		}
@@ -3434,7 +3435,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
 				}
 			}
 		}
@@ -3446,7 +3447,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
 				}
 			}
 		}
@@ -3458,7 +3459,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
 				}
 			}
 		}
@@ -3470,7 +3471,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 5))
 				}
 			}
 		}
@@ -3488,7 +3489,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
 				}
 			}
 		}
@@ -3500,7 +3501,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
 				}
 			}
 		}
@@ -3512,7 +3513,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
 				}
 			}
 		}
@@ -3524,7 +3525,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 6))
 				}
 			}
 		}
@@ -3542,7 +3543,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP8, Types: []tdrt.MVT{tdrt.I8, tdrt.I8}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
 				}
 			}
 		}
@@ -3554,7 +3555,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP16, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
 				}
 			}
 		}
@@ -3566,7 +3567,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP32, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
 				}
 			}
 		}
@@ -3578,7 +3579,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ATOMIC_LOOP64, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op1_out0, op1_out1, op1_out2, op1_out3, op2, s.DAG.TargetConstant(tdrt.I8, 7))
 				}
 			}
 		}
@@ -3903,11 +3904,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I8:
@@ -3918,11 +3919,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I16:
@@ -3933,11 +3934,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -3948,11 +3949,11 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -3969,11 +3970,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR64:$a, GR64:$b) => (ADD64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I8:
@@ -3984,11 +3985,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR8:$a, imm:$i) => (ADD8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR8:$a, GR8:$b) => (ADD8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I16:
@@ -3999,11 +4000,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR16:$a, imm:$i) => (ADD16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR16:$a, GR16:$b) => (ADD16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -4014,11 +4015,11 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR32:$a, imm:$i) => (ADD32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR32:$a, GR32:$b) => (ADD32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -4035,11 +4036,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I8:
@@ -4050,11 +4051,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I16:
@@ -4065,11 +4066,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -4080,11 +4081,11 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -4101,11 +4102,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
 					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR64:$a, GR64:$b) => (SUB64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I8:
@@ -4116,11 +4117,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR8:$a, imm:$i) => (SUB8ri_F GR8:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8ri_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR8:$a, GR8:$b) => (SUB8rr_F GR8:$a, GR8:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB8rr_F, Types: []tdrt.MVT{tdrt.I8, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I16:
@@ -4131,11 +4132,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR16:$a, imm:$i) => (SUB16ri_F GR16:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16ri_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR16:$a, GR16:$b) => (SUB16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -4146,11 +4147,11 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR32:$a, imm:$i) => (SUB32ri_F GR32:$a, imm:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
-					return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
+					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32ri_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Immediate(op1))
 				}
 				// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR32:$a, GR32:$b) => (SUB32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -4163,11 +4164,11 @@ func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.TargetGlobalAddress {
 			// X86Control.td:53: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 			s.tdgoRewriter.Begin(s.DAG, n)
-			return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
+			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALL, Variadic: true, Fixed: 1}, op1)
 		}
 		// X86Control.td:54: (call GR64:$callee) => (CALL64r GR64:$callee)
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CALL64r, Variadic: true, Fixed: 1}, op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALL64r, Variadic: true, Fixed: 1}, op1)
 	}
 	return nil
 }
@@ -4515,7 +4516,7 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Type == tdrt.I64 {
 		// X86Control.td:52: (br_table GR64:$index) => (JMP_TABLE GR64:$index)
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: JMP_TABLE, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JMP_TABLE, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
 	}
 	return nil
 }
@@ -4523,7 +4524,7 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectReturn(n *tdrt.SDNode) *tdrt.SDNode {
 	// X86Control.td:55: return => (RET)
 	s.tdgoRewriter.Begin(s.DAG, n)
-	return s.tdgoRewriter.Finish(tdisel.Root{Opcode: RET, Variadic: true, Fixed: 0})
+	return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RET, Variadic: true, Fixed: 0})
 }
 
 func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
@@ -4540,7 +4541,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I16 {
 				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR16:$a, GR16:$b) => (IMUL16rr_F GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL16rr_F, Types: []tdrt.MVT{tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -4550,7 +4551,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I32 {
 				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR32:$a, GR32:$b) => (IMUL32rr_F GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rr_F, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I64:
@@ -4560,7 +4561,7 @@ func (s *Selector) tdgoSelectX86ISD_SMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				// X86Conditions.td:217, X86Conditions.td:207: (x86_smulo GR64:$a, GR64:$b) => (IMUL64rr_F GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IMUL64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rr_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -4576,7 +4577,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I16 {
 				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR16:$a, GR16:$b) => (MUL16r GR16:$a, GR16:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MUL16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I32:
@@ -4586,7 +4587,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I32 {
 				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR32:$a, GR32:$b) => (MUL32r GR32:$a, GR32:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MUL32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}}, op0, op1)
 			}
 		}
 	case tdrt.I64:
@@ -4596,7 +4597,7 @@ func (s *Selector) tdgoSelectX86ISD_UMULO(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				// X86Conditions.td:218, X86Conditions.td:207: (x86_umulo GR64:$a, GR64:$b) => (MUL64r GR64:$a, GR64:$b)
 				s.tdgoRewriter.Begin(s.DAG, n)
-				return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MUL64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}}, op0, op1)
+				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MUL64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}}, op0, op1)
 			}
 		}
 	}
@@ -4740,19 +4741,19 @@ func (s *Selector) tdgoSelectUDiv(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: DIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1)
 	case tdrt.I64:
 		// X86Multiply.td:49: (udiv GR64:$a, GR64:$b) => (DIV64r GR64:$a, (ZERO64r), GR64:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: DIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1)
 	case tdrt.I16:
 		// X86Multiply.td:49: (udiv GR16:$a, GR16:$b) => (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: DIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1)
 	case tdrt.I8:
 		// X86Multiply.td:63, X86Multiply.td:60: (udiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
 		op0 := n.Operands[0]
@@ -4798,19 +4799,19 @@ func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1)
 	case tdrt.I32:
 		// X86Multiply.td:54: (sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1)
 	case tdrt.I64:
 		// X86Multiply.td:54: (sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdisel.Root{Opcode: IDIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1)
 	case tdrt.I8:
 		// X86Multiply.td:64, X86Multiply.td:60: (sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
 		op0 := n.Operands[0]
@@ -5032,7 +5033,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 								}
 							}
 						}
@@ -5042,7 +5043,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:39, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 								}
 							}
 						}
@@ -5059,7 +5060,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -5074,7 +5075,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 									}
 								}
 							}
@@ -5088,7 +5089,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86FMA.td:37, X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 							}
 						}
 					}
@@ -5102,7 +5103,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 								// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -5126,7 +5127,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -5142,7 +5143,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0_0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 								}
 							}
 						}
@@ -5152,7 +5153,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 								}
 							}
 						}
@@ -5170,7 +5171,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5185,7 +5186,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 								}
 							}
 						}
@@ -5199,7 +5200,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD213SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 						}
 					}
 				}
@@ -5211,7 +5212,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 						// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5224,7 +5225,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -5325,7 +5326,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 								}
 							}
 						}
@@ -5335,7 +5336,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:39, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 								}
 							}
 						}
@@ -5352,7 +5353,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -5367,7 +5368,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-										return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 									}
 								}
 							}
@@ -5381,7 +5382,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86FMA.td:37, X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3)
 							}
 						}
 					}
@@ -5395,7 +5396,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 								// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 								}
 							}
 						}
@@ -5419,7 +5420,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -5435,7 +5436,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0_0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 								}
 							}
 						}
@@ -5445,7 +5446,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op1_0, op0, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 								}
 							}
 						}
@@ -5463,7 +5464,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5478,7 +5479,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFNMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 								}
 							}
 						}
@@ -5492,7 +5493,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD213SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1, op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3)
 						}
 					}
 				}
@@ -5504,7 +5505,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
 						// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5517,7 +5518,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -5618,7 +5619,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5627,7 +5628,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5641,7 +5642,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5649,7 +5650,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5693,7 +5694,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5702,7 +5703,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5716,7 +5717,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5724,7 +5725,7 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5776,7 +5777,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5785,7 +5786,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSUBSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5825,7 +5826,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5834,7 +5835,7 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSUBSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -5878,7 +5879,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5887,7 +5888,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5901,7 +5902,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5909,7 +5910,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5953,7 +5954,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5962,7 +5963,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 						}
 					}
 				}
@@ -5976,7 +5977,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -5984,7 +5985,7 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -6036,7 +6037,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: DIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -6045,7 +6046,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VDIVSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -6085,7 +6086,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: DIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: DIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -6094,7 +6095,7 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VDIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VDIVSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
 							}
 						}
 					}
@@ -6137,7 +6138,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -6145,7 +6146,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -6168,7 +6169,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: SQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -6176,7 +6177,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VSQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
@@ -6205,7 +6206,7 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6213,7 +6214,7 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6243,7 +6244,7 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6251,7 +6252,7 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6283,7 +6284,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6291,7 +6292,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6313,7 +6314,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6321,7 +6322,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6347,7 +6348,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6355,7 +6356,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6377,7 +6378,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: CVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6385,7 +6386,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VCVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
@@ -6416,7 +6417,7 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
@@ -6424,7 +6425,7 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
@@ -6449,7 +6450,7 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
@@ -6457,7 +6458,7 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
@@ -6488,7 +6489,7 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
@@ -6496,7 +6497,7 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
@@ -6521,7 +6522,7 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
@@ -6529,7 +6530,7 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
@@ -6560,7 +6561,7 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
@@ -6568,7 +6569,7 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
@@ -6593,7 +6594,7 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
@@ -6601,7 +6602,7 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
@@ -6632,7 +6633,7 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}
@@ -6640,7 +6641,7 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}
@@ -6665,7 +6666,7 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}
@@ -6673,7 +6674,7 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdisel.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}

@@ -4,7 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
-	tdmc "github.com/tdgo/tdgo/runtime/isel/mc"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 )
 
 // A Subtarget says which features the code may use.
@@ -46,7 +46,7 @@ func (p Processor) Model() *tdrt.SchedModel {
 	return &tdgoModels[0]
 }
 
-func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
+func tdgoChosen(c tdimpl.Choice, err error) (Subtarget, error) {
 	if err != nil {
 		return Subtarget{}, err
 	}
@@ -63,26 +63,26 @@ func tdgoChosen(c tdmc.Choice, err error) (Subtarget, error) {
 	}, nil
 }
 
-var tdgoCatalog = tdmc.Catalog{
-	Implies: [][]tdmc.Feature{{}, {}, {0}, {2}, {}, {}, {}, {}},
-	Names: []tdmc.Name{
-		0:  {Text: "sse4.1", Features: []tdmc.Feature{0}},
-		1:  {Text: "popcnt", Features: []tdmc.Feature{1}},
-		2:  {Text: "avx", Features: []tdmc.Feature{2}},
-		3:  {Text: "fma", Features: []tdmc.Feature{3}},
-		4:  {Text: "lzcnt", Features: []tdmc.Feature{4}},
-		5:  {Text: "bmi", Features: []tdmc.Feature{5}},
-		6:  {Text: "bmi2", Features: []tdmc.Feature{6}},
-		7:  {Text: "movbe", Features: []tdmc.Feature{7}},
+var tdgoCatalog = tdimpl.Catalog{
+	Implies: [][]tdimpl.Feature{{}, {}, {0}, {2}, {}, {}, {}, {}},
+	Names: []tdimpl.Name{
+		0:  {Text: "sse4.1", Features: []tdimpl.Feature{0}},
+		1:  {Text: "popcnt", Features: []tdimpl.Feature{1}},
+		2:  {Text: "avx", Features: []tdimpl.Feature{2}},
+		3:  {Text: "fma", Features: []tdimpl.Feature{3}},
+		4:  {Text: "lzcnt", Features: []tdimpl.Feature{4}},
+		5:  {Text: "bmi", Features: []tdimpl.Feature{5}},
+		6:  {Text: "bmi2", Features: []tdimpl.Feature{6}},
+		7:  {Text: "movbe", Features: []tdimpl.Feature{7}},
 		8:  {Text: "x86-64", IsBase: true},
 		9:  {Text: "x86-64-v1", IsBase: true},
-		10: {Text: "x86-64-v2", Features: []tdmc.Feature{0, 1}, IsBase: true},
-		11: {Text: "x86-64-v3", Features: []tdmc.Feature{0, 1, 2, 3, 4, 5, 6, 7}, IsBase: true},
-		12: {Text: "sse4_1", Features: []tdmc.Feature{0}},
-		13: {Text: "abm", Features: []tdmc.Feature{4}},
-		14: {Text: "bmi1", Features: []tdmc.Feature{5}},
+		10: {Text: "x86-64-v2", Features: []tdimpl.Feature{0, 1}, IsBase: true},
+		11: {Text: "x86-64-v3", Features: []tdimpl.Feature{0, 1, 2, 3, 4, 5, 6, 7}, IsBase: true},
+		12: {Text: "sse4_1", Features: []tdimpl.Feature{0}},
+		13: {Text: "abm", Features: []tdimpl.Feature{4}},
+		14: {Text: "bmi1", Features: []tdimpl.Feature{5}},
 	},
-	Hosts: []tdmc.Host{
+	Hosts: []tdimpl.Host{
 		0: {Arch: "amd64", Key: "flags"},
 	},
 }

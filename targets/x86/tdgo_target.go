@@ -4,6 +4,7 @@ package x86
 
 import (
 	tdrt "github.com/tdgo/tdgo/runtime"
+	tdimpl "github.com/tdgo/tdgo/runtime/impl"
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -22,7 +23,7 @@ func (s *Selector) Copy(out *tdisel.List, to, from tdrt.Reg) error {
 	if to == from || s.CopyRegister(out, to, from) {
 		return nil
 	}
-	return tdisel.Cannot(&tdgoDescription, "copy %s to %s", from, to)
+	return tdimpl.Cannot(&tdgoDescription, "copy %s to %s", from, to)
 }
 
 // Spill adds a store of r to a slot.
@@ -30,7 +31,7 @@ func (s *Selector) Spill(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot
 	if s.SpillRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
 		return nil
 	}
-	return tdisel.Cannot(&tdgoDescription, "spill %s", r)
+	return tdimpl.Cannot(&tdgoDescription, "spill %s", r)
 }
 
 // Reload adds a load of r from a slot.
@@ -38,23 +39,23 @@ func (s *Selector) Reload(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slo
 	if s.ReloadRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
 		return nil
 	}
-	return tdisel.Cannot(&tdgoDescription, "reload %s", r)
+	return tdimpl.Cannot(&tdgoDescription, "reload %s", r)
 }
 
 // ResolveSlot makes the slot at an index of instr's operands mean the address base+offset.
 func (s *Selector) ResolveSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) error {
-	if err := tdisel.CheckSlot(&tdgoDescription, instr, operand); err != nil {
+	if err := tdimpl.CheckSlot(&tdgoDescription, instr, operand); err != nil {
 		return err
 	}
 	if s.ResolveSlotAddress(instr, operand, base, offset) {
 		return nil
 	}
-	return tdisel.Cannot(&tdgoDescription, "reach that slot from %s in one instruction", base)
+	return tdimpl.Cannot(&tdgoDescription, "reach that slot from %s in one instruction", base)
 }
 
 // Expand adds instr to out or, if it is a pseudo-instruction, what it stands for.
 func (s *Selector) Expand(out *tdisel.List, instr *tdisel.Instr) error {
-	if err := tdisel.CheckAllocated(&tdgoDescription, instr); err != nil {
+	if err := tdimpl.CheckAllocated(&tdgoDescription, instr); err != nil {
 		return err
 	}
 	out.Tag = instr.Tag

@@ -15,7 +15,7 @@ import (
 
 const (
 	runtimePath = "github.com/tdgo/tdgo/runtime"
-	libraryPath = runtimePath + "/isel/cpplib"
+	libraryPath = runtimePath + "/impl"
 )
 
 // Body returns the statements of a function that computes b, which must not be
@@ -105,7 +105,7 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 		return jen.Id("N").Dot("Type")
 	case code.OpOneUse:
 		if r.language == code.CPP {
-			return jen.Qual(libraryPath, "HasOneUse").Call(jen.Id("N").Dot("Value").Call())
+			return jen.Qual(libraryPath, "CppHasOneUse").Call(jen.Id("N").Dot("Value").Call())
 		}
 		return jen.Id("N").Dot("HasOneUse").Call()
 	case code.OpNode:
@@ -117,7 +117,7 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 	case code.OpText:
 		return jen.Lit(e.Name)
 	case code.OpQuery:
-		return jen.Qual(libraryPath, e.Name).CallFunc(func(g *jen.Group) {
+		return jen.Qual(libraryPath, "Cpp"+e.Name).CallFunc(func(g *jen.Group) {
 			for _, arg := range e.Args {
 				g.Add(r.expr(arg))
 			}
@@ -133,9 +133,9 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 	case code.OpTrailingZeros:
 		return r.bitCount("TrailingZeros", e.Args[0])
 	case code.OpTypeBits:
-		return jen.Qual(libraryPath, "Bits").Call(jen.Id("DAG"), r.expr(e.Args[0]))
+		return jen.Qual(libraryPath, "CppBits").Call(jen.Id("DAG"), r.expr(e.Args[0]))
 	case code.OpTypeIsFloat:
-		return jen.Qual(libraryPath, "IsFloat").Call(jen.Id("DAG"), r.expr(e.Args[0]))
+		return jen.Qual(libraryPath, "CppIsFloat").Call(jen.Id("DAG"), r.expr(e.Args[0]))
 	case code.OpChoose:
 		// The compiler inlines this, and it evaluates only the chosen side.
 		return jen.Func().Params().Add(TypeName(e.Type)).Block(

@@ -10,16 +10,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
 // A Table says which operations are legal under which conditions.
 type Table struct {
-	isel.LegalTable
+	legalize.LegalTable
 
 	// The questions, hooks and predicates that LegalTable knows by number.
 	Questions []Question
@@ -47,8 +47,8 @@ func (t *Table) Node(op runtime.Opcode) *tree.NodeKind {
 
 // Derive returns the table of t's target, and the mistakes in its records.
 func Derive(records *tdfront.Records, t *tree.Tree) (*Table, tdfront.Diagnostics) {
-	d := &deriver{Table: &Table{tree: t}, records: records, facts: map[string]int{}, forms: map[runtime.Opcode][]isel.Form{}}
-	for _, f := range isel.Forms(scalars()...) {
+	d := &deriver{Table: &Table{tree: t}, records: records, facts: map[string]int{}, forms: map[runtime.Opcode][]legalize.Form{}}
+	for _, f := range legalize.Forms(scalars()...) {
 		d.forms[f.Op] = append(d.forms[f.Op], f)
 	}
 	d.addRegisterTypes()
@@ -65,8 +65,8 @@ type deriver struct {
 	*Table
 	tdfront.Reader
 	records *tdfront.Records
-	facts   map[string]int                 // the index of each fact, by all of it but its forms
-	forms   map[runtime.Opcode][]isel.Form // on any scalars
+	facts   map[string]int                     // the index of each fact, by all of it but its forms
+	forms   map[runtime.Opcode][]legalize.Form // on any scalars
 }
 
 func scalars() []runtime.MVT {
@@ -136,7 +136,7 @@ func (d *deriver) number(g guard) (indices []int) {
 }
 
 // add states a fact about some forms under a guard.
-func (d *deriver) add(g guard, fact isel.Fact, forms ...isel.Form) {
+func (d *deriver) add(g guard, fact legalize.Fact, forms ...legalize.Form) {
 	if len(forms) == 0 {
 		return
 	}
@@ -173,7 +173,9 @@ func (d *deriver) addRegisterTypes() {
 			continue
 		}
 		for _, types := range class.Types {
-			d.eachType(types, func(g guard, t runtime.MVT) { d.add(g, isel.Fact{Kind: isel.InRegisters}, isel.Form{Type: t}) })
+			d.eachType(types, func(g guard, t runtime.MVT) {
+				d.add(g, legalize.Fact{Kind: legalize.InRegisters}, legalize.Form{Type: t})
+			})
 		}
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/patterns/legal"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
 	rt "github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -45,7 +45,7 @@ func stated(table *legal.Table, fields string) string {
 	var list []string
 	holds := answers(table, fields)
 	for _, fact := range table.Facts {
-		if slices.ContainsFunc(fact.When, func(c int) bool { return !holds[c] }) || fact.Kind == isel.InRegisters {
+		if slices.ContainsFunc(fact.When, func(c int) bool { return !holds[c] }) || fact.Kind == legalize.InRegisters {
 			continue
 		}
 		for _, f := range fact.Forms {
@@ -125,16 +125,16 @@ func TestTypesAndOperandTypesDecide(t *testing.T) {
 		def : Pat<(i16 (add Flags:$a, srcvalue)), (COPY_TO_REGCLASS Flags:$a, Flags)>;`)
 	for _, c := range []struct {
 		fields string
-		form   isel.Form
-		want   isel.Support
+		form   legalize.Form
+		want   legalize.Support
 	}{
-		{"", isel.Form{Op: rt.Add, Type: rt.I32}, isel.Native},
-		{"", isel.Form{Op: rt.Add, Type: rt.I64}, isel.Unsupported},
-		{"Is64", isel.Form{Op: rt.Add, Type: rt.I32}, isel.Promoted},
-		{"", isel.Form{Op: rt.Add, Type: rt.I16}, isel.Promoted},
-		{"", isel.Form{Op: rt.Shl, Type: rt.I32}, isel.Unsupported},
+		{"", legalize.Form{Op: rt.Add, Type: rt.I32}, legalize.Native},
+		{"", legalize.Form{Op: rt.Add, Type: rt.I64}, legalize.Unsupported},
+		{"Is64", legalize.Form{Op: rt.Add, Type: rt.I32}, legalize.Promoted},
+		{"", legalize.Form{Op: rt.Add, Type: rt.I16}, legalize.Promoted},
+		{"", legalize.Form{Op: rt.Shl, Type: rt.I32}, legalize.Unsupported},
 	} {
-		if got := table.Plan(answers(table, c.fields)).Support(c.form); got != c.want {
+		if got := legalize.NewPlan(&table.LegalTable, answers(table, c.fields)).Support(c.form); got != c.want {
 			t.Errorf("%v with %q: got %d, want %d", c.form, c.fields, got, c.want)
 		}
 	}

@@ -3,19 +3,19 @@ package legal
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-const everyOrdering isel.Orderings = 1<<(runtime.SequentiallyConsistent+1) - 1
+const everyOrdering legalize.Orderings = 1<<(runtime.SequentiallyConsistent+1) - 1
 
 func isAccess(op runtime.Opcode) bool { return runtime.Load <= op && op <= runtime.AtomicLoadUMax }
 
 // accessesOf returns the forms of a memory access whose value has the type t.
-func accessesOf(op runtime.Opcode, t runtime.MVT) (forms []isel.Form) {
+func accessesOf(op runtime.Opcode, t runtime.MVT) (forms []legalize.Form) {
 	for _, inMemory := range scalars() {
-		switch f := (isel.Form{Op: op, Type: t, From: inMemory}); {
+		switch f := (legalize.Form{Op: op, Type: t, From: inMemory}); {
 		case isInteger(inMemory) != isInteger(t) || inMemory > t || inMemory == runtime.I1:
 			// An i1 in memory is left to the legalizer, which keeps its byte 0 or 1.
 		case inMemory == t || op != runtime.Load && op != runtime.AtomicLoad:
@@ -46,15 +46,15 @@ func (d *deriver) addAccess(g guard, op runtime.Opcode, n *model.Node) {
 		if m == nil || call.Code != nil || call.Uses != model.AnyUses || len(m.AddressSpaces) > 0 || m.MinAlignment > 1 {
 			return
 		}
-		forms = slices.DeleteFunc(forms, func(f isel.Form) bool { return !allows(m, f) })
+		forms = slices.DeleteFunc(forms, func(f legalize.Form) bool { return !allows(m, f) })
 		if m.Orderings != 0 {
 			covered &= orderingsOf(m.Orderings)
 		}
 	}
-	d.add(g, isel.Fact{Kind: isel.Selected, Lacks: everyOrdering &^ covered}, forms...)
+	d.add(g, legalize.Fact{Kind: legalize.Selected, Lacks: everyOrdering &^ covered}, forms...)
 }
 
-func allows(m *model.MemoryAccess, f isel.Form) bool {
+func allows(m *model.MemoryAccess, f legalize.Form) bool {
 	extension := [...]model.Extension{
 		runtime.NoExt: model.NonExtLoad, runtime.AnyExt: model.AnyExtLoad,
 		runtime.SignExt: model.SignExtLoad, runtime.ZeroExt: model.ZeroExtLoad,
@@ -65,6 +65,6 @@ func allows(m *model.MemoryAccess, f isel.Form) bool {
 }
 
 // orderingsOf drops Unordered, which a DAG does not have.
-func orderingsOf(allowed model.Orderings) isel.Orderings {
-	return isel.Orderings(allowed&model.NotAtomic | allowed>>1&^model.NotAtomic)
+func orderingsOf(allowed model.Orderings) legalize.Orderings {
+	return legalize.Orderings(allowed&model.NotAtomic | allowed>>1&^model.NotAtomic)
 }

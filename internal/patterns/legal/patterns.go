@@ -3,9 +3,9 @@ package legal
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 )
 
 func (d *deriver) addPatterns() {
@@ -44,10 +44,10 @@ func repeatsName(source *model.Node) bool {
 func (d *deriver) addSource(g guard, n *model.Node, promotions []*promotion) {
 	if n.Complex != nil && isAny(n) {
 		for _, root := range n.Complex.RootNodes {
-			forms := slices.DeleteFunc(slices.Clone(d.forms[d.tree.NodeKind(root).Generic]), func(f isel.Form) bool {
+			forms := slices.DeleteFunc(slices.Clone(d.forms[d.tree.NodeKind(root).Generic]), func(f legalize.Form) bool {
 				return f.From != runtime.NoType || f.Type != runtime.NoType && f.Type != resultType(n, 0)
 			})
-			d.add(g, isel.Fact{Kind: isel.Selected}, forms...)
+			d.add(g, legalize.Fact{Kind: legalize.Selected}, forms...)
 		}
 	}
 	if n.Kind != model.SDNodeOp || n.Intrinsic != nil {
@@ -73,14 +73,14 @@ func (d *deriver) addSource(g guard, n *model.Node, promotions []*promotion) {
 		d.addConditional(g, op, n)
 	case op == runtime.FPToSIntSat || op == runtime.FPToUIntSat:
 		for _, f := range d.formsOf(op, n) {
-			fact := isel.Fact{Kind: isel.Selected}
+			fact := legalize.Fact{Kind: legalize.Selected}
 			if t := resultType(n, 0); t != f.Type {
-				fact = isel.Fact{Kind: isel.Widened, With: t, Wide: op}
+				fact = legalize.Fact{Kind: legalize.Widened, With: t, Wide: op}
 			}
 			d.add(g, fact, f)
 		}
 	default:
-		d.add(g, isel.Fact{Kind: isel.Selected, With: sideType(op, n)}, d.formsOf(op, n)...)
+		d.add(g, legalize.Fact{Kind: legalize.Selected, With: sideType(op, n)}, d.formsOf(op, n)...)
 	}
 }
 
@@ -133,9 +133,9 @@ func sideType(op runtime.Opcode, n *model.Node) runtime.MVT {
 }
 
 // formsOf returns the forms of op that n matches whatever their operands. It does not look at n's predicates.
-func (d *deriver) formsOf(op runtime.Opcode, n *model.Node) (forms []isel.Form) {
+func (d *deriver) formsOf(op runtime.Opcode, n *model.Node) (forms []legalize.Form) {
 	for _, f := range d.forms[op] {
-		t, operands := resultType(n, 0), f.Operands(runtime.NoType)
+		t, operands := resultType(n, 0), legalize.OperandTypes(f, runtime.NoType)
 		fits := f.Type == runtime.NoType || op == runtime.SetCC || f.Type == t || saturates(op) && f.Type < t
 		for i, child := range n.Children {
 			switch {
@@ -157,7 +157,7 @@ func (d *deriver) formsOf(op runtime.Opcode, n *model.Node) (forms []isel.Form) 
 func saturates(op runtime.Opcode) bool { return op == runtime.FPToSIntSat || op == runtime.FPToUIntSat }
 
 // matchesDetail reports whether n matches the operand that follows the values of a form.
-func matchesDetail(n *model.Node, f isel.Form) bool {
+func matchesDetail(n *model.Node, f legalize.Form) bool {
 	switch {
 	case n.Kind == model.CondCodeLeaf:
 		cc, ok := runtime.LookupCondCode(n.CondCode.Name)
@@ -174,14 +174,14 @@ func matchesDetail(n *model.Node, f isel.Form) bool {
 
 // addConditional handles select and brcond, whose patterns may take in a comparison.
 func (d *deriver) addConditional(g guard, op runtime.Opcode, n *model.Node) {
-	user, condition := isel.Form{Op: op, Type: resultType(n, 0)}, n.Children[0]
-	fact := isel.Fact{Kind: isel.Selected, With: sideType(op, n)}
+	user, condition := legalize.Form{Op: op, Type: resultType(n, 0)}, n.Children[0]
+	fact := legalize.Fact{Kind: legalize.Selected, With: sideType(op, n)}
 	switch {
 	case !areAny(n.Children[1:]) || op == runtime.Select && user.Type == runtime.NoType:
 	case isAny(condition):
 		d.add(g, fact, user)
 	case condition.Kind == model.SDNodeOp && d.tree.NodeKind(condition.SDNode).Generic == runtime.SetCC && len(condition.Predicates) == 0:
-		fact.Kind, fact.Under = isel.SelectedUnder, user
+		fact.Kind, fact.Under = legalize.SelectedUnder, user
 		d.add(g, fact, d.formsOf(runtime.SetCC, condition)...)
 	}
 }
@@ -190,7 +190,7 @@ func (d *deriver) addFloatTest(g guard, n *model.Node) {
 	call := n.Predicates[0]
 	if test := d.tree.Predicate(call.NodePredicate); test != nil && call.Uses == model.AnyUses && !call.UsesOperands {
 		if forms := d.formsOf(runtime.ConstantFP, n); len(forms) > 0 {
-			d.add(g, isel.Fact{Kind: isel.Tested, Method: method(&d.Tests, test)}, forms...)
+			d.add(g, legalize.Fact{Kind: legalize.Tested, Method: method(&d.Tests, test)}, forms...)
 		}
 	}
 }
@@ -202,13 +202,13 @@ func (d *deriver) addFence(g guard, n *model.Node) {
 		isImmediate := child.Kind == model.SDNodeOp && child.SDNode.Opcode == "ISD::TargetConstant" && len(child.Predicates) == 0
 		return isAny(child) || isImmediate || child.Kind == model.IntLeaf && child.Int == value
 	}
-	var covered isel.Orderings
+	var covered legalize.Orderings
 	for order := runtime.Acquire; order <= runtime.SequentiallyConsistent; order++ {
 		if matches(n.Children[0], acquire+int64(order-runtime.Acquire)) && matches(n.Children[1], allThreads) {
 			covered |= 1 << order
 		}
 	}
-	d.add(g, isel.Fact{Kind: isel.Selected, Lacks: everyOrdering &^ covered}, d.forms[runtime.AtomicFence]...)
+	d.add(g, legalize.Fact{Kind: legalize.Selected, Lacks: everyOrdering &^ covered}, d.forms[runtime.AtomicFence]...)
 }
 
 // addPromotion finds the forms that n, a pattern for p's wide node, does.
@@ -227,7 +227,7 @@ func (d *deriver) addPromotion(g guard, p *promotion, n *model.Node) {
 		if f.Op != runtime.SetCC && len(n.Types) > 0 {
 			match(f.Type, resultType(n, 0))
 		}
-		operands := f.Operands(runtime.NoType)
+		operands := legalize.OperandTypes(f, runtime.NoType)
 		for i, child := range n.Children {
 			if i >= len(operands) {
 				fits = fits && matchesDetail(child, f)
@@ -237,7 +237,7 @@ func (d *deriver) addPromotion(g guard, p *promotion, n *model.Node) {
 		}
 		if fits && len(n.Children) >= len(operands) && isInteger(wide) && wide > p.narrow {
 			p.isUsed = true
-			d.add(g, isel.Fact{Kind: isel.Widened, With: wide, Wide: d.opcode(p.wide)}, f)
+			d.add(g, legalize.Fact{Kind: legalize.Widened, With: wide, Wide: d.opcode(p.wide)}, f)
 		}
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -30,7 +30,7 @@ func (t *Table) Prove() (findings tdfront.Diagnostics) {
 		for _, c := range promise.When {
 			p.decisive = append(p.decisive, t.Questions[c].fields()...)
 		}
-		where, lacking := p.refute(subtarget{}, promise.Forms())
+		where, lacking := p.refute(subtarget{}, legalize.FormsOf(promise))
 		pos := t.promises[i].Pos()
 		switch {
 		case p.tried > maxSubtargets:
@@ -48,7 +48,7 @@ func (t *Table) Prove() (findings tdfront.Diagnostics) {
 // typeFields returns the fields on which it depends what types there are.
 func (t *Table) typeFields() (fields []code.Field) {
 	for _, fact := range t.Facts {
-		if fact.Kind <= isel.ShiftCountType {
+		if fact.Kind <= legalize.ShiftCountType {
 			for _, c := range fact.When {
 				fields = append(fields, t.Questions[c].fields()...)
 			}
@@ -72,7 +72,7 @@ type prover struct {
 }
 
 // refute returns a subtarget that agrees with s and cannot do some of forms, and those.
-func (p *prover) refute(s subtarget, forms []isel.Form) (subtarget, []isel.Form) {
+func (p *prover) refute(s subtarget, forms []legalize.Form) (subtarget, []legalize.Form) {
 	if s == nil || p.tried > maxSubtargets {
 		return nil, nil
 	}
@@ -107,14 +107,14 @@ func (p *prover) refute(s subtarget, forms []isel.Form) (subtarget, []isel.Form)
 	return s, forms
 }
 
-func (p *prover) refuteEither(s subtarget, field code.Field, forms []isel.Form) (subtarget, []isel.Form) {
+func (p *prover) refuteEither(s subtarget, field code.Field, forms []legalize.Form) (subtarget, []legalize.Form) {
 	if where, lacking := p.refute(p.with(s, field, false), forms); len(lacking) > 0 {
 		return where, lacking
 	}
 	return p.refute(p.with(s, field, true), forms)
 }
 
-func (t *Table) describe(pos tdfront.Pos, where subtarget, lacking []isel.Form) tdfront.Diagnostic {
+func (t *Table) describe(pos tdfront.Pos, where subtarget, lacking []legalize.Form) tdfront.Diagnostic {
 	var features []string
 	for _, field := range slices.Sorted(maps.Keys(where)) {
 		if where[field] {

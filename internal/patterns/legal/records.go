@@ -3,10 +3,10 @@ package legal
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -103,22 +103,22 @@ func (d *deriver) addOperandTypes() {
 			d.errorf(r, "a description has at most one OperandTypes")
 			return
 		}
-		d.addOperandType(r, "BooleanType", isel.BooleanType)
+		d.addOperandType(r, "BooleanType", legalize.BooleanType)
 		if r.IsSet("ShiftCountType") {
-			d.addOperandType(r, "ShiftCountType", isel.ShiftCountType)
+			d.addOperandType(r, "ShiftCountType", legalize.ShiftCountType)
 		}
 	}
 }
 
-func (d *deriver) addOperandType(r *tdfront.Record, field string, kind isel.FactKind) {
+func (d *deriver) addOperandType(r *tdfront.Record, field string, kind legalize.FactKind) {
 	d.eachType(d.typeOf(r, d.Def(r, field)), func(g guard, t runtime.MVT) {
-		isHeld := slices.ContainsFunc(d.Facts, func(f isel.Fact) bool {
-			return f.Kind == isel.InRegisters && slices.Contains(f.Forms, isel.Form{Type: t})
+		isHeld := slices.ContainsFunc(d.Facts, func(f legalize.Fact) bool {
+			return f.Kind == legalize.InRegisters && slices.Contains(f.Forms, legalize.Form{Type: t})
 		})
 		if !isInteger(t) || t == runtime.I1 || !isHeld {
 			d.errorf(r, "%s must be an integer of 8 bits or more that a register class holds, not %s", field, t)
 		}
-		d.add(g, isel.Fact{Kind: kind}, isel.Form{Type: t})
+		d.add(g, legalize.Fact{Kind: kind}, legalize.Form{Type: t})
 	})
 }
 
@@ -133,11 +133,11 @@ func (d *deriver) addSelectHooks() {
 					forms = append(forms, accessesOf(op, t)...)
 				}
 			}
-			d.add(d.when(hook.Predicates), isel.Fact{Kind: isel.Selected}, forms...)
+			d.add(d.when(hook.Predicates), legalize.Fact{Kind: legalize.Selected}, forms...)
 		}
 	}
 	if target.Instruction("IMPLICIT_DEF") != nil {
-		d.add(nil, isel.Fact{Kind: isel.Selected}, d.forms[runtime.Undef]...)
+		d.add(nil, legalize.Fact{Kind: legalize.Selected}, d.forms[runtime.Undef]...)
 	}
 }
 
@@ -148,17 +148,17 @@ func (d *deriver) addLowerHooks() {
 			continue
 		}
 		hook := d.tree.Hook(&model.Def{Name: r.Name(), Pos: r.Pos(), Record: r}, name, lowerSignature)
-		fact := isel.Fact{Kind: isel.Offered, Method: method(&d.Lowers, hook)}
+		fact := legalize.Fact{Kind: legalize.Offered, Method: method(&d.Lowers, hook)}
 		if r.IsA("Total") {
-			fact.Kind = isel.Taken
+			fact.Kind = legalize.Taken
 		}
 		when, types := d.predicatesOf(r), d.Defs(r, "Types")
 		if len(types) == 0 {
-			d.add(when, fact, isel.Form{Op: d.opcode(kind)})
+			d.add(when, fact, legalize.Form{Op: d.opcode(kind)})
 		}
 		for _, def := range types {
 			d.eachType(d.typeOf(r, def), func(g guard, t runtime.MVT) {
-				d.add(slices.Concat(when, g), fact, isel.Form{Op: d.opcode(kind), Type: t})
+				d.add(slices.Concat(when, g), fact, legalize.Form{Op: d.opcode(kind), Type: t})
 			})
 		}
 	}
@@ -186,7 +186,7 @@ func (d *deriver) readPromotions() (list []*promotion) {
 
 func (d *deriver) addPromises() {
 	for _, r := range d.instances("Promise") {
-		p := isel.Promise{When: d.number(d.predicatesOf(r))}
+		p := legalize.Promise{When: d.number(d.predicatesOf(r))}
 		for _, def := range d.Defs(r, "Types") {
 			p.Types = append(p.Types, d.fixedType(r, def))
 		}

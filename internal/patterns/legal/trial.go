@@ -3,6 +3,7 @@ package legal
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
@@ -12,9 +13,9 @@ import (
 type trial struct {
 	table     *Table
 	holds     []bool
-	plan      *isel.Plan
+	plan      *legalize.Plan
 	dag       *runtime.DAG
-	legalizer isel.Legalizer
+	legalizer legalize.Legalizer
 }
 
 func (t *Table) newTrial(holds []bool) *trial {
@@ -22,14 +23,14 @@ func (t *Table) newTrial(holds []bool) *trial {
 	for _, kind := range t.tree.Nodes {
 		desc.Nodes = append(desc.Nodes, kind.NodeInfo)
 	}
-	return &trial{table: t, holds: holds, plan: t.Plan(holds), dag: runtime.NewDAG(desc)}
+	return &trial{table: t, holds: holds, plan: legalize.NewPlan(&t.LegalTable, holds), dag: runtime.NewDAG(desc)}
 }
 
-func (t *trial) canDo(f isel.Form) bool {
-	if t.plan.Support(f) == isel.Unsupported {
+func (t *trial) canDo(f legalize.Form) bool {
+	if t.plan.Support(f) == legalize.Unsupported {
 		return false
 	}
-	types := f.Operands(t.plan.PointerType())
+	types := legalize.OperandTypes(f, t.plan.PointerType())
 	if types == nil {
 		return true
 	}
@@ -39,7 +40,7 @@ func (t *trial) canDo(f isel.Form) bool {
 	for i, typ := range types {
 		operands = append(operands, d.Input(typ, runtime.Virtual(uint32(i))))
 	}
-	n := f.Build(d, d.Entry(), runtime.SequentiallyConsistent, operands...)
+	n := legalize.Build(f, d, d.Entry(), runtime.SequentiallyConsistent, operands...)
 	chain := d.Entry()
 	if n.Chain().IsValid() {
 		chain = n.Chain()
@@ -49,13 +50,13 @@ func (t *trial) canDo(f isel.Form) bool {
 	}
 	d.SetRoot(chain)
 	return t.legalizer.Legalize(d, &t.table.LegalTable, t.holds, t) == nil && !slices.ContainsFunc(d.Nodes(), func(n *runtime.SDNode) bool {
-		return n.Opcode == runtime.Constant && t.plan.Support(isel.FormOf(n)) == isel.Unsupported
+		return n.Opcode == runtime.Constant && t.plan.Support(legalize.FormOf(n)) == legalize.Unsupported
 	})
 }
 
 // Lower stands in for a hook. One that may decline does; what a total one makes is taken to be legal.
-func (t *trial) Lower(_ int, n *runtime.SDNode) (results isel.Results) {
-	if t.plan.Support(isel.FormOf(n)) != isel.Lowered {
+func (t *trial) Lower(_ int, n *runtime.SDNode) (results legalize.Results) {
+	if t.plan.Support(legalize.FormOf(n)) != legalize.Lowered {
 		return results
 	}
 	for i := range min(n.NumResults(), len(results)) {

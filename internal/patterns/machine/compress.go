@@ -7,7 +7,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -32,7 +32,7 @@ type span struct{ first, count int }
 type side struct {
 	instr   *model.Instruction
 	parts   []Part
-	args    []mc.Arg
+	args    []impl.Arg
 	isInput bool
 }
 
@@ -46,7 +46,7 @@ func (c compressor) read(def *tdfront.Record) *gap {
 		return why
 	}
 	for i, arg := range input.args {
-		kept := slices.ContainsFunc(output.args, func(a mc.Arg) bool { return int(a.Same) == i+1 })
+		kept := slices.ContainsFunc(output.args, func(a impl.Arg) bool { return int(a.Same) == i+1 })
 		if !kept && arg.Same == 0 && !arg.Fixed && !c.holdsOne(input.parts[i], arg) {
 			return gapAt(def.Pos(), "the output of this CompressPat loses %s of %s", input.parts[i].label(), input.instr.Name)
 		}
@@ -65,20 +65,20 @@ func (c compressor) read(def *tdfront.Record) *gap {
 		return why
 	}
 	encoding := &c.Encoder.Encodings[input.instr.Index]
-	encoding.Shorter = append(encoding.Shorter, mc.Compression{
+	encoding.Shorter = append(encoding.Shorter, impl.Compression{
 		To: runtime.FirstInstruction + runtime.Opcode(output.instr.Index), Conditions: conditions, Match: input.args, Build: output.args,
 	})
 	return nil
 }
 
 // holdsOne reports whether an operand that matches arg can be only one thing.
-func (c compressor) holdsOne(part Part, arg mc.Arg) bool {
+func (c compressor) holdsOne(part Part, arg impl.Arg) bool {
 	own, _ := c.kind(part.Kind)
-	kinds := []mc.Kind{own.Kind}
+	kinds := []impl.Kind{own.Kind}
 	if arg.Kind != 0 {
 		kinds = append(kinds, c.kinds.all[arg.Kind-1])
 	}
-	return slices.ContainsFunc(kinds, func(k mc.Kind) bool {
+	return slices.ContainsFunc(kinds, func(k impl.Kind) bool {
 		if k.Class != runtime.NoClass {
 			return len(c.target.RegisterClasses[k.Class-1].Members) == 1 && !k.Optional
 		}
@@ -114,7 +114,7 @@ func (c compressor) side(dag tdfront.Dag, pos tdfront.Pos, isInput bool) (*side,
 		if out := s.parts[len(s.args)].TiedTo; out != 0 && omitsTied {
 			twin := s.args[out-1]
 			if isInput {
-				twin = mc.Arg{Same: uint8(out)}
+				twin = impl.Arg{Same: uint8(out)}
 			}
 			s.args = append(s.args, twin)
 			continue
@@ -174,9 +174,9 @@ func (c compressor) add(s *side, arg tdfront.Arg) *gap {
 }
 
 // values reads what an argument says apart from its name.
-func (c compressor) values(s *side, arg tdfront.Arg, at span) ([]mc.Arg, *gap) {
-	args, part := make([]mc.Arg, at.count), s.parts[at.first]
-	misfit := func() ([]mc.Arg, *gap) {
+func (c compressor) values(s *side, arg tdfront.Arg, at span) ([]impl.Arg, *gap) {
+	args, part := make([]impl.Arg, at.count), s.parts[at.first]
+	misfit := func() ([]impl.Arg, *gap) {
 		return nil, gapAt(arg.Pos, "%v cannot be %s of %s, which takes %s", arg.Value, part.label(), s.instr.Name, part.Kind.Name)
 	}
 	def, _ := arg.Value.(*tdfront.Record)
@@ -184,9 +184,9 @@ func (c compressor) values(s *side, arg tdfront.Arg, at span) ([]mc.Arg, *gap) {
 	switch register, of, class := c.registers[def], c.operandKinds[def], part.Kind.Class.In(nil); {
 	case arg.Value == tdfront.Unset{}:
 	case isNumber && class == nil:
-		args[0] = mc.Arg{Fixed: true, Imm: number}
+		args[0] = impl.Arg{Fixed: true, Imm: number}
 	case register != nil && class != nil && slices.Contains(class.Members, register):
-		args[0] = mc.Arg{Fixed: true, Reg: Reg(register)}
+		args[0] = impl.Arg{Fixed: true, Reg: Reg(register)}
 	case of != nil:
 		for i := range args {
 			each := of

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/suggest"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -17,8 +17,8 @@ func (r *reader) startEncoder() {
 	r.Encoder.BigEndian = r.Bool(r.assembler, "IsBigEndian")
 }
 
-func (r *reader) encoding(instr *model.Instruction, sig *signature) (encoding mc.Encoding) {
-	var layout mc.Layout
+func (r *reader) encoding(instr *model.Instruction, sig *signature) (encoding impl.Encoding) {
+	var layout impl.Layout
 	var why *gap
 	switch {
 	case sig.Refusal != "":
@@ -35,7 +35,7 @@ func (r *reader) encoding(instr *model.Instruction, sig *signature) (encoding mc
 		encoding.Bits, layout, why = r.readInst(instr, sig)
 	}
 	if why != nil {
-		encoding, layout = mc.Encoding{}, mc.Layout{Refusal: r.refuse(instr, "encoded", why)}
+		encoding, layout = impl.Encoding{}, impl.Layout{Refusal: r.refuse(instr, "encoded", why)}
 	}
 	encoding.Layout = r.layouts.add(layout)
 	return encoding
@@ -54,7 +54,7 @@ func unbounded(instr *model.Instruction, sig *signature) *gap {
 	return nil
 }
 
-func (r *reader) readInst(instr *model.Instruction, sig *signature) (fixed uint64, layout mc.Layout, why *gap) {
+func (r *reader) readInst(instr *model.Instruction, sig *signature) (fixed uint64, layout impl.Layout, why *gap) {
 	inst, why := instBits(instr, sig)
 	if why != nil {
 		return 0, layout, why
@@ -91,7 +91,7 @@ func (r *reader) readInst(instr *model.Instruction, sig *signature) (fixed uint6
 				return 0, layout, gapAt(at, "bit %d of %s is past its Size of %d bytes, or past 64 bits", bit.Bit, bit.Field, size)
 			}
 			used[operand] |= 1 << bit.Bit
-			layout.Fields = extend(layout.Fields, mc.Field{Operand: uint8(operand), From: uint8(bit.Bit), Width: 1, To: uint8(to)})
+			layout.Fields = extend(layout.Fields, impl.Field{Operand: uint8(operand), From: uint8(bit.Bit), Width: 1, To: uint8(to)})
 		default:
 			if to < 8*size {
 				return 0, layout, gapAt(instr.Pos, "bit %d of Inst is not set", to)
@@ -124,7 +124,7 @@ func instBits(instr *model.Instruction, sig *signature) (tdfront.Bits, *gap) {
 }
 
 // extend adds one bit to fields, in the last if it continues that.
-func extend(fields []mc.Field, bit mc.Field) []mc.Field {
+func extend(fields []impl.Field, bit impl.Field) []impl.Field {
 	if n := len(fields); n > 0 {
 		if last := &fields[n-1]; last.Operand == bit.Operand && last.From+last.Width == bit.From && last.To+last.Width == bit.To {
 			last.Width++

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -18,11 +18,11 @@ type Processor struct {
 }
 
 func (r *reader) readFeatures() {
-	numbers := map[*tdfront.Record]mc.Feature{}
+	numbers := map[*tdfront.Record]impl.Feature{}
 	for i, feature := range r.target.Features {
-		numbers[feature.Record] = mc.Feature(i)
+		numbers[feature.Record] = impl.Feature(i)
 	}
-	features := func(def *tdfront.Record, field string) (list []mc.Feature) {
+	features := func(def *tdfront.Record, field string) (list []impl.Feature) {
 		for _, other := range records(def, field) {
 			if f, ok := numbers[other]; ok {
 				list = append(list, f)
@@ -30,7 +30,7 @@ func (r *reader) readFeatures() {
 		}
 		return list
 	}
-	add := func(def *tdfront.Record, name mc.Name) {
+	add := func(def *tdfront.Record, name impl.Name) {
 		name.Text = strings.ToLower(text(def, "Name"))
 		if strings.IndexAny(name.Text, "+-") == 0 || strings.ContainsFunc(name.Text, func(c rune) bool { return c == ',' || unicode.IsSpace(c) }) {
 			r.complain(def.Pos(), "a feature string cannot hold the name %q: it has a comma, a space or a sign", name.Text)
@@ -42,10 +42,10 @@ func (r *reader) readFeatures() {
 
 	for i, feature := range r.target.Features {
 		r.Catalog.Implies = append(r.Catalog.Implies, features(feature.Record, "Implies"))
-		add(feature.Record, mc.Name{Features: []mc.Feature{mc.Feature(i)}})
+		add(feature.Record, impl.Name{Features: []impl.Feature{impl.Feature(i)}})
 	}
 	for _, def := range r.defs("FeatureSet") {
-		add(def, mc.Name{
+		add(def, impl.Name{
 			Features: features(def, "Features"), IsBase: def.IsA("BaseFeatureSet"), TakesLetters: integer(def, "TakesLetters", 0) != 0,
 		})
 	}
@@ -56,15 +56,15 @@ func (r *reader) readFeatures() {
 			continue
 		}
 		r.Processors = append(r.Processors, Processor{Def: model.Def{Name: def.Name(), Pos: def.Pos(), Record: def}, Flag: flag})
-		add(def, mc.Name{Features: append(features(def, "Features"), features(def, "TuneFeatures")...), Processor: len(r.Processors)})
+		add(def, impl.Name{Features: append(features(def, "Features"), features(def, "TuneFeatures")...), Processor: len(r.Processors)})
 	}
 	for _, def := range r.defs("Host") {
 		base := record(def, "Base")
 		if !base.IsA("BaseFeatureSet") {
 			continue
 		}
-		host := mc.Host{Arch: r.Text(def, "GoArch"), Key: r.Text(def, "Key"), Base: features(base, "Features")}
-		if slices.ContainsFunc(r.Catalog.Hosts, func(h mc.Host) bool { return h.Arch == host.Arch }) {
+		host := impl.Host{Arch: r.Text(def, "GoArch"), Key: r.Text(def, "Key"), Base: features(base, "Features")}
+		if slices.ContainsFunc(r.Catalog.Hosts, func(h impl.Host) bool { return h.Arch == host.Arch }) {
 			r.errorf(def.Pos(), "two Host records are for %s", host.Arch)
 		}
 		r.Catalog.Hosts = append(r.Catalog.Hosts, host)

@@ -15,7 +15,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -25,20 +25,20 @@ type Machine struct {
 	Registers  []Register // for each of the target's
 	SpillSizes []int      // for each register class, in bytes
 
-	Catalog      mc.Catalog
+	Catalog      impl.Catalog
 	Processors   []Processor          // from 1
 	Models       []runtime.SchedModel // the first is for no processor
 	SchedClasses []runtime.SchedClassInfo
 	SchedOf      []runtime.SchedClass // for each instruction
 
-	Rules      mc.Rules
-	Conditions []*tree.Func // for each mc.Condition
+	Rules      impl.Rules
+	Conditions []*tree.Func // for each impl.Condition
 	ValueHooks []ValueHook  // from 1, as are all hooks
 
-	Printer    mc.Printer
+	Printer    impl.Printer
 	PrintHooks []*tree.Func
 
-	Encoder      mc.Encoder
+	Encoder      impl.Encoder
 	EncodeHooks  []*tree.Func
 	FormatFields []FormatField
 	Formats      [][]FormatValue
@@ -67,10 +67,10 @@ type reader struct {
 	registers    map[*tdfront.Record]*model.Register
 
 	kindOf     map[*model.OperandKind]kindOrGap
-	kinds      pool[mc.Kind]
-	signatures pool[mc.Signature]
-	tails      pool[mc.Tail]
-	layouts    pool[mc.Layout]
+	kinds      pool[impl.Kind]
+	signatures pool[impl.Signature]
+	tails      pool[impl.Tail]
+	layouts    pool[impl.Layout]
 	formats    pool[[]FormatValue]
 }
 
@@ -115,7 +115,7 @@ func (r *reader) readInstructions() {
 	for _, instr := range r.target.Instructions {
 		sig, why := r.signature(instr)
 		if why != nil {
-			sig = &signature{Signature: mc.Signature{Refusal: r.refuse(instr, "checked", why)}}
+			sig = &signature{Signature: impl.Signature{Refusal: r.refuse(instr, "checked", why)}}
 		}
 		if r.assembler != nil {
 			r.Encoder.Encodings = append(r.Encoder.Encodings, r.encoding(instr, sig))
@@ -205,10 +205,10 @@ func (r *reader) defs(class string) []*tdfront.Record {
 }
 
 // hook returns the number, in a list, of the method that a field of one of def's mix-ins names.
-func (r *reader) hook(list *[]*tree.Func, def *model.Def, class, field, signature string) mc.Hook {
+func (r *reader) hook(list *[]*tree.Func, def *model.Def, class, field, signature string) impl.Hook {
 	f := r.tree.Hook(def, r.Text(def.As(class), field), signature)
 	f.Used = true
-	return mc.Hook(place(list, f) + 1)
+	return impl.Hook(place(list, f) + 1)
 }
 
 // place returns the index of x in a list, to which it is added if need be.

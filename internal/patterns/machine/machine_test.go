@@ -13,7 +13,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/internal/test/patterntest"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/targets"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -132,7 +132,7 @@ func TestLeafWithTransformDoesNotCheckOperand(t *testing.T) {
 		def exponent : Operand<i32>, UnsignedImm<4>, ImmLeaf<i32, [{ return Imm > 0 && Imm&(Imm-1) == 0 }], Log>;
 		def OP : Op<(ins GPR:$reg, exponent:$value)>;
 		def : Assembler;`)
-	i := slices.IndexFunc(m.Rules.Kinds, func(k mc.Kind) bool { return k.Name == "exponent" })
+	i := slices.IndexFunc(m.Rules.Kinds, func(k impl.Kind) bool { return k.Name == "exponent" })
 	if k := m.Rules.Kinds[i]; len(diagnostics) > 0 || k.Leaf != 0 || k.Max != 15 {
 		t.Errorf("got %+v, %v", k, diagnostics)
 	}
@@ -140,7 +140,7 @@ func TestLeafWithTransformDoesNotCheckOperand(t *testing.T) {
 
 // TestTiny pins what package mc's tests do not see of their target.
 func TestTiny(t *testing.T) {
-	const path = "../../../runtime/isel/mc/internal/tiny/tiny.td"
+	const path = "../../../runtime/impl/internal/tiny/tiny.td"
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

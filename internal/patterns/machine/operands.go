@@ -9,7 +9,7 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 )
 
 // A Part is an operand of an isel.Instr: a simple operand, or one part of a compound one.
@@ -70,16 +70,16 @@ type TypeInMode struct {
 	Type       runtime.MVT
 }
 
-// A signature is an mc.Signature whose kinds the encoding may yet narrow.
+// A signature is an impl.Signature whose kinds the encoding may yet narrow.
 type signature struct {
-	mc.Signature
+	impl.Signature
 	parts []Part
 	kinds []kind
 }
 
-// A kind is an mc.Kind with how much its record says about the values.
+// A kind is an impl.Kind with how much its record says about the values.
 type kind struct {
-	mc.Kind
+	impl.Kind
 	hasRange bool // Min and Max are stated
 }
 
@@ -95,7 +95,7 @@ type kindOrGap struct {
 const maxParts = math.MaxUint8
 
 func (r *reader) signature(instr *model.Instruction) (*signature, *gap) {
-	sig := &signature{Signature: mc.Signature{Variadic: instr.Variadic}}
+	sig := &signature{Signature: impl.Signature{Variadic: instr.Variadic}}
 	if sig.parts, _ = Parts(instr); len(sig.parts) > maxParts {
 		return nil, gapAt(instr.Pos, "it is past the limit of %d operands", maxParts)
 	}
@@ -106,7 +106,7 @@ func (r *reader) signature(instr *model.Instruction) (*signature, *gap) {
 		}
 		// The standard pseudo-instructions take classes and indices, whatever they declare.
 		if why != nil || isStandard(instr) {
-			k = kind{Kind: mc.Kind{Name: "unknown", Any: true}}
+			k = kind{Kind: impl.Kind{Name: "unknown", Any: true}}
 		}
 		sig.kinds = append(sig.kinds, k)
 	}
@@ -118,12 +118,12 @@ func (r *reader) signature(instr *model.Instruction) (*signature, *gap) {
 // keep adds a signature to the table, and returns its index.
 func (r *reader) keep(sig *signature) uint32 {
 	for i, part := range sig.parts {
-		sig.Params = append(sig.Params, mc.Param{Kind: r.kinds.add(sig.kinds[i].Kind), TiedTo: uint8(part.TiedTo)})
+		sig.Params = append(sig.Params, impl.Param{Kind: r.kinds.add(sig.kinds[i].Kind), TiedTo: uint8(part.TiedTo)})
 	}
 	return r.signatures.add(sig.Signature)
 }
 
-func (r *reader) conditions(predicates []*model.Predicate) (conditions []mc.Condition, why *gap) {
+func (r *reader) conditions(predicates []*model.Predicate) (conditions []impl.Condition, why *gap) {
 	for _, p := range predicates {
 		f := r.tree.Condition(p)
 		if f == nil {
@@ -136,7 +136,7 @@ func (r *reader) conditions(predicates []*model.Predicate) (conditions []mc.Cond
 		if i == len(r.Rules.Conditions) {
 			r.Rules.Conditions = append(r.Rules.Conditions, p.Name)
 		}
-		conditions = append(conditions, mc.Condition(i))
+		conditions = append(conditions, impl.Condition(i))
 	}
 	return conditions, nil
 }
@@ -201,9 +201,9 @@ func (r *reader) readImmediate(of *model.OperandKind, k *kind) *gap {
 	return r.readLeaf(of, k)
 }
 
-func (r *reader) addValueHook(hook ValueHook) mc.Hook {
+func (r *reader) addValueHook(hook ValueHook) impl.Hook {
 	r.ValueHooks = append(r.ValueHooks, hook)
-	return mc.Hook(len(r.ValueHooks))
+	return impl.Hook(len(r.ValueHooks))
 }
 
 var mentionsDAG = regexp.MustCompile(`\bDAG\b`)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/suggest"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -42,20 +42,20 @@ func (r *reader) variant() int {
 	return 0
 }
 
-func (r *reader) spelling(instr *model.Instruction, sig *signature, variant int) mc.Spelling {
+func (r *reader) spelling(instr *model.Instruction, sig *signature, variant int) impl.Spelling {
 	head, tail, why := r.readSpelling(instr, sig, variant)
 	if why != nil {
-		head, tail = "", mc.Tail{Refusal: r.refuse(instr, "printed", why)}
+		head, tail = "", impl.Tail{Refusal: r.refuse(instr, "printed", why)}
 	}
-	return mc.Spelling{Head: head, Tail: r.tails.add(tail)}
+	return impl.Spelling{Head: head, Tail: r.tails.add(tail)}
 }
 
-func (r *reader) readSpelling(instr *model.Instruction, sig *signature, variant int) (head string, tail mc.Tail, why *gap) {
+func (r *reader) readSpelling(instr *model.Instruction, sig *signature, variant int) (head string, tail impl.Tail, why *gap) {
 	switch {
 	case sig.Refusal != "":
-		return "", mc.Tail{Refusal: sig.Refusal}, nil
+		return "", impl.Tail{Refusal: sig.Refusal}, nil
 	case isStandard(instr) || instr.AsmString == "" && isPseudo(instr):
-		return "", mc.Tail{Listed: true}, nil
+		return "", impl.Tail{Listed: true}, nil
 	case instr.AsmString == "":
 		return "", tail, gapAt(instr.Pos, "it has no AsmString")
 	}
@@ -74,12 +74,12 @@ func (r *reader) readSpelling(instr *model.Instruction, sig *signature, variant 
 	return s.head, tail, nil
 }
 
-func (r *reader) piece(sig *signature, ref asmRef) (mc.Piece, *gap) {
+func (r *reader) piece(sig *signature, ref asmRef) (impl.Piece, *gap) {
 	first, count := sig.named(ref.name)
 	if count == 0 {
-		return mc.Piece{}, gapAt(ref.pos, "its AsmString has $%s, which names no operand%s", ref.name, suggest.Hint(ref.name, sig.names))
+		return impl.Piece{}, gapAt(ref.pos, "its AsmString has $%s, which names no operand%s", ref.name, suggest.Hint(ref.name, sig.names))
 	}
-	piece := mc.Piece{Operand: uint8(first), After: ref.after}
+	piece := impl.Piece{Operand: uint8(first), After: ref.after}
 	of := sig.parts[first].Whole.Kind
 	if sig.parts[first].Whole.Name != ref.name {
 		of = sig.parts[first].Kind

@@ -18,11 +18,11 @@ type Rule struct {
 	InPlace, KeepsChain, KeepsGlue bool
 
 	// Folded lists the nodes that must vanish into the result; if they cannot,
-	// the rule declines. See isel.Rewriter.Fold.
+	// the rule declines. See impl.Rewriter.Fold.
 	Folded []*Place
 	Copies []Copy
 
-	// These are as in isel.Root.
+	// These are as in impl.Root.
 	Results  []int
 	Variadic bool
 	Fixed    int

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -86,7 +87,7 @@ func (c *checker) reject(why string) {
 
 func (c *checker) runInstr(source *mir.Span) {
 	instr, origin := &c.after.List.Instrs[c.at], c.after.Origins[c.at]
-	if err := isel.CheckAllocated(c.desc, instr); err != nil {
+	if err := impl.CheckAllocated(c.desc, instr); err != nil {
 		c.reject("is malformed: " + err.Error())
 		return
 	}

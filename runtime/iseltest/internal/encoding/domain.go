@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 )
 
 // A domain holds values that a kind of operand takes on a subtarget.
 type domain struct {
-	*mc.Kind
+	*impl.Kind
 	known   []value // the least in magnitude first: all, unless there are very many
 	swept   []value // those that are each tried
 	corners []value // those that are tried in combination
@@ -95,7 +95,7 @@ func (s *subtarget) holdsValue(d *domain, v value) bool {
 	if int64(v) < d.Min || int64(v) > d.Max || v&(1<<d.ZeroBits-1) != 0 || d.Names != nil && d.Names[v] == "?" {
 		return false
 	}
-	for _, hook := range [...]mc.Hook{d.Leaf, d.Value} {
+	for _, hook := range [...]impl.Hook{d.Leaf, d.Value} {
 		if hook == 0 {
 			continue
 		}

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
 )
 
 // The instructions of a toy target.
@@ -35,21 +35,23 @@ type toy struct {
 	push     func(code []byte, r runtime.Reg, imm int64) ([]byte, error)
 }
 
-func (t *toy) Holds(c mc.Condition) bool { return t.hasShort == (c == 0) }
+func (t *toy) Holds(c impl.Condition) bool { return t.hasShort == (c == 0) }
 
-func (t *toy) Value(_ mc.Hook, v int64) (uint64, bool) { return uint64(v), v&1 == 0 }
+func (t *toy) Value(_ impl.Hook, v int64) (uint64, bool) { return uint64(v), v&1 == 0 }
 
-func (t *toy) Print(_ mc.Hook, text []byte, _ []isel.Operand, _ string) []byte { return text }
+func (t *toy) Print(_ impl.Hook, text []byte, _ []isel.Operand, _ string) []byte { return text }
 
-func (t *toy) Encode(_ mc.Hook, code []byte, instr *isel.Instr, _ uint32) ([]byte, error) {
+func (t *toy) Encode(_ impl.Hook, code []byte, instr *isel.Instr, _ uint32) ([]byte, error) {
 	return t.push(code, instr.Operands[0].Reg, instr.Operands[1].Imm)
 }
 
-func (t *toy) encoding(op runtime.Opcode) *mc.Encoding {
+func (t *toy) encoding(op runtime.Opcode) *impl.Encoding {
 	return &t.Encoder.Encodings[op-runtime.FirstInstruction]
 }
 
-func (t *toy) layout(op runtime.Opcode) *mc.Layout { return &t.Encoder.Layouts[t.encoding(op).Layout] }
+func (t *toy) layout(op runtime.Opcode) *impl.Layout {
+	return &t.Encoder.Layouts[t.encoding(op).Layout]
+}
 
 func newToy() *toy {
 	r, n := runtime.OperandInfo{Name: "r", Class: 1}, runtime.OperandInfo{Name: "n"}
@@ -62,35 +64,35 @@ func newToy() *toy {
 			{Name: "PUSH", Ins: []runtime.OperandInfo{r, n}}, {Name: "SHORT", Ins: []runtime.OperandInfo{r}},
 		},
 	}
-	rules := &mc.Rules{
+	rules := &impl.Rules{
 		Description: desc, Conditions: []string{"HasShort", "NoShort"},
-		Kinds: []mc.Kind{{Class: 1}, {Min: -128, Max: 127}, {Min: math.MinInt32, Max: math.MaxInt32}, {Max: 2, Leaf: 1}},
-		Signatures: []mc.Signature{
-			{Params: []mc.Param{{}, {}}}, {Params: []mc.Param{{}, {Kind: byteKind}}}, {}, {Params: []mc.Param{{}, {TiedTo: 1}}},
-			{Params: []mc.Param{{}, {Kind: wideKind}}}, {Params: []mc.Param{{}}, Conditions: []mc.Condition{0}},
+		Kinds: []impl.Kind{{Class: 1}, {Min: -128, Max: 127}, {Min: math.MinInt32, Max: math.MaxInt32}, {Max: 2, Leaf: 1}},
+		Signatures: []impl.Signature{
+			{Params: []impl.Param{{}, {}}}, {Params: []impl.Param{{}, {Kind: byteKind}}}, {}, {Params: []impl.Param{{}, {TiedTo: 1}}},
+			{Params: []impl.Param{{}, {Kind: wideKind}}}, {Params: []impl.Param{{}}, Conditions: []impl.Condition{0}},
 		},
 		SignatureOf: []uint32{0, 1, 2, 3, 4, 5},
 	}
 	t := &toy{push: func(code []byte, r runtime.Reg, imm int64) ([]byte, error) {
 		return append(code, 0x50+byte(r), byte(imm), byte(imm>>8), byte(imm>>16), byte(imm>>24)), nil
 	}}
-	first := mc.Field{Width: 2}
+	first := impl.Field{Width: 2}
 	t.Tables = Tables{
-		Encoder: &mc.Encoder{
+		Encoder: &impl.Encoder{
 			Rules: rules,
-			Layouts: []mc.Layout{
-				{Size: 2, Fields: []mc.Field{first, {Operand: 1, Width: 2, To: 8}}}, {Size: 2, Fields: []mc.Field{first, {Operand: 1, Width: 8, To: 8}}},
-				{Size: 2}, {Size: 1, Fields: []mc.Field{{Operand: 1, Width: 2}}}, {Hook: 1}, {Size: 1, Fields: []mc.Field{first}},
+			Layouts: []impl.Layout{
+				{Size: 2, Fields: []impl.Field{first, {Operand: 1, Width: 2, To: 8}}}, {Size: 2, Fields: []impl.Field{first, {Operand: 1, Width: 8, To: 8}}},
+				{Size: 2}, {Size: 1, Fields: []impl.Field{{Operand: 1, Width: 2}}}, {Hook: 1}, {Size: 1, Fields: []impl.Field{first}},
 			},
-			Encodings: []mc.Encoding{
+			Encodings: []impl.Encoding{
 				{Bits: 0x10},
-				{Bits: 0x20, Layout: 1, Shorter: []mc.Compression{{To: short, Match: []mc.Arg{{}, {Fixed: true, Imm: 1}}, Build: []mc.Arg{{Same: 1}}}}},
+				{Bits: 0x20, Layout: 1, Shorter: []impl.Compression{{To: short, Match: []impl.Arg{{}, {Fixed: true, Imm: 1}}, Build: []impl.Arg{{Same: 1}}}}},
 				{Bits: 0x30, Layout: 2}, {Bits: 0x40, Layout: 3}, {Layout: 4}, {Bits: 0x60, Layout: 5},
 			},
 		},
-		Printer: &mc.Printer{Rules: rules, Registers: []string{"a", "b", "c", "d"}, Tails: []mc.Tail{{Listed: true}, {}}, Spellings: make([]mc.Spelling, 6)},
-		Catalog: &mc.Catalog{Implies: [][]mc.Feature{{}, {0}}, Names: []mc.Name{{Text: "short", Features: []mc.Feature{0}}}},
-		Hooks: func(c mc.Choice) (mc.EncodeHooks, mc.PrintHooks) {
+		Printer: &impl.Printer{Rules: rules, Registers: []string{"a", "b", "c", "d"}, Tails: []impl.Tail{{Listed: true}, {}}, Spellings: make([]impl.Spelling, 6)},
+		Catalog: &impl.Catalog{Implies: [][]impl.Feature{{}, {0}}, Names: []impl.Name{{Text: "short", Features: []impl.Feature{0}}}},
+		Hooks: func(c impl.Choice) (impl.EncodeHooks, impl.PrintHooks) {
 			chosen := *t
 			chosen.hasShort = c.Has[0]
 			return &chosen, &chosen
@@ -102,14 +104,14 @@ func newToy() *toy {
 
 // sortedAdd makes ADD a hook that puts its registers in order.
 func sortedAdd(t *toy) {
-	*t.layout(add) = mc.Layout{Hook: 1}
-	*t.layout(push) = mc.Layout{Refusal: "unused"}
-	t.Hooks = func(mc.Choice) (mc.EncodeHooks, mc.PrintHooks) { return sorter{t}, t }
+	*t.layout(add) = impl.Layout{Hook: 1}
+	*t.layout(push) = impl.Layout{Refusal: "unused"}
+	t.Hooks = func(impl.Choice) (impl.EncodeHooks, impl.PrintHooks) { return sorter{t}, t }
 }
 
 type sorter struct{ *toy }
 
-func (sorter) Encode(_ mc.Hook, code []byte, instr *isel.Instr, _ uint32) ([]byte, error) {
+func (sorter) Encode(_ impl.Hook, code []byte, instr *isel.Instr, _ uint32) ([]byte, error) {
 	a, b := byte(instr.Operands[0].Reg), byte(instr.Operands[1].Reg)
 	return append(code, 0x10, min(a, b), max(a, b)), nil
 }
@@ -125,7 +127,7 @@ func pushing(bytes func(r runtime.Reg, imm int64) []byte) func(*toy) {
 func TestPlantedFaults(t *testing.T) {
 	haltInAddImm := func(t *toy) { t.encoding(halt).Bits = 0x5b22 }
 	forgetful := func(t *toy) {
-		t.Printer.Spellings[push-runtime.FirstInstruction] = mc.Spelling{Head: "push", Tail: 1}
+		t.Printer.Spellings[push-runtime.FirstInstruction] = impl.Spelling{Head: "push", Tail: 1}
 		pushing(func(_ runtime.Reg, imm int64) []byte { return []byte{0x50, byte(imm)} })(t)
 	}
 	for _, test := range []struct {
@@ -143,10 +145,10 @@ func TestPlantedFaults(t *testing.T) {
 		{name: "big-endian prefix", want: "ADDI starts with the bytes of", plant: func(t *toy) { t.Encoder.BigEndian = true }},
 		{name: "prefix", want: "HALT starts with the bytes of DOUBLE", plant: func(t *toy) { t.encoding(halt).Bits = 0x41 }},
 		{name: "never together", plant: func(t *toy) {
-			t.encoding(double).Bits, t.Encoder.Rules.Signatures[3].Conditions = 0x60, []mc.Condition{1}
+			t.encoding(double).Bits, t.Encoder.Rules.Signatures[3].Conditions = 0x60, []impl.Condition{1}
 		}},
 		{name: "without a feature", want: "features: none", plant: func(t *toy) {
-			t.encoding(double).Bits, t.Encoder.Rules.Signatures[3].Conditions = 0x30, []mc.Condition{1}
+			t.encoding(double).Bits, t.Encoder.Rules.Signatures[3].Conditions = 0x30, []impl.Condition{1}
 		}},
 		{name: "signed and unsigned", want: "operand 1 ($n) of ADDI cannot be read back", plant: func(t *toy) { t.Encoder.Rules.Kinds[byteKind].Max = 128 }},
 		{name: "a hook loses a bit", want: "operand 1 ($n) of PUSH cannot be read back", plant: pushing(func(r runtime.Reg, imm int64) []byte {
@@ -166,7 +168,7 @@ func TestPlantedFaults(t *testing.T) {
 			t.Encoder.Rules.Description.Instructions[0].Properties = runtime.Commutative
 		}},
 		{name: "compression loses", want: "a CompressPat loses operand 1 ($n) of ADDI", plant: func(t *toy) {
-			t.encoding(addImm).Shorter[0].Match[1] = mc.Arg{Kind: evenKind + 1}
+			t.encoding(addImm).Shorter[0].Match[1] = impl.Arg{Kind: evenKind + 1}
 		}},
 		{name: "panic", want: "panics: no", plant: pushing(func(runtime.Reg, int64) []byte { panic("no") })},
 		{name: "overwrites", want: "changes the code before it", plant: func(t *toy) {
@@ -202,7 +204,7 @@ func TestPlantedFaults(t *testing.T) {
 
 func TestUncheckedIsListed(t *testing.T) {
 	target := newToy()
-	target.Encoder.Rules.Signatures[2].Conditions = []mc.Condition{0, 1}
+	target.Encoder.Rules.Signatures[2].Conditions = []impl.Condition{0, 1}
 	survey := New(target.Tables).Survey()
 	if len(survey.Unchecked) != 1 || !strings.HasPrefix(survey.Unchecked[0], "toy.td:3: ") || survey.Instructions != 5 {
 		t.Errorf("got %+v, want all checked but HALT", survey)

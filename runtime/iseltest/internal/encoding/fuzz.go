@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 )
 
 // Seeds returns some inputs for Try.
@@ -35,12 +35,12 @@ func pick[T any](in *input, from []T) T { return from[in.take(2)%uint64(len(from
 // faults that it finds among that and the instructions like it.
 func (o *Oracle) Try(data []byte) []string {
 	in := input(data)
-	var features []mc.Feature
+	var features []impl.Feature
 	for first := 0; first < len(o.Catalog.Implies); first += 8 {
 		off := in.take(1)
 		for f := first; f < min(first+8, len(o.Catalog.Implies)); f++ {
 			if off>>(f-first)&1 == 0 {
-				features = append(features, mc.Feature(f))
+				features = append(features, impl.Feature(f))
 			}
 		}
 	}

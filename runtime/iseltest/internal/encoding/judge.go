@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
+	"github.com/tdgo/tdgo/runtime/impl"
 )
 
 // collide judges two samples, where b's bytes are the first size of a's.
@@ -76,8 +76,8 @@ func (s *subtarget) checkCompression(a sample, plain string) {
 }
 
 // compress applies c, if it matches.
-func (s *subtarget) compress(a sample, c *mc.Compression) (short sample, ok bool) {
-	fixed := func(arg mc.Arg) value { return value(arg.Reg) | value(arg.Imm) }
+func (s *subtarget) compress(a sample, c *impl.Compression) (short sample, ok bool) {
+	fixed := func(arg impl.Arg) value { return value(arg.Reg) | value(arg.Imm) }
 	for i, arg := range c.Match {
 		v := a.values[i]
 		if arg.Same != 0 && v != a.values[arg.Same-1] || arg.Fixed && v != fixed(arg) || arg.Kind != 0 && !s.holdsValue(s.domainOf(arg.Kind-1), v) {
@@ -100,9 +100,9 @@ func (s *subtarget) compress(a sample, c *mc.Compression) (short sample, ok bool
 }
 
 // checkDropped looks for another value of an operand that c leaves out.
-func (s *subtarget) checkDropped(a, short sample, c *mc.Compression, code string) {
+func (s *subtarget) checkDropped(a, short sample, c *impl.Compression, code string) {
 	for i, arg := range c.Match {
-		isKept := slices.ContainsFunc(c.Build, func(out mc.Arg) bool { return int(out.Same) == i+1 })
+		isKept := slices.ContainsFunc(c.Build, func(out impl.Arg) bool { return int(out.Same) == i+1 })
 		if isKept || arg.Kind == 0 || arg.Same != 0 || s.isLossy(a.form, i) {
 			continue
 		}

@@ -14,18 +14,18 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
 )
 
 // Tables are the fields of an iseltest.Encodings.
 type Tables struct {
-	Encoder *mc.Encoder
-	Printer *mc.Printer
-	Catalog *mc.Catalog
-	Hooks   func(mc.Choice) (mc.EncodeHooks, mc.PrintHooks)
+	Encoder *impl.Encoder
+	Printer *impl.Printer
+	Catalog *impl.Catalog
+	Hooks   func(impl.Choice) (impl.EncodeHooks, impl.PrintHooks)
 
-	Places mc.ByInstruction[string]
+	Places impl.ByInstruction[string]
 	Shared [][]runtime.Opcode
 	Lossy  map[runtime.Opcode][]uint8
 }
@@ -33,10 +33,10 @@ type Tables struct {
 // An Oracle checks one target. It is for one goroutine.
 type Oracle struct {
 	Tables
-	rules *mc.Rules
+	rules *impl.Rules
 	desc  *runtime.Description
-	plain mc.Encoder // it never compresses
-	forms []*form    // of the instructions that have bytes
+	plain impl.Encoder // it never compresses
+	forms []*form      // of the instructions that have bytes
 
 	subtargets map[string]*subtarget // by their features
 	common     map[uint32]*domain    // by kind, where no hook can make them differ
@@ -65,9 +65,9 @@ type form struct {
 	op     runtime.Opcode
 	info   *runtime.InstrInfo
 	place  string
-	layout *mc.Layout
-	*mc.Encoding
-	*mc.Signature
+	layout *impl.Layout
+	*impl.Encoding
+	*impl.Signature
 
 	fixed, mask uint64 // of Inst, with the first byte lowest
 }

@@ -7,29 +7,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
-	"github.com/tdgo/tdgo/runtime/isel/mc"
 )
 
 // A subtarget is the target with its features chosen. Only its own instructions can collide.
 type subtarget struct {
 	*Oracle
 	features string
-	hooks    mc.EncodeHooks
-	printing mc.PrintHooks
-	holds    []bool // for each mc.Condition
+	hooks    impl.EncodeHooks
+	printing impl.PrintHooks
+	holds    []bool // for each impl.Condition
 
 	available []*form
 	domains   map[uint32]*domain // by kind
 	rivalsOf  map[*form][]*form
 
-	scratch mc.Scratch
+	scratch impl.Scratch
 	instr   isel.Instr
 	buffer  []byte
 }
 
 // subtarget returns the one with some features and all that they imply.
-func (o *Oracle) subtarget(features []mc.Feature) *subtarget {
+func (o *Oracle) subtarget(features []impl.Feature) *subtarget {
 	const kept = 1024
 	has := make([]bool, len(o.Catalog.Implies))
 	for todo := slices.Clone(features); len(todo) > 0; todo = todo[1:] {
@@ -45,9 +45,9 @@ func (o *Oracle) subtarget(features []mc.Feature) *subtarget {
 		clear(o.subtargets)
 	}
 	s := &subtarget{Oracle: o, features: o.spellFeatures(has), domains: map[uint32]*domain{}, rivalsOf: map[*form][]*form{}}
-	s.hooks, s.printing = o.Hooks(mc.Choice{Has: has})
+	s.hooks, s.printing = o.Hooks(impl.Choice{Has: has})
 	for c := range o.rules.Conditions {
-		s.holds = append(s.holds, s.hooks.Holds(mc.Condition(c)))
+		s.holds = append(s.holds, s.hooks.Holds(impl.Condition(c)))
 	}
 	for _, f := range o.forms {
 		if s.allHold(f.Conditions) {
@@ -58,13 +58,13 @@ func (o *Oracle) subtarget(features []mc.Feature) *subtarget {
 	return s
 }
 
-func (s *subtarget) allHold(conditions []mc.Condition) bool {
-	return !slices.ContainsFunc(conditions, func(c mc.Condition) bool { return !s.holds[c] })
+func (s *subtarget) allHold(conditions []impl.Condition) bool {
+	return !slices.ContainsFunc(conditions, func(c impl.Condition) bool { return !s.holds[c] })
 }
 
 func (o *Oracle) spellFeatures(has []bool) string {
 	var names []string
-	named := map[mc.Feature]bool{}
+	named := map[impl.Feature]bool{}
 	for _, name := range o.Catalog.Names {
 		if len(name.Features) == 1 && has[name.Features[0]] && !named[name.Features[0]] {
 			named[name.Features[0]], names = true, append(names, name.Text)
@@ -76,12 +76,12 @@ func (o *Oracle) spellFeatures(has []bool) string {
 // richest returns subtargets with nearly all features or nearly none, less
 // those in which the conditions that hold also hold in another.
 func (o *Oracle) richest() []*subtarget {
-	var all []mc.Feature
+	var all []impl.Feature
 	for f := range o.Catalog.Implies {
-		all = append(all, mc.Feature(f))
+		all = append(all, impl.Feature(f))
 	}
 	var kept []*subtarget
-	offer := func(features ...mc.Feature) {
+	offer := func(features ...impl.Feature) {
 		s := o.subtarget(features)
 		if !slices.ContainsFunc(kept, s.isWithin) {
 			kept = append(slices.DeleteFunc(kept, func(other *subtarget) bool { return other.isWithin(s) }), s)
@@ -90,7 +90,7 @@ func (o *Oracle) richest() []*subtarget {
 	offer(all...)
 	offer()
 	for _, f := range all {
-		offer(slices.DeleteFunc(slices.Clone(all), func(g mc.Feature) bool { return o.implies(g, f, map[mc.Feature]bool{}) })...)
+		offer(slices.DeleteFunc(slices.Clone(all), func(g impl.Feature) bool { return o.implies(g, f, map[impl.Feature]bool{}) })...)
 		offer(f)
 	}
 	for _, name := range o.Catalog.Names {
@@ -99,12 +99,12 @@ func (o *Oracle) richest() []*subtarget {
 	return kept
 }
 
-func (o *Oracle) implies(from, to mc.Feature, seen map[mc.Feature]bool) bool {
+func (o *Oracle) implies(from, to impl.Feature, seen map[impl.Feature]bool) bool {
 	if from == to || seen[from] {
 		return from == to
 	}
 	seen[from] = true
-	return slices.ContainsFunc(o.Catalog.Implies[from], func(next mc.Feature) bool { return o.implies(next, to, seen) })
+	return slices.ContainsFunc(o.Catalog.Implies[from], func(next impl.Feature) bool { return o.implies(next, to, seen) })
 }
 
 func (s *subtarget) isWithin(other *subtarget) bool {
@@ -120,10 +120,10 @@ func (s *subtarget) isWithin(other *subtarget) bool {
 const earlier = "\xa5\x5a\xa5"
 
 // encode returns the bytes of a, which last until the next call, or nil if it is refused.
-func (s *subtarget) encode(by *mc.Encoder, a sample) (code []byte) {
+func (s *subtarget) encode(by *impl.Encoder, a sample) (code []byte) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.scratch = mc.Scratch{}
+			s.scratch = impl.Scratch{}
 			s.fail(a, a, "encoding %s panics: %v", s.spell(a), cause)
 		}
 	}()

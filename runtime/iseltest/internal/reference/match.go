@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
@@ -158,7 +159,7 @@ func (a *attempt) accepts(m meeting) bool {
 		}
 		if m.isOutput && check.IsImmediate && !n.IsConstant() {
 			// The value of a symbol is not yet known.
-			if isel.IsSymbolic(m.value) {
+			if impl.IsSymbolic(m.value) {
 				continue
 			}
 			return false

@@ -1,0 +1,257 @@
+package impl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+// A Rewriter builds the result of a pattern that cannot simply morph its root:
+// one that folds a load, threads a chain through several instructions, or
+// fills a fixed register. Generated code calls Begin or Fold, then any of
+// Ordered and CopyIn, and last Finish or Forward. The zero Rewriter is ready.
+type Rewriter struct {
+	dag   *runtime.DAG
+	nodes []*runtime.SDNode // the root, then the nodes folded into it
+
+	chains []runtime.SDValue // what the next instruction must come after
+	glue   runtime.SDValue
+	mem    runtime.MemOperand
+
+	// Scratch space, kept so that a warm selector does not allocate.
+	values  []runtime.SDValue
+	types   []runtime.MVT
+	targets []*runtime.SDNode
+}
+
+// Begin starts to rewrite root alone.
+func (r *Rewriter) Begin(dag *runtime.DAG, root *runtime.SDNode) { r.Fold(dag, root) }
+
+// Fold starts to rewrite root together with inner, which holds each node of
+// the pattern that takes a chain or glue and each node between those and root.
+// It changes nothing, and reports false, if that would repeat an effect, move
+// one past another, or make a cycle.
+func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtime.SDNode) bool {
+	r.dag, r.nodes = dag, append(append(r.nodes[:0], root), inner...)
+	r.chains, r.values, r.targets = r.chains[:0], r.values[:0], r.targets[:0]
+	r.glue, r.mem = runtime.SDValue{}, runtime.MemOperand{}
+
+	for _, n := range inner {
+		if !diesWithUser(n) {
+			return false
+		}
+		chain := n.Chain()
+		if !chain.IsValid() {
+			continue
+		}
+		// The result would have the place of the access, and might bring a division there, before its guard.
+		if dag.MayGuardDivision() && (chain.Uses() > 0 || !root.Chain().IsValid()) {
+			return false
+		}
+		if chain.Uses() > 0 {
+			r.targets = append(r.targets, n)
+		}
+	}
+	for _, n := range r.nodes {
+		if !r.addInputs(n) {
+			return false
+		}
+	}
+	movesGlue := r.glue != isel.GlueOperand(root)
+	if len(r.targets) == 0 && !movesGlue {
+		return true
+	}
+	// Whatever followed a folded node, or its glue, could now fall between root and the user of its glue.
+	if glue := root.Glue(); glue.IsValid() && glue.Uses() > 0 {
+		return false
+	}
+	r.values = append(append(r.values, r.chains...), r.glue)
+	if len(r.targets) > 0 && dag.MayDependOn(r.values, r.targets) {
+		return false
+	}
+	return !movesGlue || r.canTakeGlue()
+}
+
+// canTakeGlue reports whether the result can come straight after the run of
+// nodes that is glued to a folded one: no other input may have to follow them.
+func (r *Rewriter) canTakeGlue() bool {
+	r.targets = r.targets[:0]
+	for v := r.glue; v.IsValid(); v = isel.GlueOperand(v.Node) {
+		r.targets = append(r.targets, v.Node)
+	}
+	r.values = slices.DeleteFunc(r.values, func(v runtime.SDValue) bool { return slices.Contains(r.targets, v.Node) })
+	return !r.dag.MayDependOn(r.values, r.targets)
+}
+
+// diesWithUser reports whether n has one use, apart from those of its chain.
+func diesWithUser(n *runtime.SDNode) bool {
+	uses := 0
+	for i := range n.NumResults() {
+		if v := n.Result(i); v.Type != runtime.Chain {
+			uses += v.Uses()
+		}
+	}
+	return uses == 1
+}
+
+func (r *Rewriter) addInputs(n *runtime.SDNode) bool {
+	if r.mem.Type == runtime.NoType {
+		r.mem = n.Mem
+	}
+	r.mem.Volatile = r.mem.Volatile || n.Mem.Volatile
+	for _, v := range n.Operands {
+		switch v = v.Resolve(); {
+		case v.Type == runtime.Chain:
+			budget := tokenFactorBudget
+			r.addChain(v, &budget)
+		case v.Type == runtime.Glue:
+			if r.glue.IsValid() || slices.Contains(r.nodes, v.Node) {
+				return false
+			}
+			r.glue = v
+		case len(v.Node.Operands) > 0 && !slices.Contains(r.nodes, v.Node): // A leaf depends on nothing.
+			r.values = append(r.values, v)
+		}
+	}
+	return true
+}
+
+// tokenFactorBudget is how many chains addChain unpacks. Past it, a fold that
+// needed one of them is declined.
+const tokenFactorBudget = 64
+
+// addChain notes a chain that the result must follow, unless it is that of a
+// node in the pattern, directly or through token factors.
+func (r *Rewriter) addChain(v runtime.SDValue, budget *int) {
+	n := v.Node
+	switch {
+	case slices.Contains(r.nodes, n) || slices.Contains(r.chains, v):
+	case n.Opcode == runtime.TokenFactor && len(r.targets) > 0 && 0 < len(n.Operands) && len(n.Operands) <= *budget:
+		*budget -= len(n.Operands)
+		for i := range n.Operands {
+			r.addChain(n.Operand(i), budget)
+		}
+	default:
+		r.chains = append(r.chains, v)
+	}
+}
+
+// CopyIn puts v in a register just before the last instruction.
+func (r *Rewriter) CopyIn(reg runtime.Reg, v runtime.SDValue) {
+	r.values = append(r.values[:0], r.dag.Entry(), r.dag.Register(v.Type, reg), v)
+	if r.glue.IsValid() {
+		r.values = append(r.values, r.glue)
+	}
+	r.glue = r.dag.MultiNode(runtime.CopyToReg, []runtime.MVT{runtime.Chain, runtime.Glue}, r.values...).Glue()
+}
+
+// Ordered adds an inner instruction that accesses memory or has an effect, and
+// returns its first result.
+func (r *Rewriter) Ordered(op runtime.Opcode, types []runtime.MVT, operands ...runtime.SDValue) runtime.SDValue {
+	// Nothing can come between the copies that are glued to the last instruction and it, so go before them.
+	for v := r.glue; v.IsValid() && v.Node.Opcode == runtime.CopyToReg; v = isel.GlueOperand(v.Node) {
+		if i := slices.Index(r.chains, v.Chain()); i >= 0 {
+			r.chains[i] = v.Node.Operand(0)
+		}
+	}
+	r.values = append(r.values[:0], operands...)
+	return r.instruction(op, types, runtime.SDValue{}, false).Value()
+}
+
+// A Root describes the last instruction of a result.
+type Root struct {
+	Opcode runtime.Opcode
+	Types  []runtime.MVT // of its values
+
+	// Results says which of those replaces each value of the matched root, or
+	// holds -1 for one that is unused. Nil means the same index.
+	Results []int
+
+	// If Variadic, the matched root's values from index Fixed on are operands too.
+	Variadic bool
+	Fixed    int
+}
+
+// Finish adds the last instruction, and puts it in the place of the matched nodes.
+func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNode {
+	root := r.nodes[0]
+	r.values = append(r.values[:0], operands...)
+	if last.Variadic {
+		r.values = append(r.values, isel.Values(root)[last.Fixed:]...)
+	}
+	n := r.instruction(last.Opcode, last.Types, r.glue, root.Glue().IsValid())
+
+	r.values = r.values[:0]
+	for i := range isel.NumValueResults(root) {
+		if last.Results != nil {
+			i = last.Results[i]
+		}
+		r.values = append(r.values, n.Result(i))
+	}
+	r.replace(n.Glue())
+	return n
+}
+
+// Forward ends a result that is the existing value v, with no instruction of its own.
+func (r *Rewriter) Forward(v runtime.SDValue) *runtime.SDNode {
+	r.values = append(r.values[:0], v)
+	r.replace(r.glue)
+	return cmp.Or(v.Node, r.nodes[0]) // If there is no value, Select says so.
+}
+
+// instruction makes a node whose values are in r.values.
+func (r *Rewriter) instruction(op runtime.Opcode, types []runtime.MVT, glue runtime.SDValue, givesGlue bool) *runtime.SDNode {
+	r.types = append(r.types[:0], types...)
+	if len(r.chains) > 0 {
+		r.values, r.types = append(r.values, r.dag.TokenFactor(r.chains...)), append(r.types, runtime.Chain)
+	}
+	if glue.IsValid() {
+		r.values = append(r.values, glue)
+	}
+	if givesGlue {
+		r.types = append(r.types, runtime.Glue)
+	}
+	var mem runtime.MemOperand
+	if r.dag.Description().Properties(op).Has(runtime.MayLoad | runtime.MayStore) {
+		mem = r.mem
+	}
+	n := r.dag.MemNode(op, r.types, mem, r.values...)
+	if len(r.chains) > 0 {
+		r.chains = append(r.chains[:0], n.Chain())
+	}
+	return n
+}
+
+// replace forwards the root's values to r.values, its glue to glue, and every
+// chain of the pattern to the last one made.
+func (r *Rewriter) replace(glue runtime.SDValue) {
+	var chain runtime.SDValue
+	if len(r.chains) > 0 {
+		chain = r.dag.TokenFactor(r.chains...)
+	}
+	for i, n := range r.nodes {
+		if r.dag.Err() != nil {
+			return
+		}
+		if i > 0 {
+			if !n.Chain().IsValid() {
+				continue // It dies with its user.
+			}
+			r.values, glue = r.values[:0], runtime.SDValue{}
+		}
+		r.values = r.values[:min(len(r.values), isel.NumValueResults(n))]
+		for j := len(r.values); j < n.NumResults(); j++ {
+			var with runtime.SDValue
+			switch n.Result(j).Type {
+			case runtime.Chain:
+				with = chain
+			case runtime.Glue:
+				with = glue
+			}
+			r.values = append(r.values, with)
+		}
+		r.dag.Replace(n, r.values...)
+	}
+}

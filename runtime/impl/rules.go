@@ -1,0 +1,253 @@
+package impl
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tdgo/tdgo/runtime"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
+
+// Rules say when an instruction is well formed.
+type Rules struct {
+	Description *runtime.Description
+	Conditions  []string // the names of the predicates
+	Kinds       []Kind
+	Signatures  []Signature
+	SignatureOf ByInstruction[uint32]
+}
+
+// ByInstruction is a table with a row for each instruction.
+type ByInstruction[T any] []T
+
+// A Condition is an index in Rules.Conditions.
+type Condition uint32
+
+// A Hook numbers a method of the selector, from 1.
+type Hook uint32
+
+// A Checker runs the code of a description.
+type Checker interface {
+	// Holds reports whether a predicate holds on the subtarget.
+	Holds(Condition) bool
+	// Value returns the bits that stand for an immediate, or refuses it.
+	Value(hook Hook, value int64) (bits uint64, ok bool)
+}
+
+// A Signature is what some instructions ask of the subtarget and of their operands.
+type Signature struct {
+	Conditions []Condition
+	Params     []Param
+	Variadic   bool
+	Refusal    string // if not empty, why the instructions cannot be checked
+}
+
+// A Param is the place of one operand.
+type Param struct {
+	Kind   uint32 // an index in Rules.Kinds
+	TiedTo uint8  // as in runtime.OperandInfo
+}
+
+// A Kind is a set of operands: the registers of Class, or else immediates.
+type Kind struct {
+	Name  string
+	Any   bool // it holds every operand
+	Class runtime.RegClass
+
+	Optional bool // it holds NoReg too
+	Relative bool // the immediate is a distance from its instruction
+
+	Min, Max int64
+	ZeroBits uint8    // how many of the lowest bits must be 0
+	Names    []string // if there are any, how each value prints; "?" refuses it
+	Leaf     Hook     // must accept the value
+	Value    Hook     // must accept the value, and gives its bits
+}
+
+// A stage says how much of an instruction must have been decided.
+type stage bool
+
+const (
+	symbolic stage = false // it may have virtual registers, slots, symbols and the like
+	resolved stage = true
+)
+
+// A verdict is the outcome of a check. Making one costs nothing, unlike an error.
+type verdict struct {
+	failed bool
+	fault  isel.InstrFault
+	at     int // the operand, or the Condition of a MissingFeature
+}
+
+func fail(fault isel.InstrFault, at int) verdict { return verdict{true, fault, at} }
+
+func (r *Rules) signature(op runtime.Opcode) *Signature {
+	return &r.Signatures[r.SignatureOf[op-runtime.FirstInstruction]]
+}
+
+// known returns an error unless op is an instruction of the target.
+func (r *Rules) known(op runtime.Opcode) error {
+	if r.Description.Instruction(op) == nil {
+		return r.refuse(op, "not an instruction of "+r.Description.Name)
+	}
+	return nil
+}
+
+func (r *Rules) refuse(op runtime.Opcode, why string) error {
+	return &isel.InstrError{Instruction: r.Description.OpcodeName(op), Operand: -1, Fault: isel.NotSupported, Err: errors.New(why)}
+}
+
+func (r *Rules) check(c Checker, sig *Signature, operands []isel.Operand, stage stage) verdict {
+	if sig.Refusal != "" {
+		return fail(isel.NotSupported, -1)
+	}
+	for _, condition := range sig.Conditions {
+		if !c.Holds(condition) {
+			return fail(isel.MissingFeature, int(condition))
+		}
+	}
+	if len(operands) < len(sig.Params) || len(operands) > len(sig.Params) && !sig.Variadic {
+		return fail(isel.WrongCount, -1)
+	}
+	for i, param := range sig.Params {
+		o, k := &operands[i], &r.Kinds[param.Kind]
+		if !r.isMember(k, o) {
+			if fault, ok := r.fits(c, k, o, stage); !ok {
+				return fail(fault, i)
+			}
+		}
+		if param.TiedTo != 0 {
+			if out := &operands[param.TiedTo-1]; !same(out, o) && isResolved(out) && isResolved(o) {
+				return fail(isel.BrokenTie, i)
+			}
+		}
+	}
+	return verdict{}
+}
+
+func isResolved(o *isel.Operand) bool {
+	return o.Kind == isel.ImmOperand || o.Kind == isel.RegOperand && !o.Reg.IsVirtual()
+}
+
+// isUnspellable reports whether o is a symbol whose name no assembler would read back.
+func isUnspellable(o *isel.Operand) bool {
+	return o.Kind == isel.SymbolOperand && (o.Symbol == "" || strings.ContainsFunc(o.Symbol, unicode.IsControl))
+}
+
+// same compares resolved operands.
+func same(a, b *isel.Operand) bool {
+	if a.Kind == isel.RegOperand {
+		return b.Kind == isel.RegOperand && a.Reg == b.Reg
+	}
+	return a.Kind == b.Kind && a.Imm == b.Imm
+}
+
+// isMember is the commonest way to fit, and is small enough to be inlined.
+func (r *Rules) isMember(k *Kind, o *isel.Operand) bool {
+	return k.Class != runtime.NoClass && o.Kind == isel.RegOperand && o.SubReg == 0 && r.Description.Classes[k.Class-1].Members.Has(o.Reg)
+}
+
+func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.InstrFault, bool) {
+	switch {
+	case o.Kind == isel.RegOperand && !o.Reg.IsVirtual():
+		if o.SubReg != 0 || k.Class == runtime.NoClass && !k.Any {
+			return isel.WrongKind, false
+		}
+		if k.Any {
+			return isel.WrongClass, o.Reg == runtime.NoReg || r.Description.Register(o.Reg) != nil
+		}
+		return isel.WrongClass, r.isMember(k, o) || k.Optional && o.Reg == runtime.NoReg
+	case o.Kind == isel.ImmOperand:
+		if k.Class != runtime.NoClass || k.Any {
+			return isel.WrongKind, k.Any
+		}
+		return k.holds(c, o.Imm)
+	case stage == resolved || o.Kind > isel.PoolOperand || isUnspellable(o):
+		return isel.WrongKind, false
+	case k.Any || o.Kind == isel.SlotOperand:
+		return isel.WrongKind, true
+	}
+	return isel.WrongKind, (o.Kind == isel.RegOperand) == (k.Class != runtime.NoClass)
+}
+
+func (k *Kind) holds(c Checker, value int64) (isel.InstrFault, bool) {
+	switch {
+	case value < k.Min || value > k.Max || k.Names != nil && k.Names[value] == "?":
+		return isel.OutOfRange, false
+	case value&(1<<k.ZeroBits-1) != 0:
+		return isel.Misaligned, false
+	}
+	return isel.OutOfRange, accepts(c, k.Leaf, value) && accepts(c, k.Value, value)
+}
+
+func accepts(c Checker, hook Hook, value int64) bool {
+	if hook == 0 {
+		return true
+	}
+	_, ok := c.Value(hook, value)
+	return ok
+}
+
+// explain turns a failed check into an error.
+func (r *Rules) explain(instr *isel.Instr, v verdict) error {
+	sig := r.signature(instr.Opcode)
+	e := &isel.InstrError{Instruction: r.Description.OpcodeName(instr.Opcode), Operand: -1, Fault: v.fault}
+	switch v.fault {
+	case isel.NotSupported:
+		e.Err = errors.New(sig.Refusal)
+	case isel.MissingFeature:
+		e.Err = fmt.Errorf("needs %s, which does not hold on this subtarget", r.Conditions[v.at])
+	case isel.WrongCount:
+		e.Err = fmt.Errorf("takes %d operands, not %d", len(sig.Params), len(instr.Operands))
+	case isel.BrokenTie:
+		out := int(sig.Params[v.at].TiedTo) - 1
+		e.Operand = v.at
+		e.Err = fmt.Errorf("%s is tied to operand %d, which is %s", r.describe(instr.Operands[v.at]), out, r.describe(instr.Operands[out]))
+	default:
+		e.Operand = v.at
+		e.Err = r.misfit(&r.Kinds[sig.Params[v.at].Kind], instr.Operands[v.at], v.fault)
+	}
+	return e
+}
+
+func (r *Rules) misfit(k *Kind, o isel.Operand, fault isel.InstrFault) error {
+	got := r.describe(o)
+	switch {
+	case isUnspellable(&o):
+		return fmt.Errorf("the symbol %q is empty or has a control character", o.Symbol)
+	case fault == isel.Misaligned:
+		return fmt.Errorf("%s is not a multiple of %d, as %s must be", got, uint64(1)<<k.ZeroBits, k.Name)
+	case fault == isel.OutOfRange && (o.Imm < k.Min || o.Imm > k.Max) && k.Min != math.MinInt64 && k.Leaf == 0:
+		return fmt.Errorf("%s is outside the range of %s, %d to %d", got, k.Name, k.Min, k.Max)
+	case fault == isel.OutOfRange:
+		return fmt.Errorf("%s is not a value of %s", got, k.Name)
+	case fault == isel.WrongClass:
+		return fmt.Errorf("%s is not in %s", got, k.Name)
+	case k.Class != runtime.NoClass:
+		return fmt.Errorf("needs a physical register of %s, not %s", k.Name, got)
+	}
+	return fmt.Errorf("needs an immediate of %s, not %s", k.Name, got)
+}
+
+func (r *Rules) describe(o isel.Operand) string {
+	switch info := r.Description.Register(o.Reg); {
+	case o.Kind == isel.ImmOperand:
+		return strconv.FormatInt(o.Imm, 10)
+	case o.Kind != isel.RegOperand:
+		return string(appendPlace(nil, o))
+	case o.Reg.IsVirtual():
+		return fmt.Sprintf("the virtual register %%%d", o.Reg.Number())
+	case o.Reg == runtime.NoReg:
+		return "NoReg"
+	case info == nil:
+		return fmt.Sprintf("the unknown register %d", o.Reg)
+	case o.SubReg != 0:
+		return "a part of " + info.Name
+	default:
+		return info.Name
+	}
+}
