@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
+	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
 	"github.com/tdgo/tdgo/internal/emitted"
@@ -52,16 +53,16 @@ func freeNames(text string, isExpression bool) (names []freeName) {
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}}
 	pkg, _ := (&types.Config{Error: func(error) {}}).Check("p", fset, []*ast.File{file}, info)
 	offset := func(pos token.Pos) int { return fset.File(pos).Offset(pos) - len(prefix) }
-	ast.PreorderStack(file.Decls[0], nil, func(node ast.Node, stack []ast.Node) bool {
+	inspector.New([]*ast.File{file}).WithStack([]ast.Node{(*ast.Ident)(nil)}, func(node ast.Node, isEntering bool, stack []ast.Node) bool {
 		id, _ := node.(*ast.Ident)
-		if _, isDefinition := info.Defs[id]; id == nil || isDefinition {
+		if _, isDefinition := info.Defs[id]; !isEntering || isDefinition {
 			return true
 		}
 		if _, object := pkg.Scope().Innermost(id.Pos()).LookupParent(id.Name, id.Pos()); object != nil {
 			return true
 		}
 		free := freeName{name: id.Name, start: offset(id.Pos()), end: offset(id.End())}
-		switch parent := stack[len(stack)-1].(type) {
+		switch parent := stack[len(stack)-2].(type) {
 		case *ast.SelectorExpr:
 			if parent.Sel == id {
 				return true

@@ -20,7 +20,7 @@ func newModule(t *testing.T) string {
 		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	const goMod = "module example.com/matcher\ngo 1.26.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
+	const goMod = "module example.com/matcher\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
 	writeFile(t, filepath.Join(dir, "go.mod"), fmt.Sprintf(goMod, checkout))
 	return dir
 }

@@ -56,7 +56,8 @@ func checkLoadCase(t *testing.T, path string, records *tdfront.Records) {
 		return
 	}
 
-	diagnostics, _ := errors.AsType[tdfront.Diagnostics](err)
+	var diagnostics tdfront.Diagnostics
+	_ = errors.As(err, &diagnostics)
 	mistakes := 1
 	if strings.HasPrefix(string(text), "// two ") {
 		mistakes = 2

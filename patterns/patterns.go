@@ -42,7 +42,7 @@ func (t *Target) model() *model.Target { return opaque.Open(t) }
 // for each bad pattern; if ctx ends first, it is the context's error.
 func Load(ctx context.Context, records *tdfront.Records) (*Target, tdfront.Diagnostics, error) {
 	description, err := read.Read(ctx, records)
-	if diagnostics, ok := errors.AsType[tdfront.Diagnostics](err); ok {
+	if diagnostics := tdfront.Diagnostics(nil); errors.As(err, &diagnostics) {
 		err = tidy(records, diagnostics)
 	}
 	if err != nil {

@@ -21,7 +21,11 @@ func (t *Target) WritePatterns(w io.Writer) error {
 		for patterns := range slices.Chunk(round, perBuffer) {
 			buffer := &buffers[filled]
 			filled++
-			printers.Go(func() { *buffer = appendPatterns((*buffer)[:0], patterns) })
+			printers.Add(1)
+			go func() {
+				defer printers.Done()
+				*buffer = appendPatterns((*buffer)[:0], patterns)
+			}()
 		}
 		printers.Wait()
 		for _, buffer := range buffers[:filled] {

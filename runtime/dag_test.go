@@ -26,7 +26,7 @@ func newSmallDAG() *runtime.DAG {
 
 func wantMistake(t *testing.T, err error, want string) {
 	t.Helper()
-	if mistake, ok := errors.AsType[*runtime.BuildError](err); !ok || !strings.Contains(mistake.Error(), want) {
+	if mistake := (*runtime.BuildError)(nil); !errors.As(err, &mistake) || !strings.Contains(mistake.Error(), want) {
 		t.Errorf("got the error %v, want a BuildError with %q", err, want)
 	}
 }

@@ -104,7 +104,8 @@ func TestNewNodesTakeTheTagOfTheSelectedOne(t *testing.T) {
 		}
 		return nil
 	})
-	failure, ok := errors.AsType[*runtime.CannotSelectError](err)
+	var failure *runtime.CannotSelectError
+	ok := errors.As(err, &failure)
 	if want := "cannot select t3: i32 = bswap i32 t1 (tag 6)"; !ok || failure.Tag != 6 || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

@@ -46,7 +46,8 @@ func mistakes(t testing.TB, options tdfront.Options) tdfront.Diagnostics {
 
 func asDiagnostics(t testing.TB, err error) tdfront.Diagnostics {
 	t.Helper()
-	diagnostics, ok := errors.AsType[tdfront.Diagnostics](err)
+	var diagnostics tdfront.Diagnostics
+	ok := errors.As(err, &diagnostics)
 	if !ok {
 		t.Fatalf("got %v, want diagnostics", err)
 	}

@@ -102,7 +102,7 @@ func (f *finder) find(name string, folders []place) (place, []byte, error) {
 		case errors.Is(err, errFolder):
 			reason = err
 		case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid) && !errors.Is(err, syscall.ENOTDIR):
-			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
 				err = pathError.Err
 			}
 			return p, nil, fmt.Errorf("cannot read %q: %w", p.path, err)

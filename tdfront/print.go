@@ -99,7 +99,7 @@ func (rs *Records) WriteSets(w io.Writer) error {
 	seen := map[Pos]bool{}
 	for _, def := range defs {
 		_, err := sets.expand(def, def.Pos())
-		if d, ok := errors.AsType[Diagnostic](err); ok && !seen[d.Pos] {
+		if d := (Diagnostic{}); errors.As(err, &d) && !seen[d.Pos] {
 			seen[d.Pos], mistakes = true, append(mistakes, d)
 		}
 	}

@@ -166,7 +166,9 @@ func TestConcurrentUse(t *testing.T) {
 	shared, want := load(t, source(machine)), written(t, load(t, source(machine)).WriteDetailedRecords)
 	var group sync.WaitGroup
 	for range 4 {
-		group.Go(func() {
+		group.Add(1)
+		go func() {
+			defer group.Done()
 			own, err := tdfront.Load(t.Context(), source(machine))
 			if err != nil {
 				t.Error(err)
@@ -179,7 +181,7 @@ func TestConcurrentUse(t *testing.T) {
 					t.Errorf("got %s (%v)", &got, err)
 				}
 			}
-		})
+		}()
 	}
 	group.Wait()
 }

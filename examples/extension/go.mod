@@ -1,6 +1,6 @@
 module example.com/extension
 
-go 1.26.0
+go 1.24.0
 
 require github.com/tdgo/tdgo v0.0.0
 

@@ -92,7 +92,7 @@ func run(source string, inputs ...string) error {
 			return err
 		}
 		results, err := f.Call(context.Background(), uint64(x))
-		if trap, ok := errors.AsType[*codegen.TrapError](err); ok {
+		if trap := (*codegen.TrapError)(nil); errors.As(err, &trap) {
 			fmt.Printf("f(%d): %s at column %d\n", x, trap.Code, trap.Tag)
 		} else if err != nil {
 			return err

@@ -92,7 +92,7 @@ func report(err error, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	if exit, ok := errors.AsType[wasi.Exit](err); ok {
+	if exit := wasi.Exit(0); errors.As(err, &exit) {
 		return int(exit)
 	}
 	fmt.Fprintln(stderr, "wasm:", err)

@@ -36,7 +36,7 @@ func TestScripts(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			module := fmt.Sprintf("module example.com/user\n\ngo 1.26.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", root)
+			module := fmt.Sprintf("module example.com/user\n\ngo 1.24.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", root)
 			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(module), 0o666); err != nil {
 				return err
 			}

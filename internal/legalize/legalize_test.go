@@ -112,7 +112,7 @@ func TestLegalizeForRandomTargets(t *testing.T) {
 			})
 			got := c.dag(nil, rt.I16)
 			err := m.legalize(got)
-			if _, isRefused := errors.AsType[*Error](err); isRefused {
+			if errors.As(err, new(*Error)) {
 				continue
 			}
 			if accepted++; err == nil {
@@ -300,7 +300,7 @@ func TestLegalizeErrors(t *testing.T) {
 			return buildForm(d, c.form, operands)
 		}).dag(nil, rt.I32)
 		err := featureTarget().legalize(d)
-		if _, ok := errors.AsType[*Error](err); !ok || err.Error() != "cannot legalize "+c.want {
+		if !errors.As(err, new(*Error)) || err.Error() != "cannot legalize "+c.want {
 			t.Errorf("got  %v\nwant %s", err, c.want)
 		}
 	}

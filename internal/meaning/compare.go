@@ -139,7 +139,7 @@ func (a access) covers(at uint64, writes bool) bool {
 
 // blame finds what is at fault for later's disagreeing with original. Previous is the graph that the stage was given.
 func (m *Mismatch) blame(original, later *run, previous *graph) {
-	if fault, ok := errors.AsType[*Fault](later.err); ok {
+	if fault := (*Fault)(nil); errors.As(later.err, &fault) {
 		m.What, m.Blame = "", fault.Message
 	}
 	if previous == nil || !later.graph.isSelected {

@@ -58,7 +58,7 @@ func TestEvaluates(t *testing.T) {
 		if err != nil {
 			got = err.Error()
 		}
-		if _, isFault := errors.AsType[*meaning.Fault](err); !strings.Contains(got, c.want) || isFault && !strings.HasPrefix(got, "RISCV.td:") {
+		if !strings.Contains(got, c.want) || errors.As(err, new(*meaning.Fault)) && !strings.HasPrefix(got, "RISCV.td:") {
 			t.Errorf("%s gives %s, want %s", c.body, got, c.want)
 		}
 	}

@@ -108,7 +108,7 @@ func (o *Oracle) size(n *node, instr isel.Instr) uint64 {
 		}
 	}
 	code, err := o.target.Encode(nil, &instr)
-	if fault, ok := errors.AsType[*isel.InstrError](err); ok && slices.Contains(faults, fault.Fault) {
+	if fault := (*isel.InstrError)(nil); errors.As(err, &fault) && slices.Contains(faults, fault.Fault) {
 		o.failExpansion(n, err)
 	} else if err != nil {
 		return unknown

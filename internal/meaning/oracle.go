@@ -176,7 +176,8 @@ func (w *world) runAligned(g *graph, limits []uint64) *run {
 	const tries = 4
 	for try := 1; ; try++ {
 		r := w.run(g, style{}, limits)
-		excess, ok := errors.AsType[misaligned](r.err)
+		var excess misaligned
+		ok := errors.As(r.err, &excess)
 		if !ok || try == tries {
 			return r
 		}
@@ -208,7 +209,7 @@ func (c *Check) After(stage string, dag *runtime.DAG) Result {
 	for i := range max(len(c.originals), styles) {
 		original := c.originals[i%len(c.originals)]
 		later := original.world.run(g, style{fills: true, expands: i%styles != styles-1, variant: i % 2}, nil)
-		if _, ok := errors.AsType[unstated](later.err); ok || errors.Is(later.err, interp.ErrNoMeaning) {
+		if errors.As(later.err, new(unstated)) || errors.Is(later.err, interp.ErrNoMeaning) {
 			return Result{Unchecked: later.err.Error()}
 		}
 		switch d := compare(original, later); {

@@ -54,7 +54,7 @@ func NewBench(ctx context.Context, checkout, dir string) (*Bench, error) {
 	if err := os.CopyFS(b.path("targets"), targets.FS()); err != nil {
 		return nil, err
 	}
-	const goMod = "module example.com/user\ngo 1.26.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
+	const goMod = "module example.com/user\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
 	if err := os.WriteFile(b.path("go.mod"), fmt.Appendf(nil, goMod, checkout), 0o666); err != nil {
 		return nil, err
 	}

@@ -41,7 +41,8 @@ func mutateBlock(s *source, d *description, code span) {
 
 // hookSites returns the sites of each function that a hook of selection runs.
 func (d *description) hookSites(ctx context.Context, dir string) (sites []Site, err error) {
-	const mode = packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo
+	// With NeedDeps all is read from source, since a later Go may compile to a form that our x/tools cannot read.
+	const mode = packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo | packages.NeedImports | packages.NeedDeps
 	loaded, err := packages.Load(&packages.Config{Context: ctx, Mode: mode, Dir: dir}, ".")
 	if err != nil {
 		return nil, err

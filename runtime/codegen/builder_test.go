@@ -111,7 +111,7 @@ func TestBuilderMistakes(t *testing.T) {
 		mistake(b)
 		b.SetTag(43)
 		_, err := b.Finish()
-		if got, ok := errors.AsType[*runtime.BuildError](err); !ok || got.Tag != 42 || !strings.Contains(got.Message, want) {
+		if got := (*runtime.BuildError)(nil); !errors.As(err, &got) || got.Tag != 42 || !strings.Contains(got.Message, want) {
 			t.Errorf("got %v, want tag 42 and %q", err, want)
 		}
 	}
@@ -173,7 +173,7 @@ func misused(t *testing.T, attempts uint64) (functions []*codegen.Function) {
 		misuse(b, rand.New(rand.NewPCG(seed, 0)))
 		if f, err := b.Finish(); err == nil {
 			functions = append(functions, f)
-		} else if _, ok := errors.AsType[*runtime.BuildError](err); !ok {
+		} else if !errors.As(err, new(*runtime.BuildError)) {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}

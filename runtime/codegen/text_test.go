@@ -95,7 +95,7 @@ func TestParseErrors(t *testing.T) {
 		inBody("branch %c, x, y\nx:\n%v = const i1 0\njump y\ny:\ntrap_if 16 %v !99"): "7:1: a value is used in a block that can be reached without",
 	} {
 		_, err := codegen.Parse("f.fn", []byte(text))
-		if _, ok := errors.AsType[*codegen.ParseError](err); !ok || !strings.HasPrefix(err.Error(), "f.fn:"+want) {
+		if !errors.As(err, new(*codegen.ParseError)) || !strings.HasPrefix(err.Error(), "f.fn:"+want) {
 			t.Errorf("%q:\n got %v\nwant f.fn:%s", text, err, want)
 		}
 	}
@@ -104,7 +104,7 @@ func TestParseErrors(t *testing.T) {
 // checkText requires that a text is refused with a place, or gives functions that read back.
 func checkText(t *testing.T, text string) {
 	functions, err := codegen.Parse("f.fn", []byte(text))
-	if mistake, ok := errors.AsType[*codegen.ParseError](err); ok && mistake.Line > 0 {
+	if mistake := (*codegen.ParseError)(nil); errors.As(err, &mistake) && mistake.Line > 0 {
 		return
 	} else if err != nil {
 		t.Fatalf("%v in\n%s", err, text)

@@ -136,7 +136,7 @@ func TestFaults(t *testing.T) {
 		{instr(tiny.PUSH, imm(13)), isel.RefusedByHook, "PUSH: that number is unlucky", true},
 	} {
 		code, err := s.Encode([]byte{1}, test.instr)
-		if e, ok := errors.AsType[*isel.InstrError](err); !ok || e.Fault != test.fault || e.Error() != test.message || len(code) != 1 {
+		if e := (*isel.InstrError)(nil); !errors.As(err, &e) || e.Fault != test.fault || e.Error() != test.message || len(code) != 1 {
 			t.Errorf("got % x, %v; want fault %d, %s", code, err, test.fault, test.message)
 		}
 		if text, err := s.AppendAsm(nil, test.instr); (err == nil) != test.printed || (text != nil) != test.printed {
@@ -163,7 +163,7 @@ func TestAnyInstructionIsEncodedOrRefused(t *testing.T) {
 		for op := runtime.FirstInstruction - 1; op <= tiny.SWAP+1; op++ {
 			_, encodeErr := s.Encode(nil, instr(op, operands...))
 			_, printErr := s.AppendAsm(nil, instr(op, operands...))
-			if _, typed := errors.AsType[*isel.InstrError](encodeErr); encodeErr == nil && printErr != nil || encodeErr != nil && !typed {
+			if encodeErr == nil && printErr != nil || encodeErr != nil && !errors.As(encodeErr, new(*isel.InstrError)) {
 				t.Fatalf("%v: encoding gives %v, and printing %v", op, encodeErr, printErr)
 			}
 		}

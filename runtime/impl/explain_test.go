@@ -60,7 +60,7 @@ func TestNearestMisses(t *testing.T) {
 		{[]int{2, 3}, []string{"t.td:5: fourth: it is not small", "t.td:3: second: it is not wide", "t.td:4: third: it is not wide"}},
 	} {
 		_, err := explainSub(c.holding...)
-		if failure, _ := errors.AsType[*runtime.CannotSelectError](err); failure == nil || !slices.Equal(failure.Misses, c.want) {
+		if failure := (*runtime.CannotSelectError)(nil); !errors.As(err, &failure) || !slices.Equal(failure.Misses, c.want) {
 			t.Errorf("got %v, want the misses %q", err, c.want)
 		}
 	}

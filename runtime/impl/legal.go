@@ -44,7 +44,7 @@ type Legalizer struct{ legalizer legalize.Legalizer }
 // Legalize is the body of [isel.Target.Legalize].
 func (l *Legalizer) Legalize(dag *runtime.DAG, table *LegalTable, holds []bool, hooks LegalHooks) error {
 	err := l.legalizer.Legalize(dag, table, holds, hooks)
-	if refusal, ok := errors.AsType[*legalize.Error](err); ok {
+	if refusal := (*legalize.Error)(nil); errors.As(err, &refusal) {
 		return (*isel.LegalizeError)(refusal)
 	}
 	return err

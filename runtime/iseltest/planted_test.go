@@ -57,7 +57,7 @@ func outsideModule(t *testing.T, target string, buildFlags ...string) (dir strin
 	bin, dir := t.TempDir(), t.TempDir()
 	mustGo(t, checkout(t), append(append([]string{"build", "-o", bin}, buildFlags...), "./gen/tdgo")...)
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	const goMod = "module example.com/user\ngo 1.26.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
+	const goMod = "module example.com/user\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
 	write(t, filepath.Join(dir, "go.mod"), fmt.Sprintf(goMod, checkout(t)))
 	write(t, filepath.Join(dir, "user.go"), "package user\n\n//go:generate tdgo -target "+target+"\n")
 	mustGo(t, dir, "generate")

@@ -61,7 +61,7 @@ func (p *pass) replay() {
 			return
 		}
 		s, err := sample.Parse(p.Backend, text)
-		if _, isStale := errors.AsType[*sample.UnknownError](err); isStale {
+		if errors.As(err, new(*sample.UnknownError)) {
 			p.notes = append(p.notes, fmt.Sprintf("%s:%v", name, err))
 			continue
 		}

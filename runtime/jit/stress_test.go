@@ -131,13 +131,15 @@ func TestStress(t *testing.T) {
 		end := time.Now().Add(d)
 		for range 8 {
 			target := thisHost(t)
-			group.Go(func() {
+			group.Add(1)
+			go func() {
+				defer group.Done()
 				for ok := true; ok; ok = time.Now().Before(end) && !t.Failed() {
 					if err := stressOnce(t.Context(), target, modules.Add(1)); err != nil {
 						t.Error(err)
 					}
 				}
-			})
+			}()
 		}
 		for ; time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
 			goruntime.GC()
@@ -181,7 +183,11 @@ func BenchmarkWaitForSpinningLoop(b *testing.B) {
 			for b.Loop() {
 				ctx, cancel := context.WithCancel(b.Context())
 				var group sync.WaitGroup
-				group.Go(func() { loop.run(ctx) })
+				group.Add(1)
+				go func() {
+					defer group.Done()
+					loop.run(ctx)
+				}()
 				time.Sleep(time.Millisecond)
 				start := time.Now()
 				goruntime.GC()

@@ -135,7 +135,7 @@ func TestEncodeRefuses(t *testing.T) {
 		{"rv64g", instr(riscv.ADD, a0, a1, fa0), isel.WrongClass},
 	} {
 		code, err := newSelector(t, c.features).Encode(nil, c.instr)
-		if refusal, ok := errors.AsType[*isel.InstrError](err); !ok || refusal.Fault != c.want {
+		if refusal := (*isel.InstrError)(nil); !errors.As(err, &refusal) || refusal.Fault != c.want {
 			t.Errorf("%s: %+v gave %x and the error %v, want fault %d", c.features, c.instr, code, err, c.want)
 		}
 	}

@@ -227,7 +227,7 @@ func TestWhatTheSubtargetLacksIsRefused(t *testing.T) {
 		s.SetRoot(c.build(s))
 		selector := riscv.Selector{Subtarget: c.subtarget}
 		err := selector.Select(s.DAG)
-		if refusal, ok := errors.AsType[*runtime.CannotSelectError](err); !ok || refusal.Tag != 42 || refusal.Node != s.Root().Node {
+		if refusal := (*runtime.CannotSelectError)(nil); !errors.As(err, &refusal) || refusal.Tag != 42 || refusal.Node != s.Root().Node {
 			t.Errorf("%s: got error %v, want a CannotSelectError for the root of\n%s", name, err, s)
 		}
 	}

@@ -148,7 +148,8 @@ func (o *options) translate(b *backend, source []byte, stdout io.Writer) error {
 
 // report prints an error, with its line and a caret if it has a place.
 func report(stderr io.Writer, err error, source []byte) {
-	mistake, ok := errors.AsType[*codegen.ParseError](err)
+	var mistake *codegen.ParseError
+	ok := errors.As(err, &mistake)
 	if !ok {
 		fmt.Fprintf(stderr, "tdsel: error: %v\n", err)
 		return

@@ -52,7 +52,8 @@ func (b *body) fail(pos tdfront.Pos, format string, args ...any) *stated.Expr {
 		pos = b.pos
 	}
 	if b.fault == nil {
-		b.fault = new(tdfront.Errorf(pos, format, args...))
+		fault := tdfront.Errorf(pos, format, args...)
+		b.fault = &fault
 		if pos.File() != b.pos.File() || pos.Line() != b.pos.Line() {
 			*b.fault = b.fault.WithNote(b.pos, "in the meaning of %s", b.subject.Name)
 		}

@@ -64,7 +64,8 @@ type builder struct {
 func intern[T comparable](table map[T]*T, value T) *T {
 	p := table[value]
 	if p == nil {
-		p = new(value)
+		copied := value
+		p = &copied
 		table[value] = p
 	}
 	return p

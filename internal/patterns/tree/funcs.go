@@ -247,7 +247,8 @@ func (b *builder) addFunc(f Func) *Func {
 	if known := b.funcs[f.Def]; known != nil {
 		return known
 	}
-	added := new(f)
+	added := new(Func)
+	*added = f
 	added.IsHook = b.hasHook(f.Name)
 	b.funcs[f.Def] = added
 	b.tree.Funcs = append(b.tree.Funcs, added)

@@ -68,7 +68,7 @@ func (m *Meanings) Check(t testing.TB) (checked []runtime.Opcode) {
 			continue
 		}
 		found, err := b.snippets(op)
-		if fault, ok := errors.AsType[*isel.InstrError](err); ok && fault.Fault == isel.MissingFeature {
+		if fault := (*isel.InstrError)(nil); errors.As(err, &fault) && fault.Fault == isel.MissingFeature {
 			continue
 		} else if err != nil {
 			t.Errorf("%s: %v", info.Name, err)
@@ -205,7 +205,7 @@ func (b *bench) runTrap(s *snippet) {
 		return // No program here could write its records or end without it.
 	}
 	_, err := b.execute([]*snippet{s})
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.Exited() {
+	if exit := (*exec.ExitError)(nil); !errors.As(err, &exit) || exit.Exited() {
 		b.failf(s, "it ended with %v, but its meaning is a trap", err)
 	}
 }

@@ -40,7 +40,7 @@ func (b *bench) snippets(op runtime.Opcode) (found []*snippet, err error) {
 	for try := 0; len(found) < samples && try < samples*triesPerSample; try++ {
 		length := len(b.code)
 		s, refusal := b.sample(op)
-		if fault, ok := errors.AsType[*isel.InstrError](refusal); ok && fault.Fault == isel.MissingFeature && fault.Instruction == b.Target.Description().OpcodeName(op) {
+		if fault := (*isel.InstrError)(nil); errors.As(refusal, &fault) && fault.Fault == isel.MissingFeature && fault.Instruction == b.Target.Description().OpcodeName(op) {
 			return nil, refusal
 		}
 		if refusal != nil {
@@ -85,7 +85,8 @@ func (b *bench) sample(op runtime.Opcode) (s *snippet, err error) {
 		} else if _, err = b.assemble(s.instr); err == nil {
 			return s, b.place(s)
 		}
-		fault, ok := errors.AsType[*isel.InstrError](err)
+		var fault *isel.InstrError
+		ok := errors.As(err, &fault)
 		if len(operands) == 0 || ok && fault.Fault == isel.MissingFeature {
 			break
 		}
@@ -305,7 +306,8 @@ func (b *bench) aim(s *snippet, record []byte) (*outcome, error) {
 		}
 	}
 	for _, isJump := range []bool{false, true} {
-		missed, ok := errors.AsType[*miss](err)
+		var missed *miss
+		ok := errors.As(err, &missed)
 		if !ok || missed.isJump != isJump {
 			continue
 		}
@@ -313,7 +315,7 @@ func (b *bench) aim(s *snippet, record []byte) (*outcome, error) {
 			old := binary.LittleEndian.Uint64(record[offset:])
 			binary.LittleEndian.PutUint64(record[offset:], old+missed.by)
 			result, err = b.interpret(s, record, 0)
-			if again, ok := errors.AsType[*miss](err); err == nil || ok && again.isJump && !isJump {
+			if again := (*miss)(nil); err == nil || errors.As(err, &again) && again.isJump && !isJump {
 				break
 			}
 			binary.LittleEndian.PutUint64(record[offset:], old)

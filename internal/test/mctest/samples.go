@@ -88,7 +88,7 @@ func boundaries() (integers []isel.Operand) {
 // explore tries each operand with the others fixed, then all at random. It reports whether any sample is encoded.
 func (e *explorer) explore() bool {
 	base, err := e.firstPrinted()
-	if fault, ok := errors.AsType[*isel.InstrError](err); ok && fault.Fault == isel.MissingFeature {
+	if fault := (*isel.InstrError)(nil); errors.As(err, &fault) && fault.Fault == isel.MissingFeature {
 		e.Unavailable = append(e.Unavailable, e.op)
 		return false
 	} else if err != nil {
@@ -138,7 +138,8 @@ func (e *explorer) firstPrinted() ([]isel.Operand, error) {
 			operands[i] = e.offered[i][next[i]]
 		}
 		_, err := e.Target.AppendAsm(nil, &isel.Instr{Opcode: e.op, Operands: e.tie(operands)})
-		fault, ok := errors.AsType[*isel.InstrError](err)
+		var fault *isel.InstrError
+		ok := errors.As(err, &fault)
 		if !ok || fault.Operand < 0 {
 			return operands, err
 		}

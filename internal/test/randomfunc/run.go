@@ -44,7 +44,8 @@ func (p *Program) Observe(memory []byte, log *[]string, run Runner) ([]Outcome, 
 		copy(memory, p.Memory)
 		*log = nil
 		results, err := run(args)
-		trap, isTrap := errors.AsType[*codegen.TrapError](err)
+		var trap *codegen.TrapError
+		isTrap := errors.As(err, &trap)
 		if err != nil && !isTrap {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ func TestRoots(t *testing.T) {
 func newModule(t *testing.T, checkout string) string {
 	t.Helper()
 	dir := t.TempDir()
-	text := fmt.Sprintf("module example.com/backend\n\ngo 1.26.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout)
+	text := fmt.Sprintf("module example.com/backend\n\ngo 1.24.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout)
 	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}

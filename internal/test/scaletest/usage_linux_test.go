@@ -23,7 +23,7 @@ func newModule(b *testing.B) module {
 	}
 	m := module{dir: b.TempDir(), checkout: checkout, tdgo: filepath.Join(b.TempDir(), "tdgo")}
 	testenv.Run(b, "go", "build", "-o", m.tdgo, "github.com/tdgo/tdgo/gen/tdgo")
-	m.write(b, "go.mod", fmt.Sprintf("module example.com/scale\ngo 1.26.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout))
+	m.write(b, "go.mod", fmt.Sprintf("module example.com/scale\ngo 1.24.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout))
 	return m
 }
 

@@ -24,7 +24,9 @@ func Run(ctx context.Context, n int, newWorker func() func(job int) bool) error 
 	)
 	for range min(runtime.GOMAXPROCS(0), (n+Size-1)/Size) {
 		work := newWorker()
-		workers.Go(func() {
+		workers.Add(1)
+		go func() {
+			defer workers.Done()
 			for !stopped.Load() {
 				first := int(next.Add(Size)) - Size
 				for job := first; job < first+Size; job++ {
@@ -34,7 +36,7 @@ func Run(ctx context.Context, n int, newWorker func() func(job int) bool) error 
 					}
 				}
 			}
-		})
+		}()
 	}
 	workers.Wait()
 	return ctx.Err()

@@ -142,9 +142,11 @@ func (j *job) convertAll(ctx context.Context, defs []*model.Def, firstScope int)
 func (j *job) overLimit(total cost, def *model.Def) *tdfront.Diagnostic {
 	switch {
 	case total.patterns > j.limits.Patterns:
-		return new(tdfront.Errorf(def.Pos, "the description passes the limit of %d final patterns here", j.limits.Patterns).In(def.Record))
+		d := tdfront.Errorf(def.Pos, "the description passes the limit of %d final patterns here", j.limits.Patterns).In(def.Record)
+		return &d
 	case total.nodes > j.limits.TotalNodes:
-		return new(tdfront.Errorf(def.Pos, "the patterns pass the limit of %d nodes in all here", j.limits.TotalNodes).In(def.Record))
+		d := tdfront.Errorf(def.Pos, "the patterns pass the limit of %d nodes in all here", j.limits.TotalNodes).In(def.Record)
+		return &d
 	}
 	return nil
 }

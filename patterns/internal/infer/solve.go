@@ -33,7 +33,8 @@ func (w *worker) apply(s *step) bool {
 		return false
 	}
 	if newA != a && !newA.Possible() || newB != b && !newB.Possible() {
-		panic(&failure{diagnostic: new(w.explainClash(*s)), clash: true})
+		clash := w.explainClash(*s)
+		panic(&failure{diagnostic: &clash, clash: true})
 	}
 	if newA != a {
 		*s.a.types() = newA

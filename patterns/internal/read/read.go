@@ -75,7 +75,11 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 	}
 	var sorting sync.WaitGroup
 	defer sorting.Wait()
-	sorting.Go(func() { r.PatternRecords = records.DerivedFrom("Pattern") })
+	sorting.Add(1)
+	go func() {
+		defer sorting.Done()
+		r.PatternRecords = records.DerivedFrom("Pattern")
+	}()
 
 	// A stage may rely on all that the stages before it have read.
 	stages := [][]func(){

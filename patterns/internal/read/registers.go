@@ -104,9 +104,9 @@ func (r *reader) readClasses() {
 // members evaluates a set of registers that def holds.
 func (r *reader) members(sets *registerSets, def *tdfront.Record, set tdfront.Value) []*model.Register {
 	members, err := sets.Evaluate(set, def.Pos())
-	if diagnostics, ok := errors.AsType[tdfront.Diagnostics](err); ok {
+	if diagnostics := tdfront.Diagnostics(nil); errors.As(err, &diagnostics) {
 		r.Diagnostics = append(r.Diagnostics, diagnostics...)
-	} else if diagnostic, ok := errors.AsType[tdfront.Diagnostic](err); ok {
+	} else if diagnostic := (tdfront.Diagnostic{}); errors.As(err, &diagnostic) {
 		r.Diagnostics = append(r.Diagnostics, diagnostic)
 	} else if err != nil {
 		r.errorAt(def, def.Pos(), "%v", err)

@@ -64,7 +64,8 @@ func (e *Evaluator) statement(s syntax.Stmt) {
 		case *syntax.LetStmt:
 			e.letStmt(s)
 		default:
-			e.emit(entry{check: new(e.check(s))})
+			check := e.check(s)
+			e.emit(entry{check: &check})
 		}
 	})
 }

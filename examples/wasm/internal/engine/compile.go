@@ -130,13 +130,15 @@ func (c *Compiled) compileFunctions(workers []*worker) error {
 	var group sync.WaitGroup
 	errs := make([]error, len(order))
 	for _, w := range workers {
-		group.Go(func() {
+		group.Add(1)
+		go func() {
+			defer group.Done()
 			for i := next.Add(1) - 1; i < int64(len(order)); i = next.Add(1) - 1 {
 				if c.Codes[order[i]-first], errs[i] = w.compile(m, order[i]); errs[i] != nil {
 					next.Store(int64(len(order))) // Those before it have been taken, and will finish.
 				}
 			}
-		})
+		}()
 	}
 	group.Wait()
 	return cmp.Or(errs...)

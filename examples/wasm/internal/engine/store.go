@@ -106,7 +106,7 @@ func (f *Func) Call(ctx context.Context, args ...uint64) (results []uint64, err 
 		}
 	}
 	results, err = f.shared.entry.Call(ctx, append([]uint64{f.owner.state.address(f.record)}, args...)...)
-	if trap, ok := errors.AsType[*codegen.TrapError](err); ok {
+	if trap := (*codegen.TrapError)(nil); errors.As(err, &trap) {
 		return nil, &Trap{*trap}
 	}
 	return results, err

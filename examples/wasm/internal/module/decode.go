@@ -52,7 +52,7 @@ func (d *decoder) sections() {
 		{7, vector("exports", d.export)},
 		{8, d.start},
 		{9, vector("element segments", d.elementSegment)},
-		{12, func() { d.dataCount = new(d.u32()) }},
+		{12, func() { count := d.u32(); d.dataCount = &count }},
 		{10, vector("functions", d.body)},
 		{11, vector("data segments", d.dataSegment)},
 	}
@@ -210,7 +210,8 @@ func (d *decoder) export() {
 }
 
 func (d *decoder) start() {
-	d.Start = new(d.u32())
+	start := d.u32()
+	d.Start = &start
 	if d.known("function", *d.Start, len(d.Funcs)) && !d.TypeOf(*d.Start).Equal(FuncType{}) {
 		d.fail("the start function must have no parameters or results")
 	}

@@ -85,7 +85,7 @@ func TestDamage(t *testing.T) {
 	}
 	located := func(damaged []byte) {
 		err := validate(damaged)
-		if e, ok := errors.AsType[*module.Error](err); err != nil && (!ok || e.Offset < 0 || e.Offset > len(damaged)) {
+		if e := (*module.Error)(nil); err != nil && (!errors.As(err, &e) || e.Offset < 0 || e.Offset > len(damaged)) {
 			t.Fatalf("%q: %v", damaged, err)
 		}
 	}

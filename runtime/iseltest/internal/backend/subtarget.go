@@ -140,7 +140,7 @@ func (s *Subtarget) Split(c *plain.Node, root, parent *runtime.SDNode, v runtime
 	}
 	results := s.code[c.Method.Name].method.Call(append(args, reflect.ValueOf(v)))
 	for _, r := range results[:len(results)-1] {
-		output, _ := reflect.TypeAssert[runtime.SDValue](r)
+		output, _ := r.Interface().(runtime.SDValue)
 		outputs = append(outputs, output)
 	}
 	return outputs, results[len(results)-1].Bool()
