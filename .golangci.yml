@@ -18,6 +18,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Only the generated code calls a hook, and it fixes the hook's name and signature.
+      - path: ^targets/[^/]+/hooks/
+        linters: [unused, unparam]
 
 formatters:
   enable:

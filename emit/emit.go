@@ -72,7 +72,7 @@ func New(from *patterns.Plan, pkg Package) *Backend {
 	p := opaque.Open(from)
 	b := &Backend{
 		plan: p, tree: p.Tree, machine: p.Machine, legal: p.Legal, roles: p.Roles,
-		pkg: pkg, names: newNames(p.Tree), blocks: map[*tree.Func][]piece{},
+		pkg: pkg, names: newNames(p.Tree, p.Legal), blocks: map[*tree.Func][]piece{},
 	}
 	for _, f := range b.tree.Funcs {
 		if isPasted(f) {

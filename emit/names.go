@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/patterns/legal"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
@@ -40,7 +41,7 @@ type names struct {
 	intrinsics []*model.Intrinsic // those that patterns use
 }
 
-func newNames(t *tree.Tree) *names {
+func newNames(t *tree.Tree, table *legal.Table) *names {
 	n := &names{
 		globals: goname.Scope{stateType: true}, members: goname.Scope{},
 		defs: map[*model.Def]string{}, nodes: map[*tree.NodeKind]string{}, parts: map[*tree.Part]string{},
@@ -53,7 +54,7 @@ func newNames(t *tree.Tree) *names {
 	for _, importPath := range blockImports {
 		n.all = append(n.all, emitted.Name{Name: emitted.ImportAlias(importPath), IsImport: true, Pos: target.Pos})
 	}
-	n.nameRecords(t)
+	n.nameRecords(t, table)
 
 	for _, name := range []string{"DAG", "Subtarget", "State", "Select", "Reset", "SelectCode", rewriterField, pointerTypeMethod} {
 		n.member(name, target.Pos)
@@ -76,7 +77,7 @@ func newNames(t *tree.Tree) *names {
 }
 
 // nameRecords goes by how often users spell a name, since the first keeps it in a clash.
-func (n *names) nameRecords(t *tree.Tree) {
+func (n *names) nameRecords(t *tree.Tree, table *legal.Table) {
 	target := t.Target
 	for _, instr := range target.Instructions {
 		n.def(&instr.Def)
@@ -90,8 +91,14 @@ func (n *names) nameRecords(t *tree.Tree) {
 	for _, index := range target.SubRegIndices {
 		n.def(&index.Def)
 	}
+	handled := handledNodes(t, table)
 	for _, kind := range t.Nodes {
-		n.nodes[kind] = n.global(goname.Exported(kind.Enum), kind.Pos)
+		name := goname.Exported(kind.Enum)
+		// The prelude declares many of LLVM's nodes that no user of this target could select.
+		if rest, isLLVMs := strings.CutPrefix(name, "ISD_"); isLLVMs && !handled[kind] {
+			name = "isd_" + rest
+		}
+		n.nodes[kind] = n.global(name, kind.Pos)
 	}
 	for _, vt := range t.Types {
 		if _, ok := builtinType(vt); !ok && vt.Kind != model.PointerType {
@@ -107,6 +114,32 @@ func (n *names) nameRecords(t *tree.Tree) {
 			}
 		}
 	}
+}
+
+// handledNodes returns those that a pattern or hook takes.
+func handledNodes(t *tree.Tree, table *legal.Table) map[*tree.NodeKind]bool {
+	handled := map[*tree.NodeKind]bool{}
+	for _, p := range t.Target.Patterns {
+		for node := range p.Source.All() {
+			if node.SDNode != nil {
+				handled[t.NodeKind(node.SDNode)] = true
+			}
+			if node.Complex != nil {
+				for _, root := range node.Complex.RootNodes {
+					handled[t.NodeKind(root)] = true
+				}
+			}
+		}
+	}
+	for _, hook := range t.Target.SelectHooks {
+		handled[t.NodeKind(hook.Node)] = true
+	}
+	for _, fact := range table.Facts {
+		for _, f := range fact.Forms {
+			handled[table.Node(f.Op)] = true
+		}
+	}
+	return handled
 }
 
 func (n *names) def(d *model.Def) { n.defs[d] = n.global(goname.Exported(d.Name), d.Pos) }

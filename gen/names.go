@@ -90,7 +90,17 @@ func (g *generation) builtinUses(source userpkg.Source) (uses []builtinUse) {
 func (g *generation) strayHooks() (diagnostics tdfront.Diagnostics) {
 	for _, name := range slices.Sorted(maps.Keys(g.pkg.Methods)) {
 		prefix, record, _ := strings.Cut(name, "_")
-		if !slices.Contains([]string{"Condition", "Predicate", "Transform"}, prefix) || record == "" || g.records.Def(record) != nil || g.isSharedBy(record, name) {
+		lower := strings.ToLower(prefix)
+		if !slices.Contains([]string{"condition", "predicate", "transform"}, lower) || record == "" {
+			continue
+		}
+		if meant := lower + "_" + record; prefix != lower {
+			if slices.ContainsFunc(g.tree.Funcs, func(f *tree.Func) bool { return f.Name == meant }) {
+				diagnostics = append(diagnostics, tdfront.Warningf(g.pkg.Methods[name].Pos, "%s replaces no block; did you mean %s?", name, meant))
+			}
+			continue
+		}
+		if g.records.Def(record) != nil || g.isSharedBy(record, name) {
 			continue
 		}
 		var records []string

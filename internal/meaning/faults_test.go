@@ -132,9 +132,9 @@ func TestFindsAndBlamesPlantedFaults(t *testing.T) {
 			last := len(n.Operands) - 1
 			n.Operands[last] = n.Operands[last].Node.Operands[last]
 		}), rt.Store, "the byte at"},
-		{"expanded branch", lesser, expandsAs(riscv.BLT, riscv.BLTU), rt.Select, "the hook ExpandSelect, which expands PseudoSelect, disagrees with its meaning at RVMeanings.td:"},
-		{"expanded loop", atomicByte, expandsAs(riscv.BLT, riscv.BGE), rt.AtomicLoadMin, "the hook ExpandPartLoop"},
-		{"loop that never retries", atomicByte, expandsAs(riscv.BNE, riscv.BLT), rt.AtomicLoadMin, "the hook ExpandPartLoop"},
+		{"expanded branch", lesser, expandsAs(riscv.BLT, riscv.BLTU), rt.Select, "the hook expandSelect, which expands PseudoSelect, disagrees with its meaning at RVMeanings.td:"},
+		{"expanded loop", atomicByte, expandsAs(riscv.BLT, riscv.BGE), rt.AtomicLoadMin, "the hook expandPartLoop"},
+		{"loop that never retries", atomicByte, expandsAs(riscv.BNE, riscv.BLT), rt.AtomicLoadMin, "the hook expandPartLoop"},
 		{"undeclared scratch register", lesser, faulty{instr: func(instr *isel.Instr) {
 			if instr.Opcode == riscv.ADDI {
 				instr.Operands[0] = isel.Reg(riscv.X30)

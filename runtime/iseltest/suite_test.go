@@ -77,7 +77,7 @@ func backwards(built *tree.Tree, _ *plain.Table) {
 func TestAFailureIsShrunkSavedAndReplayed(t *testing.T) {
 	t.Chdir(t.TempDir())
 	first := record(t, walkerSuite(t, small, backwards)).errors
-	wantAll(t, first, "matcher: ", "blame: random.td:21: (sub i64:$a, imm<small>:$i)", "via: Predicate_small (walker_test.go:",
+	wantAll(t, first, "matcher: ", "blame: random.td:21: (sub i64:$a, imm<small>:$i)", "via: predicate_small (walker_test.go:",
 		"reference: (OUT timm:i32:1, t2, timm:i64:", "tree:      (OUT timm:i32:2, t2, i64:", "saved as testdata/tdgo/matcher-")
 	if nodes := strings.Count(first, "\n  t"); nodes != 3 {
 		t.Errorf("want a DAG of 3 nodes:\n%s", first)

@@ -181,7 +181,7 @@ func walkerSuite(t testing.TB, text string, edit func(*tree.Tree, *plain.Table))
 	return &iseltest.Suite[*walker]{
 		New: func() *walker { return &walker{tree: built, desc: desc} }, Patterns: plain.Encode(table),
 		Methods: iseltest.Methods{
-			"Condition_HasA": (*walker).hasA, "Condition_HasB": (*walker).hasB, "Predicate_small": (*walker).small, "Odd": (*walker).odd,
+			"condition_HasA": (*walker).hasA, "condition_HasB": (*walker).hasB, "predicate_small": (*walker).small, "Odd": (*walker).odd,
 		},
 	}
 }

@@ -45,11 +45,11 @@ def : Assembler {
 def : Machine {
   let Reserved = [X0, X1, X2, X3, X4];
   let StackPointer = X2;
-  let Copy = "CopyRegister";
-  let Spill = "SpillRegister";
-  let Reload = "ReloadRegister";
-  let ResolveSlot = "AddressSlot";
-  let Framer = "NewFramer";
+  let Copy = "copyRegister";
+  let Spill = "spillRegister";
+  let Reload = "reloadRegister";
+  let ResolveSlot = "addressSlot";
+  let Framer = "newFramer";
 }
 
 def : OperandTypes<XLenVT> {

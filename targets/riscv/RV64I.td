@@ -67,7 +67,7 @@ def LD_POOL : FarPair<0b011, OPC_LOAD, (outs GPR:$rd), (ins far_target:$target),
 // Constants
 //
 
-def : LowerHook<imm, "PoolConstant"> {
+def : LowerHook<imm, "poolConstant"> {
   let Types = [i64];
 }
 def : Pat<(pooled tconstpool:$entry), (LD_POOL tconstpool:$entry)>;

@@ -98,7 +98,7 @@ let mayLoad = true, mayStore = true, SchedRW = [WriteAtomic], Predicates = [HasS
                     "@earlyclobber $word,@earlyclobber $shift,@earlyclobber $raised" in
   class PartLoop<dag operands>
       : Pseudo<(outs GPR:$rd, GPR:$new, GPR:$old, GPR:$word, GPR:$shift, GPR:$raised),
-               !con((ins access_bits:$bits, GPR:$address), operands), "ExpandPartLoop">;
+               !con((ins access_bits:$bits, GPR:$address), operands), "expandPartLoop">;
 }
 
 class UpdateLoopPat<string op, int size, Instruction inst, ValueType type = XLenVT>
@@ -122,12 +122,12 @@ defm PseudoPartMax  : PartUpdate<"atomic_load_max">;
 defm PseudoPartMinU : PartUpdate<"atomic_load_umin">;
 defm PseudoPartMaxU : PartUpdate<"atomic_load_umax">;
 
-def PseudoNand : WholeLoop<(ins GPR:$value), "ExpandNand">;
+def PseudoNand : WholeLoop<(ins GPR:$value), "expandNand">;
 def : UpdateLoopPat<"atomic_load_nand", 32, PseudoNand>, Requires<[HasStdExtA]>;
 def : UpdateLoopPat<"atomic_load_nand", 64, PseudoNand, i64>, Requires<[HasStdExtA, IsRV64]>;
 
 def PseudoPartCmpSwap : PartLoop<(ins GPR:$expected, GPR:$value)>;
-def PseudoCmpSwap : WholeLoop<(ins GPR:$expected, GPR:$value), "ExpandCmpSwap">;
+def PseudoCmpSwap : WholeLoop<(ins GPR:$expected, GPR:$value), "expandCmpSwap">;
 
 class CmpSwapPat<int size, Instruction inst, ValueType type>
     : Pat<(type (!cast<PatFrag>("atomic_cmp_swap_i"#size) GPR:$address, GPR:$expected, GPR:$value)),
@@ -149,9 +149,9 @@ def : Pat<(i64 (atomic_cmp_swap_i32 GPR:$address, GPR:$expected, GPR:$value)),
 // An ordinary access, between the fences that the ordering in its Mem needs.
 let hasSideEffects = true, Predicates = [HasStdExtA] in {
   let mayLoad = true, SchedRW = [WriteLoad] in
-  def PseudoAtomicLoad : Pseudo<(outs GPR:$rd), (ins GPR:$address, access_bits:$bits), "ExpandAtomicLoad">;
+  def PseudoAtomicLoad : Pseudo<(outs GPR:$rd), (ins GPR:$address, access_bits:$bits), "expandAtomicLoad">;
   let mayStore = true, SchedRW = [WriteStore] in
-  def PseudoAtomicStore : Pseudo<(outs), (ins GPR:$value, GPR:$address, access_bits:$bits), "ExpandAtomicStore">;
+  def PseudoAtomicStore : Pseudo<(outs), (ins GPR:$value, GPR:$address, access_bits:$bits), "expandAtomicStore">;
 }
 
 class AtomicLoadPat<PatFrags op, int size, ValueType type = XLenVT>

@@ -9,7 +9,7 @@
 
 def c_simm6 : Operand<XLenVT>, SignedImm<6>;
 def c_addend : ImmOperand<[{ return Imm >= -32 && Imm <= 31 && Imm != 0 }]>;
-def c_upper : Operand<XLenVT>, ValueEncodedBy<"ShortenUpper">;
+def c_upper : Operand<XLenVT>, ValueEncodedBy<"shortenUpper">;
 def c_count : ImmOperand<[{ return Imm >= 1 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64) }]>;
 def c_sp_addend : ImmOperand<[{ return Imm >= -512 && Imm <= 511 && Imm&15 == 0 && Imm != 0 }]>;
 def c_sp_offset : Operand<XLenVT>, ImmRange<4, 1020, 4>;

@@ -65,7 +65,7 @@ def : Pat<(brind (add GPR:$rs1, simm12:$imm)), (JR GPR:$rs1, simm12:$imm)>;
 let isBranch = true, isIndirectBranch = true, isTerminator = true, isBarrier = true,
     hasSideEffects = true, Constraints = "@earlyclobber $entry,@earlyclobber $offset" in
 def PseudoJumpTable : Pseudo<(outs GPR:$entry, GPR:$offset), (ins GPR:$index, variable_ops),
-                             "ExpandJumpTable">;
+                             "expandJumpTable">;
 def : Pat<(br_table GPR:$index), (PseudoJumpTable GPR:$index)>;
 
 //
@@ -91,7 +91,7 @@ defvar IfLess = 0b100;
 let Constraints = "$rd = $yes", isSelect = true in
 class SelectPseudo<RegisterClass regs> : Pseudo<
     (outs regs:$rd), (ins GPR:$rs1, GPR:$rs2, branch_condition:$cc, regs:$yes, regs:$no),
-    "ExpandSelect">;
+    "expandSelect">;
 
 class ComparedSelectPat<PatFrag op, int cc, Instruction inst, RegisterClass regs>
     : Pat<(select (XLenVT (op GPR:$rs1, GPR:$rs2)), regs:$yes, regs:$no),

@@ -84,7 +84,7 @@ def LLA : FarPair<0b000, OPC_OP_IMM, (outs GPR:$rd), (ins far_target:$target), "
 def : Pat<(simm12:$imm), (ADDI X0, simm12:$imm)>;
 
 // Zero is X0, and a constant beyond a simm12 is up to eight instructions.
-def : SelectHook<imm, "SelectConstant">, Total;
+def : SelectHook<imm, "selectConstant">, Total;
 
 def : Pat<(XLenVT frameindex:$slot), (ADDI (FrameSlot $slot), 0)>;
 def : Pat<(add frameindex:$slot, simm12:$imm), (ADDI (FrameSlot $slot), simm12:$imm)>;

@@ -22,7 +22,7 @@ let OperandType = "OPERAND_PCREL" in {
   def jump_target   : Operand<OtherVT>, SignedImm<21, 2>;
 
   // A symbol, label or pool entry within 2 GiB, for an AUIPC and the instruction after it.
-  def far_target : Operand<XLenVT>, ValueEncodedBy<"SplitDistance">, PrintedBy<"PrintDistance">;
+  def far_target : Operand<XLenVT>, ValueEncodedBy<"splitDistance">, PrintedBy<"printDistance">;
 }
 
 // A set of the accesses that a fence orders: device input and output, reads and writes.
@@ -77,7 +77,7 @@ def boolean : PatLeaf<(XLenVT GPR:$x), [{ return N.Opcode == runtime.SetCC }]>;
 // Addresses.
 
 // Any address, as a register or a frame slot, and a simm12 to add to it.
-def Addr : ComplexPattern<XLenVT, 2, "SelectAddr">;
+def Addr : ComplexPattern<XLenVT, 2, "selectAddr">;
 
 class AsOperand<SDNode leaf> : SDNodeXForm<leaf, [{ return DAG.Immediate(N.Value()) }]>;
 def FrameSlot : AsOperand<frameindex>;

@@ -22,7 +22,7 @@ func (s *Selector) AppendOperand(text []byte, o tdisel.Operand) []byte {
 func (h *tdgoHooks) Print(i tdimpl.Hook, text []byte, parts []tdisel.Operand, modifier string) []byte {
 	switch s := (*Selector)(h); i {
 	case 1:
-		return s.PrintDistance(text, parts, modifier)
+		return s.printDistance(text, parts, modifier)
 	}
 	return text
 }

@@ -9,10 +9,10 @@ import (
 
 // Convention returns the calling convention of s.Subtarget, or nil if it has none.
 func (s *Selector) Convention() *tdisel.Convention {
-	if s.Condition_IsRV64() && s.Condition_HasStdExtD() {
+	if s.condition_IsRV64() && s.condition_HasStdExtD() {
 		return &tdgoConventions[0]
 	}
-	if s.Condition_IsRV64() {
+	if s.condition_IsRV64() {
 		return &tdgoConventions[1]
 	}
 	return nil

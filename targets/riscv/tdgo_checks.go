@@ -18,27 +18,27 @@ type tdgoHooks Selector
 func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 	switch s := (*Selector)(h); i {
 	case 0:
-		return s.Condition_IsRV64()
+		return s.condition_IsRV64()
 	case 1:
-		return s.Condition_HasStdExtM()
+		return s.condition_HasStdExtM()
 	case 2:
-		return s.Condition_HasStdExtA()
+		return s.condition_HasStdExtA()
 	case 3:
-		return s.Condition_HasStdExtF()
+		return s.condition_HasStdExtF()
 	case 4:
-		return s.Condition_HasStdExtD()
+		return s.condition_HasStdExtD()
 	case 5:
-		return s.Condition_HasStdExtC()
+		return s.condition_HasStdExtC()
 	case 6:
-		return s.Condition_IsRV32()
+		return s.condition_IsRV32()
 	case 7:
-		return s.Condition_HasStdExtZba()
+		return s.condition_HasStdExtZba()
 	case 8:
-		return s.Condition_HasStdExtZbb()
+		return s.condition_HasStdExtZbb()
 	case 9:
-		return s.Condition_HasStdExtZbs()
+		return s.condition_HasStdExtZbs()
 	case 10:
-		return s.Condition_HasStdExtZicond()
+		return s.condition_HasStdExtZicond()
 	}
 	return false
 }
@@ -46,44 +46,44 @@ func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 func (h *tdgoHooks) Value(i tdimpl.Hook, value int64) (uint64, bool) {
 	switch s := (*Selector)(h); i {
 	case 1:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_uimm20(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_uimm20(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_uimm20(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_uimm20(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 2:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_simm12(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_simm12(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_simm12(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_simm12(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 3:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_uimmlog2xlen(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_uimmlog2xlen(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_uimmlog2xlen(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_uimmlog2xlen(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 4:
-		return s.SplitDistance(value)
+		return s.splitDistance(value)
 	case 5:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_uimm5(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_uimm5(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_uimm5(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_uimm5(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 6:
-		return s.ShortenUpper(value)
+		return s.shortenUpper(value)
 	case 7:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_c_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_c_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_c_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_c_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 8:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_c_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_c_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_c_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_c_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 9:
-		if s.Condition_IsRV64() {
-			return 0, s.Predicate_c_sp_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsRV64() {
+			return 0, s.predicate_c_sp_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_c_sp_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_c_sp_addend(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	}
 	return 0, false
 }

@@ -17,7 +17,7 @@ func (s *Selector) Explain(n *tdrt.SDNode) tdisel.Explanation {
 func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue) bool {
 	switch demand {
 	case 0:
-		return s.SelectConstant(n) != nil
+		return s.selectConstant(n) != nil
 	case 1:
 		return n.Type == tdrt.I64
 	case 2:
@@ -62,15 +62,15 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_1 := op1.Node.Operands[1]
 		return op1_1.Node.Imm == -1
 	case 11:
-		return s.Condition_HasStdExtZbs()
+		return s.condition_HasStdExtZbs()
 	case 12:
-		return s.Condition_IsRV64()
+		return s.condition_IsRV64()
 	case 13:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
-		return s.Predicate_count_mask(op1_0_1_1.Node)
+		return s.predicate_count_mask(op1_0_1_1.Node)
 	case 14:
 		return n.Type == tdrt.I32
 	case 15:
@@ -79,7 +79,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Type == tdrt.I32
 	case 16:
-		return !s.Condition_IsRV64()
+		return !s.condition_IsRV64()
 	case 17:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.And
@@ -130,7 +130,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
-		return s.Predicate_count_mask(op0_1_1_1.Node)
+		return s.predicate_count_mask(op0_1_1_1.Node)
 	case 29:
 		op0 := n.Operands[0]
 		return op0.Type == tdrt.I32
@@ -185,7 +185,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
-		return s.Predicate_count_mask(op0_0_1_1.Node)
+		return s.predicate_count_mask(op0_0_1_1.Node)
 	case 41:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -238,7 +238,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_1 := op0.Node.Operands[1]
 		return tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295)
 	case 54:
-		return s.Condition_HasStdExtM()
+		return s.condition_HasStdExtM()
 	case 55:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.URem
@@ -250,7 +250,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_1 := op0.Node.Operands[1]
 		return op0_1.Node.Imm == 1
 	case 58:
-		return s.Condition_HasStdExtZba()
+		return s.condition_HasStdExtZba()
 	case 59:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -325,7 +325,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 76:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_uimm5(op0_1.Node)
+		return s.predicate_uimm5(op0_1.Node)
 	case 77:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -347,7 +347,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
-		return s.Predicate_count_mask(op1_1_1.Node)
+		return s.predicate_count_mask(op1_1_1.Node)
 	case 82:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
@@ -363,7 +363,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
-		return s.Predicate_count_mask(op0_1_1.Node)
+		return s.predicate_count_mask(op0_1_1.Node)
 	case 86:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -404,7 +404,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Node.Imm == 31
 	case 96:
-		return s.Condition_IsRV32()
+		return s.condition_IsRV32()
 	case 97:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -513,7 +513,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op2 := n.Operands[2]
 		return op2.Node.Imm == 0
 	case 118:
-		return s.Condition_HasStdExtZicond()
+		return s.condition_HasStdExtZicond()
 	case 119:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -533,10 +533,10 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op1.Type == tdrt.I64
 	case 124:
 		op1 := n.Operands[1]
-		return s.Predicate_uimm5_nonzero(op1.Node)
+		return s.predicate_uimm5_nonzero(op1.Node)
 	case 125:
 		op1 := n.Operands[1]
-		return s.Predicate_uimmlog2xlen(op1.Node)
+		return s.predicate_uimmlog2xlen(op1.Node)
 	case 126:
 		op0 := n.Operands[0]
 		return op0.Node.IsConstant()
@@ -550,18 +550,18 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 129:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_count_mask(op1_1.Node)
+		return s.predicate_count_mask(op1_1.Node)
 	case 130:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.I32
 	case 131:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_uimmlog2xlen(op0_1.Node)
+		return s.predicate_uimmlog2xlen(op0_1.Node)
 	case 132:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_single_one(op0_1.Node)
+		return s.predicate_single_one(op0_1.Node)
 	case 133:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SignExtendInReg
@@ -585,7 +585,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_ROTL_W
 	case 140:
-		return s.Condition_HasStdExtZbb()
+		return s.condition_HasStdExtZbb()
 	case 141:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == RISCVISD_ROTR_W
@@ -596,10 +596,10 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 144:
 		op1 := n.Operands[1]
 		var ok bool
-		outputs[0], outputs[1], ok = s.SelectAddr(op1)
+		outputs[0], outputs[1], ok = s.selectAddr(op1)
 		return ok
 	case 145:
-		return (outputs[1].Node.IsConstant() && s.Predicate_simm12(outputs[1].Node) || tdimpl.IsSymbolic(outputs[1]))
+		return (outputs[1].Node.IsConstant() && s.predicate_simm12(outputs[1].Node) || tdimpl.IsSymbolic(outputs[1]))
 	case 146:
 		return n.Mem.Ext == tdrt.ZeroExt
 	case 147:
@@ -614,10 +614,10 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 151:
 		op2 := n.Operands[2]
 		var ok bool
-		outputs[2], outputs[3], ok = s.SelectAddr(op2)
+		outputs[2], outputs[3], ok = s.selectAddr(op2)
 		return ok
 	case 152:
-		return (outputs[3].Node.IsConstant() && s.Predicate_simm12(outputs[3].Node) || tdimpl.IsSymbolic(outputs[3]))
+		return (outputs[3].Node.IsConstant() && s.predicate_simm12(outputs[3].Node) || tdimpl.IsSymbolic(outputs[3]))
 	case 153:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I32
@@ -631,12 +631,12 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F32
 	case 158:
-		return s.Condition_HasStdExtF()
+		return s.condition_HasStdExtF()
 	case 159:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F64
 	case 160:
-		return s.Condition_HasStdExtD()
+		return s.condition_HasStdExtD()
 	case 161:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.SDiv
@@ -654,10 +654,10 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0.Node.Opcode == tdrt.SRem
 	case 165:
 		op1 := n.Operands[1]
-		return s.Predicate_not_simm12(op1.Node)
+		return s.predicate_not_simm12(op1.Node)
 	case 166:
 		op0 := n.Operands[0]
-		return s.Predicate_not_simm12(op0.Node)
+		return s.predicate_not_simm12(op0.Node)
 	case 167:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.SetCC
@@ -717,34 +717,34 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0.Node.Opcode == tdrt.FrameIndex
 	case 185:
 		op1 := n.Operands[1]
-		return s.Predicate_simm12(op1.Node)
+		return s.predicate_simm12(op1.Node)
 	case 186:
 		op1 := n.Operands[1]
-		return s.Predicate_uimm5(op1.Node)
+		return s.predicate_uimm5(op1.Node)
 	case 187:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Add
 	case 188:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_simm12(op0_1.Node)
+		return s.predicate_simm12(op0_1.Node)
 	case 189:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Sub
 	case 190:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_negated_simm12(op0_1.Node)
+		return s.predicate_negated_simm12(op0_1.Node)
 	case 191:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Add
 	case 192:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_simm12(op1_1.Node)
+		return s.predicate_simm12(op1_1.Node)
 	case 193:
 		op1 := n.Operands[1]
-		return s.Predicate_negated_simm12(op1.Node)
+		return s.predicate_negated_simm12(op1.Node)
 	case 194:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.SignExtendInReg
@@ -777,7 +777,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op2.Node.CondCode() == tdrt.SetLE
 	case 204:
 		op1 := n.Operands[1]
-		return s.Predicate_before_simm12(op1.Node)
+		return s.predicate_before_simm12(op1.Node)
 	case 205:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetULT
@@ -786,22 +786,22 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op2.Node.CondCode() == tdrt.SetULE
 	case 207:
 		op1 := n.Operands[1]
-		return s.Predicate_before_simm12_unsigned(op1.Node)
+		return s.predicate_before_simm12_unsigned(op1.Node)
 	case 208:
 		op1 := n.Operands[1]
-		return s.Predicate_single_one(op1.Node)
+		return s.predicate_single_one(op1.Node)
 	case 209:
 		op1 := n.Operands[1]
-		return s.Predicate_single_zero(op1.Node)
+		return s.predicate_single_zero(op1.Node)
 	case 210:
 		op1 := n.Operands[1]
-		return s.Predicate_simm12_pair(op1.Node)
+		return s.predicate_simm12_pair(op1.Node)
 	case 211:
 		op1 := n.Operands[1]
-		return s.Predicate_low_mask(op1.Node)
+		return s.predicate_low_mask(op1.Node)
 	case 212:
 		op1 := n.Operands[1]
-		return s.Predicate_high_mask(op1.Node)
+		return s.predicate_high_mask(op1.Node)
 	case 213:
 		op2 := n.Operands[2]
 		return op2.Node.CondCode() == tdrt.SetGE
@@ -847,7 +847,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetGlobalAddress
 	case 225:
-		return s.Condition_NoStdExtZicond()
+		return s.condition_NoStdExtZicond()
 	case 226:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
@@ -897,17 +897,17 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F64
 	case 240:
-		return s.Predicate_simm12(n)
+		return s.predicate_simm12(n)
 	case 241:
 		op1 := n.Operands[1]
 		return op1.Node.ValueType() == tdrt.I1
 	case 242:
 		op0 := n.Operands[0]
-		return s.Predicate_boolean(op0.Node)
+		return s.predicate_boolean(op0.Node)
 	case 243:
 		return 2>>n.Mem.Ordering&1 != 0
 	case 244:
-		return s.Condition_HasStdExtA()
+		return s.condition_HasStdExtA()
 	case 245:
 		return 8>>n.Mem.Ordering&1 != 0
 	case 246:
@@ -987,7 +987,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.FNeg
 	case 271:
-		return s.Predicate_positive_zero(n)
+		return s.predicate_positive_zero(n)
 	}
 	return false
 }
@@ -1270,7 +1270,7 @@ var tdgoPatterns = tdimpl.PatternTable{
 	},
 	Texts: []string{
 		"RVI.td:87",
-		"SelectConstant",
+		"selectConstant",
 		"",
 		"RVZbs.td:41, RVZbs.td:34",
 		"(and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1))",

@@ -4,9 +4,9 @@ package riscv
 
 import tdrt "github.com/tdgo/tdgo/runtime"
 
-// SelectAddr splits an address into a base, which is a register or a frame
+// selectAddr splits an address into a base, which is a register or a frame
 // slot, and a 12-bit offset.
-func (s *Selector) SelectAddr(address tdrt.SDValue) (base, offset tdrt.SDValue, ok bool) {
+func (s *Selector) selectAddr(address tdrt.SDValue) (base, offset tdrt.SDValue, ok bool) {
 	if address.Type != s.tdgo_registerType() {
 		return base, offset, false
 	}

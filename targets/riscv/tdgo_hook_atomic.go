@@ -21,9 +21,9 @@ func tdgo_addFence(out *tdisel.List, before, after int64) {
 	out.Add(FENCE, tdisel.Imm(before), tdisel.Imm(after))
 }
 
-// ExpandAtomicLoad puts a load between the fences that its ordering needs. One
+// expandAtomicLoad puts a load between the fences that its ordering needs. One
 // that has no ordering gets the strongest.
-func (s *Selector) ExpandAtomicLoad(out *tdisel.List, instr *tdisel.Instr) {
+func (s *Selector) expandAtomicLoad(out *tdisel.List, instr *tdisel.Instr) {
 	order := instr.Mem.Ordering
 	if order != tdrt.Monotonic && order != tdrt.Acquire {
 		tdgo_addFence(out, tdgo_fenceBoth, tdgo_fenceBoth)
@@ -35,8 +35,8 @@ func (s *Selector) ExpandAtomicLoad(out *tdisel.List, instr *tdisel.Instr) {
 	}
 }
 
-// ExpandAtomicStore is ExpandAtomicLoad for a store.
-func (s *Selector) ExpandAtomicStore(out *tdisel.List, instr *tdisel.Instr) {
+// expandAtomicStore is expandAtomicLoad for a store.
+func (s *Selector) expandAtomicStore(out *tdisel.List, instr *tdisel.Instr) {
 	order := instr.Mem.Ordering
 	if order != tdrt.Monotonic {
 		tdgo_addFence(out, tdgo_fenceBoth, tdgo_fenceWrites)
@@ -73,8 +73,8 @@ func (l tdgo_retryLoop) end(value, failed tdisel.Operand) {
 	l.out.Add(BNE, failed, tdisel.Reg(X0), l.start)
 }
 
-// ExpandNand expands the one update of a word or doubleword that has no instruction.
-func (s *Selector) ExpandNand(out *tdisel.List, instr *tdisel.Instr) {
+// expandNand expands the one update of a word or doubleword that has no instruction.
+func (s *Selector) expandNand(out *tdisel.List, instr *tdisel.Instr) {
 	o := instr.Operands
 	old, updated, size, address, value := o[0], o[1], o[2].Imm, o[3], o[4]
 
@@ -84,8 +84,8 @@ func (s *Selector) ExpandNand(out *tdisel.List, instr *tdisel.Instr) {
 	loop.end(updated, updated)
 }
 
-// ExpandCmpSwap expands compare-and-swap of a word or doubleword.
-func (s *Selector) ExpandCmpSwap(out *tdisel.List, instr *tdisel.Instr) {
+// expandCmpSwap expands compare-and-swap of a word or doubleword.
+func (s *Selector) expandCmpSwap(out *tdisel.List, instr *tdisel.Instr) {
 	o := instr.Operands
 	old, scratch, size, address, expected, value := o[0], o[1], o[2].Imm, o[3], o[4], o[5]
 
@@ -96,9 +96,9 @@ func (s *Selector) ExpandCmpSwap(out *tdisel.List, instr *tdisel.Instr) {
 	out.Mark(done)
 }
 
-// ExpandPartLoop expands any update of a byte or halfword. It works on that
+// expandPartLoop expands any update of a byte or halfword. It works on that
 // part at the top of a register, where sums and comparisons need no masks.
-func (s *Selector) ExpandPartLoop(out *tdisel.List, instr *tdisel.Instr) {
+func (s *Selector) expandPartLoop(out *tdisel.List, instr *tdisel.Instr) {
 	o := instr.Operands
 	part, updated, old, word, shift, raised, address := o[0], o[1], o[2], o[3], o[4], o[5], o[7]
 	toTop := tdisel.Imm(int64(s.tdgo_registerType().Bits()) - o[6].Imm)

@@ -10,9 +10,9 @@ import (
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
-// SelectConstant selects zero as X0, and a constant that is too large for one
+// selectConstant selects zero as X0, and a constant that is too large for one
 // ADDI as a sequence of up to eight instructions.
-func (s *Selector) SelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
+func (s *Selector) selectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 	switch {
 	case n.Type != s.tdgo_registerType():
 		return nil
@@ -47,8 +47,8 @@ func (s *Selector) SelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 // which is two and a wait, is better.
 const tdgo_longestInline = 4
 
-// PoolConstant has the legalizer put a costly constant in the pool.
-func (s *Selector) PoolConstant(n *tdrt.SDNode) tdisel.Results {
+// poolConstant has the legalizer put a costly constant in the pool.
+func (s *Selector) poolConstant(n *tdrt.SDNode) tdisel.Results {
 	if s.tdgo_recipeFor(n.Imm).length <= tdgo_longestInline {
 		return tdisel.Results{}
 	}

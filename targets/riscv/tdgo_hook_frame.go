@@ -15,8 +15,8 @@ const (
 // A framer builds frames from the stack pointer alone. X31 is its scratch register.
 type tdgo_framer struct{ s *Selector }
 
-// NewFramer returns nil on RV32, for which there is no calling convention.
-func (s *Selector) NewFramer() tdisel.Framer {
+// newFramer returns nil on RV32, for which there is no calling convention.
+func (s *Selector) newFramer() tdisel.Framer {
 	if !s.Subtarget.IsRV64 {
 		return nil
 	}
@@ -111,7 +111,7 @@ func tdgo_addToStack(out *tdisel.List, sum, scratch tdrt.Reg, offset int64) {
 }
 
 func (f tdgo_framer) ReachSlot(out *tdisel.List, instr *tdisel.Instr, operand int, offset int64) bool {
-	if f.s.AddressSlot(instr, operand, X2, offset) {
+	if f.s.addressSlot(instr, operand, X2, offset) {
 		return true
 	}
 	rest := instr.Operands[operand+1:]

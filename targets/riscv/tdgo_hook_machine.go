@@ -12,8 +12,8 @@ func (s *Selector) tdgo_bothIn(class tdrt.RegClass, a, b tdrt.Reg) bool {
 	return info.Contains(a) && info.Contains(b)
 }
 
-// CopyRegister moves between two integer registers, or two floating-point ones.
-func (s *Selector) CopyRegister(out *tdisel.List, to, from tdrt.Reg) bool {
+// copyRegister moves between two integer registers, or two floating-point ones.
+func (s *Selector) copyRegister(out *tdisel.List, to, from tdrt.Reg) bool {
 	switch {
 	case s.tdgo_bothIn(GPR, to, from):
 		out.Add(ADDI, tdisel.Reg(to), tdisel.Reg(from), tdisel.Imm(0))
@@ -53,23 +53,23 @@ func tdgo_integerAccess(size int64) (load, store tdrt.Opcode) {
 	return LD, SD
 }
 
-// SpillRegister stores r in a slot.
-func (s *Selector) SpillRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
+// spillRegister stores r in a slot.
+func (s *Selector) spillRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
 	_, store := s.tdgo_slotAccess(class)
 	out.Add(store, tdisel.Reg(r), slot, tdisel.Imm(0))
 	return true
 }
 
-// ReloadRegister loads r from a slot.
-func (s *Selector) ReloadRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
+// reloadRegister loads r from a slot.
+func (s *Selector) reloadRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
 	load, _ := s.tdgo_slotAccess(class)
 	out.Add(load, tdisel.Reg(r), slot, tdisel.Imm(0))
 	return true
 }
 
-// AddressSlot replaces a slot with base, and adds offset to the operand after
+// addressSlot replaces a slot with base, and adds offset to the operand after
 // it. It refuses a sum that needs more than 12 bits.
-func (s *Selector) AddressSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) bool {
+func (s *Selector) addressSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) bool {
 	rest := instr.Operands[operand+1:]
 	if len(rest) == 0 || rest[0].Kind != tdisel.ImmOperand || !tdgo_fitsSimm12(rest[0].Imm+offset) {
 		return false

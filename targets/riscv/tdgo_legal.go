@@ -34,16 +34,16 @@ func (s *Selector) BooleanType() tdrt.MVT {
 
 func (s *Selector) tdgoLegalConditions() [10]bool {
 	return [10]bool{
-		0: !(s.Condition_IsRV64()),
-		1: s.Condition_IsRV64(),
-		2: s.Condition_IsRV32(),
-		3: s.Condition_HasStdExtF(),
-		4: s.Condition_HasStdExtD(),
-		5: s.Condition_NoStdExtZicond(),
-		6: s.Condition_HasStdExtA(),
-		7: s.Condition_HasStdExtM(),
-		8: s.Condition_HasStdExtZbb(),
-		9: s.Condition_HasStdExtZicond(),
+		0: !(s.condition_IsRV64()),
+		1: s.condition_IsRV64(),
+		2: s.condition_IsRV32(),
+		3: s.condition_HasStdExtF(),
+		4: s.condition_HasStdExtD(),
+		5: s.condition_NoStdExtZicond(),
+		6: s.condition_HasStdExtA(),
+		7: s.condition_HasStdExtM(),
+		8: s.condition_HasStdExtZbb(),
+		9: s.condition_HasStdExtZicond(),
 	}
 }
 
@@ -52,7 +52,7 @@ type tdgoLegalHooks Selector
 func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 	switch method {
 	case 0:
-		return (*Selector)(h).PoolConstant(n)
+		return (*Selector)(h).poolConstant(n)
 	}
 	return tdisel.Results{}
 }
@@ -60,7 +60,7 @@ func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 func (h *tdgoLegalHooks) Accepts(method int, n *tdrt.SDNode) bool {
 	switch method {
 	case 0:
-		return (*Selector)(h).Predicate_positive_zero(n)
+		return (*Selector)(h).predicate_positive_zero(n)
 	}
 	return false
 }

@@ -8,17 +8,17 @@ import (
 )
 
 func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
-	if selected := s.SelectConstant(n); selected != nil {
+	if selected := s.selectConstant(n); selected != nil {
 		return s.DAG.ReplaceNode(n, selected)
 	}
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() && s.Predicate_simm12(n) {
+		if s.condition_IsRV64() && s.predicate_simm12(n) {
 			// RVI.td:84: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
 			return s.DAG.Morph(n, ADDI, s.DAG.Register(tdrt.I64, X0), s.DAG.Immediate(n.Value()))
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() && s.Predicate_simm12(n) {
+		if !s.condition_IsRV64() && s.predicate_simm12(n) {
 			// RVI.td:84: imm<simm12>:$imm => (ADDI X0, imm<simm12>:$imm)
 			return s.DAG.Morph(n, ADDI, s.DAG.Register(tdrt.I32, X0), s.DAG.Immediate(n.Value()))
 		}
@@ -29,8 +29,8 @@ func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_0 := op1.Node.Operands[0]
@@ -42,7 +42,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								op1_0_1_1 := op1_0_1.Node.Operands[1]
 								if op1_0_1_1.Node.Opcode == tdrt.Constant {
 									op1_1 := op1.Node.Operands[1]
-									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
+									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.predicate_count_mask(op1_0_1_1.Node) {
 										// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
 										op0 := n.Operands[0]
 										op1_0_1_0 := op1_0_1.Node.Operands[0]
@@ -64,7 +64,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0_1_1 := op0_0_1.Node.Operands[1]
 								if op0_0_1_1.Node.Opcode == tdrt.Constant {
 									op0_1 := op0.Node.Operands[1]
-									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
+									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.predicate_count_mask(op0_0_1_1.Node) {
 										// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 										op0_0_1_0 := op0_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
@@ -138,7 +138,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -146,7 +146,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					case tdrt.Constant:
-						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+						if op0_1.Type == tdrt.I64 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.predicate_uimmlog2xlen(op0_1.Node) {
 							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
@@ -154,7 +154,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_HasStdExtZbb() {
+			if s.condition_HasStdExtZbb() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_1 := op1.Node.Operands[1]
@@ -200,7 +200,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op0.Node.Opcode {
 				case tdrt.Srl:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, BEXT, op0_0, op0_1)
@@ -209,41 +209,41 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+						if op0_1.Type == tdrt.I64 && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.condition_HasStdExtZbs() {
 							// RVZbs.td:50, RVZbs.td:35: (and (srl_w GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 							return s.DAG.Morph(n, BEXT, op0_0, op0_1)
 						}
 					}
 				}
-				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() {
+				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295) && s.condition_HasStdExtZba() {
 					// RVZba.td:18: (and GPR:$rs1, 4294967295) => (ADD_UW GPR:$rs1, X0)
 					return s.DAG.Morph(n, ADD_UW, op0, s.DAG.Register(tdrt.I64, X0))
 				}
-				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() {
+				if tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.condition_HasStdExtZbb() {
 					// RVZbb.td:77: (and GPR:$rs1, 65535) => (ZEXT_H_RV64 GPR:$rs1)
 					return s.DAG.Morph(n, ZEXT_H_RV64, op0)
 				}
 			}
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:105: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_zero(op1.Node) {
 					// RVZbs.td:45: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
+					return s.DAG.Morph(n, BCLRI, op0, s.transform_TrailingOnes(op1.Node))
 				}
-				if s.Predicate_low_mask(op1.Node) {
+				if s.predicate_low_mask(op1.Node) {
 					// RVI.td:114: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I64, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
+					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I64, op0, s.transform_LeadingZeros(op1.Node)), s.transform_LeadingZeros(op1.Node))
 				}
-				if s.Predicate_high_mask(op1.Node) {
+				if s.predicate_high_mask(op1.Node) {
 					// RVI.td:116: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I64, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I64, op0, s.transform_TrailingZeros(op1.Node)), s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:100: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
@@ -251,8 +251,8 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, AND, op0, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if !s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_0 := op1.Node.Operands[0]
@@ -264,7 +264,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								op1_0_1_1 := op1_0_1.Node.Operands[1]
 								if op1_0_1_1.Node.Opcode == tdrt.Constant {
 									op1_1 := op1.Node.Operands[1]
-									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Predicate_count_mask(op1_0_1_1.Node) {
+									if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.predicate_count_mask(op1_0_1_1.Node) {
 										// RVZbs.td:41, RVZbs.td:34: (and GPR:$rs1, (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1)) => (BCLR GPR:$rs1, GPR:$n)
 										op0 := n.Operands[0]
 										op1_0_1_0 := op1_0_1.Node.Operands[0]
@@ -286,7 +286,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 								op0_0_1_1 := op0_0_1.Node.Operands[1]
 								if op0_0_1_1.Node.Opcode == tdrt.Constant {
 									op0_1 := op0.Node.Operands[1]
-									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_count_mask(op0_0_1_1.Node) {
+									if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.predicate_count_mask(op0_0_1_1.Node) {
 										// RVZbs.td:41, RVZbs.td:34: (and (xor (shl 1, (and GPR:$n, imm<count_mask>)), -1), GPR:$rs1) => (BCLR GPR:$rs1, GPR:$n)
 										op0_0_1_0 := op0_0_1.Node.Operands[0]
 										return s.DAG.Morph(n, BCLR, op1, op0_0_1_0)
@@ -334,7 +334,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.And:
 						if op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)), 1) => (BEXT GPR:$rs1, GPR:$n)
 								op0_0 := op0.Node.Operands[0]
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -342,7 +342,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					case tdrt.Constant:
-						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Predicate_uimmlog2xlen(op0_1.Node) {
+						if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.predicate_uimmlog2xlen(op0_1.Node) {
 							// RVZbs.td:46: (and (srl GPR:$rs1, imm<uimmlog2xlen>:$n), 1) => (BEXTI GPR:$rs1, imm<uimmlog2xlen>:$n)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, BEXTI, op0_0, s.DAG.Immediate(op0_1))
@@ -353,7 +353,7 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Xor {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.condition_HasStdExtZbb() {
 					// RVZbb.td:29: (and GPR:$rs1, (xor GPR:$rs2, -1)) => (ANDN GPR:$rs1, GPR:$rs2)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -364,39 +364,39 @@ func (s *Selector) tdgoSelectAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op0.Node.Opcode {
 			case tdrt.Srl:
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.Condition_HasStdExtZbs() {
+				if op0_1.Type == tdrt.I32 && op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 1) && s.condition_HasStdExtZbs() {
 					// RVZbs.td:41, RVZbs.td:35: (and (srl GPR:$rs1, GPR:$n), 1) => (BEXT GPR:$rs1, GPR:$n)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, BEXT, op0_0, op0_1)
 				}
 			case tdrt.Xor:
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+				if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.condition_HasStdExtZbb() {
 					// RVZbb.td:29: (and (xor GPR:$rs2, -1), GPR:$rs1) => (ANDN GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, ANDN, op1, op0_0)
 				}
 			}
-			if op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.Condition_HasStdExtZbb() && s.Condition_IsRV32() {
+			if op1.Node.IsConstant() && tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 65535) && s.condition_HasStdExtZbb() && s.condition_IsRV32() {
 				// RVZbb.td:51: (and GPR:$rs1, 65535) => (ZEXT_H_RV32 GPR:$rs1)
 				return s.DAG.Morph(n, ZEXT_H_RV32, op0)
 			}
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:105: (and GPR:$rs1, imm<simm12>:$imm) => (ANDI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, ANDI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_zero(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_zero(op1.Node) {
 					// RVZbs.td:45: (and GPR:$rs1, imm<single_zero>:$mask) => (BCLRI GPR:$rs1, (TrailingOnes $mask))
-					return s.DAG.Morph(n, BCLRI, op0, s.Transform_TrailingOnes(op1.Node))
+					return s.DAG.Morph(n, BCLRI, op0, s.transform_TrailingOnes(op1.Node))
 				}
-				if s.Predicate_low_mask(op1.Node) {
+				if s.predicate_low_mask(op1.Node) {
 					// RVI.td:114: (and GPR:$rs1, imm<low_mask>:$mask) => (SRLI (SLLI GPR:$rs1, (LeadingZeros $mask)), (LeadingZeros $mask))
-					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I32, op0, s.Transform_LeadingZeros(op1.Node)), s.Transform_LeadingZeros(op1.Node))
+					return s.DAG.Morph(n, SRLI, s.DAG.Node(SLLI, tdrt.I32, op0, s.transform_LeadingZeros(op1.Node)), s.transform_LeadingZeros(op1.Node))
 				}
-				if s.Predicate_high_mask(op1.Node) {
+				if s.predicate_high_mask(op1.Node) {
 					// RVI.td:116: (and GPR:$rs1, imm<high_mask>:$mask) => (SLLI (SRLI GPR:$rs1, (TrailingZeros $mask)), (TrailingZeros $mask))
-					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I32, op0, s.Transform_TrailingZeros(op1.Node)), s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, SLLI, s.DAG.Node(SRLI, tdrt.I32, op0, s.transform_TrailingZeros(op1.Node)), s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:100: (and GPR:$rs1, GPR:$rs2) => (AND GPR:$rs1, GPR:$rs2)
@@ -425,12 +425,12 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			switch op2.Node.CondCode() {
 			case tdrt.SetNE:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() {
 						switch op1.Node.Imm {
 						case 0:
-							if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+							if op0.Node.Opcode == tdrt.And && s.condition_HasStdExtZbs() {
 								op0_1 := op0.Node.Operands[1]
 								if op0_1.Node.Opcode == tdrt.Shl {
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -438,7 +438,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 										op0_1_1 := op0_1.Node.Operands[1]
 										if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
 											op0_1_1_1 := op0_1_1.Node.Operands[1]
-											if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+											if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1_1.Node) {
 												// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
 												op0_0 := op0.Node.Operands[0]
 												op0_1_1_0 := op0_1_1.Node.Operands[0]
@@ -454,7 +454,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 										op0_0_1 := op0_0.Node.Operands[1]
 										if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
 											op0_0_1_1 := op0_0_1.Node.Operands[1]
-											if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+											if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_0_1_1.Node) {
 												// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
 												op0_0_1_0 := op0_0_1.Node.Operands[0]
 												return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
@@ -482,9 +482,9 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 										}
 									}
 								}
-								if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+								if op0_1.Node.Opcode == tdrt.Constant && s.predicate_single_one(op0_1.Node) {
 									// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
-									return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+									return s.DAG.Morph(n, BEXTI, op0_0, s.transform_TrailingZeros(op0_1.Node))
 								}
 							}
 							// RVI.td:154, RVI.td:149: (setcc GPR:$rs1, 0, SETNE) => (SLTU X0, GPR:$rs1)
@@ -494,7 +494,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 							return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, -1))
 						}
 					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)))
 					}
@@ -502,10 +502,10 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(XOR, tdrt.I32, op0, op1))
 				}
 			case tdrt.SetEQ:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-						if op0.Node.Opcode == tdrt.And && s.Condition_HasStdExtZbs() {
+						if op0.Node.Opcode == tdrt.And && s.condition_HasStdExtZbs() {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Shl {
 								op0_1_0 := op0_1.Node.Operands[0]
@@ -513,7 +513,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 									op0_1_1 := op0_1.Node.Operands[1]
 									if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I32 {
 										op0_1_1_1 := op0_1_1.Node.Operands[1]
-										if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+										if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1_1.Node) {
 											// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
 											op0_0 := op0.Node.Operands[0]
 											op0_1_1_0 := op0_1_1.Node.Operands[0]
@@ -529,7 +529,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 									op0_0_1 := op0_0.Node.Operands[1]
 									if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I32 {
 										op0_0_1_1 := op0_0_1.Node.Operands[1]
-										if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+										if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_0_1_1.Node) {
 											// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
 											op0_0_1_0 := op0_0_1.Node.Operands[0]
 											return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I32, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I32, 1))
@@ -561,7 +561,7 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 						// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
@@ -569,37 +569,37 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetGT:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 						// RVI.td:173, RVI.td:171: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I32, X0), op0)
 					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12(op1.Node) {
 						// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
 					// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLT, op1, op0)
 				}
 			case tdrt.SetUGT:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 						// RVI.td:174, RVI.td:171: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I32, X0), op0)
 					}
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12_unsigned(op1.Node) {
 						// RVI.td:174, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
-						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
+						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
 					// RVI.td:174, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 					return s.DAG.Morph(n, SLTU, op1, op0)
 				}
 			case tdrt.SetLT:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
 					}
@@ -607,19 +607,19 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SLT, op0, op1)
 				}
 			case tdrt.SetLE:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12(op1.Node) {
 						// RVI.td:173, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
+						return s.DAG.Morph(n, SLTI, op0, s.transform_Successor(op1.Node))
 					}
 					// RVI.td:173, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetULT:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:174, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
 					}
@@ -627,19 +627,19 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SLTU, op0, op1)
 				}
 			case tdrt.SetULE:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12_unsigned(op1.Node) {
 						// RVI.td:174, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
-						return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
+						return s.DAG.Morph(n, SLTIU, op0, s.transform_Successor(op1.Node))
 					}
 					// RVI.td:174, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I32, op1, op0), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetGE:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
@@ -647,9 +647,9 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I32, op0, op1), s.DAG.TargetConstant(tdrt.I32, 1))
 				}
 			case tdrt.SetUGE:
-				if !s.Condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 						// RVI.td:174, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 						return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I32, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I32, 1))
 					}
@@ -661,19 +661,19 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			switch op2.Node.CondCode() {
 			case tdrt.SetOEQ:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_S, op0, op1)
 				}
 			case tdrt.SetOGT:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op1, op0)
 				}
 			case tdrt.SetO:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1 == op0 {
 						// RVF.td:247, RVF.td:216: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
@@ -681,49 +681,49 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			case tdrt.SetEQ:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_S, op0, op1)
 				}
 			case tdrt.SetOLT:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op0, op1)
 				}
 			case tdrt.SetLT:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op0, op1)
 				}
 			case tdrt.SetGT:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op1, op0)
 				}
 			case tdrt.SetOLE:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op0, op1)
 				}
 			case tdrt.SetLE:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op0, op1)
 				}
 			case tdrt.SetOGE:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op1, op0)
 				}
 			case tdrt.SetGE:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op1, op0)
@@ -733,67 +733,67 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			switch op2.Node.CondCode() {
 			case tdrt.SetOEQ:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_D, op0, op1)
 				}
 			case tdrt.SetEQ:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_D, op0, op1)
 				}
 			case tdrt.SetOLT:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_D, op0, op1)
 				}
 			case tdrt.SetLT:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_D, op0, op1)
 				}
 			case tdrt.SetOGT:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_D, op1, op0)
 				}
 			case tdrt.SetGT:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_D, op1, op0)
 				}
 			case tdrt.SetOLE:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_D, op0, op1)
 				}
 			case tdrt.SetLE:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_D, op0, op1)
 				}
 			case tdrt.SetOGE:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_D, op1, op0)
 				}
 			case tdrt.SetGE:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_D, op1, op0)
 				}
 			case tdrt.SetO:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1 == op0 {
 						// RVD.td:6, RVF.td:216: (setcc FPR64:$a, FPR64:$a, SETO) => (FEQ_D $a, $a)
@@ -810,12 +810,12 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	switch op2.Node.CondCode() {
 	case tdrt.SetNE:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op0 := n.Operands[0]
 			switch op0.Node.Opcode {
 			case tdrt.And:
 				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Condition_HasStdExtZbs() {
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.condition_HasStdExtZbs() {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Shl {
 						op0_1_0 := op0_1.Node.Operands[0]
@@ -823,7 +823,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
 								op0_1_1_1 := op0_1_1.Node.Operands[1]
-								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1_1.Node) {
 									// RVZbs.td:41, RVZbs.td:36: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
 									op0_0 := op0.Node.Operands[0]
 									op0_1_1_0 := op0_1_1.Node.Operands[0]
@@ -839,7 +839,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
 								op0_0_1_1 := op0_0_1.Node.Operands[1]
-								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_0_1_1.Node) {
 									// RVZbs.td:41, RVZbs.td:36: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETNE) => (BEXT GPR:$rs1, GPR:$n)
 									op0_0_1_0 := op0_0_1.Node.Operands[0]
 									return s.DAG.Morph(n, BEXT, op0_1, op0_0_1_0)
@@ -887,19 +887,19 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_single_one(op0_1.Node) {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_single_one(op0_1.Node) {
 						// RVZbs.td:47: (setcc (and GPR:$rs1, imm<single_one>:$mask), 0, SETNE) => (BEXTI GPR:$rs1, (TrailingZeros $mask))
-						return s.DAG.Morph(n, BEXTI, op0_0, s.Transform_TrailingZeros(op0_1.Node))
+						return s.DAG.Morph(n, BEXTI, op0_0, s.transform_TrailingZeros(op0_1.Node))
 					}
 				}
 			case tdrt.SignExtendInReg:
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.ValueType() == tdrt.I32 {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_negated_simm12(op1.Node) {
 						// RV64I.td:86: (setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETNE) => (SLTU X0, (ADDIW GPR:$rs1, (Negated $imm)))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.Transform_Negated(op1.Node)))
+						return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.transform_Negated(op1.Node)))
 					}
 				}
 			}
@@ -914,7 +914,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, -1))
 				}
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:154, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETNE) => (SLTU X0, (XORI GPR:$rs1, imm<simm12>:$imm))
 				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)))
 			}
@@ -922,12 +922,12 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(XOR, tdrt.I64, op0, op1))
 		}
 	case tdrt.SetEQ:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op0 := n.Operands[0]
 			switch op0.Node.Opcode {
 			case tdrt.And:
 				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Condition_HasStdExtZbs() {
+				if op1.Node.IsConstant() && op1.Node.Imm == 0 && s.condition_HasStdExtZbs() {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Shl {
 						op0_1_0 := op0_1.Node.Operands[0]
@@ -935,7 +935,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1_1 := op0_1.Node.Operands[1]
 							if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I64 {
 								op0_1_1_1 := op0_1_1.Node.Operands[1]
-								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1_1.Node) {
+								if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1_1.Node) {
 									// RVZbs.td:41, RVZbs.td:37: (setcc (and GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
 									op0_0 := op0.Node.Operands[0]
 									op0_1_1_0 := op0_1_1.Node.Operands[0]
@@ -951,7 +951,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I64 {
 								op0_0_1_1 := op0_0_1.Node.Operands[1]
-								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_0_1_1.Node) {
+								if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_0_1_1.Node) {
 									// RVZbs.td:41, RVZbs.td:37: (setcc (and (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1), 0, SETEQ) => (XORI (BEXT GPR:$rs1, GPR:$n), 1)
 									op0_0_1_0 := op0_0_1.Node.Operands[0]
 									return s.DAG.Morph(n, XORI, s.DAG.Node(BEXT, tdrt.I64, op0_1, op0_0_1_0), s.DAG.TargetConstant(tdrt.I64, 1))
@@ -1004,10 +1004,10 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.ValueType() == tdrt.I32 {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op1.Node) {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_negated_simm12(op1.Node) {
 						// RV64I.td:85: (setcc (sext_inreg GPR:$rs1, i32), imm<negated_simm12>:$imm, SETEQ) => (SLTIU (ADDIW GPR:$rs1, (Negated $imm)), 1)
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SLTIU, s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.Transform_Negated(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+						return s.DAG.Morph(n, SLTIU, s.DAG.Node(ADDIW, tdrt.I64, op0_0, s.transform_Negated(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 					}
 				}
 			}
@@ -1016,7 +1016,7 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				// RVI.td:153, RVI.td:149: (setcc GPR:$rs1, 0, SETEQ) => (SLTIU GPR:$rs1, 1)
 				return s.DAG.Morph(n, SLTIU, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:153, RVI.td:150: (setcc GPR:$rs1, imm<simm12>:$imm, SETEQ) => (SLTIU (XORI GPR:$rs1, imm<simm12>:$imm), 1)
 				return s.DAG.Morph(n, SLTIU, s.DAG.Node(XORI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
@@ -1024,43 +1024,43 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SLTIU, s.DAG.Node(XOR, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
 	case tdrt.SetGT:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 				// RVI.td:173, RVI.td:171: (setcc GPR:$rs1, 0, SETGT) => (SLT X0, GPR:$rs1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLT, s.DAG.Register(tdrt.I64, X0), op0)
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12(op1.Node) {
 				// RVI.td:173, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETGT) => (XORI (SLTI GPR:$rs1, (Successor $imm)), 1)
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 			// RVI.td:173, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETGT) => (SLT GPR:$rs2, GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLT, op1, op0)
 		}
 	case tdrt.SetUGT:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 				// RVI.td:174, RVI.td:171: (setcc GPR:$rs1, 0, SETUGT) => (SLTU X0, GPR:$rs1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTU, s.DAG.Register(tdrt.I64, X0), op0)
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12_unsigned(op1.Node) {
 				// RVI.td:174, RVI.td:168: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETUGT) => (XORI (SLTIU GPR:$rs1, (Successor $imm)), 1)
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.Transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
+				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.transform_Successor(op1.Node)), s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 			// RVI.td:174, RVI.td:163: (setcc GPR:$rs1, GPR:$rs2, SETUGT) => (SLTU GPR:$rs2, GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SLTU, op1, op0)
 		}
 	case tdrt.SetLT:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:173, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETLT) => (SLTI GPR:$rs1, imm<simm12>:$imm)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTI, op0, s.DAG.Immediate(op1))
@@ -1070,21 +1070,21 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SLT, op0, op1)
 		}
 	case tdrt.SetLE:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12(op1.Node) {
 				// RVI.td:173, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12>:$imm, SETLE) => (SLTI GPR:$rs1, (Successor $imm))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SLTI, op0, s.Transform_Successor(op1.Node))
+				return s.DAG.Morph(n, SLTI, op0, s.transform_Successor(op1.Node))
 			}
 			// RVI.td:173, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETLE) => (XORI (SLT GPR:$rs2, GPR:$rs1), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
 	case tdrt.SetULT:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:174, RVI.td:166: (setcc GPR:$rs1, imm<simm12>:$imm, SETULT) => (SLTIU GPR:$rs1, imm<simm12>:$imm)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SLTIU, op0, s.DAG.Immediate(op1))
@@ -1094,21 +1094,21 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SLTU, op0, op1)
 		}
 	case tdrt.SetULE:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_before_simm12_unsigned(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_before_simm12_unsigned(op1.Node) {
 				// RVI.td:174, RVI.td:169: (setcc GPR:$rs1, imm<before_simm12_unsigned>:$imm, SETULE) => (SLTIU GPR:$rs1, (Successor $imm))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SLTIU, op0, s.Transform_Successor(op1.Node))
+				return s.DAG.Morph(n, SLTIU, op0, s.transform_Successor(op1.Node))
 			}
 			// RVI.td:174, RVI.td:164: (setcc GPR:$rs1, GPR:$rs2, SETULE) => (XORI (SLTU GPR:$rs2, GPR:$rs1), 1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLTU, tdrt.I64, op1, op0), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
 	case tdrt.SetGE:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:173, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETGE) => (XORI (SLTI GPR:$rs1, imm<simm12>:$imm), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTI, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
@@ -1118,9 +1118,9 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, XORI, s.DAG.Node(SLT, tdrt.I64, op0, op1), s.DAG.TargetConstant(tdrt.I64, 1))
 		}
 	case tdrt.SetUGE:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1.Node) {
 				// RVI.td:174, RVI.td:167: (setcc GPR:$rs1, imm<simm12>:$imm, SETUGE) => (XORI (SLTIU GPR:$rs1, imm<simm12>:$imm), 1)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, XORI, s.DAG.Node(SLTIU, tdrt.I64, op0, s.DAG.Immediate(op1)), s.DAG.TargetConstant(tdrt.I64, 1))
@@ -1137,21 +1137,21 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_S, op0, op1)
 		}
 	case tdrt.SetOGT:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_S, op1, op0)
 		}
 	case tdrt.SetO:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			if op1 == op0 {
@@ -1160,56 +1160,56 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.SetEQ:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_S, op0, op1)
 		}
 	case tdrt.SetOLT:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_S, op0, op1)
 		}
 	case tdrt.SetLT:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_S, op0, op1)
 		}
 	case tdrt.SetGT:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_S, op1, op0)
 		}
 	case tdrt.SetOLE:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_S, op0, op1)
 		}
 	case tdrt.SetLE:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_S, op0, op1)
 		}
 	case tdrt.SetOGE:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLE_S, op1, op0)
 		}
 	case tdrt.SetGE:
-		if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
@@ -1223,77 +1223,77 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOEQ) => (FEQ_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_D, op0, op1)
 		}
 	case tdrt.SetEQ:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETEQ) => (FEQ_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_D, op0, op1)
 		}
 	case tdrt.SetOLT:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOLT) => (FLT_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_D, op0, op1)
 		}
 	case tdrt.SetLT:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETLT) => (FLT_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_D, op0, op1)
 		}
 	case tdrt.SetOGT:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETOGT) => (FLT_D $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_D, op1, op0)
 		}
 	case tdrt.SetGT:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETGT) => (FLT_D $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_D, op1, op0)
 		}
 	case tdrt.SetOLE:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETOLE) => (FLE_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_D, op0, op1)
 		}
 	case tdrt.SetLE:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:145: (setcc FPR64:$a, FPR64:$b, SETLE) => (FLE_D $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_D, op0, op1)
 		}
 	case tdrt.SetOGE:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETOGE) => (FLE_D $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLE_D, op1, op0)
 		}
 	case tdrt.SetGE:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:146: (setcc FPR64:$a, FPR64:$b, SETGE) => (FLE_D $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLE_D, op1, op0)
 		}
 	case tdrt.SetO:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			if op1 == op0 {
@@ -1311,7 +1311,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		switch op1.Node.ValueType() {
 		case tdrt.I32:
-			if s.Condition_IsRV64() {
+			if s.condition_IsRV64() {
 				op0 := n.Operands[0]
 				switch op0.Node.Opcode {
 				case tdrt.Srl:
@@ -1332,7 +1332,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 									}
 								}
 							case tdrt.Constant:
-								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
+								if op0_1.Type == tdrt.I64 && s.predicate_uimm5(op0_1.Node) {
 									// RV64I.td:96: (sext_inreg (srl (and GPR:$rs1, 4294967295), imm<uimm5>:$count), i32) => (SRLIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRLIW, op0_0_0, s.DAG.Immediate(op0_1))
@@ -1348,7 +1348,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.condition_HasStdExtM() {
 									// RVM.td:52: (sext_inreg (udiv (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1365,7 +1365,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.And {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_1.Node.Operands[0], op0_1.Node.Operands[1].Node.Imm, 4294967295) && s.condition_HasStdExtM() {
 									// RVM.td:53: (sext_inreg (urem (and GPR:$rs1, 4294967295), (and GPR:$rs2, 4294967295)), i32) => (REMUW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1392,7 +1392,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 									}
 								}
 							case tdrt.Constant:
-								if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
+								if op0_1.Type == tdrt.I64 && s.predicate_uimm5(op0_1.Node) {
 									// RV64I.td:97, RV64I.td:10: (sext_inreg (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count), i32) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 									op0_0_0 := op0_0.Node.Operands[0]
 									return s.DAG.Morph(n, SRAIW, op0_0_0, s.DAG.Immediate(op0_1))
@@ -1414,7 +1414,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					case tdrt.Constant:
-						if op0_1.Type == tdrt.I64 && s.Predicate_uimm5(op0_1.Node) {
+						if op0_1.Type == tdrt.I64 && s.predicate_uimm5(op0_1.Node) {
 							// RV64I.td:95: (sext_inreg (shl GPR:$rs1, imm<uimm5>:$count), i32) => (SLLIW GPR:$rs1, imm<uimm5>:$count)
 							op0_0 := op0.Node.Operands[0]
 							return s.DAG.Morph(n, SLLIW, op0_0, s.DAG.Immediate(op0_1))
@@ -1475,7 +1475,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbb() {
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								op0_1_1 := op0_1.Node.Operands[1]
@@ -1485,9 +1485,9 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 									return s.DAG.Morph(n, ROLW, op0_0, op0_1_0)
 								}
 							case tdrt.Constant:
-								if s.Predicate_uimm5(op0_1.Node) {
+								if s.predicate_uimm5(op0_1.Node) {
 									// RVZbb.td:83, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, (WordRotatedBack $count))
-									return s.DAG.Morph(n, RORIW, op0_0, s.Transform_WordRotatedBack(op0_1.Node))
+									return s.DAG.Morph(n, RORIW, op0_0, s.transform_WordRotatedBack(op0_1.Node))
 								}
 							}
 							// RVZbb.td:80, RV64I.td:10: (sext_inreg (rotl_w GPR:$rs1, GPR:$rs2), i32) => (ROLW GPR:$rs1, GPR:$rs2)
@@ -1498,7 +1498,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbb() {
 							switch op0_1.Node.Opcode {
 							case tdrt.And:
 								op0_1_1 := op0_1.Node.Operands[1]
@@ -1508,7 +1508,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 									return s.DAG.Morph(n, RORW, op0_0, op0_1_0)
 								}
 							case tdrt.Constant:
-								if s.Predicate_uimm5(op0_1.Node) {
+								if s.predicate_uimm5(op0_1.Node) {
 									// RVZbb.td:82, RV64I.td:10: (sext_inreg (rotr_w GPR:$rs1, imm<uimm5>:$count), i32) => (RORIW GPR:$rs1, imm<uimm5>:$count)
 									return s.DAG.Morph(n, RORIW, op0_0, s.DAG.Immediate(op0_1))
 								}
@@ -1525,7 +1525,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.SignExtendInReg {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.ValueType() == tdrt.I32 && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.ValueType() == tdrt.I32 && s.condition_HasStdExtM() {
 									// RVM.td:51: (sext_inreg (sdiv (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (DIVW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1542,7 +1542,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.SignExtendInReg {
 								op0_1_1 := op0_1.Node.Operands[1]
-								if op0_1_1.Node.ValueType() == tdrt.I32 && s.Condition_HasStdExtM() {
+								if op0_1_1.Node.ValueType() == tdrt.I32 && s.condition_HasStdExtM() {
 									// RVM.td:54, RV64I.td:10: (sext_inreg (srem (sext_inreg GPR:$rs1, i32), (sext_inreg GPR:$rs2, i32)), i32) => (REMW GPR:$rs1, GPR:$rs2)
 									op0_0_0 := op0_0.Node.Operands[0]
 									op0_1_0 := op0_1.Node.Operands[0]
@@ -1553,7 +1553,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				case tdrt.Add:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op0_1.Node) {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op0_1.Node) {
 						// RV64I.td:82: (sext_inreg (add GPR:$rs1, imm<simm12>:$imm), i32) => (ADDIW GPR:$rs1, imm<simm12>:$imm)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, ADDIW, op0_0, s.DAG.Immediate(op0_1))
@@ -1563,16 +1563,16 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, ADDW, op0_0, op0_1)
 				case tdrt.Sub:
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_negated_simm12(op0_1.Node) {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_negated_simm12(op0_1.Node) {
 						// RV64I.td:83: (sext_inreg (sub GPR:$rs1, imm<negated_simm12>:$imm), i32) => (ADDIW GPR:$rs1, (Negated $imm))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, ADDIW, op0_0, s.Transform_Negated(op0_1.Node))
+						return s.DAG.Morph(n, ADDIW, op0_0, s.transform_Negated(op0_1.Node))
 					}
 					// RV64I.td:81: (sext_inreg (sub GPR:$rs1, GPR:$rs2), i32) => (SUBW GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					return s.DAG.Morph(n, SUBW, op0_0, op0_1)
 				case tdrt.Mul:
-					if s.Condition_HasStdExtM() {
+					if s.condition_HasStdExtM() {
 						// RVM.td:42: (sext_inreg (mul GPR:$rs1, GPR:$rs2), i32) => (MULW GPR:$rs1, GPR:$rs2)
 						op0_0 := op0.Node.Operands[0]
 						op0_1 := op0.Node.Operands[1]
@@ -1582,7 +1582,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtM() {
 							// RVM.td:44, RV64I.td:10: (sext_inreg (sdiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, DIVW, op0_0, op0_1)
 						}
@@ -1591,7 +1591,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtM() {
 							// RVM.td:45, RV64I.td:10: (sext_inreg (udiv_w GPR:$rs1, GPR:$rs2), i32) => (DIVUW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, DIVUW, op0_0, op0_1)
 						}
@@ -1600,7 +1600,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtM() {
 							// RVM.td:46, RV64I.td:10: (sext_inreg (srem_w GPR:$rs1, GPR:$rs2), i32) => (REMW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, REMW, op0_0, op0_1)
 						}
@@ -1609,7 +1609,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtM() {
+						if op0_1.Type == tdrt.I64 && s.condition_HasStdExtM() {
 							// RVM.td:47, RV64I.td:10: (sext_inreg (urem_w GPR:$rs1, GPR:$rs2), i32) => (REMUW GPR:$rs1, GPR:$rs2)
 							return s.DAG.Morph(n, REMUW, op0_0, op0_1)
 						}
@@ -1618,12 +1618,12 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					switch op0_0.Type {
 					case tdrt.F32:
-						if s.Condition_HasStdExtF() {
+						if s.condition_HasStdExtF() {
 							// RVF.td:247, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
 							return s.DAG.Morph(n, FCVT_W_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
-						if s.Condition_HasStdExtD() {
+						if s.condition_HasStdExtD() {
 							// RVD.td:6, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR64:$a), i32) => (FCVT_W_D $a, 1)
 							return s.DAG.Morph(n, FCVT_W_D, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
@@ -1632,37 +1632,37 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0 := op0.Node.Operands[0]
 					switch op0_0.Type {
 					case tdrt.F32:
-						if s.Condition_HasStdExtF() {
+						if s.condition_HasStdExtF() {
 							// RVF.td:247, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
 							return s.DAG.Morph(n, FCVT_WU_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
-						if s.Condition_HasStdExtD() {
+						if s.condition_HasStdExtD() {
 							// RVD.td:6, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR64:$a), i32) => (FCVT_WU_D $a, 1)
 							return s.DAG.Morph(n, FCVT_WU_D, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					}
 				case RISCVISD_BITS_OF_FLOAT_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.F32 && s.Condition_HasStdExtF() {
+					if op0_0.Type == tdrt.F32 && s.condition_HasStdExtF() {
 						// RVF.td:271, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
 						return s.DAG.Morph(n, FMV_X_W, op0_0)
 					}
 				case RISCVISD_CTLZ_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+					if op0_0.Type == tdrt.I64 && s.condition_HasStdExtZbb() {
 						// RVZbb.td:85, RV64I.td:10: (sext_inreg (ctlz_w GPR:$rs1), i32) => (CLZW GPR:$rs1)
 						return s.DAG.Morph(n, CLZW, op0_0)
 					}
 				case RISCVISD_CTTZ_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+					if op0_0.Type == tdrt.I64 && s.condition_HasStdExtZbb() {
 						// RVZbb.td:86, RV64I.td:10: (sext_inreg (cttz_w GPR:$rs1), i32) => (CTZW GPR:$rs1)
 						return s.DAG.Morph(n, CTZW, op0_0)
 					}
 				case RISCVISD_CTPOP_W:
 					op0_0 := op0.Node.Operands[0]
-					if op0_0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() {
+					if op0_0.Type == tdrt.I64 && s.condition_HasStdExtZbb() {
 						// RVZbb.td:87, RV64I.td:10: (sext_inreg (ctpop_w GPR:$rs1), i32) => (CPOPW GPR:$rs1)
 						return s.DAG.Morph(n, CPOPW, op0_0)
 					}
@@ -1671,9 +1671,9 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, ADDIW, op0, s.DAG.TargetConstant(tdrt.I64, 0))
 			}
 		case tdrt.I1:
-			if s.Condition_IsRV64() {
+			if s.condition_IsRV64() {
 				op0 := n.Operands[0]
-				if s.Predicate_boolean(op0.Node) {
+				if s.predicate_boolean(op0.Node) {
 					// RVI.td:138: (sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)
 					return s.DAG.Morph(n, SUB, s.DAG.Register(tdrt.I64, X0), op0)
 				}
@@ -1681,8 +1681,8 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 63)), s.DAG.TargetConstant(tdrt.I64, 63))
 			}
 		case tdrt.I8:
-			if s.Condition_IsRV64() {
-				if s.Condition_HasStdExtZbb() {
+			if s.condition_IsRV64() {
+				if s.condition_HasStdExtZbb() {
 					// RVZbb.td:43: (sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SEXT_B, op0)
@@ -1692,8 +1692,8 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 56)), s.DAG.TargetConstant(tdrt.I64, 56))
 			}
 		case tdrt.I16:
-			if s.Condition_IsRV64() {
-				if s.Condition_HasStdExtZbb() {
+			if s.condition_IsRV64() {
+				if s.condition_HasStdExtZbb() {
 					// RVZbb.td:44: (sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SEXT_H, op0)
@@ -1707,38 +1707,38 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		switch op1.Node.ValueType() {
 		case tdrt.I1:
-			if !s.Condition_IsRV64() {
+			if !s.condition_IsRV64() {
 				op0 := n.Operands[0]
-				if s.Predicate_boolean(op0.Node) {
+				if s.predicate_boolean(op0.Node) {
 					// RVI.td:138: (sext_inreg GPR<boolean>:$rs1, i1) => (SUB X0, GPR:$rs1)
 					return s.DAG.Morph(n, SUB, s.DAG.Register(tdrt.I32, X0), op0)
 				}
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVI.td:135: (sext_inreg GPR:$rs1, i1) => (SRAI (SLLI GPR:$rs1, 31), 31)
 					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 31)), s.DAG.TargetConstant(tdrt.I32, 31))
 				}
 			}
 		case tdrt.I8:
-			if !s.Condition_IsRV64() {
-				if s.Condition_HasStdExtZbb() {
+			if !s.condition_IsRV64() {
+				if s.condition_HasStdExtZbb() {
 					// RVZbb.td:43: (sext_inreg GPR:$rs1, i8) => (SEXT_B GPR:$rs1)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SEXT_B, op0)
 				}
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVI.td:135: (sext_inreg GPR:$rs1, i8) => (SRAI (SLLI GPR:$rs1, 24), 24)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 24)), s.DAG.TargetConstant(tdrt.I32, 24))
 				}
 			}
 		case tdrt.I16:
-			if !s.Condition_IsRV64() {
-				if s.Condition_HasStdExtZbb() {
+			if !s.condition_IsRV64() {
+				if s.condition_HasStdExtZbb() {
 					// RVZbb.td:44: (sext_inreg GPR:$rs1, i16) => (SEXT_H GPR:$rs1)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SEXT_H, op0)
 				}
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVI.td:135: (sext_inreg GPR:$rs1, i16) => (SRAI (SLLI GPR:$rs1, 16), 16)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, s.DAG.Node(SLLI, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 16)), s.DAG.TargetConstant(tdrt.I32, 16))
@@ -1752,8 +1752,8 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZba() {
+		if s.condition_IsRV64() {
+			if s.condition_HasStdExtZba() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Shl {
 					op0_0 := op0.Node.Operands[0]
@@ -1826,19 +1826,19 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Node.IsConstant() {
 						switch op0_1.Node.Imm {
 						case 1:
-							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+							if op0_1.Type == tdrt.I64 && s.predicate_not_simm12(op1.Node) {
 								// RVZba.td:36, RVZba.td:30: (add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								return s.DAG.Morph(n, SH1ADD, op0_0, op1)
 							}
 						case 2:
-							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+							if op0_1.Type == tdrt.I64 && s.predicate_not_simm12(op1.Node) {
 								// RVZba.td:37, RVZba.td:30: (add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								return s.DAG.Morph(n, SH2ADD, op0_0, op1)
 							}
 						case 3:
-							if op0_1.Type == tdrt.I64 && s.Predicate_not_simm12(op1.Node) {
+							if op0_1.Type == tdrt.I64 && s.predicate_not_simm12(op1.Node) {
 								// RVZba.td:38, RVZba.td:30: (add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)
 								op0_0 := op0.Node.Operands[0]
 								return s.DAG.Morph(n, SH3ADD, op0_0, op1)
@@ -1851,19 +1851,19 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.IsConstant() {
 						switch op1_1.Node.Imm {
 						case 1:
-							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I64 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:36, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH1ADD, op1_0, op0)
 							}
 						case 2:
-							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I64 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:37, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH2ADD, op1_0, op0)
 							}
 						case 3:
-							if op1_1.Type == tdrt.I64 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I64 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:38, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH3ADD, op1_0, op0)
@@ -1891,17 +1891,17 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant {
 				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
+				if op0.Node.Opcode == tdrt.FrameIndex && s.predicate_simm12(op1.Node) {
 					// RVI.td:90: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
+					return s.DAG.Morph(n, ADDI, s.transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
 				}
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:104: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Predicate_simm12_pair(op1.Node) {
+				if s.predicate_simm12_pair(op1.Node) {
 					// RVI.td:110: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
-					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I64, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
+					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I64, op0, s.transform_FirstHalf(op1.Node)), s.transform_SecondHalf(op1.Node))
 				}
 			}
 			// RVI.td:98: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
@@ -1909,8 +1909,8 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, ADD, op0, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZba() {
+		if !s.condition_IsRV64() {
+			if s.condition_HasStdExtZba() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Shl {
 					op0_1 := op0.Node.Operands[1]
@@ -1919,7 +1919,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						case 1:
 							if op0_1.Type == tdrt.I32 {
 								op1 := n.Operands[1]
-								if s.Predicate_not_simm12(op1.Node) {
+								if s.predicate_not_simm12(op1.Node) {
 									// RVZba.td:36, RVZba.td:30: (add (shl GPR:$rs1, 1), GPR<not_simm12>:$rs2) => (SH1ADD GPR:$rs1, GPR:$rs2)
 									op0_0 := op0.Node.Operands[0]
 									return s.DAG.Morph(n, SH1ADD, op0_0, op1)
@@ -1928,7 +1928,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						case 2:
 							if op0_1.Type == tdrt.I32 {
 								op1 := n.Operands[1]
-								if s.Predicate_not_simm12(op1.Node) {
+								if s.predicate_not_simm12(op1.Node) {
 									// RVZba.td:37, RVZba.td:30: (add (shl GPR:$rs1, 2), GPR<not_simm12>:$rs2) => (SH2ADD GPR:$rs1, GPR:$rs2)
 									op0_0 := op0.Node.Operands[0]
 									return s.DAG.Morph(n, SH2ADD, op0_0, op1)
@@ -1937,7 +1937,7 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						case 3:
 							if op0_1.Type == tdrt.I32 {
 								op1 := n.Operands[1]
-								if s.Predicate_not_simm12(op1.Node) {
+								if s.predicate_not_simm12(op1.Node) {
 									// RVZba.td:38, RVZba.td:30: (add (shl GPR:$rs1, 3), GPR<not_simm12>:$rs2) => (SH3ADD GPR:$rs1, GPR:$rs2)
 									op0_0 := op0.Node.Operands[0]
 									return s.DAG.Morph(n, SH3ADD, op0_0, op1)
@@ -1952,19 +1952,19 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.IsConstant() {
 						switch op1_1.Node.Imm {
 						case 1:
-							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I32 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:36, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 1)) => (SH1ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH1ADD, op1_0, op0)
 							}
 						case 2:
-							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I32 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:37, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 2)) => (SH2ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH2ADD, op1_0, op0)
 							}
 						case 3:
-							if op1_1.Type == tdrt.I32 && s.Predicate_not_simm12(op0.Node) {
+							if op1_1.Type == tdrt.I32 && s.predicate_not_simm12(op0.Node) {
 								// RVZba.td:38, RVZba.td:30: (add GPR<not_simm12>:$rs2, (shl GPR:$rs1, 3)) => (SH3ADD GPR:$rs1, GPR:$rs2)
 								op1_0 := op1.Node.Operands[0]
 								return s.DAG.Morph(n, SH3ADD, op1_0, op0)
@@ -1976,17 +1976,17 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant {
 				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.FrameIndex && s.Predicate_simm12(op1.Node) {
+				if op0.Node.Opcode == tdrt.FrameIndex && s.predicate_simm12(op1.Node) {
 					// RVI.td:90: (add frameindex:$slot, imm<simm12>:$imm) => (ADDI (FrameSlot $slot), imm<simm12>:$imm)
-					return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
+					return s.DAG.Morph(n, ADDI, s.transform_FrameSlot(op0.Node), s.DAG.Immediate(op1))
 				}
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:104: (add GPR:$rs1, imm<simm12>:$imm) => (ADDI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, ADDI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Predicate_simm12_pair(op1.Node) {
+				if s.predicate_simm12_pair(op1.Node) {
 					// RVI.td:110: (add GPR:$rs1, imm<simm12_pair>:$imm) => (ADDI (ADDI GPR:$rs1, (FirstHalf $imm)), (SecondHalf $imm))
-					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I32, op0, s.Transform_FirstHalf(op1.Node)), s.Transform_SecondHalf(op1.Node))
+					return s.DAG.Morph(n, ADDI, s.DAG.Node(ADDI, tdrt.I32, op0, s.transform_FirstHalf(op1.Node)), s.transform_SecondHalf(op1.Node))
 				}
 			}
 			// RVI.td:98: (add GPR:$rs1, GPR:$rs2) => (ADD GPR:$rs1, GPR:$rs2)
@@ -2000,8 +2000,8 @@ func (s *Selector) tdgoSelectAdd(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Shl {
 					op1_0 := op1.Node.Operands[0]
@@ -2009,7 +2009,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
 							op1_1_1 := op1_1.Node.Operands[1]
-							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
@@ -2025,7 +2025,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:32: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op1, op0_1_0)
@@ -2054,7 +2054,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_HasStdExtZbb() {
+			if s.condition_HasStdExtZbb() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_1 := op1.Node.Operands[1]
@@ -2081,7 +2081,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:32: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, BSET, op1, op0_1)
@@ -2091,7 +2091,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 && op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:50, RVZbs.td:32: (or (shl_w 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, BSET, op1, op0_1)
@@ -2100,21 +2100,21 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:106: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_one(op1.Node) {
 					// RVZbs.td:43: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
-					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, BSETI, op0, s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:101: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
 			return s.DAG.Morph(n, OR, op0, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if !s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Shl {
 					op1_0 := op1.Node.Operands[0]
@@ -2122,7 +2122,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
 							op1_1_1 := op1_1.Node.Operands[1]
-							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:32: (or GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BSET GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
@@ -2138,7 +2138,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:32: (or (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BSET, op1, op0_1_0)
@@ -2157,7 +2157,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_HasStdExtZbb() {
+			if s.condition_HasStdExtZbb() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Xor {
 					op1_1 := op1.Node.Operands[1]
@@ -2183,7 +2183,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I32 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:32: (or (shl 1, GPR:$n), GPR:$rs1) => (BSET GPR:$rs1, GPR:$n)
 						op1 := n.Operands[1]
 						return s.DAG.Morph(n, BSET, op1, op0_1)
@@ -2192,13 +2192,13 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:106: (or GPR:$rs1, imm<simm12>:$imm) => (ORI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, ORI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_one(op1.Node) {
 					// RVZbs.td:43: (or GPR:$rs1, imm<single_one>:$mask) => (BSETI GPR:$rs1, (TrailingZeros $mask))
-					return s.DAG.Morph(n, BSETI, op0, s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, BSETI, op0, s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:101: (or GPR:$rs1, GPR:$rs2) => (OR GPR:$rs1, GPR:$rs2)
@@ -2211,8 +2211,8 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Shl {
 					op1_0 := op1.Node.Operands[0]
@@ -2220,7 +2220,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I64 {
 							op1_1_1 := op1_1.Node.Operands[1]
-							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
@@ -2236,7 +2236,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I64 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op1, op0_1_0)
@@ -2248,7 +2248,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Xor {
 				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.condition_HasStdExtZbb() {
 					// RVZbb.td:31: (xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
@@ -2261,7 +2261,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op1_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op0, op1_1)
 					}
@@ -2270,13 +2270,13 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 && op1_0.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op1_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:50, RVZbs.td:33: (xor GPR:$rs1, (shl_w 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op0, op1_1)
 					}
 				}
 			}
-			if s.Condition_HasStdExtZbb() {
+			if s.condition_HasStdExtZbb() {
 				if op0.Node.Opcode == tdrt.Xor {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
@@ -2299,7 +2299,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op1, op0_1)
 					}
@@ -2308,28 +2308,28 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 && op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I64 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I64 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:50, RVZbs.td:33: (xor (shl_w 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op1, op0_1)
 					}
 				}
 			}
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:107: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_one(op1.Node) {
 					// RVZbs.td:44: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
-					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, BINVI, op0, s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:102: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
 			return s.DAG.Morph(n, XOR, op0, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZbs() {
+		if !s.condition_IsRV64() {
+			if s.condition_HasStdExtZbs() {
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.Shl {
 					op1_0 := op1.Node.Operands[0]
@@ -2337,7 +2337,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I32 {
 							op1_1_1 := op1_1.Node.Operands[1]
-							if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1_1.Node) {
+							if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, (and GPR:$n, imm<count_mask>))) => (BINV GPR:$rs1, GPR:$n)
 								op0 := n.Operands[0]
 								op1_1_0 := op1_1.Node.Operands[0]
@@ -2353,7 +2353,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I32 {
 							op0_1_1 := op0_1.Node.Operands[1]
-							if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op0_1_1.Node) {
+							if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op0_1_1.Node) {
 								// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, (and GPR:$n, imm<count_mask>)), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 								op0_1_0 := op0_1.Node.Operands[0]
 								return s.DAG.Morph(n, BINV, op1, op0_1_0)
@@ -2365,7 +2365,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Xor {
 				op1 := n.Operands[1]
-				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.Condition_HasStdExtZbb() {
+				if op1.Node.IsConstant() && op1.Node.Imm == -1 && s.condition_HasStdExtZbb() {
 					// RVZbb.td:31: (xor (xor GPR:$rs1, GPR:$rs2), -1) => (XNOR GPR:$rs1, GPR:$rs2)
 					op0_0 := op0.Node.Operands[0]
 					op0_1 := op0.Node.Operands[1]
@@ -2377,13 +2377,13 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Node.IsConstant() && op1_0.Node.Imm == 1 {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+					if op1_1.Type == tdrt.I32 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:33: (xor GPR:$rs1, (shl 1, GPR:$n)) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op0, op1_1)
 					}
 				}
 			}
-			if s.Condition_HasStdExtZbb() {
+			if s.condition_HasStdExtZbb() {
 				if op0.Node.Opcode == tdrt.Xor {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 {
@@ -2405,20 +2405,20 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0 := op0.Node.Operands[0]
 				if op0_0.Node.IsConstant() && op0_0.Node.Imm == 1 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Type == tdrt.I32 && s.Condition_HasStdExtZbs() {
+					if op0_1.Type == tdrt.I32 && s.condition_HasStdExtZbs() {
 						// RVZbs.td:41, RVZbs.td:33: (xor (shl 1, GPR:$n), GPR:$rs1) => (BINV GPR:$rs1, GPR:$n)
 						return s.DAG.Morph(n, BINV, op1, op0_1)
 					}
 				}
 			}
 			if op1.Node.Opcode == tdrt.Constant {
-				if s.Predicate_simm12(op1.Node) {
+				if s.predicate_simm12(op1.Node) {
 					// RVI.td:107: (xor GPR:$rs1, imm<simm12>:$imm) => (XORI GPR:$rs1, imm<simm12>:$imm)
 					return s.DAG.Morph(n, XORI, op0, s.DAG.Immediate(op1))
 				}
-				if s.Condition_HasStdExtZbs() && s.Predicate_single_one(op1.Node) {
+				if s.condition_HasStdExtZbs() && s.predicate_single_one(op1.Node) {
 					// RVZbs.td:44: (xor GPR:$rs1, imm<single_one>:$mask) => (BINVI GPR:$rs1, (TrailingZeros $mask))
-					return s.DAG.Morph(n, BINVI, op0, s.Transform_TrailingZeros(op1.Node))
+					return s.DAG.Morph(n, BINVI, op0, s.transform_TrailingZeros(op1.Node))
 				}
 			}
 			// RVI.td:102: (xor GPR:$rs1, GPR:$rs2) => (XOR GPR:$rs1, GPR:$rs2)
@@ -2431,12 +2431,12 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.MulHU && s.Condition_HasStdExtM() && s.Condition_IsRV32() {
+				if op0.Node.Opcode == tdrt.MulHU && s.condition_HasStdExtM() && s.condition_IsRV32() {
 					op1_0 := op1.Node.Operands[0]
 					if op1_0.Node.Opcode == tdrt.Sra {
 						op1_0_1 := op1_0.Node.Operands[1]
@@ -2498,10 +2498,10 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			case tdrt.Constant:
-				if s.Predicate_negated_simm12(op1.Node) {
+				if s.predicate_negated_simm12(op1.Node) {
 					// RVI.td:109: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, ADDI, op0, s.Transform_Negated(op1.Node))
+					return s.DAG.Morph(n, ADDI, op0, s.transform_Negated(op1.Node))
 				}
 			}
 			// RVI.td:99: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
@@ -2509,12 +2509,12 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, SUB, op0, op1)
 		}
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op0 := n.Operands[0]
-				if op0.Node.Opcode == tdrt.MulHU && s.Condition_HasStdExtM() {
+				if op0.Node.Opcode == tdrt.MulHU && s.condition_HasStdExtM() {
 					op1_0 := op1.Node.Operands[0]
 					if op1_0.Node.Opcode == tdrt.Sra {
 						op1_0_1 := op1_0.Node.Operands[1]
@@ -2576,10 +2576,10 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			case tdrt.Constant:
-				if s.Predicate_negated_simm12(op1.Node) {
+				if s.predicate_negated_simm12(op1.Node) {
 					// RVI.td:109: (sub GPR:$rs1, imm<negated_simm12>:$imm) => (ADDI GPR:$rs1, (Negated $imm))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, ADDI, op0, s.Transform_Negated(op1.Node))
+					return s.DAG.Morph(n, ADDI, op0, s.transform_Negated(op1.Node))
 				}
 			}
 			// RVI.td:99: (sub GPR:$rs1, GPR:$rs2) => (SUB GPR:$rs1, GPR:$rs2)
@@ -2594,8 +2594,8 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZicond() {
+		if op0.Type == tdrt.I64 && s.condition_IsRV64() {
+			if s.condition_HasStdExtZicond() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
@@ -2647,7 +2647,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CZERO_NEZ, op2, op0)
 				}
 			}
-			if s.Condition_NoStdExtZicond() {
+			if s.condition_NoStdExtZicond() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
@@ -2697,7 +2697,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 			}
-			if s.Condition_HasStdExtZicond() {
+			if s.condition_HasStdExtZicond() {
 				// RVZicond.td:14, RVZicond.td:6: (select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
@@ -2706,8 +2706,8 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && !s.Condition_IsRV64() {
-			if s.Condition_HasStdExtZicond() {
+		if op0.Type == tdrt.I32 && !s.condition_IsRV64() {
+			if s.condition_HasStdExtZicond() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I32 {
@@ -2759,7 +2759,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 					return s.DAG.Morph(n, CZERO_NEZ, op2, op0)
 				}
 			}
-			if s.Condition_NoStdExtZicond() {
+			if s.condition_NoStdExtZicond() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I32 {
@@ -2809,7 +2809,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 			}
-			if s.Condition_HasStdExtZicond() {
+			if s.condition_HasStdExtZicond() {
 				// RVZicond.td:14, RVZicond.td:6: (select GPR:$x, GPR:$yes, GPR:$no) => (OR (CZERO_EQZ GPR:$yes, GPR:$x), (CZERO_NEZ GPR:$no, GPR:$x))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
@@ -2820,7 +2820,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
@@ -2871,7 +2871,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I32 {
@@ -2926,7 +2926,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I64 {
@@ -2977,7 +2977,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, PseudoSelect_D, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.SetCC {
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.I32 {
@@ -3036,25 +3036,25 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+		if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Predicate_uimm5_nonzero(op1.Node) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.predicate_uimm5_nonzero(op1.Node) {
 						// RV64I.td:100: (srl (and GPR:$rs1, 4294967295), imm<uimm5_nonzero>:$count) => (SRLIW GPR:$rs1, imm:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRLIW, op0_0, s.DAG.Immediate(op1))
 					}
 				}
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVI.td:128, RVI.td:125: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
 				}
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVI.td:128, RVI.td:124: (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -3067,18 +3067,18 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
+		if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVI.td:128, RVI.td:124: (srl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRL, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVI.td:128, RVI.td:125: (srl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRLI, op0, s.DAG.Immediate(op1))
@@ -3096,13 +3096,13 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+		if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.Condition_HasStdExtZba() && s.Predicate_uimmlog2xlen(op1.Node) {
+					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) && s.condition_HasStdExtZba() && s.predicate_uimmlog2xlen(op1.Node) {
 						// RVZba.td:20: (shl (and GPR:$rs1, 4294967295), imm<uimmlog2xlen>:$count) => (SLLI_UW GPR:$rs1, imm<uimmlog2xlen>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SLLI_UW, op0_0, s.DAG.Immediate(op1))
@@ -3112,12 +3112,12 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op0 := n.Operands[0]
-					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
+					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.condition_HasStdExtZbs() && s.predicate_count_mask(op1_1.Node) {
 						// RVZbs.td:41, RVZbs.td:31: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1_0)
 					}
-					if s.Predicate_count_mask(op1_1.Node) {
+					if s.predicate_count_mask(op1_1.Node) {
 						// RVI.td:127, RVI.td:124: (shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SLL, op0, op1_0)
@@ -3125,11 +3125,11 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			op0 := n.Operands[0]
-			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.condition_HasStdExtZbs() {
 				// RVZbs.td:41, RVZbs.td:31: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
 				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1)
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_uimmlog2xlen(op1.Node) {
 				// RVI.td:127, RVI.td:125: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 				return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
 			}
@@ -3138,17 +3138,17 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
+		if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.And {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op0 := n.Operands[0]
-					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() && s.Predicate_count_mask(op1_1.Node) {
+					if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.condition_HasStdExtZbs() && s.predicate_count_mask(op1_1.Node) {
 						// RVZbs.td:41, RVZbs.td:31: (shl 1, (and GPR:$n, imm<count_mask>)) => (BSET X0, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1_0)
 					}
-					if s.Predicate_count_mask(op1_1.Node) {
+					if s.predicate_count_mask(op1_1.Node) {
 						// RVI.td:127, RVI.td:124: (shl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SLL GPR:$rs1, GPR:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SLL, op0, op1_0)
@@ -3156,11 +3156,11 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 			op0 := n.Operands[0]
-			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+			if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.condition_HasStdExtZbs() {
 				// RVZbs.td:41, RVZbs.td:31: (shl 1, GPR:$n) => (BSET X0, GPR:$n)
 				return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I32, X0), op1)
 			}
-			if op1.Node.Opcode == tdrt.Constant && s.Predicate_uimmlog2xlen(op1.Node) {
+			if op1.Node.Opcode == tdrt.Constant && s.predicate_uimmlog2xlen(op1.Node) {
 				// RVI.td:127, RVI.td:125: (shl GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SLLI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 				return s.DAG.Morph(n, SLLI, op0, s.DAG.Immediate(op1))
 			}
@@ -3175,7 +3175,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+		if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op0 := n.Operands[0]
@@ -3192,7 +3192,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVI.td:129, RVI.td:124: (sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
@@ -3201,13 +3201,13 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.SignExtendInReg {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.ValueType() == tdrt.I32 && s.Predicate_uimm5(op1.Node) {
+					if op0_1.Node.ValueType() == tdrt.I32 && s.predicate_uimm5(op1.Node) {
 						// RV64I.td:97, RV64I.td:9: (sra (sext_inreg GPR:$rs1, i32), imm<uimm5>:$count) => (SRAIW GPR:$rs1, imm<uimm5>:$count)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, SRAIW, op0_0, s.DAG.Immediate(op1))
 					}
 				}
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVI.td:129, RVI.td:125: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
 				}
@@ -3218,18 +3218,18 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
+		if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVI.td:129, RVI.td:124: (sra GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (SRA GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, SRA, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVI.td:129, RVI.td:125: (sra GPR:$rs1, imm<uimmlog2xlen>:$imm) => (SRAI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, SRAI, op0, s.DAG.Immediate(op1))
@@ -3251,9 +3251,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3261,9 +3261,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3271,9 +3271,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I32:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:116: (ld<sextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3284,9 +3284,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3294,9 +3294,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3304,9 +3304,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I32:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:117: (ld<zextloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LWU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LWU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3317,9 +3317,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3327,9 +3327,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3337,9 +3337,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I32:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RV64I.td:118: (ld<extloadi32> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3348,9 +3348,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.NoExt:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
-				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+			if op1.Type == tdrt.I64 && s.condition_IsRV64() {
+				if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+					if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 						// RV64I.td:115: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LD GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
@@ -3363,9 +3363,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:180: (ld<sextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LB GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LB, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3373,9 +3373,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:183: (ld<sextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3386,9 +3386,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:181: (ld<zextloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3396,9 +3396,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:184: (ld<zextloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LHU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LHU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3409,9 +3409,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:182: (ld<extloadi8> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LBU GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LBU, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3419,9 +3419,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+				if op1.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVI.td:185: (ld<extloadi16> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LH GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, LH, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3430,9 +3430,9 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.NoExt:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-					if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+			if op1.Type == tdrt.I32 && s.condition_IsRV32() && !s.condition_IsRV64() {
+				if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+					if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 						// RVI.td:191: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (LW GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, LW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 					}
@@ -3444,28 +3444,28 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			switch op1.Type {
 			case tdrt.I64:
-				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.transform_PoolEntry(op1.Node))
 					}
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
 				}
 			case tdrt.I32:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.transform_PoolEntry(op1.Node))
 					}
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3478,28 +3478,28 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			switch op1.Type {
 			case tdrt.I64:
-				if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I64}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I64}}, s.transform_PoolEntry(op1.Node))
 					}
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
 				}
 			case tdrt.I32:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
 						// RVD.td:18: (ld<load> constpool:$entry) => (FLD_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I32}}, s.Transform_PoolEntry(op1.Node))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLD_FAR, Types: []tdrt.MVT{tdrt.F64, tdrt.I32}}, s.transform_PoolEntry(op1.Node))
 					}
-					if op1_out0, op1_out1, ok := s.SelectAddr(op1); ok {
-						if op1_out1.Node.IsConstant() && s.Predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
+					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
+						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
 							// RVD.td:15: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLD GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLD, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
@@ -3519,9 +3519,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Type {
 			case tdrt.I64:
 				op2 := n.Operands[2]
-				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if op2.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3529,9 +3529,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I32:
 				op2 := n.Operands[2]
-				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if op2.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:187: (st<truncstorei8> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SB GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SB, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3543,9 +3543,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Type {
 			case tdrt.I64:
 				op2 := n.Operands[2]
-				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if op2.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3553,9 +3553,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			case tdrt.I32:
 				op2 := n.Operands[2]
-				if op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if op2.Type == tdrt.I32 && !s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVI.td:188: (st<truncstorei16> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SH GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SH, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3566,9 +3566,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
-				if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if op2.Type == tdrt.I64 && s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RV64I.td:121: (st<truncstorei32> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3581,9 +3581,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op1.Type {
 		case tdrt.I32:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I32 && s.Condition_IsRV32() && !s.Condition_IsRV64() {
-				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+			if op2.Type == tdrt.I32 && s.condition_IsRV32() && !s.condition_IsRV64() {
+				if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+					if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 						// RVI.td:192: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SW GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
@@ -3591,9 +3591,9 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 && s.Condition_IsRV64() {
-				if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-					if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+			if op2.Type == tdrt.I64 && s.condition_IsRV64() {
+				if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+					if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 						// RV64I.td:120: (st<store> GPR:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (SD GPR:$rs2, GPR:$rs1, imm<simm12>:$imm)
 						return s.DAG.Morph(n, SD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 					}
@@ -3603,18 +3603,18 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			switch op2.Type {
 			case tdrt.I64:
-				if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if s.condition_HasStdExtF() && s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
 				}
 			case tdrt.I32:
-				if s.Condition_HasStdExtF() && !s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3625,18 +3625,18 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			switch op2.Type {
 			case tdrt.I64:
-				if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if s.condition_HasStdExtD() && s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
 				}
 			case tdrt.I32:
-				if s.Condition_HasStdExtD() && !s.Condition_IsRV64() {
-					if op2_out0, op2_out1, ok := s.SelectAddr(op2); ok {
-						if op2_out1.Node.IsConstant() && s.Predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
+				if s.condition_HasStdExtD() && !s.condition_IsRV64() {
+					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
+						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
 							// RVD.td:16: (st<store> FPR64:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSD FPR64:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSD, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
@@ -3653,7 +3653,7 @@ func (s *Selector) tdgoSelectRISCVISD_SHL_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
@@ -3662,7 +3662,7 @@ func (s *Selector) tdgoSelectRISCVISD_SHL_W(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, SLLW, op0, op1_0)
 					}
 				}
-				if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.Condition_HasStdExtZbs() {
+				if op0.Node.IsConstant() && op0.Node.Imm == 1 && s.condition_HasStdExtZbs() {
 					// RVZbs.td:50, RVZbs.td:31: (shl_w 1, GPR:$n) => (BSET X0, GPR:$n)
 					return s.DAG.Morph(n, BSET, s.DAG.Register(tdrt.I64, X0), op1)
 				}
@@ -3679,7 +3679,7 @@ func (s *Selector) tdgoSelectRISCVISD_SRL_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
@@ -3701,7 +3701,7 @@ func (s *Selector) tdgoSelectRISCVISD_SRA_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_IsRV64() {
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1.Node.Operands[0], op1.Node.Operands[1].Node.Imm, 31) {
@@ -3723,7 +3723,7 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op1.Type {
 	case tdrt.I64:
 		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.BasicBlock && s.Condition_IsRV64() {
+		if op2.Node.Opcode == tdrt.BasicBlock && s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.SetCC {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Type == tdrt.I64 {
@@ -3785,7 +3785,7 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.BasicBlock && !s.Condition_IsRV64() {
+		if op2.Node.Opcode == tdrt.BasicBlock && !s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.SetCC {
 				op1_0 := op1.Node.Operands[0]
 				if op1_0.Type == tdrt.I32 {
@@ -3854,7 +3854,7 @@ func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op1.Type {
 	case tdrt.I64:
 		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I64 && s.Condition_IsRV64() {
+		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I64 && s.condition_IsRV64() {
 			if op1.Node.IsConstant() {
 				switch op1.Node.Imm {
 				case 4:
@@ -3875,7 +3875,7 @@ func (s *Selector) tdgoSelectAtomicFence(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op2 := n.Operands[2]
-		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I32 && !s.Condition_IsRV64() {
+		if op2.Node.Opcode == tdrt.TargetConstant && op2.Type == tdrt.I32 && !s.condition_IsRV64() {
 			if op1.Node.IsConstant() {
 				switch op1.Node.Imm {
 				case 4:
@@ -3903,7 +3903,7 @@ func (s *Selector) tdgoSelectRISCVISD_ROTL_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 				switch op1.Node.Opcode {
 				case tdrt.And:
 					op1_1 := op1.Node.Operands[1]
@@ -3913,9 +3913,9 @@ func (s *Selector) tdgoSelectRISCVISD_ROTL_W(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, ROLW, op0, op1_0)
 					}
 				case tdrt.Constant:
-					if s.Predicate_uimm5(op1.Node) {
+					if s.predicate_uimm5(op1.Node) {
 						// RVZbb.td:83, RV64I.td:9: (rotl_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, (WordRotatedBack $count))
-						return s.DAG.Morph(n, RORIW, op0, s.Transform_WordRotatedBack(op1.Node))
+						return s.DAG.Morph(n, RORIW, op0, s.transform_WordRotatedBack(op1.Node))
 					}
 				}
 				// RVZbb.td:80, RV64I.td:9: (rotl_w GPR:$rs1, GPR:$rs2) => (ROLW GPR:$rs1, GPR:$rs2)
@@ -3931,7 +3931,7 @@ func (s *Selector) tdgoSelectRISCVISD_ROTR_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 				switch op1.Node.Opcode {
 				case tdrt.And:
 					op1_1 := op1.Node.Operands[1]
@@ -3941,7 +3941,7 @@ func (s *Selector) tdgoSelectRISCVISD_ROTR_W(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, RORW, op0, op1_0)
 					}
 				case tdrt.Constant:
-					if s.Predicate_uimm5(op1.Node) {
+					if s.predicate_uimm5(op1.Node) {
 						// RVZbb.td:82, RV64I.td:9: (rotr_w GPR:$rs1, imm<uimm5>:$count) => (RORIW GPR:$rs1, imm<uimm5>:$count)
 						return s.DAG.Morph(n, RORIW, op0, s.DAG.Immediate(op1))
 					}
@@ -3958,10 +3958,10 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	switch op1.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1_1.Node) {
 					// RVControl.td:62: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
@@ -3971,10 +3971,10 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, JR, op1, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm12(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_simm12(op1_1.Node) {
 					// RVControl.td:62: (brind (add GPR:$rs1, imm<simm12>:$imm)) => (JR GPR:$rs1, imm<simm12>:$imm)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, JR, op1_0, s.DAG.Immediate(op1_1), n.Operands[0])
@@ -3991,18 +3991,18 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op1.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVZbb.td:35, RVI.td:124: (rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, ROR, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVZbb.td:35, RVI.td:125: (rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, RORI, op0, s.DAG.Immediate(op1))
@@ -4014,18 +4014,18 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if op1.Type == tdrt.I32 && s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVZbb.td:35, RVI.td:124: (rotr GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROR GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, ROR, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVZbb.td:35, RVI.td:125: (rotr GPR:$rs1, imm<uimmlog2xlen>:$imm) => (RORI GPR:$rs1, imm<uimmlog2xlen>:$imm)
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, RORI, op0, s.DAG.Immediate(op1))
@@ -4043,21 +4043,21 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op1.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVZbb.td:36: (rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, ROL, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVZbb.td:37: (rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, RORI, op0, s.Transform_RotatedBack(op1.Node))
+					return s.DAG.Morph(n, RORI, op0, s.transform_RotatedBack(op1.Node))
 				}
 			}
 			// RVZbb.td:36: (rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)
@@ -4066,21 +4066,21 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if op1.Type == tdrt.I32 && s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_count_mask(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_count_mask(op1_1.Node) {
 					// RVZbb.td:36: (rotl GPR:$rs1, (and GPR:$n, imm<count_mask>)) => (ROL GPR:$rs1, GPR:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, ROL, op0, op1_0)
 				}
 			case tdrt.Constant:
-				if s.Predicate_uimmlog2xlen(op1.Node) {
+				if s.predicate_uimmlog2xlen(op1.Node) {
 					// RVZbb.td:37: (rotl GPR:$rs1, imm<uimmlog2xlen>:$count) => (RORI GPR:$rs1, (RotatedBack $count))
 					op0 := n.Operands[0]
-					return s.DAG.Morph(n, RORI, op0, s.Transform_RotatedBack(op1.Node))
+					return s.DAG.Morph(n, RORI, op0, s.transform_RotatedBack(op1.Node))
 				}
 			}
 			// RVZbb.td:36: (rotl GPR:$rs1, GPR:$n) => (ROL GPR:$rs1, GPR:$n)
@@ -4094,7 +4094,7 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.SignExtendInReg {
 				op0_1 := op0.Node.Operands[1]
@@ -4116,7 +4116,7 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, REM, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:12: (srem GPR:$rs1, GPR:$rs2) => (REM GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -4129,62 +4129,62 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() {
 				switch op1.Node.Imm {
 				case 3:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:36, RVZba.td:31: (mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH1ADD, op0, op0)
 					}
 				case 5:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:37, RVZba.td:31: (mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH2ADD, op0, op0)
 					}
 				case 9:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:38, RVZba.td:31: (mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH3ADD, op0, op0)
 					}
 				}
 			}
-			if s.Condition_HasStdExtM() {
+			if s.condition_HasStdExtM() {
 				// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, MUL, op0, op1)
 			}
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			op1 := n.Operands[1]
 			if op1.Node.IsConstant() {
 				switch op1.Node.Imm {
 				case 3:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:36, RVZba.td:31: (mul GPR:$rs1, 3) => (SH1ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH1ADD, op0, op0)
 					}
 				case 5:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:37, RVZba.td:31: (mul GPR:$rs1, 5) => (SH2ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH2ADD, op0, op0)
 					}
 				case 9:
-					if s.Condition_HasStdExtZba() {
+					if s.condition_HasStdExtZba() {
 						// RVZba.td:38, RVZba.td:31: (mul GPR:$rs1, 9) => (SH3ADD GPR:$rs1, GPR:$rs1)
 						op0 := n.Operands[0]
 						return s.DAG.Morph(n, SH3ADD, op0, op0)
 					}
 				}
 			}
-			if s.Condition_HasStdExtM() {
+			if s.condition_HasStdExtM() {
 				// RVM.td:15: (mul GPR:$rs1, GPR:$rs2) => (MUL GPR:$rs1, GPR:$rs2)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, MUL, op0, op1)
@@ -4197,7 +4197,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_POOLED(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
-		if op0.Node.Opcode == tdrt.TargetConstantPool && op0.Type == tdrt.I64 && s.Condition_IsRV64() {
+		if op0.Node.Opcode == tdrt.TargetConstantPool && op0.Type == tdrt.I64 && s.condition_IsRV64() {
 			// RV64I.td:73: (pooled tconstpool:$entry) => (LD_POOL tconstpool:$entry)
 			return s.DAG.Morph(n, LD_POOL, op0)
 		}
@@ -4209,7 +4209,7 @@ func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	switch op1.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
 				// RVControl.td:75: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4220,7 +4220,7 @@ func (s *Selector) tdgoSelectCall(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CALLR, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			if op1.Node.Opcode == tdrt.TargetGlobalAddress {
 				// RVControl.td:75: (call tglobaladdr:$callee) => (CALL tglobaladdr:$callee)
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4240,7 +4240,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4269,7 +4269,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i64_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4298,7 +4298,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4306,7 +4306,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4317,7 +4317,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:72, RVA.td:60: (atomic_swap<atomic_swap_i32_monotonic> GPR:$address, GPR:$value) => (AMOSWAP_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4346,7 +4346,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i8> GPR:$address, GPR:$value) => (PseudoPartSwap 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4354,7 +4354,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:114, RVA.td:111: (atomic_swap<atomic_swap_i16> GPR:$address, GPR:$value) => (PseudoPartSwap 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4371,7 +4371,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4400,7 +4400,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i64_monotonic> GPR:$address, GPR:$value) => (AMOADD_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4429,7 +4429,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4437,7 +4437,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4448,7 +4448,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:73, RVA.td:60: (atomic_load_add<atomic_load_add_i32_monotonic> GPR:$address, GPR:$value) => (AMOADD_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4477,7 +4477,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i8> GPR:$address, GPR:$value) => (PseudoPartAdd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4485,7 +4485,7 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:115, RVA.td:111: (atomic_load_add<atomic_load_add_i16> GPR:$address, GPR:$value) => (PseudoPartAdd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4502,7 +4502,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4531,7 +4531,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i64_monotonic> GPR:$address, GPR:$value) => (AMOXOR_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4560,7 +4560,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4568,7 +4568,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4579,7 +4579,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:74, RVA.td:60: (atomic_load_xor<atomic_load_xor_i32_monotonic> GPR:$address, GPR:$value) => (AMOXOR_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4608,7 +4608,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i8> GPR:$address, GPR:$value) => (PseudoPartXor 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4616,7 +4616,7 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:116, RVA.td:111: (atomic_load_xor<atomic_load_xor_i16> GPR:$address, GPR:$value) => (PseudoPartXor 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4633,7 +4633,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4662,7 +4662,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i64_monotonic> GPR:$address, GPR:$value) => (AMOAND_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4691,7 +4691,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4699,7 +4699,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4710,7 +4710,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:75, RVA.td:60: (atomic_load_and<atomic_load_and_i32_monotonic> GPR:$address, GPR:$value) => (AMOAND_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4739,7 +4739,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i8> GPR:$address, GPR:$value) => (PseudoPartAnd 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4747,7 +4747,7 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:117, RVA.td:111: (atomic_load_and<atomic_load_and_i16> GPR:$address, GPR:$value) => (PseudoPartAnd 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4764,7 +4764,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4793,7 +4793,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i64_monotonic> GPR:$address, GPR:$value) => (AMOOR_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4822,7 +4822,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4830,7 +4830,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4841,7 +4841,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:76, RVA.td:60: (atomic_load_or<atomic_load_or_i32_monotonic> GPR:$address, GPR:$value) => (AMOOR_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4870,7 +4870,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i8> GPR:$address, GPR:$value) => (PseudoPartOr 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4878,7 +4878,7 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:118, RVA.td:111: (atomic_load_or<atomic_load_or_i16> GPR:$address, GPR:$value) => (PseudoPartOr 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4895,7 +4895,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4924,7 +4924,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i64_monotonic> GPR:$address, GPR:$value) => (AMOMIN_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -4953,7 +4953,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4961,7 +4961,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -4972,7 +4972,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:77, RVA.td:60: (atomic_load_min<atomic_load_min_i32_monotonic> GPR:$address, GPR:$value) => (AMOMIN_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5001,7 +5001,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i8> GPR:$address, GPR:$value) => (PseudoPartMin 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5009,7 +5009,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:120, RVA.td:111: (atomic_load_min<atomic_load_min_i16> GPR:$address, GPR:$value) => (PseudoPartMin 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5026,7 +5026,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5055,7 +5055,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAX_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5084,7 +5084,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5092,7 +5092,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5103,7 +5103,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:78, RVA.td:60: (atomic_load_max<atomic_load_max_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAX_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5132,7 +5132,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i8> GPR:$address, GPR:$value) => (PseudoPartMax 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5140,7 +5140,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:121, RVA.td:111: (atomic_load_max<atomic_load_max_i16> GPR:$address, GPR:$value) => (PseudoPartMax 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5157,7 +5157,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5186,7 +5186,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i64_monotonic> GPR:$address, GPR:$value) => (AMOMINU_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5215,7 +5215,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5223,7 +5223,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5234,7 +5234,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:79, RVA.td:60: (atomic_load_umin<atomic_load_umin_i32_monotonic> GPR:$address, GPR:$value) => (AMOMINU_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5263,7 +5263,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i8> GPR:$address, GPR:$value) => (PseudoPartMinU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5271,7 +5271,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:122, RVA.td:111: (atomic_load_umin<atomic_load_umin_i16> GPR:$address, GPR:$value) => (PseudoPartMinU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5288,7 +5288,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5317,7 +5317,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i64_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_D GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5346,7 +5346,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5354,7 +5354,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5365,7 +5365,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				if 2>>n.Mem.Ordering&1 != 0 {
 					// RVA.td:80, RVA.td:60: (atomic_load_umax<atomic_load_umax_i32_monotonic> GPR:$address, GPR:$value) => (AMOMAXU_W GPR:$address, GPR:$value, 0)
 					op2 := n.Operands[2]
@@ -5394,7 +5394,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i8> GPR:$address, GPR:$value) => (PseudoPartMaxU 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5402,7 +5402,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:123, RVA.td:111: (atomic_load_umax<atomic_load_umax_i16> GPR:$address, GPR:$value) => (PseudoPartMaxU 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5419,7 +5419,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5427,7 +5427,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5435,7 +5435,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5443,7 +5443,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:127: (atomic_load_nand<atomic_load_nand_i64> GPR:$address, GPR:$value) => (PseudoNand 64, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5454,7 +5454,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i8> GPR:$address, GPR:$value) => (PseudoPartNand 8, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5462,7 +5462,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:119, RVA.td:111: (atomic_load_nand<atomic_load_nand_i16> GPR:$address, GPR:$value) => (PseudoPartNand 16, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5470,7 +5470,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:126: (atomic_load_nand<atomic_load_nand_i32> GPR:$address, GPR:$value) => (PseudoNand 32, GPR:$address, GPR:$value)
 				op2 := n.Operands[2]
 				s.tdgoRewriter.Begin(s.DAG, n)
@@ -5487,7 +5487,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:135: (atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5496,7 +5496,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:136: (atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5505,7 +5505,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I64:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:138: (atomic_cmp_swap<atomic_cmp_swap_i64> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 64, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5514,7 +5514,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:141: (atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, (ADDIW GPR:$expected, 0), GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5526,7 +5526,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		switch n.Mem.Type {
 		case tdrt.I8:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:135: (atomic_cmp_swap<atomic_cmp_swap_i8> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 8, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5535,7 +5535,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I16:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:136: (atomic_cmp_swap<atomic_cmp_swap_i16> GPR:$address, GPR:$expected, GPR:$value) => (PseudoPartCmpSwap 16, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5544,7 +5544,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		case tdrt.I32:
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVA.td:137: (atomic_cmp_swap<atomic_cmp_swap_i32> GPR:$address, GPR:$expected, GPR:$value) => (PseudoCmpSwap 32, GPR:$address, GPR:$expected, GPR:$value)
 				op2 := n.Operands[2]
 				op3 := n.Operands[3]
@@ -5564,19 +5564,19 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:163: (atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:164: (atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
 				}
 			case tdrt.I32:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:171: (atomic_load<atomic_load_aext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
 				}
@@ -5585,19 +5585,19 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:163: (atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:164: (atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
 				}
 			case tdrt.I32:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:171: (atomic_load<atomic_load_sext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
 				}
@@ -5605,7 +5605,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.NoExt:
 			if n.Mem.Type == tdrt.I64 {
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+				if op1.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 					// RVA.td:172: (atomic_load<atomic_load_nonext_64> GPR:$address) => (PseudoAtomicLoad GPR:$address, 64)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I64, 64), n.Operands[0])
 				}
@@ -5617,13 +5617,13 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 					// RVA.td:163: (atomic_load<atomic_load_aext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 					// RVA.td:164: (atomic_load<atomic_load_aext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
 				}
@@ -5632,13 +5632,13 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			switch n.Mem.Type {
 			case tdrt.I8:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 					// RVA.td:163: (atomic_load<atomic_load_sext_8> GPR:$address) => (PseudoAtomicLoad GPR:$address, 8)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
 				}
 			case tdrt.I16:
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+				if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 					// RVA.td:164: (atomic_load<atomic_load_sext_16> GPR:$address) => (PseudoAtomicLoad GPR:$address, 16)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
 				}
@@ -5646,7 +5646,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.NoExt:
 			if n.Mem.Type == tdrt.I32 {
 				op1 := n.Operands[1]
-				if op1.Type == tdrt.I32 && s.Condition_HasStdExtA() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+				if op1.Type == tdrt.I32 && s.condition_HasStdExtA() && s.condition_IsRV32() && !s.condition_IsRV64() {
 					// RVA.td:169: (atomic_load<atomic_load_nonext_32> GPR:$address) => (PseudoAtomicLoad GPR:$address, 32)
 					return s.DAG.Morph(n, PseudoAtomicLoad, op1, s.DAG.TargetConstant(tdrt.I32, 32), n.Operands[0])
 				}
@@ -5663,13 +5663,13 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op1.Type {
 		case tdrt.I64:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op2.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:165: (atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 8), n.Operands[0])
 			}
 		case tdrt.I32:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op2.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:165: (atomic_store<atomic_store_8> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 8)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 8), n.Operands[0])
 			}
@@ -5679,13 +5679,13 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op1.Type {
 		case tdrt.I64:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op2.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:166: (atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 16), n.Operands[0])
 			}
 		case tdrt.I32:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op2.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:166: (atomic_store<atomic_store_16> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 16)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 16), n.Operands[0])
 			}
@@ -5695,13 +5695,13 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op1.Type {
 		case tdrt.I64:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op2.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:167: (atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 32), n.Operands[0])
 			}
 		case tdrt.I32:
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I32 && s.Condition_HasStdExtA() && !s.Condition_IsRV64() {
+			if op2.Type == tdrt.I32 && s.condition_HasStdExtA() && !s.condition_IsRV64() {
 				// RVA.td:167: (atomic_store<atomic_store_32> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 32)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I32, 32), n.Operands[0])
 			}
@@ -5710,7 +5710,7 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I64 {
 			op2 := n.Operands[2]
-			if op2.Type == tdrt.I64 && s.Condition_HasStdExtA() && s.Condition_IsRV64() {
+			if op2.Type == tdrt.I64 && s.condition_HasStdExtA() && s.condition_IsRV64() {
 				// RVA.td:173: (atomic_store<atomic_store_64> GPR:$value, GPR:$address) => (PseudoAtomicStore GPR:$value, GPR:$address, 64)
 				return s.DAG.Morph(n, PseudoAtomicStore, op1, op2, s.DAG.TargetConstant(tdrt.I64, 64), n.Operands[0])
 			}
@@ -5742,14 +5742,14 @@ func (s *Selector) tdgoSelectTrap(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			// RVM.td:10: (sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, DIV, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:10: (sdiv GPR:$rs1, GPR:$rs2) => (DIV GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5762,14 +5762,14 @@ func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectUDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			// RVM.td:11: (udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, DIVU, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:11: (udiv GPR:$rs1, GPR:$rs2) => (DIVU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5782,14 +5782,14 @@ func (s *Selector) tdgoSelectUDiv(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			// RVM.td:13: (urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, REMU, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:13: (urem GPR:$rs1, GPR:$rs2) => (REMU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5802,14 +5802,14 @@ func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSMin(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:14: (smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MIN, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:14: (smin GPR:$rs1, GPR:$rs2) => (MIN GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5822,14 +5822,14 @@ func (s *Selector) tdgoSelectSMin(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectUMin(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:15: (umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MINU, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:15: (umin GPR:$rs1, GPR:$rs2) => (MINU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5842,14 +5842,14 @@ func (s *Selector) tdgoSelectUMin(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSMax(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:16: (smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MAX, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:16: (smax GPR:$rs1, GPR:$rs2) => (MAX GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5862,14 +5862,14 @@ func (s *Selector) tdgoSelectSMax(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectUMax(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:17: (umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MAXU, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:17: (umax GPR:$rs1, GPR:$rs2) => (MAXU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5882,14 +5882,14 @@ func (s *Selector) tdgoSelectUMax(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			// RVI.td:89: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
-			return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I64, 0))
+			return s.DAG.Morph(n, ADDI, s.transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I64, 0))
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			// RVI.td:89: frameindex:$slot => (ADDI (FrameSlot $slot), 0)
-			return s.DAG.Morph(n, ADDI, s.Transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I32, 0))
+			return s.DAG.Morph(n, ADDI, s.transform_FrameSlot(n), s.DAG.TargetConstant(tdrt.I32, 0))
 		}
 	}
 	return nil
@@ -5898,14 +5898,14 @@ func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectGlobalAddress(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			// RVI.td:91: globaladdr:$symbol => (LLA (Symbol $symbol))
-			return s.DAG.Morph(n, LLA, s.Transform_Symbol(n))
+			return s.DAG.Morph(n, LLA, s.transform_Symbol(n))
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			// RVI.td:91: globaladdr:$symbol => (LLA (Symbol $symbol))
-			return s.DAG.Morph(n, LLA, s.Transform_Symbol(n))
+			return s.DAG.Morph(n, LLA, s.transform_Symbol(n))
 		}
 	}
 	return nil
@@ -5914,14 +5914,14 @@ func (s *Selector) tdgoSelectGlobalAddress(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectConstantPool(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			// RVI.td:92: constpool:$entry => (LLA (PoolEntry $entry))
-			return s.DAG.Morph(n, LLA, s.Transform_PoolEntry(n))
+			return s.DAG.Morph(n, LLA, s.transform_PoolEntry(n))
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			// RVI.td:92: constpool:$entry => (LLA (PoolEntry $entry))
-			return s.DAG.Morph(n, LLA, s.Transform_PoolEntry(n))
+			return s.DAG.Morph(n, LLA, s.transform_PoolEntry(n))
 		}
 	}
 	return nil
@@ -5931,13 +5931,13 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	switch op1.Type {
 	case tdrt.I64:
-		if s.Condition_IsRV64() {
+		if s.condition_IsRV64() {
 			// RVControl.td:69: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}, Variadic: true, Fixed: 1}, op1)
 		}
 	case tdrt.I32:
-		if !s.Condition_IsRV64() {
+		if !s.condition_IsRV64() {
 			// RVControl.td:69: (br_table GPR:$index) => (PseudoJumpTable GPR:$index)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: PseudoJumpTable, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}, Variadic: true, Fixed: 1}, op1)
@@ -5949,14 +5949,14 @@ func (s *Selector) tdgoSelectBrTable(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectMulHS(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			// RVM.td:16: (mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MULH, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:16: (mulhs GPR:$rs1, GPR:$rs2) => (MULH GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5969,14 +5969,14 @@ func (s *Selector) tdgoSelectMulHS(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && s.condition_IsRV64() {
 			// RVM.td:17: (mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, MULHU, op0, op1)
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtM() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtM() && !s.condition_IsRV64() {
 			// RVM.td:17: (mulhu GPR:$rs1, GPR:$rs2) => (MULHU GPR:$rs1, GPR:$rs2)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -5991,7 +5991,7 @@ func (s *Selector) tdgoSelectRISCVISD_SDIV_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtM() && s.condition_IsRV64() {
 				// RVM.td:44, RV64I.td:9: (sdiv_w GPR:$rs1, GPR:$rs2) => (DIVW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, DIVW, op0, op1)
 			}
@@ -6005,7 +6005,7 @@ func (s *Selector) tdgoSelectRISCVISD_UDIV_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtM() && s.condition_IsRV64() {
 				// RVM.td:45, RV64I.td:9: (udiv_w GPR:$rs1, GPR:$rs2) => (DIVUW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, DIVUW, op0, op1)
 			}
@@ -6019,7 +6019,7 @@ func (s *Selector) tdgoSelectRISCVISD_SREM_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtM() && s.condition_IsRV64() {
 				// RVM.td:46, RV64I.td:9: (srem_w GPR:$rs1, GPR:$rs2) => (REMW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, REMW, op0, op1)
 			}
@@ -6033,7 +6033,7 @@ func (s *Selector) tdgoSelectRISCVISD_UREM_W(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
-			if op1.Type == tdrt.I64 && s.Condition_HasStdExtM() && s.Condition_IsRV64() {
+			if op1.Type == tdrt.I64 && s.condition_HasStdExtM() && s.condition_IsRV64() {
 				// RVM.td:47, RV64I.td:9: (urem_w GPR:$rs1, GPR:$rs2) => (REMUW GPR:$rs1, GPR:$rs2)
 				return s.DAG.Morph(n, REMUW, op0, op1)
 			}
@@ -6048,12 +6048,12 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:160: (fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)
 				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
@@ -6062,12 +6062,12 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
 				return s.DAG.Morph(n, FCVT_L_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:160: (fp_to_sint FPR64:$a) => (FCVT_L_D $a, 1)
 				return s.DAG.Morph(n, FCVT_L_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
@@ -6082,12 +6082,12 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:161: (fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
@@ -6096,12 +6096,12 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_LU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:161: (fp_to_uint FPR64:$a) => (FCVT_LU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_LU_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
@@ -6115,12 +6115,12 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_SINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				// RVF.td:247, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				// RVD.td:6, RV64I.td:9: (fp_to_sint_w FPR64:$a) => (FCVT_W_D $a, 1)
 				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
@@ -6134,12 +6134,12 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_UINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				// RVF.td:247, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				// RVD.td:6, RV64I.td:9: (fp_to_uint_w FPR64:$a) => (FCVT_WU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
@@ -6152,25 +6152,25 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+		if op0.Type == tdrt.F32 && s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 			// RVF.td:264: (bitconvert FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.F64 && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.F64 && s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:28: (bitconvert FPR64:$a) => (FMV_X_D $a)
 			return s.DAG.Morph(n, FMV_X_D, op0)
 		}
 	case tdrt.F32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+		if op0.Type == tdrt.I32 && s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 			// RVF.td:265: (bitconvert GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
 	case tdrt.F64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:29: (bitconvert GPR:$a) => (FMV_D_X $a)
 			return s.DAG.Morph(n, FMV_D_X, op0)
 		}
@@ -6181,7 +6181,7 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_BITS_OF_FLOAT_W(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.F32 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.F32 && s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:271, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
@@ -6193,13 +6193,13 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:39: (ctlz GPR:$rs1) => (CLZ GPR:$rs1)
 			return s.DAG.Morph(n, CLZ, op0)
 		}
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if op0.Type == tdrt.I32 && s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:39: (ctlz GPR:$rs1) => (CLZ GPR:$rs1)
 			return s.DAG.Morph(n, CLZ, op0)
 		}
@@ -6211,13 +6211,13 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:40: (cttz GPR:$rs1) => (CTZ GPR:$rs1)
 			return s.DAG.Morph(n, CTZ, op0)
 		}
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if op0.Type == tdrt.I32 && s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:40: (cttz GPR:$rs1) => (CTZ GPR:$rs1)
 			return s.DAG.Morph(n, CTZ, op0)
 		}
@@ -6229,13 +6229,13 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:41: (ctpop GPR:$rs1) => (CPOP GPR:$rs1)
 			return s.DAG.Morph(n, CPOP, op0)
 		}
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if op0.Type == tdrt.I32 && s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:41: (ctpop GPR:$rs1) => (CPOP GPR:$rs1)
 			return s.DAG.Morph(n, CPOP, op0)
 		}
@@ -6246,13 +6246,13 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV32() && !s.condition_IsRV64() {
 			// RVZbb.td:52: (bswap GPR:$rs1) => (REV8_RV32 GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, REV8_RV32, op0)
 		}
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:78: (bswap GPR:$rs1) => (REV8_RV64 GPR:$rs1)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, REV8_RV64, op0)
@@ -6264,7 +6264,7 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_CTLZ_W(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:85, RV64I.td:9: (ctlz_w GPR:$rs1) => (CLZW GPR:$rs1)
 			return s.DAG.Morph(n, CLZW, op0)
 		}
@@ -6275,7 +6275,7 @@ func (s *Selector) tdgoSelectRISCVISD_CTLZ_W(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_CTTZ_W(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:86, RV64I.td:9: (cttz_w GPR:$rs1) => (CTZW GPR:$rs1)
 			return s.DAG.Morph(n, CTZW, op0)
 		}
@@ -6286,7 +6286,7 @@ func (s *Selector) tdgoSelectRISCVISD_CTTZ_W(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_CTPOP_W(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:87, RV64I.td:9: (ctpop_w GPR:$rs1) => (CPOPW GPR:$rs1)
 			return s.DAG.Morph(n, CPOPW, op0)
 		}
@@ -6297,13 +6297,13 @@ func (s *Selector) tdgoSelectRISCVISD_CTPOP_W(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I64:
-		if s.Condition_HasStdExtZbb() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && s.condition_IsRV64() {
 			// RVZbb.td:33: (abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, MAX, op0, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), op0))
 		}
 	case tdrt.I32:
-		if s.Condition_HasStdExtZbb() && !s.Condition_IsRV64() {
+		if s.condition_HasStdExtZbb() && !s.condition_IsRV64() {
 			// RVZbb.td:33: (abs GPR:$rs1) => (MAX GPR:$rs1, (SUB X0, GPR:$rs1))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, MAX, op0, s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), op0))
@@ -6319,16 +6319,16 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
-				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtF() {
+				if s.condition_IsRV32() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:162: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
-				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtD() {
+				if s.condition_IsRV32() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:162: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
@@ -6342,12 +6342,12 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.ValueType {
 				switch op1.Node.ValueType() {
 				case tdrt.I32:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
 						// RVF.td:247, RVF.td:233: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I64:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
 						// RVF.td:247, RVF.td:162: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
@@ -6358,12 +6358,12 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.ValueType {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
 						// RVD.td:6, RVF.td:162: (fp_to_sint_sat FPR64:$a, i64) => (AND (FCVT_L_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
 						// RVD.td:6, RVF.td:233: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
@@ -6381,16 +6381,16 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtF() {
-				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtF() {
+				if s.condition_IsRV32() && !s.condition_IsRV64() {
 					// RVF.td:247, RVF.td:163: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
-			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.Condition_HasStdExtD() {
-				if s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtD() {
+				if s.condition_IsRV32() && !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:163: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
@@ -6404,12 +6404,12 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.ValueType {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
 						// RVF.td:247, RVF.td:163: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
 						// RVF.td:247, RVF.td:234: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
@@ -6420,12 +6420,12 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.ValueType {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
 						// RVD.td:6, RVF.td:163: (fp_to_uint_sat FPR64:$a, i64) => (AND (FCVT_LU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
-					if op1.Type == tdrt.Other && s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
 						// RVD.td:6, RVF.td:234: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
@@ -6442,7 +6442,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				switch op0.Node.Opcode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
@@ -6463,7 +6463,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_S_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
 				return s.DAG.Morph(n, FCVT_S_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6472,7 +6472,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				switch op0.Node.Opcode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
@@ -6493,7 +6493,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_D_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)
 				return s.DAG.Morph(n, FCVT_D_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6508,7 +6508,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
@@ -6521,7 +6521,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_S_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtF() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_S_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6530,7 +6530,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I64:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV64() {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
@@ -6543,7 +6543,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_D_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.Condition_HasStdExtD() && s.Condition_IsRV32() && !s.Condition_IsRV64() {
+			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_D_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6555,8 +6555,8 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				op2 := n.Operands[2]
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
@@ -6633,8 +6633,8 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				op2 := n.Operands[2]
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
@@ -6718,7 +6718,7 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.F32 && s.Condition_HasStdExtF() {
+		if op1.Type == tdrt.F32 && s.condition_HasStdExtF() {
 			if op1.Node.Opcode == tdrt.FNeg {
 				// RVF.td:247, RVF.td:208: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
 				op0 := n.Operands[0]
@@ -6731,7 +6731,7 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.F64:
 		op1 := n.Operands[1]
-		if op1.Type == tdrt.F64 && s.Condition_HasStdExtD() {
+		if op1.Type == tdrt.F64 && s.condition_HasStdExtD() {
 			if op1.Node.Opcode == tdrt.FNeg {
 				// RVD.td:6, RVF.td:208: (fcopysign FPR64:$a, (fneg FPR64:$b)) => (FSGNJN_D $a, $b)
 				op0 := n.Operands[0]
@@ -6749,28 +6749,28 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
-				if s.Predicate_positive_zero(n) {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
+				if s.predicate_positive_zero(n) {
 					// RVF.td:247, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
 				}
 			} else {
-				if s.Predicate_positive_zero(n) {
+				if s.predicate_positive_zero(n) {
 					// RVF.td:247, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
 				}
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
-				if s.Predicate_positive_zero(n) {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
+				if s.predicate_positive_zero(n) {
 					// RVD.td:6, RVF.td:220: fpimm<positive_zero> => (FCVT_D_W X0, 0)
 					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
 				}
 			} else {
-				if s.Predicate_positive_zero(n) {
+				if s.predicate_positive_zero(n) {
 					// RVD.td:6, RVF.td:220: fpimm<positive_zero> => (FCVT_D_W X0, 0)
 					return s.DAG.Morph(n, FCVT_D_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
 				}
@@ -6783,13 +6783,13 @@ func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
+		if s.condition_HasStdExtF() {
 			// RVF.td:247, RVF.td:205: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJN_S, op0, op0)
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
+		if s.condition_HasStdExtD() {
 			// RVD.td:6, RVF.td:205: (fneg FPR64:$a) => (FSGNJN_D $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJN_D, op0, op0)
@@ -6801,13 +6801,13 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
+		if s.condition_HasStdExtF() {
 			// RVF.td:247, RVF.td:206: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJX_S, op0, op0)
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
+		if s.condition_HasStdExtD() {
 			// RVD.td:6, RVF.td:206: (fabs FPR64:$a) => (FSGNJX_D $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJX_D, op0, op0)
@@ -6819,8 +6819,8 @@ func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:194: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6833,8 +6833,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:194: (fadd FPR64:$a, FPR64:$b) => (FADD_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6853,8 +6853,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:195: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6867,8 +6867,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:195: (fsub FPR64:$a, FPR64:$b) => (FSUB_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6887,8 +6887,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:196: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6901,8 +6901,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:196: (fmul FPR64:$a, FPR64:$b) => (FMUL_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6921,8 +6921,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:197: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6935,8 +6935,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:197: (fdiv FPR64:$a, FPR64:$b) => (FDIV_D $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -6955,8 +6955,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:198: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I64, 7))
@@ -6967,8 +6967,8 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:198: (fsqrt FPR64:$a) => (FSQRT_D $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_D, op0, s.DAG.TargetConstant(tdrt.I64, 7))
@@ -6985,7 +6985,7 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.F32 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasStdExtF() && s.Condition_IsRV64() {
+		if op0.Type == tdrt.I64 && s.condition_HasStdExtF() && s.condition_IsRV64() {
 			// RVF.td:272: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
@@ -6996,8 +6996,8 @@ func (s *Selector) tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n *tdrt.SDNode) *tdrt.SDNo
 func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.F32 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.F64 && s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if op0.Type == tdrt.F64 && s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:20: (fpround FPR64:$a) => (FCVT_S_D $a, 7)
 				return s.DAG.Morph(n, FCVT_S_D, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
@@ -7012,8 +7012,8 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.F64 {
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.F32 && s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if op0.Type == tdrt.F32 && s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:21: (fpextend FPR32:$a) => (FCVT_D_S $a, 0)
 				return s.DAG.Morph(n, FCVT_D_S, op0, s.DAG.TargetConstant(tdrt.I64, 0))
 			} else {
@@ -7028,8 +7028,8 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:210: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -7042,8 +7042,8 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:210: (fminimum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMIN_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -7062,8 +7062,8 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:211: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -7076,8 +7076,8 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() {
+			if s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:211: (fmaximum FPR64:$a, FPR64:$b) => (PseudoSelect_D (FEQ_D $a, $a), (FEQ_D $b, $b), 0, (FMAX_D $a, $b), (FADD_D $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
@@ -7096,13 +7096,13 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 0)), op0))
 			} else {
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVF.td:263, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 0)), op0))
@@ -7110,7 +7110,7 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:174: (froundeven FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 0), (SLLI (FCVT_L_D $a, 0), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 0), 0), $a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 0)), op0))
@@ -7122,13 +7122,13 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1)), op0))
 			} else {
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVF.td:263, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1)), op0))
@@ -7136,7 +7136,7 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:174: (ftrunc FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 1), (SLLI (FCVT_L_D $a, 1), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 1), 1), $a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1)), op0))
@@ -7148,13 +7148,13 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 2)), op0))
 			} else {
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVF.td:263, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 2)), op0))
@@ -7162,7 +7162,7 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:174: (ffloor FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 2), (SLLI (FCVT_L_D $a, 2), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 2), 2), $a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 2)), op0))
@@ -7174,13 +7174,13 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasStdExtF() {
-			if s.Condition_IsRV64() {
+		if s.condition_HasStdExtF() {
+			if s.condition_IsRV64() {
 				// RVF.td:247, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 3)), op0))
 			} else {
-				if s.Condition_IsRV32() {
+				if s.condition_IsRV32() {
 					// RVF.td:263, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 3)), op0))
@@ -7188,7 +7188,7 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasStdExtD() && s.Condition_IsRV64() {
+		if s.condition_HasStdExtD() && s.condition_IsRV64() {
 			// RVD.td:6, RVF.td:174: (fceil FPR64:$a) => (PseudoSelect_D (XOR (FCVT_L_D $a, 3), (SLLI (FCVT_L_D $a, 3), 1)), X0, 4, (FMIN_D $a, $a), (FSGNJ_D (FCVT_D_L (FCVT_L_D $a, 3), 3), $a))
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, PseudoSelect_D, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_D, tdrt.F64, op0, op0), s.DAG.Node(FSGNJ_D, tdrt.F64, s.DAG.Node(FCVT_D_L, tdrt.F64, s.DAG.Node(FCVT_L_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 3)), op0))

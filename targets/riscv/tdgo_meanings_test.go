@@ -4,14 +4,14 @@ package riscv
 
 // tdgoMeaningMode names the hardware mode, on which the types in meanings depend.
 func (s *Selector) tdgoMeaningMode() string {
-	if s.Condition_IsRV64() {
+	if s.condition_IsRV64() {
 		return "RV64"
 	}
 	return ""
 }
 
 // tdgoMeanings says what each instruction and node computes.
-const tdgoMeanings = `{"Types":[{},{"":"i32","RV64":"i64"},{"":"f32"},{"":"f64"},{"":"i16"},{"":"i32"},{"":"i8"},{"":"i1"},{"":"i64"}],"Pointer":1,"Classes":[1,2,3,1,1,1,1,2,3],"CodeAlignment":2,"Expanders":{"PseudoAtomicLoad":"RVA.td:152: the hook ExpandAtomicLoad","PseudoAtomicStore":"RVA.td:154: the hook ExpandAtomicStore","PseudoCmpSwap":"RVA.td:130: the hook ExpandCmpSwap","PseudoJumpTable":"RVControl.td:67: the hook ExpandJumpTable","PseudoNand":"RVA.td:125: the hook ExpandNand","PseudoPartAdd":"RVA.td:109: the hook ExpandPartLoop","PseudoPartAnd":"RVA.td:109: the hook ExpandPartLoop","PseudoPartCmpSwap":"RVA.td:129: the hook ExpandPartLoop","PseudoPartMax":"RVA.td:109: the hook ExpandPartLoop","PseudoPartMaxU":"RVA.td:109: the hook ExpandPartLoop","PseudoPartMin":"RVA.td:109: the hook ExpandPartLoop","PseudoPartMinU":"RVA.td:109: the hook ExpandPartLoop","PseudoPartNand":"RVA.td:109: the hook ExpandPartLoop","PseudoPartOr":"RVA.td:109: the hook ExpandPartLoop","PseudoPartSwap":"RVA.td:109: the hook ExpandPartLoop","PseudoPartXor":"RVA.td:109: the hook ExpandPartLoop","PseudoSelect":"RVControl.td:111: the hook ExpandSelect","PseudoSelect_D":"RVF.td:110: the hook ExpandSelect","PseudoSelect_S":"RVF.td:110: the hook ExpandSelect"}}
+const tdgoMeanings = `{"Types":[{},{"":"i32","RV64":"i64"},{"":"f32"},{"":"f64"},{"":"i16"},{"":"i32"},{"":"i8"},{"":"i1"},{"":"i64"}],"Pointer":1,"Classes":[1,2,3,1,1,1,1,2,3],"CodeAlignment":2,"Expanders":{"PseudoAtomicLoad":"RVA.td:152: the hook expandAtomicLoad","PseudoAtomicStore":"RVA.td:154: the hook expandAtomicStore","PseudoCmpSwap":"RVA.td:130: the hook expandCmpSwap","PseudoJumpTable":"RVControl.td:67: the hook expandJumpTable","PseudoNand":"RVA.td:125: the hook expandNand","PseudoPartAdd":"RVA.td:109: the hook expandPartLoop","PseudoPartAnd":"RVA.td:109: the hook expandPartLoop","PseudoPartCmpSwap":"RVA.td:129: the hook expandPartLoop","PseudoPartMax":"RVA.td:109: the hook expandPartLoop","PseudoPartMaxU":"RVA.td:109: the hook expandPartLoop","PseudoPartMin":"RVA.td:109: the hook expandPartLoop","PseudoPartMinU":"RVA.td:109: the hook expandPartLoop","PseudoPartNand":"RVA.td:109: the hook expandPartLoop","PseudoPartOr":"RVA.td:109: the hook expandPartLoop","PseudoPartSwap":"RVA.td:109: the hook expandPartLoop","PseudoPartXor":"RVA.td:109: the hook expandPartLoop","PseudoSelect":"RVControl.td:111: the hook expandSelect","PseudoSelect_D":"RVF.td:110: the hook expandSelect","PseudoSelect_S":"RVF.td:110: the hook expandSelect"}}
 {"Kind":"register","Name":"X0","At":"RVMeanings.td:3","Results":[1],"Body":{"o":"outs","a":[{"o":"number"}]}}
 {"Kind":"instruction","Name":"ZEXT_H_RV32","At":"RVMeanings.td:21","Params":[{"Type":1}],"Results":[1],"Slots":1,"Body":{"o":"generic","n":"ISD::ZERO_EXTEND","a":[{"o":"cast","t":4,"a":[{"o":"variable"}]}]}}
 {"Kind":"instruction","Name":"ADD","At":"RVMeanings.td:24","Params":[{"Type":1},{"Type":1}],"Results":[1],"Slots":2,"Body":{"o":"generic","n":"ISD::ADD","a":[{"o":"variable"},{"o":"variable","i":1}]}}

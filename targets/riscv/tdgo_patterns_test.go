@@ -4,10 +4,10 @@ package riscv
 
 // tdgoPlainPatterns holds the patterns as plain trees, for the reference matcher.
 const tdgoPlainPatterns = `tdgo patterns 1
-"and";"i64";2;3;"GPR";"rs1";0 5 4 6;"xor";"shl";5 0 4 0 0 0 1;"n";0 5 4 b;"imm";"ISD::Constant";e;"count_mask";"Predicate_count_mask"
+"and";"i64";2;3;"GPR";"rs1";0 5 4 6;"xor";"shl";5 0 4 0 0 0 1;"n";0 5 4 b;"imm";"ISD::Constant";e;"count_mask";"predicate_count_mask"
 "RVOperands.td:65-67";h g i;g j 1;k;1 d 4 0 0 f 0 l;c m;"ISD::AND";o;1 1 4 0 n p;a q;"ISD::SHL";s;1 9 4 0 r t;5 0 4 0 0 0 -1
-u v;"ISD::XOR";x;1 8 4 0 w y;7 z;1 1 4 0 10 p;"BCLR";9 5 0 6;9 5 0 b;13 14;12;a 12 4 0 15 16;"Condition_HasStdExtZbs";"HasStdExtZbs"
-"RVFeatures.td:29";18 19 1a;1b;1c;"Condition_IsRV64";"IsRV64";"RVFeatures.td:6";1e 1f 1g;1h;1i;1d 1j;"RVZbs.td:40";0;"RVZbs.td:34"
+u v;"ISD::XOR";x;1 8 4 0 w y;7 z;1 1 4 0 10 p;"BCLR";9 5 0 6;9 5 0 b;13 14;12;a 12 4 0 15 16;"condition_HasStdExtZbs";"HasStdExtZbs"
+"RVFeatures.td:29";18 19 1a;1b;1c;"condition_IsRV64";"IsRV64";"RVFeatures.td:6";1e 1f 1g;1h;1i;1d 1j;"RVZbs.td:40";0;"RVZbs.td:34"
 "RVZbs.td:41";"RVZbs.td:30";"RVOperands.td:70";1n 1o 1p 1q;11 17 1k 1l 1m 1 1r;"i32";1t;1u;0 5 1v 6;5 0 1v 0 0 0 1;0 5 1v b
 1 d 1v 0 0 f 0 l;1y 1z;1 1 1v 0 20 p;1x 21;1 9 1v 0 22 t;5 0 1v 0 0 0 -1;23 24;1 8 1v 0 25 y;1w 26;1 1 1v 0 27 p;a 12 1v 0 15 16
 1i 1;1d 2a;28 29 2b 1l 1m 1 1r;"setcc";7 u;1 1 4 0 2e p;5 0 4;"SETNE";"Other";2i;2j;6 2h 2k 0 0 0 1;2f 2g 2l;"ISD::SETCC"
@@ -20,9 +20,9 @@ u 7;1 1 4 0 39 p;3a 2g 2l;1 2d 4 0 3b 2o;3c 2s 1k 1l 1m 2 2u;23 1w;1 1 1v 0 3e p
 4c 4d;1 1 4 0 4e p;4a 4f;"ISD::SRL";4h;1 47 4 0 4g 4i;7 1t 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 1u;4j 4k;"ISD::SIGN_EXTEND_INREG"
 4m;1 46 4 0 4l 4n;"SRLW";9 5 0 4b;13 4q;4p;a 4p 4 0 4r 4s;1j 1j;"RV64I.td:38";"RV64I.td:104";"RV64I.td:4";"RV64I.td:5";"RV64I.td:102"
 4w 4x 4y 4z;4o 4t 4u 4v 1m 4 50;"udiv";4c 48;1 1 4 0 53 p;4a 54;"ISD::UDIV";56;1 52 4 0 55 57;58 4k;1 46 4 0 59 4n;"DIVUW"
-5b;a 5b 4 0 4r 5c;"Condition_HasStdExtM";"HasStdExtM";"RVFeatures.td:22";5e 5f 5g;5h;5i;5j 1j 1j;"RVM.td:34";"RVM.td:52"
+5b;a 5b 4 0 4r 5c;"condition_HasStdExtM";"HasStdExtM";"RVFeatures.td:22";5e 5f 5g;5h;5i;5j 1j 1j;"RVM.td:34";"RVM.td:52"
 5m 4x 4y;5a 5d 5k 5l 1m 5 5n;"urem";"ISD::UREM";5q;1 5p 4 0 55 5r;5s 4k;1 46 4 0 5t 4n;"REMUW";5v;a 5v 4 0 4r 5w;"RVM.td:53"
-5y 4x 4y;5u 5x 5k 5l 1m 6 5z;"add";4a a;1 9 4 0 62 t;63 4c;"ISD::ADD";65;1 61 4 0 64 66;"SH1ADD_UW";68;a 68 4 0 4r 69;"Condition_HasStdExtZba"
+5y 4x 4y;5u 5x 5k 5l 1m 6 5z;"add";4a a;1 9 4 0 62 t;63 4c;"ISD::ADD";65;1 61 4 0 64 66;"SH1ADD_UW";68;a 68 4 0 4r 69;"condition_HasStdExtZba"
 "HasStdExtZba";"RVFeatures.td:27";6b 6c 6d;6e;6f;6g 1j 1j;"RVZba.td:33";"RVZba.td:34";"RVZba.td:36";6j 6k 4y;67 6a 6h 6i 1m 7 6l
 5 0 4 0 0 0 2;4a 6n;1 9 4 0 6o t;6p 4c;1 61 4 0 6q 66;"SH2ADD_UW";6s;a 6s 4 0 4r 6t;"RVZba.td:37";6j 6v 4y;6r 6u 6h 6i 1m 8 6w
 5 0 4 0 0 0 3;4a 6y;1 9 4 0 6z t;70 4c;1 61 4 0 71 66;"SH3ADD_UW";73;a 73 4 0 4r 74;"RVZba.td:38";6j 76 4y;72 75 6h 6i 1m 9 77
@@ -35,7 +35,7 @@ a c;1 9 4 0 79 t;7a v;1 8 4 0 7b y;7 7c;1 1 4 0 7d p;7e 17 1k 1l 1m a 1r;1x 1y;1
 81 7;1 1 4 0 93 p;94 17 84 85 1m c 86;7z 7;1 1 4 0 96 p;97 2g 2l;1 2d 4 0 98 2o;99 2s 84 85 1m d 8c;7o 2g 3k;1 2d 4 0 9b 2o
 9c 3q 1k 1l 1m e 3t;7t 2y 3k;1 2d 1v 0 9e 2o;9f 3y 2b 1l 1m e 3t;89 2g 3k;1 2d 4 0 9h 2o;3r 85 1p 3s;9i 3q 84 85 1m f 9j
 8u 2g 3k;1 2d 4 0 9l 2o;9m 3q 1k 1l 1m e 3t;8z 2y 3k;1 2d 1v 0 9o 2o;9p 3y 2b 1l 1m e 3t;97 2g 3k;1 2d 4 0 9r 2o;9s 3q 84 85 1m f 9j
-"count";"uimm5";"Predicate_uimm5";"RVOperands.td:11";9w 9v 9x;9v 9y 1;9z;1 d 4 9u 0 f 0 a0;4a a1;1 47 4 0 a2 4i;a3 4k;1 46 4 0 a4 4n
+"count";"uimm5";"predicate_uimm5";"RVOperands.td:11";9w 9v 9x;9v 9y 1;9z;1 d 4 9u 0 f 0 a0;4a a1;1 47 4 0 a2 4i;a3 4k;1 46 4 0 a4 4n
 "SRLIW";9 d 0 9u 0 0 0 0 0 1;13 a7;a6;a a6 4 0 a8 a9;"RV64I.td:96";ab 4x 4y;a5 aa 4u 4v 1m g ac;"or";"ISD::OR";af;1 ae 4 0 2e ag
 "BSET";ai;a ai 4 0 15 aj;"RVZbs.td:32";al 1o 1p 1q;ah ak 1k 1l 1m h am;1 ae 1v 0 2w ag;a ai 1v 0 15 aj;ao ap 2b 1l 1m h am
 1 8 4 0 2e y;"BINV";as;a as 4 0 15 at;"RVZbs.td:33";av 1o 1p 1q;ar au 1k 1l 1m i aw;1 8 1v 0 2w y;a as 1v 0 15 at;ay az 2b 1l 1m i aw
@@ -44,42 +44,42 @@ bb 31 2b 1l 1m j b6;1 ae 4 0 39 ag;bd ak 1k 1l 1m h am;1 ae 1v 0 3e ag;bf ap 2b 
 1 8 1v 0 3e y;bj az 2b 1l 1m i aw;"sra";7 4k;1 46 4 0 bm 4n;bn 4f;"ISD::SRA";bp;1 bl 4 0 bo bq;br 4k;1 46 4 0 bs 4n;"SRAW"
 bu;a bu 4 0 4r bv;"RV64I.td:10";"RV64I.td:105";bx by 4x 4z;bt bw 4u 4v 1m k bz;"sub";"mulhu";0 5 1v 4b;1w c3;"ISD::MULHU"
 c5;1 c2 1v 0 c4 c6;5 0 1v 0 0 0 v;1w c8;1 bl 1v 0 c9 bq;ca c3;1 1 1v 0 cb p;c7 cc;"ISD::SUB";ce;1 c1 1v 0 cd cf;"MULHSU"
-ch;a ch 1v 0 4r ci;"Condition_IsRV32";"IsRV32";"RVFeatures.td:7";ck cl cm;cn;co;5j cp 2a;"RVM.td:26";"RVM.td:23";"RVM.td:24"
+ch;a ch 1v 0 4r ci;"condition_IsRV32";"IsRV32";"RVFeatures.td:7";ck cl cm;cn;co;5j cp 2a;"RVM.td:26";"RVM.td:23";"RVM.td:24"
 "RVM.td:25";cr cs ct cu;cg cj cq cr 1m l cv;7 4c;1 c2 4 0 cx c6;5 0 4 0 0 0 1r;7 cz;1 bl 4 0 d0 bq;d1 4c;1 1 4 0 d2 p;cy d3
 1 c1 4 0 d4 cf;a ch 4 0 4r ci;"RVM.td:27";d7 cs ct cu;d5 d6 5k d7 1m m d8;"ld";"f32";db;dc;"constpool";"entry";"ISD::ConstantPool"
 dg;1 de 4 df 0 dh;di;"ISD::LOAD";dk;"unindexedload";dm 0 0 0 0 1m;"load";1m;do 0 0 0 0 dp;dn dq;1 da dd 0 dj dl 0 dr;"FLW_FAR"
-dc 3;"PoolEntry";"?";9 dw 0 df;dx;"Transform_PoolEntry";"RVOperands.td:82";dz dv e0;b dv 4 0 dy 0 0 0 e1;e2;dt;a dt du 0 e3 e4
-"Condition_HasStdExtF";"HasStdExtF";"RVFeatures.td:24";e6 e7 e8;e9;ea;eb 1j;"RVF.td:249";"RVF.td:259";ee;ds e5 ec ed 1m n ef
+dc 3;"PoolEntry";"?";9 dw 0 df;dx;"transform_PoolEntry";"RVOperands.td:82";dz dv e0;b dv 4 0 dy 0 0 0 e1;e2;dt;a dt du 0 e3 e4
+"condition_HasStdExtF";"HasStdExtF";"RVFeatures.td:24";e6 e7 e8;e9;ea;eb 1j;"RVF.td:249";"RVF.td:259";ee;ds e5 ec ed 1m n ef
 1 de 1v df 0 dh;eh;1 da dd 0 ei dl 0 dr;dc 1u;b dv 1v 0 dy 0 0 0 e1;el;a dt ek 0 em e4;eb 2a;ej en eo ed 1m n ef;"f64";eq
-er;1 da es 0 dj dl 0 dr;"FLD_FAR";er 3;eu;a eu ev 0 e3 ew;"Condition_HasStdExtD";"HasStdExtD";"RVFeatures.td:25";ey ez f0
+er;1 da es 0 dj dl 0 dr;"FLD_FAR";er 3;eu;a eu ev 0 e3 ew;"condition_HasStdExtD";"HasStdExtD";"RVFeatures.td:25";ey ez f0
 f1;f2;f3 1j;"RVD.td:8";"RVD.td:18";f6;et ex f4 f5 1m o f7;1 da es 0 ei dl 0 dr;er 1u;a eu fa 0 em ew;f3 2a;f9 fb fc f5 1m o f7
 c3 ca;1 1 1v 0 fe p;c7 ff;1 c1 1v 0 fg cf;fh cj cq cr 1m l cv;c3 1w;1 c2 1v 0 fj c6;fk cc;1 c1 1v 0 fl cf;fm cj cq cr 1m l cv
 fk ff;1 c1 1v 0 fo cf;fp cj cq cr 1m l cv;4c d1;1 1 4 0 fr p;cy fs;1 c1 4 0 ft cf;fu d6 5k d7 1m m d8;4c 7;1 c2 4 0 fw c6
 fx d3;1 c1 4 0 fy cf;fz d6 5k d7 1m m d8;fx fs;1 c1 4 0 g1 cf;g2 d6 5k d7 1m m d8;"select";"x";0 5 4 g5;g6 2g 2l;1 2d 4 0 g7 2o
-"yes";0 5 4 g9;g8 ga 2g;"ISD::SELECT";gc;1 g4 4 0 gb gd;"CZERO_EQZ";9 5 0 g9;9 5 0 g5;gg gh;gf;a gf 4 0 gi gj;"Condition_HasStdExtZicond"
+"yes";0 5 4 g9;g8 ga 2g;"ISD::SELECT";gc;1 g4 4 0 gb gd;"CZERO_EQZ";9 5 0 g9;9 5 0 g5;gg gh;gf;a gf 4 0 gi gj;"condition_HasStdExtZicond"
 "HasStdExtZicond";"RVFeatures.td:30";gl gm gn;go;gp;gq 1j;"RVZicond.td:10";"RVZicond.td:4";"RVZicond.td:15";gt gu;ge gk gr gs 1m p gv
 0 5 1v g5;gx 2y 2l;1 2d 1v 0 gy 2o;0 5 1v g9;gz h0 2y;1 g4 1v 0 h1 gd;a gf 1v 0 gi gj;gq 2a;h2 h3 h4 gs 1m p gv;"no";0 5 4 h6
 g8 2g h7;1 g4 4 0 h8 gd;"CZERO_NEZ";9 5 0 h6;hb gh;ha;a ha 4 0 hc hd;"RVZicond.td:5";hf gu;h9 he gr gs 1m q hg;0 5 1v h6
 gz 2y hi;1 g4 1v 0 hj gd;a ha 1v 0 hc hd;hk hl h4 gs 1m q hg;g6 2g 3k;1 2d 4 0 hn 2o;ho ga 2g;1 g4 4 0 hp gd;a ha 4 0 gi hd
 "RVZicond.td:16";gt hs;hq hr gr gs 1m r ht;gx 2y 3k;1 2d 1v 0 hv 2o;hw h0 2y;1 g4 1v 0 hx gd;a ha 1v 0 gi hd;hy hz h4 gs 1m r ht
 ho 2g h7;1 g4 4 0 i1 gd;a gf 4 0 hc gj;hf hs;i2 i3 gr gs 1m s i4;hw 2y hi;1 g4 1v 0 i6 gd;a gf 1v 0 hc gj;i7 i8 h4 gs 1m s i4
-"uimm5_nonzero";"Predicate_uimm5_nonzero";"RVOperands.td:72";ib ia ic;ia id 1;ie;1 d 4 9u 0 f 0 if;4a ig;1 47 4 0 ih 4i
-"RV64I.td:100";ij 4y;ii aa 4u 4v 1m t ik;"uimmlog2xlen";"Predicate_uimmlog2xlen";"RVOperands.td:15-17";in im io;im ip 1
+"uimm5_nonzero";"predicate_uimm5_nonzero";"RVOperands.td:72";ib ia ic;ia id 1;ie;1 d 4 9u 0 f 0 if;4a ig;1 47 4 0 ih 4i
+"RV64I.td:100";ij 4y;ii aa 4u 4v 1m t ik;"uimmlog2xlen";"predicate_uimmlog2xlen";"RVOperands.td:15-17";in im io;im ip 1
 iq;1 d 4 9u 0 f 0 ir;4a is;1 9 4 0 it t;"SLLI_UW";iv;a iv 4 0 a8 iw;"RVZba.td:11";"RVZba.td:20";iz 4y;iu ix 6h iy 1m u j0
 "X0";8 j2 4 0 0 0 1;j3 14;a ai 4 0 j4 aj;"RVZbs.td:31";j6 1o 1p 1q;u j5 1k 1l 1m v j7;8 j2 1v 0 0 0 1;j9 14;a ai 1v 0 ja aj
 23 jb 2b 1l 1m v j7;1 d 4 b 0 f 0 ir;7 jd;1 47 4 0 je 4i;jf a;1 1 4 0 jg p;"BEXTI";9 d 0 b 0 0 0 0 0 1;13 jj;ji;a ji 4 0 jk jl
 "RVZbs.td:46";jn;jh jm 1k 1l 1m w jo;1 d 1v b 0 f 0 ir;1w jq;1 47 1v 0 jr 4i;js 1x;1 1 1v 0 jt p;a ji 1v 0 jk jl;ju jv 2b 1l 1m w jo
-"mask";"single_one";"Predicate_single_one";"RVZbs.td:7-9";jz jy k0;jy k1 1;k2;1 d 4 jx 0 f 0 k3;7 k4;1 1 4 0 k5 p;k6 2g 2l
-1 2d 4 0 k7 2o;"TrailingZeros";9 dw 0 jx;ka;"Transform_TrailingZeros";"RVOperands.td:58-60";kc k9 kd;b k9 4 0 kb 0 0 0 ke
+"mask";"single_one";"predicate_single_one";"RVZbs.td:7-9";jz jy k0;jy k1 1;k2;1 d 4 jx 0 f 0 k3;7 k4;1 1 4 0 k5 p;k6 2g 2l
+1 2d 4 0 k7 2o;"TrailingZeros";9 dw 0 jx;ka;"transform_TrailingZeros";"RVOperands.td:58-60";kc k9 kd;b k9 4 0 kb 0 0 0 ke
 13 kf;a ji 4 0 kg jl;"RVZbs.td:47";ki;k8 kh 1k 1l 1m x kj;1 d 1v jx 0 f 0 k3;1w kl;1 1 1v 0 km p;kn 2y 2l;1 2d 1v 0 ko 2o
 b k9 1v 0 kb 0 0 0 ke;13 kq;a ji 1v 0 kr jl;kp ks 2b 1l 1m x kj;7 4f;1 9 4 0 ku t;kv 4k;1 46 4 0 kw 4n;"SLLW";ky;a ky 4 0 4r kz
 "RV64I.td:103";l1 4x 4z;kx l0 4u 4v 1m y l2;"RV64I.td:9";l4 by 4x 4z;br bw 4u 4v 1m z l5;1 7x 4 0 ku 7y;l7 4k;1 46 4 0 l8 4n
 "RV64I.td:107";"RV64I.td:28";bx la 4x lb;l9 l0 4u 4v 1m 10 lc;"srl_w";le;1 le 4 0 ku lf;lg 4k;1 46 4 0 lh 4n;"RV64I.td:108"
 bx lj 4x lb;li 4t 4u 4v 1m 11 lk;"sra_w";lm;1 lm 4 0 ku ln;lo 4k;1 46 4 0 lp 4n;"RV64I.td:109";bx lr 4x lb;lq bw 4u 4v 1m 12 ls
-"rotl_w";lu;1 lu 4 0 ku lv;lw 4k;1 46 4 0 lx 4n;"ROLW";lz;a lz 4 0 4r m0;"Condition_HasStdExtZbb";"HasStdExtZbb";"RVFeatures.td:28"
+"rotl_w";lu;1 lu 4 0 ku lv;lw 4k;1 46 4 0 lx 4n;"ROLW";lz;a lz 4 0 4r m0;"condition_HasStdExtZbb";"HasStdExtZbb";"RVFeatures.td:28"
 m2 m3 m4;m5;m6;m7 1j 1j;"RVZbb.td:66";"RVZbb.td:80";bx ma 4x lb;ly m1 m8 m9 1m 13 mb;"rotr_w";md;1 md 4 0 ku me;mf 4k;1 46 4 0 mg 4n
-"RORW";mi;a mi 4 0 4r mj;"RVZbb.td:81";bx ml 4x lb;mh mk m8 m9 1m 14 mm;"Addr";"simm12";"Predicate_simm12";"RVOperands.td:10"
-mq mp mr;mp ms 1;mt;1 d 4 d 0 f 0 mu;7 mv;"SelectAddr";"RVOperands.td:80";mx mo my 1;2 mo 4 0 mw 0 2 0 mz;n0;"sextload"
+"RORW";mi;a mi 4 0 4r mj;"RVZbb.td:81";bx ml 4x lb;mh mk m8 m9 1m 14 mm;"Addr";"simm12";"predicate_simm12";"RVOperands.td:10"
+mq mp mr;mp ms 1;mt;1 d 4 d 0 f 0 mu;7 mv;"selectAddr";"RVOperands.td:80";mx mo my 1;2 mo 4 0 mw 0 2 0 mz;n0;"sextload"
 n2 0 0 0 0 4;"sextloadi8";"i8";n5;0 0 n6;n4 0 0 0 0 n7;dn n3 n8;1 da 4 0 n1 dl 0 n9;"LB";9 d 0 d 0 0 0 0 0 1;13 nc;nb;a nb 4 0 nd ne
 1j;"RVI.td:180";"RVFormats.td:171";nh ni;na nf ng nh 1m 15 nj;1 d 1v d 0 f 0 mu;1w nl;2 mo 1v 0 nm 0 2 0 mz;nn;1 da 1v 0 no dl 0 n9
 a nb 1v 0 nd ne;2a;np nq nr nh 1m 15 nj;"zextload";4;nt 0 0 0 0 nu;"zextloadi8";nw 0 0 0 0 n7;dn nv nx;1 da 4 0 n1 dl 0 ny
@@ -107,7 +107,7 @@ sy ni;su sx ec ed 1m 1m sz;1 da dd 0 no dl 0 dr;t1 sx eo ed 1m 1m sz;"FPR32";0 t
 "FPR64";0 tr es 4b;ts n0;1 po 0 0 tt pr 0 r1;"FSD";9 tr 0 4b;tw 13 nc;tv;a tv 0 0 tx ty;"RVD.td:16";u0 q6 q7;tu tz f4 f5 0 1p u1
 ts nn;1 po 0 0 u3 pr 0 r1;u4 tz fc f5 0 1p u1;"sdiv";4c 4k;1 46 4 0 u7 4n;bn u8;"ISD::SDIV";ua;1 u6 4 0 u9 ub;uc 4k;1 46 4 0 ud 4n
 "DIVW";uf;a uf 4 0 4r ug;"RVM.td:51";ui 4x;ue uh 5k 5l 1m 1q uj;"srem";"ISD::SREM";um;1 ul 4 0 u9 un;uo 4k;1 46 4 0 up 4n
-"REMW";ur;a ur 4 0 4r us;"RVM.td:54";bx uu 4x;uq ut 5k 5l 1m 1r uv;7 a;1 9 4 0 ux t;"not_simm12";"Predicate_not_simm12"
+"REMW";ur;a ur 4 0 4r us;"RVM.td:54";bx uu 4x;uq ut 5k 5l 1m 1r uv;7 a;1 9 4 0 ux t;"not_simm12";"predicate_not_simm12"
 "RVZba.td:24-26";v0 uz v1;uz v2;v3;0 5 4 4b 0 0 0 v4;uy v5;1 61 4 0 v6 66;"SH1ADD";v8;a v8 4 0 4r v9;6g 1j;"RVZba.td:29"
 "RVZba.td:30";vd 6k;v7 va vb vc 1m 1s ve;1w 1x;1 9 1v 0 vg t;0 5 1v 4b 0 0 0 v4;vh vi;1 61 1v 0 vj 66;a v8 1v 0 4r v9;6g 2a
 vk vl vm vc 1m 1s ve;7 6n;1 9 4 0 vo t;vp v5;1 61 4 0 vq 66;"SH2ADD";vs;a vs 4 0 4r vt;vd 6v;vr vu vb vc 1m 1t vv;5 0 1v 0 0 0 2
@@ -150,14 +150,14 @@ f3 1j 1j;"RVD.td:6";10f 10w 10h 4y;10r 10u 10v 10e 1m 25 10x;1 10k es 0 103 10m;
 "RVZicond.td:7";15p gu 15q;15k 15o gr gs 1m 2m 15r;gz h0 hi;1 g4 1v 0 15t gd;h3 hl;a 15l 1v 0 15v 15n;15u 15w h4 gs 1m 2m 15r
 ho ga h7;1 g4 4 0 15y gd;hr i3;a 15l 4 0 160 15n;15p hs 15q;15z 161 gr gs 1m 2n 162;hw h0 hi;1 g4 1v 0 164 gd;hz i8;a 15l 1v 0 166 15n
 165 167 h4 gs 1m 2n 162;"frameindex";"slot";"ISD::FrameIndex";16b;1 169 4 16a 0 16c;16d mv;1 61 4 0 16e 66;"ADDI";"FrameSlot"
-9 dw 0 16a;16i;"Transform_FrameSlot";16k 16h e0;b 16h 4 0 16j 0 0 0 16l;16m nc;16g;a 16g 4 0 16n 16o;"RVI.td:90";16q;16f 16p ng 16q 1m 2o 16r
+9 dw 0 16a;16i;"transform_FrameSlot";16k 16h e0;b 16h 4 0 16j 0 0 0 16l;16m nc;16g;a 16g 4 0 16n 16o;"RVI.td:90";16q;16f 16p ng 16q 1m 2o 16r
 1 169 1v 16a 0 16c;16t nl;1 61 1v 0 16u 66;b 16h 1v 0 16j 0 0 0 16l;16w nc;a 16g 1v 0 16x 16o;16v 16y nr 16q 1m 2o 16r;1 9 4 0 b1 t
 "SLL";171;a 171 4 0 15 172;"RVI.td:124";"RVI.td:127";174 175 1q;170 173 ng 174 1m 2p 176;1 9 1v 0 b8 t;a 171 1v 0 15 172
 178 179 nr 174 1m 2p 176;"SRL";17b;a 17b 4 0 15 17c;"RVI.td:128";174 17e 1q;b2 17d ng 174 1m 2q 17f;a 17b 1v 0 15 17c;b9 17h nr 174 1m 2q 17f
 1 bl 4 0 b1 bq;"SRA";17k;a 17k 4 0 15 17l;"RVI.td:129";174 17n 1q;17j 17m ng 174 1m 2r 17o;1 bl 1v 0 b8 bq;a 17k 1v 0 15 17l
 17q 17r nr 174 1m 2r 17o;l4 rg 4x;ra rf 4u 4v 1m 2s 17t;1 61 4 0 mw 66;17v 4k;1 46 4 0 17w 4n;"ADDIW";17y;a 17y 4 0 nd 17z
-"RV64I.td:82";181 4x;17x 180 4u 4v 1m 2t 182;"negated_simm12";"Predicate_negated_simm12";"RVOperands.td:36";185 184 186
-184 187 1;188;1 d 4 d 0 f 0 189;7 18a;1 c1 4 0 18b cf;18c 4k;1 46 4 0 18d 4n;"Negated";9 dw 0 d;18g;"Transform_Negated"
+"RV64I.td:82";181 4x;17x 180 4u 4v 1m 2t 182;"negated_simm12";"predicate_negated_simm12";"RVOperands.td:36";185 184 186
+184 187 1;188;1 d 4 d 0 f 0 189;7 18a;1 c1 4 0 18b cf;18c 4k;1 46 4 0 18d 4n;"Negated";9 dw 0 d;18g;"transform_Negated"
 "RVOperands.td:35";18i 18f 18j;b 18f 4 0 18h 0 0 0 18k;13 18l;a 17y 4 0 18m 17z;"RV64I.td:83";18o 4x;18e 18n 4u 4v 1m 2u 18p
 7 a1;1 9 4 0 18r t;18s 4k;1 46 4 0 18t 4n;"SLLIW";18v;a 18v 4 0 a8 18w;"RV64I.td:95";18y 4x;18u 18x 4u 4v 1m 2v 18z;"brind"
 17v;"ISD::BRIND";193;1 191 0 0 192 194;"JR";196;a 196 0 0 nd 197;"RVControl.td:62";199;195 198 ng 199 0 2w 19a;1 61 1v 0 nm 66
@@ -165,7 +165,7 @@ ho ga h7;1 g4 4 0 15y gd;hr i3;a 15l 4 0 160 15n;15p hs 15q;15z 161 gr gs 1m 2n 
 174 19n 1q;19j 19m 11h 11i 1m 2x 19o;1 19g 1v 0 b8 19i;a 19k 1v 0 15 19l;19q 19r 11r 11i 1m 2x 19o;"rotl";"ISD::ROTL";19u
 1 19t 4 0 b1 19v;"ROL";19x;a 19x 4 0 15 19y;"RVZbb.td:36";1a0 1q;19w 19z 11h 11i 1m 2y 1a1;1 19t 1v 0 b8 19v;a 19x 1v 0 15 19y
 1a3 1a4 11r 11i 1m 2y 1a1;1 md 4 0 18r me;1a6 4k;1 46 4 0 1a7 4n;"RORIW";1a9;a 1a9 4 0 a8 1aa;"RVZbb.td:82";bx 1ac 4x;1a8 1ab m8 m9 1m 2z 1ad
-1 lu 4 0 18r lv;1af 4k;1 46 4 0 1ag 4n;"WordRotatedBack";9 dw 0 9u;1aj;"Transform_WordRotatedBack";"RVZbb.td:8";1al 1ai 1am
+1 lu 4 0 18r lv;1af 4k;1 46 4 0 1ag 4n;"WordRotatedBack";9 dw 0 9u;1aj;"transform_WordRotatedBack";"RVZbb.td:8";1al 1ai 1am
 b 1ai 4 0 1ak 0 0 0 1an;13 1ao;a 1a9 4 0 1ap 1aa;"RVZbb.td:83";bx 1ar 4x;1ah 1aq m8 m9 1m 30 1as;bn 18a 3k;1 2d 4 0 1au 2o
 "SLTIU";18n a;1aw;a 1aw 4 0 1ax 1ay;"RV64I.td:85";"RVI.td:144";1b0 4x 1b1;1av 1az 4u 4v 1m 31 1b2;bn 18a 2l;1 2d 4 0 1b4 2o
 "SLTU";j3 18n;1b6;a 1b6 4 0 1b7 1b8;"RV64I.td:86";"RVI.td:145";1ba 4x 1bb;1b5 1b9 4u 4v 1m 32 1bc;l4 uu 4x;uo ut 5k 5l 1m 33 1be
@@ -202,32 +202,32 @@ hf 1gr;1gy he gr gs 1m 3l 1gz;gx 2y hi;1 g4 1v 0 1h1 gd;1h2 hl h4 gs 1m 3l 1gz;a
 1ik 17e 1h6;1is 1iv ng 1ik 1m 3s 1iw;1 47 1v 0 1io 4i;a 1it 1v 0 nd 1iu;1iy 1iz nr 1ik 1m 3s 1iw;1 bl 4 0 1if bq;"SRAI"
 1j2;a 1j2 4 0 nd 1j3;1ik 17n 1h6;1j1 1j4 ng 1ik 1m 3t 1j5;1 bl 1v 0 1io bq;a 1j2 1v 0 nd 1j3;1j7 1j8 nr 1ik 1m 3t 1j5;7 mv y2
 1 2d 4 0 1ja 2o;"SLTI";1jc;a 1jc 4 0 nd 1jd;"RVI.td:166";1jf 1ej 1h6;1jb 1je ng 1jf 1m 3u 1jg;1w nl y2;1 2d 1v 0 1ji 2o
-a 1jc 1v 0 nd 1jd;1jj 1jk nr 1jf 1m 3u 1jg;"before_simm12";"Predicate_before_simm12";"RVOperands.td:40";1jn 1jm 1jo;1jm 1jp 1
-1jq;1 d 4 d 0 f 0 1jr;"SETLE";6 1jt 2k 0 0 0 3;7 1js 1ju;1 2d 4 0 1jv 2o;"Successor";"Transform_Successor";"RVOperands.td:39"
+a 1jc 1v 0 nd 1jd;1jj 1jk nr 1jf 1m 3u 1jg;"before_simm12";"predicate_before_simm12";"RVOperands.td:40";1jn 1jm 1jo;1jm 1jp 1
+1jq;1 d 4 d 0 f 0 1jr;"SETLE";6 1jt 2k 0 0 0 3;7 1js 1ju;1 2d 4 0 1jv 2o;"Successor";"transform_Successor";"RVOperands.td:39"
 1jy 1jx 1jz;b 1jx 4 0 18h 0 0 0 1k0;13 1k1;a 1jc 4 0 1k2 1jd;"RVI.td:169";1k4 1ej;1jw 1k3 ng 1k4 1m 3v 1k5;1 d 1v d 0 f 0 1jr
 1w 1k7 1ju;1 2d 1v 0 1k8 2o;b 1jx 1v 0 18h 0 0 0 1k0;13 1ka;a 1jc 1v 0 1kb 1jd;1k9 1kc nr 1k4 1m 3v 1k5;"SETULT";6 1ke 2k 0 0 0 6
 7 mv 1kf;1 2d 4 0 1kg 2o;a 1aw 4 0 nd 1ay;1jf 1eu 1h6;1kh 1ki ng 1jf 1m 3w 1kj;1w nl 1kf;1 2d 1v 0 1kl 2o;a 1aw 1v 0 nd 1ay
-1km 1kn nr 1jf 1m 3w 1kj;"before_simm12_unsigned";"Predicate_before_simm12_unsigned";"RVOperands.td:41-43";1kq 1kp 1kr;1kp 1ks 1
+1km 1kn nr 1jf 1m 3w 1kj;"before_simm12_unsigned";"predicate_before_simm12_unsigned";"RVOperands.td:41-43";1kq 1kp 1kr;1kp 1ks 1
 1kt;1 d 4 d 0 f 0 1ku;"SETULE";6 1kw 2k 0 0 0 7;7 1kv 1kx;1 2d 4 0 1ky 2o;a 1aw 4 0 1k2 1ay;1k4 1eu;1kz 1l0 ng 1k4 1m 3x 1l1
 1 d 1v d 0 f 0 1ku;1w 1l3 1kx;1 2d 1v 0 1l4 2o;a 1aw 1v 0 1kb 1ay;1l5 1l6 nr 1k4 1m 3x 1l1;1 19g 4 0 1if 19i;"RORI";1l9
 a 1l9 4 0 nd 1la;1ik 19n 1h6;1l8 1lb 11h 11i 1m 3y 1lc;1 19g 1v 0 1io 19i;a 1l9 1v 0 nd 1la;1le 1lf 11r 11i 1m 3y 1lc;7 is
-1 19t 4 0 1lh 19v;"RotatedBack";"Transform_RotatedBack";"RVZbb.td:5-7";1lk 1lj 1ll;b 1lj 4 0 1ak 0 0 0 1lm;13 1ln;a 1l9 4 0 1lo 1la
+1 19t 4 0 1lh 19v;"RotatedBack";"transform_RotatedBack";"RVZbb.td:5-7";1lk 1lj 1ll;b 1lj 4 0 1ak 0 0 0 1lm;13 1ln;a 1l9 4 0 1lo 1la
 "RVZbb.td:37";1lq;1li 1lp 11h 11i 1m 3z 1lr;1 d 1v 9u 0 f 0 ir;1w 1lt;1 19t 1v 0 1lu 19v;b 1lj 1v 0 1ak 0 0 0 1lm;13 1lw
 a 1l9 1v 0 1lx 1la;1lv 1ly 11r 11i 1m 3z 1lr;l4 1ac;1a6 1ab m8 m9 1m 40 1m0;l4 1ar;1af 1aq m8 m9 1m 41 1m2;1 ae 4 0 k5 ag
 "BSETI";1m5;a 1m5 4 0 kg 1m6;"RVZbs.td:43";1m8;1m4 1m7 1k 1l 1m 42 1m9;1 ae 1v 0 km ag;a 1m5 1v 0 kr 1m6;1mb 1mc 2b 1l 1m 42 1m9
 1 8 4 0 k5 y;"BINVI";1mf;a 1mf 4 0 kg 1mg;"RVZbs.td:44";1mi;1me 1mh 1k 1l 1m 43 1mj;1 8 1v 0 km y;a 1mf 1v 0 kr 1mg;1ml 1mm 2b 1l 1m 43 1mj
-"single_zero";"Predicate_single_zero";"RVZbs.td:10-12";1mp 1mo 1mq;1mo 1mr 1;1ms;1 d 4 jx 0 f 0 1mt;7 1mu;1 1 4 0 1mv p
-"BCLRI";"TrailingOnes";"Transform_TrailingOnes";"RVZbs.td:13-15";1mz 1my 1n0;b 1my 4 0 kb 0 0 0 1n1;13 1n2;1mx;a 1mx 4 0 1n3 1n4
+"single_zero";"predicate_single_zero";"RVZbs.td:10-12";1mp 1mo 1mq;1mo 1mr 1;1ms;1 d 4 jx 0 f 0 1mt;7 1mu;1 1 4 0 1mv p
+"BCLRI";"TrailingOnes";"transform_TrailingOnes";"RVZbs.td:13-15";1mz 1my 1n0;b 1my 4 0 kb 0 0 0 1n1;13 1n2;1mx;a 1mx 4 0 1n3 1n4
 "RVZbs.td:45";1n6;1mw 1n5 1k 1l 1m 44 1n7;1 d 1v jx 0 f 0 1mt;1w 1n9;1 1 1v 0 1na p;b 1my 1v 0 kb 0 0 0 1n1;13 1nc;a 1mx 1v 0 1nd 1n4
-1nb 1ne 2b 1l 1m 44 1n7;"simm12_pair";"Predicate_simm12_pair";"RVOperands.td:46-48";1nh 1ng 1ni;1ng 1nj 1;1nk;1 d 4 d 0 f 0 1nl
-7 1nm;1 61 4 0 1nn 66;"FirstHalf";"Transform_FirstHalf";"RVOperands.td:49";1nq 1np 1nr;b 1np 4 0 18h 0 0 0 1ns;13 1nt;a 16g 4 0 1nu 16o
-"SecondHalf";"Transform_SecondHalf";"RVOperands.td:50";1nx 1nw 1ny;b 1nw 4 0 18h 0 0 0 1nz;1nv 1o0;a 16g 4 0 1o1 16o;"RVI.td:110"
+1nb 1ne 2b 1l 1m 44 1n7;"simm12_pair";"predicate_simm12_pair";"RVOperands.td:46-48";1nh 1ng 1ni;1ng 1nj 1;1nk;1 d 4 d 0 f 0 1nl
+7 1nm;1 61 4 0 1nn 66;"FirstHalf";"transform_FirstHalf";"RVOperands.td:49";1nq 1np 1nr;b 1np 4 0 18h 0 0 0 1ns;13 1nt;a 16g 4 0 1nu 16o
+"SecondHalf";"transform_SecondHalf";"RVOperands.td:50";1nx 1nw 1ny;b 1nw 4 0 18h 0 0 0 1nz;1nv 1o0;a 16g 4 0 1o1 16o;"RVI.td:110"
 "RVI.td:111";1o3 1o4;1no 1o2 ng 1o3 1m 45 1o5;1 d 1v d 0 f 0 1nl;1w 1o7;1 61 1v 0 1o8 66;b 1np 1v 0 18h 0 0 0 1ns;13 1oa
-a 16g 1v 0 1ob 16o;b 1nw 1v 0 18h 0 0 0 1nz;1oc 1od;a 16g 1v 0 1oe 16o;1o9 1of nr 1o3 1m 45 1o5;"low_mask";"Predicate_low_mask"
-"RVOperands.td:53";1oi 1oh 1oj;1oh 1ok 1;1ol;1 d 4 jx 0 f 0 1om;7 1on;1 1 4 0 1oo p;"LeadingZeros";"Transform_LeadingZeros"
+a 16g 1v 0 1ob 16o;b 1nw 1v 0 18h 0 0 0 1nz;1oc 1od;a 16g 1v 0 1oe 16o;1o9 1of nr 1o3 1m 45 1o5;"low_mask";"predicate_low_mask"
+"RVOperands.td:53";1oi 1oh 1oj;1oh 1ok 1;1ol;1 d 4 jx 0 f 0 1om;7 1on;1 1 4 0 1oo p;"LeadingZeros";"transform_LeadingZeros"
 "RVOperands.td:55-57";1or 1oq 1os;b 1oq 4 0 kb 0 0 0 1ot;13 1ou;a 1ih 4 0 1ov 1ii;1ow 1ou;a 1it 4 0 1ox 1iu;"RVI.td:114"
 "RVI.td:115";1oz 1p0;1op 1oy ng 1oz 1m 46 1p1;1 d 1v jx 0 f 0 1om;1w 1p3;1 1 1v 0 1p4 p;b 1oq 1v 0 kb 0 0 0 1ot;13 1p6;a 1ih 1v 0 1p7 1ii
-1p8 1p6;a 1it 1v 0 1p9 1iu;1p5 1pa nr 1oz 1m 46 1p1;"high_mask";"Predicate_high_mask";"RVOperands.td:54";1pd 1pc 1pe;1pc 1pf 1
+1p8 1p6;a 1it 1v 0 1p9 1iu;1p5 1pa nr 1oz 1m 46 1p1;"high_mask";"predicate_high_mask";"RVOperands.td:54";1pd 1pc 1pe;1pc 1pf 1
 1pg;1 d 4 jx 0 f 0 1ph;7 1pi;1 1 4 0 1pj p;a 1it 4 0 kg 1iu;1pl kf;a 1ih 4 0 1pm 1ii;"RVI.td:116";"RVI.td:117";1po 1pp;1pk 1pn ng 1po 1m 47 1pq
 1 d 1v jx 0 f 0 1ph;1w 1ps;1 1 1v 0 1pt p;a 1it 1v 0 kr 1iu;1pv kq;a 1ih 1v 0 1pw 1ii;1pu 1px nr 1po 1m 47 1pq;7 mv 3k;1 2d 4 0 1pz 2o
 1hw a;a 1aw 4 0 1q1 1ay;"RVI.td:150";1q3 1dh 1b1;1q0 1q2 ng 1q3 1m 48 1q4;1w nl 3k;1 2d 1v 0 1q6 2o;1i1 1x;a 1aw 1v 0 1q8 1ay
@@ -265,7 +265,7 @@ a 1wb 0 0 1wq 1wc;"RVControl.td:52";1xx 1wt 1wu;1xv 1xw ng 1xx 0 4v 1xy;1w c3 1k
 1y3 1xw nr 1xx 0 4v 1xy;"call";"tglobaladdr";"callee";"ISD::TargetGlobalAddress";1y8;1 1y6 4 1y7 0 1y9;1ya;"TDGO::CALL"
 1yc;1 1y5 0 0 1yb 1yd 0 0 0 0 1;"CALL";9 1y6 0 1y7;1yg;1yf;a 1yf 0 0 1yh 1yi;"RVControl.td:75";1yk;1ye 1yj ng 1yk 0 4w 1yl
 1 1y6 1v 1y7 0 1y9;1yn;1 1y5 0 0 1yo 1yd 0 0 0 0 1;1yp 1yj nr 1yk 0 4w 1yl;1u4 ga h7;1 g4 4 0 1yr gd;"PseudoSelect";13 4q 2g gg hb
-1yt;a 1yt 4 0 1yu 1yv;"Condition_NoStdExtZicond";"NoStdExtZicond";"RVFeatures.td:31";1yx 1yy 1yz;1z0;1z1;1z2 1j;"RVControl.td:112"
+1yt;a 1yt 4 0 1yu 1yv;"condition_NoStdExtZicond";"NoStdExtZicond";"RVFeatures.td:31";1yx 1yy 1yz;1z0;1z1;1z2 1j;"RVControl.td:112"
 "RVControl.td:103";"RVControl.td:97";"RVControl.td:98";1z5 1z4 1z6 1z7;1ys 1yw 1z3 1z4 1m 4x 1z8;1uh h0 hi;1 g4 1v 0 1za gd
 13 4q 2y gg hb;a 1yt 1v 0 1zc 1yv;1z2 2a;1zb 1zd 1ze 1z4 1m 4x 1z8;1um ga h7;1 g4 4 0 1zg gd;13 4q a gg hb;a 1yt 4 0 1zi 1yv
 "RVControl.td:104";1zk 1z4 1z6 1z7;1zh 1zj 1z3 1z4 1m 4y 1zl;1uw h0 hi;1 g4 1v 0 1zn gd;13 4q 1x gg hb;a 1yt 1v 0 1zp 1yv
@@ -316,12 +316,12 @@ a 26s es 0 28f 26w;20w 23d 10w 1z6 1z7;28e 28g f4 1cf 1m 5r 28h;1wi 26o 26p;1 g4
 "RVZbb.td:62";bx 12s 4x 29m;29l 12q m8 m9 1m 5x 29n;131 4k;1 46 4 0 29p 4n;bx 137 4x 29m;29q 136 m8 m9 1m 5y 29r;13c 4k
 1 46 4 0 29t 4n;bx 13i 4x 29m;29u 13h m8 m9 1m 5z 29v;1c0 1by 1c2;1 1bs dd 0 29x 1c7;29y 22n ec 1cf 1m 59 22p;29y 22r eo 1cf 1m 59 22p
 1cr 1cq 1cs;1 1bs es 0 2a1 1c7;2a2 26j f4 1cf 1m 5l 26k;2a2 26m fc 1cf 1m 5l 26k;j3 nc;a 16g 4 0 2a5 16o;"RVI.td:84";2a7
-mv 2a6 ng 2a7 1m 60 2a8;j9 nc;a 16g 1v 0 2aa 16o;nl 2ab nr 2a7 1m 60 2a8;"boolean";"Predicate_boolean";"RVOperands.td:75"
+mv 2a6 ng 2a7 1m 60 2a8;j9 nc;a 16g 1v 0 2aa 16o;nl 2ab nr 2a7 1m 60 2a8;"boolean";"predicate_boolean";"RVOperands.td:75"
 2ae 2ad 2af;2ad 2ag;2ah;0 5 4 6 0 0 0 2ai;"i1";2ak;7 2ak 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 2al;2aj 2am;1 46 4 0 2an 4n;"SUB"
 2ap;a 2ap 4 0 1dr 2aq;"RVI.td:138";2as;2ao 2ar ng 2as 1m 61 2at;0 5 1v 6 0 0 0 2ai;2av 2am;1 46 1v 0 2aw 4n;a 2ap 1v 0 1dy 2aq
 2ax 2ay nr 2as 1m 61 2at;"atomic_swap";"address";0 5 4 2b1;"value";0 5 4 2b3;2b2 2b4;"ISD::ATOMIC_SWAP";2b6;"atomic_swap_i32"
 2b8 0 0 0 0 rr;"atomic_swap_i32_monotonic";0 0 0 0 0 0 oa;2ba 0 0 0 0 2bb;2b9 2bc;1 2b0 4 0 2b5 2b7 0 2bd;"AMOSWAP_W";9 5 0 2b1
-9 5 0 2b3;2bg 2bh 2g;2bf;a 2bf 4 0 2bi 2bj;"Condition_HasStdExtA";"HasStdExtA";"RVFeatures.td:23";2bl 2bm 2bn;2bo;2bp;2bq 1j
+9 5 0 2b3;2bg 2bh 2g;2bf;a 2bf 4 0 2bi 2bj;"condition_HasStdExtA";"HasStdExtA";"RVFeatures.td:23";2bl 2bm 2bn;2bo;2bp;2bq 1j
 "RVA.td:68";"RVA.td:60";"RVA.td:72";"RVA.td:56";"RVA.td:57";2bt 2bs 2bu 2bv 2bw;2be 2bk 2br 2bs 1m 62 2bx;0 5 1v 2b1;0 5 1v 2b3
 2bz 2c0;1 2b0 1v 0 2c1 2b7 0 2bd;2bg 2bh 2y;a 2bf 1v 0 2c3 2bj;2bq 2a;2c2 2c4 2c5 2bs 1m 62 2bx;"atomic_swap_i32_release"
 0 0 0 0 0 0 4;2c7 0 0 0 0 2c8;2b9 2c9;1 2b0 4 0 2b5 2b7 0 2ca;2bg 2bh a;a 2bf 4 0 2cc 2bj;"RVA.td:61";2ce 2bs 2bu 2bv 2bw
@@ -514,7 +514,7 @@ a 3af 0 0 3ap 3ah;3ao 3aq 2c5 394 0 9c 3al;"atomic_store_16";3as 0 0 0 0 op;3at;
 3c0 396;3bw 3by 2dy 3bz 1m 9g 3c1;"atomic_load_sext_32";3c3 0 0 0 0 rr;39f 3c4;1 38q 4 0 38r 38t 0 3c5;3c6 3by 2dy 3bz 1m 9g 3c1
 "atomic_load_nonext_64";3c8 0 0 0 0 2dp;3bj 3c9;1 38q 4 0 38r 38t 0 3ca;2bg 36w;a 390 4 0 3cc 392;"RVA.td:172";3ce 396;3cb 3cd 2dy 3bz 1m 9h 3cf
 "atomic_store_64";3ch 0 0 0 0 2dp;3ci;1 3a7 0 0 3a8 3aa 0 3cj;2bh 2bg 36w;a 3af 0 0 3cl 3ah;"RVA.td:173";3cn 3ak;3ck 3cm 2dy 3bz 0 9i 3co
-"fpimm";"ISD::ConstantFP";3cr;"positive_zero";"Predicate_positive_zero";"RVF.td:14";3cu 3ct 3cv;3ct 3cw;3cx;1 3cq dd 0 0 3cs 0 3cy
+"fpimm";"ISD::ConstantFP";3cr;"positive_zero";"predicate_positive_zero";"RVF.td:14";3cu 3ct 3cv;3ct 3cw;3cx;1 3cq dd 0 0 3cs 0 3cy
 j3 2g;a 22x dd 0 3d0 22y;"RVF.td:220";3d2 10g;3cz 3d1 ec 1cf 1m 9j 3d3;j9 2y;a 22x dd 0 3d5 22y;3cz 3d6 eo 1cf 1m 9j 3d3
 1 3cq es 0 0 3cs 0 3cy;a 295 es 0 3d0 296;3d2 10w;3d8 3d9 f4 1cf 1m 9k 3da;a 295 es 0 3d5 296;3d8 3dc fc 1cf 1m 9k 3da;1 372 4 0 375 377 0 387
 37d 2g;a 17y 4 0 3df 17z;36f 2bg 3dg 2bh;a 389 36e 0 3dh 38b;"RVA.td:141";"RVA.td:142";3dj 3dk;3de 3di 2dy 3dj 1m 9l 3dl
@@ -538,7 +538,7 @@ a 3hb 1v 0 4r 3hc;3hh 3hi 11r 11i 1m a0 3hf 3hc;"smax";"ISD::SMAX";3hl;1 3hk 4 0
 3hy;1 3hx 4 0 cx 3hz;"MAXU";3i1;a 3i1 4 0 4r 3i2;"RVZbb.td:17";3i4 3ft;3i0 3i3 11h 11i 1m a2 3i5 3i2;1 3hx 1v 0 c4 3hz;a 3i1 1v 0 4r 3i2
 3i7 3i8 11r 11i 1m a2 3i5 3i2;16m 2g;a 16g 4 0 3ia 16o;"RVI.td:89";3ic;16d 3ib ng 3ic 1m a3 3id;16w 2y;a 16g 1v 0 3if 16o
 16t 3ig nr 3ic 1m a3 3id;"globaladdr";"symbol";"ISD::GlobalAddress";3ik;1 3ii 4 3ij 0 3il;"LLA";"Symbol";9 dw 0 3ij;3ip
-"Transform_Symbol";3ir 3io e0;b 3io 4 0 3iq 0 0 0 3is;3it;3in;a 3in 4 0 3iu 3iv;"RVI.td:91";3ix;3im 3iw ng 3ix 1m a4 3iy
+"transform_Symbol";3ir 3io e0;b 3io 4 0 3iq 0 0 0 3is;3it;3in;a 3in 4 0 3iu 3iv;"RVI.td:91";3ix;3im 3iw ng 3ix 1m a4 3iy
 1 3ii 1v 3ij 0 3il;b 3io 1v 0 3iq 0 0 0 3is;3j1;a 3in 1v 0 3j2 3iv;3j0 3j3 nr 3ix 1m a4 3iy;a 3in 4 0 e3 3iv;"RVI.td:92"
 3j6;di 3j5 ng 3j6 1m a5 3j7;a 3in 1v 0 em 3iv;eh 3j9 nr 3j6 1m a5 3j7;"ADD";3jb;a 3jb 4 0 4r 3jc;"RVI.td:98";"RVFormats.td:157"
 3je 3jf;1t5 3jd ng 3je 1m a6 3jg;1 61 1v 0 c4 66;a 3jb 1v 0 4r 3jc;3ji 3jj nr 3je 1m a6 3jg;a 2ap 4 0 4r 2aq;"RVI.td:99"
@@ -710,7 +710,7 @@ a 40p 4 0 4fb 40q;4kz a;a 1ih 4 0 4l0 1ii;4kz 4l1;a 3ka 4 0 4l2 3kb;4kz 6y;a 411
 4l3 j3 yk 4iz 4l7;a 26s es 0 4l8 26w;4cy 4fn 4d0 10w 4d1 4d2 4d3 4d4;4ky 4l9 10v 10e 1m e9 4la;a 40p 1v 0 4fq 40q;4lc 1x
 a 1ih 1v 0 4ld 1ii;4lc 4le;a 3ka 1v 0 4lf 3kb;4lc wd;a 411 es 0 4lh 412;4li 108;a 3fh es 0 4lj 3fi;4lg j9 z0 4iz 4lk;a 26s es 0 4ll 26w
 4ky 4lm 4jj 10e 1m e9 4la;1s 2c 2v 32 35 38 3d 3i 3u 3z 42 45 51 5o 60 6m 6x 78 7f 7m 7r 7w 87 8d 8g 8j 8m 8p 8s 8x 92 95 9a 9d 9g 9k 9n 9q 9t ad an aq ax b0 b7 bc be bg bi bk c0 cw d9 eg ep f8 fd fi fn fq fv g0 g3 gw h5 hh hm hu i0 i5 i9 il j1 j8 jc jp jw kk kt l3 l6 ld ll lt mc mn nk ns o5 o8 oj ol oy p1 pb pe pl pn q9 qc qm qo qx r8 ri rp ry s8 sf sm st t0 t2 te th to tq u2 u5 uk uw vf vn vw w3 wc wj wm wp ws wv wy x1 x3 x5 x7 xt y0 yb yi yz z6 ze zk zt zx 10j 10q 10y 111 119 11l 11s 11z 122 12b 12g 12u 12w 12y 139 13k 13m 13o 13q 13s 13x 142 145 148 14d 14g 14j 14m 14o 14q 14v 150 153 156 158 15a 15c 15e 15g 15i 15s 15x 163 168 16s 16z 177 17a 17g 17i 17p 17s 17u 183 18q 190 19b 19f 19p 19s 1a2 1a5 1ae 1at 1b3 1bd 1bf 1bm 1br 1cj 1cn 1d1 1d3 1d6 1d7 1da 1db 1dj 1do 1dv 1e0 1e7 1ec 1el 1ep 1ew 1ez 1f4 1fd 1fg 1fl 1fp 1fv 1g0 1gb 1gk 1gl 1gm 1go 1gt 1gw 1h0 1h3 1h8 1ha 1hh 1hk 1hr 1hu 1hz 1i2 1i6 1id 1im 1ir 1ix 1j0 1j6 1j9 1jh 1jl 1k6 1kd 1kk 1ko 1l2 1l7 1ld 1lg 1ls 1lz 1m1 1m3 1ma 1md 1mk 1mn 1n8 1nf 1o6 1og 1p2 1pb 1pr 1py 1q5 1qa 1qg 1ql 1qu 1qz 1r6 1rb 1rj 1ro 1ru 1rz 1se 1so 1t4 1td 1tm 1ts 1tx 1u2 1uf 1uk 1uu 1uz 1v9 1ve 1vm 1vr 1w1 1w6 1wg 1wl 1ww 1x1 1x9 1xe 1xm 1xr 1xz 1y4 1ym 1yq 1z9 1zf 1zm 1zr 1zy 203 20a 20f 20m 20r 20y 213 21c 21k 21s 220 228 22g 22i 22q 22s 232 23f 23k 23q 23v 241 246 24c 24h 24n 24s 24y 253 25g 25s 265 26c 26e 26l 26n 26z 274 27a 27f 27l 27q 27w 281 287 28c 28i 28n 28v 293 299 29e 29j 29o 29s 29w 29z 2a0 2a3 2a4 2a9 2ac 2au 2az 2by 2c6 2cg 2ck 2cu 2cy 2d8 2dc 2dl 2dn 2e1 2e8 2ef 2em 2es 2f7 2fa 2fh 2fk 2fr 2fu 2g1 2g4 2ga 2gc 2gn 2gu 2h1 2h8 2he 2ht 2hw 2i3 2i6 2id 2ig 2in 2iq 2iw 2iy 2j9 2jg 2jn 2ju 2k0 2kf 2ki 2kp 2ks 2kz 2l2 2l9 2lc 2li 2lk 2lv 2m2 2m9 2mg 2mm 2n1 2n4 2nb 2ne 2nl 2no 2nv 2ny 2o4 2o6 2oh 2oo 2ov 2p2 2p8 2pn 2pq 2px 2q0 2q7 2qa 2qh 2qk 2qq 2qs 2r3 2ra 2rh 2ro 2ru 2s9 2sc 2sj 2sm 2st 2sw 2t3 2t6 2tc 2te 2tp 2tw 2u3 2ua 2ug 2uv 2uy 2v5 2v8 2vf 2vi 2vp 2vs 2vy 2w0 2wb 2wi 2wp 2ww 2x2 2xh 2xk 2xr 2xu 2y1 2y4 2yb 2ye 2yk 2ym 2yx 2z4 2zb 2zi 2zo 304 30a 30i 30n 30x 310 316 319 31j 31m 31s 31v 325 328 32e 32h 32r 32u 330 333 33g 33j 33p 33s 342 345 34b 34e 34o 34r 34x 350 35a 35d 35j 35m 35w 35z 365 368 36l 36r 371 37l 37r 380 384 38g 38p 398 39d 39k 39m 39v 39z 3a4 3a6 3am 3ar 3b0 3b4 3bd 3bh 3bs 3c2 3c7 3cg 3cp 3d4 3d7 3db 3dd 3dm 3dy 3e8 3ei 3en 3ex 3f5 3f8 3fe 3fl 3fv 3fz 3g6 3g9 3gg 3gj 3gq 3gt 3h3 3h6 3hg 3hj 3ht 3hw 3i6 3i9 3ie 3ih 3iz 3j4 3j8 3ja 3jh 3jk 3jo 3jr 3jy 3k1 3k6 3k9 3kf 3kh 3kj 3kl 3km 3kn 3kp 3kr 3kv 3kx 3l2 3l4 3l7 3l9 3lc 3le 3lj 3ll 3ln 3lp 3lz 3m5 3ma 3mf 3mu 3mz 3na 3ne 3nm 3nr 3nx 3o0 3oa 3od 3oj 3ol 3on 3op 3or 3ot 3p4 3p7 3pj 3pm 3py 3q7 3qf 3qk 3qw 3qz 3r9 3rb 3rl 3rn 3rx 3rz 3s9 3sb 3sj 3sl 3st 3sw 3sz 3t1 3t8 3tb 3te 3tg 3tj 3tl 3tv 3ty 3u1 3u3 3ua 3ud 3ug 3ui 3uo 3ut 3v0 3v6 3vd 3vj 3vl 3vn 3vw 3w3 3w5 3wb 3wh 3wj 3wp 3wr 3wx 3wz 3x5 3x7 3xd 3xf 3xm 3xo 3xv 3xy 3y1 3y3 3ya 3yd 3yg 3yi 3yn 3yq 3yt 3yv 3z2 3z5 3z8 3za 3zf 3zi 3zl 3zn 3zs 3zv 401 406 40b 40f 40j 40n 40t 40z 415 41b 41d 41f 41p 41r 422 425 42d 42k 42m 42o 42q 42s 433 436 43g 43j 43t 43w 445 449 44i 44m 44w 453 455 457 459 45b 45d 45o 45x 463 469 46e 46k 46p 46s 46w 46z 474 477 47c 47f 47j 47m 47q 47t 482 486 48a 48d 48q 48z 497 49e 49j 49r 49w 4a4 4a9 4ae 4av 4az 4bb 4be 4bm 4bv 4bz 4c7 4ca 4ch 4d6 4dj 4dz 4ea 4et 4f6 4fp 4g2 4gh 4gt 4h4 4he 4hr 4i3 4ig 4is 4j7 4jk 4jw 4k7 4kl 4kx 4lb 4ln
-"SelectConstant";"anonymous_103";"RVI.td:87";4lp 4lq 4lr 1;f 4ls;4lt;"PoolConstant";"anonymous_185";"RV64I.td:70";4lv 4lw 4lx 1
+"selectConstant";"anonymous_103";"RVI.td:87";4lp 4lq 4lr 1;f 4ls;4lt;"poolConstant";"anonymous_185";"RV64I.td:70";4lv 4lw 4lx 1
 f 4ly;4lz;"RV64I.td:20";"RV64I.td:30";4m1 4m2;t 4m3;"RV64I.td:31";4m1 4m5;4i 4m6;"RV64I.td:32";4m1 4m8;bq 4m9;"RVM.td:29"
 4m1 4mb;ub 4mc;"RVM.td:30";4m1 4me;57 4mf;"RVM.td:31";4m1 4mh;un 4mi;"RVM.td:32";4m1 4mk;5r 4ml;"RVF.td:188";4m1 4mn;3pp 4mo
 "RVF.td:189";4m1 4mq;3q1 4mr;"RVF.td:268";4m1 4mt;3vq 4mu;"RVF.td:269";4m1 4mw;3vq 4mx;"RVZbb.td:55";4m1 4mz;19v 4n0;"RVZbb.td:56"
@@ -718,7 +718,7 @@ f 4ly;4lz;"RV64I.td:20";"RV64I.td:30";4m1 4m2;t 4m3;"RV64I.td:31";4m1 4m5;4i 4m6
 1f;5f;2bm;e7;ez 4ni;"HasStdExtC";4nk;6c;m3;19;gm;4nf 4ng 4nh 4ni 4nj 4nl 4nm 4nn 4no 4np;3 ng;1u nr;4nr 4ns;dd;es;4nt 4nu 4nv 4nt 4nt 4nt 4nt 4nu 4nv
 "Instructions.td:147";4nx 0 4nx 0 0 pv;"Instructions.td:151";0 0 oa;4nz 0 4nz 0 0 4o0;"Instructions.td:155";4o2 0 4o2;"Instructions.td:159"
 4o4 0 4o4 0 0 4o0;"Instructions.td:163";4o6 0 4o6 0 0 pv;"Instructions.td:167";4o8 0 4o8 0 0 1m;"Instructions.td:170";4oa 0 4oa 0 0 1m
-"RVI.td:8";"Predicate_uimm20";"uimm20";"RVOperands.td:12";4od 4oe 4of;1 4og;4oh;4oc 0 4oc 0 0 4oi;"RVI.td:9";4ok 0 4ok 0 0 4oi
+"RVI.td:8";"predicate_uimm20";"uimm20";"RVOperands.td:12";4od 4oe 4of;1 4og;4oh;4oc 0 4oc 0 0 4oi;"RVI.td:9";4ok 0 4ok 0 0 4oi
 "RVI.td:11";1 ms;0 4on;4om 0 4om 0 0 4oo;"RVI.td:12";4oq 0 4oq 0 0 4oo;"RVI.td:13";4os 0 4os 0 0 4oo;"RVI.td:14";4ou 0 4ou 0 0 4oo
 "RVI.td:15";4ow 0 4ow 0 0 4oo;"RVI.td:16";4oy 0 4oy 0 0 4oo;"RVI.td:18";1 ip;0 4p1;4p0 0 4p0 0 0 4p2;"RVI.td:19";4p4 0 4p4 0 0 4p2
 "RVI.td:20";4p6 0 4p6 0 0 4p2;"RVI.td:23";0 0;4p8 0 4p8 0 0 4p9;"RVI.td:24";4pb 0 4pb 0 0 4p9;"RVI.td:25";4pd 0 4pd 0 0 4p9
@@ -755,12 +755,12 @@ eb 4u3;4u4;4u1 1sb 4u2 4u5 0 4o0;"RVF.td:89";4u7 1sb 4u2 4u5 0 4o0;"RVF.td:90";4
 4v0 1sm 4u2 4vs 0 4p9;4v2 1sm 4u2 4vs 0 4p9;4v4 1sm 4u2 4vs 0 1m;4v6 1sm 4u2 4vs 1 4sf;4v8 1sm 4v9 4vs 0 pv;4vb 1sm 4v9 4vs 0 pv
 4vr 4r5;4v8 f4 4v9 4we 0 pv;4vb f4 4v9 4we 0 pv;"RVD.td:9";4wh 1sm f5 4vs 0 4oo;"RVD.td:10";4wj 1sm f5 4vs 0 ob;"RVD.td:11"
 4wl 1sm f5 4vs 0 4q4;"RVD.td:12";4u4 4vr;4wn 1sm f5 4wo 0 pv;"RVD.td:13";4wq 1sm f5 4wo 0 pv;"RVD.td:25";4ws f4 42a 4we 0 1m
-"RVD.td:26";4wu f4 42a 4we 0 1m;"RVC.td:117";"Condition_HasStdExtC";"RVFeatures.td:26";4wx 4nk 4wy;4wz;4x0;4x1;"RVC.td:34"
-"RVMeanings.td:9";4x1 4x4;4x5;4ww 4x2 4x3 4x6 0 ob;"RVC.td:118";4x8 4x2 4x3 4x6 0 ob;"RVC.td:119";"Predicate_c_addend";"c_addend"
-"RVC.td:11";4xb 4xc 4xd;1 4xe;0 4xf;4xa 4x2 4x3 4x6 0 4xg;"RVC.td:120";"Predicate_c_count";"c_count";"RVC.td:13";4xj 4xk 4xl
+"RVD.td:26";4wu f4 42a 4we 0 1m;"RVC.td:117";"condition_HasStdExtC";"RVFeatures.td:26";4wx 4nk 4wy;4wz;4x0;4x1;"RVC.td:34"
+"RVMeanings.td:9";4x1 4x4;4x5;4ww 4x2 4x3 4x6 0 ob;"RVC.td:118";4x8 4x2 4x3 4x6 0 ob;"RVC.td:119";"predicate_c_addend";"c_addend"
+"RVC.td:11";4xb 4xc 4xd;1 4xe;0 4xf;4xa 4x2 4x3 4x6 0 4xg;"RVC.td:120";"predicate_c_count";"c_count";"RVC.td:13";4xj 4xk 4xl
 1 4xm;0 4xn;4xi 4x2 4x3 4x6 0 4xo;"RVC.td:121";4xq 4x2 4x3 4x6 0 4xo;"RVC.td:122";4xs 4x2 4x3 4x6 0 4xo;"RVC.td:123";4xu 4x2 4x3 4x6 0 pv
 "RVC.td:124";4xw 4x2 4x3 4x6 0 4p9;"RVC.td:125";4xy 4x2 4x3 4x6 0 4p9;"RVC.td:126";4y0 4x2 4x3 4x6 0 4p9;"RVC.td:127";4y2 4x2 4x3 4x6 0 4p9
-"RVC.td:129";4y4 4x2 4x3 4x6 0 1m;"RVC.td:132";4y6 4x2 4x3 4x6 0 4p9;"RVC.td:136";"Predicate_c_sp_addend";"c_sp_addend"
+"RVC.td:129";4y4 4x2 4x3 4x6 0 1m;"RVC.td:132";4y6 4x2 4x3 4x6 0 4p9;"RVC.td:136";"predicate_c_sp_addend";"c_sp_addend"
 "RVC.td:14";4y9 4ya 4yb;1 4yc;0 4yd;4y8 4x2 4x3 4x6 0 4ye;"RVC.td:139";4yg 4x2 4x3 4x6 0 pv;"RVC.td:144";4yi 4x2 4x3 4x6 0 pv
 "RVC.td:145";4yk 4x2 4x3 4x6 0 pv;"RVC.td:147";4ym 4x2 4x3 4x6 0 ob;"RVC.td:148";4yo 4x2 4x3 4x6 0 1m;"RVC.td:151";4x1 cp
 "RVMeanings.td:14";cp 4ys;4x5 4yt;4yq 4yr 4yq 4yu 0 ob;"RVC.td:152";4yw 4x2 4x3 4x6 0 1m;"RVC.td:155";4yy 4x2 4x3 4x6;"RVC.td:157"

@@ -253,277 +253,277 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-// Condition_HasStdExtZbs is the code of HasStdExtZbs, from RVFeatures.td:29.
-func (s *Selector) Condition_HasStdExtZbs() bool {
+// condition_HasStdExtZbs is the code of HasStdExtZbs, from RVFeatures.td:29.
+func (s *Selector) condition_HasStdExtZbs() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtZbs
 }
 
-// Condition_IsRV64 is the code of IsRV64, from RVFeatures.td:6.
-func (s *Selector) Condition_IsRV64() bool {
+// condition_IsRV64 is the code of IsRV64, from RVFeatures.td:6.
+func (s *Selector) condition_IsRV64() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.IsRV64
 }
 
-// Predicate_count_mask is the code of count_mask, from RVOperands.td:65.
-func (s *Selector) Predicate_count_mask(N *tdrt.SDNode) bool {
+// predicate_count_mask is the code of count_mask, from RVOperands.td:65.
+func (s *Selector) predicate_count_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	Subtarget := &s.Subtarget
 	return Imm&63 == 63 || Imm&31 == 31 && !Subtarget.IsRV64
 }
 
-// Condition_HasStdExtM is the code of HasStdExtM, from RVFeatures.td:22.
-func (s *Selector) Condition_HasStdExtM() bool {
+// condition_HasStdExtM is the code of HasStdExtM, from RVFeatures.td:22.
+func (s *Selector) condition_HasStdExtM() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtM
 }
 
-// Condition_HasStdExtZba is the code of HasStdExtZba, from RVFeatures.td:27.
-func (s *Selector) Condition_HasStdExtZba() bool {
+// condition_HasStdExtZba is the code of HasStdExtZba, from RVFeatures.td:27.
+func (s *Selector) condition_HasStdExtZba() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtZba
 }
 
-// Predicate_uimm5 is the code of uimm5, from RVOperands.td:11.
-func (s *Selector) Predicate_uimm5(N *tdrt.SDNode) bool {
+// predicate_uimm5 is the code of uimm5, from RVOperands.td:11.
+func (s *Selector) predicate_uimm5(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm <= 31
 }
 
-// Condition_IsRV32 is the code of IsRV32, from RVFeatures.td:7.
-func (s *Selector) Condition_IsRV32() bool {
+// condition_IsRV32 is the code of IsRV32, from RVFeatures.td:7.
+func (s *Selector) condition_IsRV32() bool {
 	Subtarget := &s.Subtarget
 	return !Subtarget.IsRV64
 }
 
-// Condition_HasStdExtZicond is the code of HasStdExtZicond, from RVFeatures.td:30.
-func (s *Selector) Condition_HasStdExtZicond() bool {
+// condition_HasStdExtZicond is the code of HasStdExtZicond, from RVFeatures.td:30.
+func (s *Selector) condition_HasStdExtZicond() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtZicond
 }
 
-// Predicate_uimm5_nonzero is the code of uimm5_nonzero, from RVOperands.td:72.
-func (s *Selector) Predicate_uimm5_nonzero(N *tdrt.SDNode) bool {
+// predicate_uimm5_nonzero is the code of uimm5_nonzero, from RVOperands.td:72.
+func (s *Selector) predicate_uimm5_nonzero(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 1 && Imm <= 31
 }
 
-// Predicate_uimmlog2xlen is the code of uimmlog2xlen, from RVOperands.td:15.
-func (s *Selector) Predicate_uimmlog2xlen(N *tdrt.SDNode) bool {
+// predicate_uimmlog2xlen is the code of uimmlog2xlen, from RVOperands.td:15.
+func (s *Selector) predicate_uimmlog2xlen(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	Subtarget := &s.Subtarget
 	return Imm >= 0 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64)
 }
 
-// Predicate_single_one is the code of single_one, from RVZbs.td:7.
-func (s *Selector) Predicate_single_one(N *tdrt.SDNode) bool {
+// predicate_single_one is the code of single_one, from RVZbs.td:7.
+func (s *Selector) predicate_single_one(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	Subtarget := &s.Subtarget
 	return Imm&(Imm-1) == 0 && Imm&2047 == 0 && Imm != 0 || Imm == -0x80000000 && !Subtarget.IsRV64
 }
 
-// Transform_TrailingZeros is the code of TrailingZeros, from RVOperands.td:58.
-func (s *Selector) Transform_TrailingZeros(N *tdrt.SDNode) tdrt.SDValue {
+// transform_TrailingZeros is the code of TrailingZeros, from RVOperands.td:58.
+func (s *Selector) transform_TrailingZeros(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(tdbits.TrailingZeros64(uint64(Imm))))
 }
 
-// Condition_HasStdExtZbb is the code of HasStdExtZbb, from RVFeatures.td:28.
-func (s *Selector) Condition_HasStdExtZbb() bool {
+// condition_HasStdExtZbb is the code of HasStdExtZbb, from RVFeatures.td:28.
+func (s *Selector) condition_HasStdExtZbb() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtZbb
 }
 
-// Predicate_simm12 is the code of simm12, from RVOperands.td:10.
-func (s *Selector) Predicate_simm12(N *tdrt.SDNode) bool {
+// predicate_simm12 is the code of simm12, from RVOperands.td:10.
+func (s *Selector) predicate_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -2048 && Imm <= 2047
 }
 
-// Condition_HasStdExtF is the code of HasStdExtF, from RVFeatures.td:24.
-func (s *Selector) Condition_HasStdExtF() bool {
+// condition_HasStdExtF is the code of HasStdExtF, from RVFeatures.td:24.
+func (s *Selector) condition_HasStdExtF() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtF
 }
 
-// Condition_HasStdExtD is the code of HasStdExtD, from RVFeatures.td:25.
-func (s *Selector) Condition_HasStdExtD() bool {
+// condition_HasStdExtD is the code of HasStdExtD, from RVFeatures.td:25.
+func (s *Selector) condition_HasStdExtD() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtD
 }
 
-// Predicate_not_simm12 is the code of not_simm12, from RVZba.td:24.
-func (s *Selector) Predicate_not_simm12(N *tdrt.SDNode) bool {
+// predicate_not_simm12 is the code of not_simm12, from RVZba.td:24.
+func (s *Selector) predicate_not_simm12(N *tdrt.SDNode) bool {
 	return N.Opcode != tdrt.Constant || N.Imm < -2048 || N.Imm > 2047
 }
 
-// Transform_FrameSlot is the code of FrameSlot, from RVOperands.td:82.
-func (s *Selector) Transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
+// transform_FrameSlot is the code of FrameSlot, from RVOperands.td:82.
+func (s *Selector) transform_FrameSlot(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Predicate_negated_simm12 is the code of negated_simm12, from RVOperands.td:36.
-func (s *Selector) Predicate_negated_simm12(N *tdrt.SDNode) bool {
+// predicate_negated_simm12 is the code of negated_simm12, from RVOperands.td:36.
+func (s *Selector) predicate_negated_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -2047 && Imm <= 2048
 }
 
-// Transform_Negated is the code of Negated, from RVOperands.td:35.
-func (s *Selector) Transform_Negated(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Negated is the code of Negated, from RVOperands.td:35.
+func (s *Selector) transform_Negated(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm)
 }
 
-// Transform_WordRotatedBack is the code of WordRotatedBack, from RVZbb.td:8.
-func (s *Selector) Transform_WordRotatedBack(N *tdrt.SDNode) tdrt.SDValue {
+// transform_WordRotatedBack is the code of WordRotatedBack, from RVZbb.td:8.
+func (s *Selector) transform_WordRotatedBack(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm&31)
 }
 
-// Predicate_before_simm12 is the code of before_simm12, from RVOperands.td:40.
-func (s *Selector) Predicate_before_simm12(N *tdrt.SDNode) bool {
+// predicate_before_simm12 is the code of before_simm12, from RVOperands.td:40.
+func (s *Selector) predicate_before_simm12(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -2049 && Imm <= 2046
 }
 
-// Transform_Successor is the code of Successor, from RVOperands.td:39.
-func (s *Selector) Transform_Successor(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Successor is the code of Successor, from RVOperands.td:39.
+func (s *Selector) transform_Successor(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm+1)
 }
 
-// Predicate_before_simm12_unsigned is the code of before_simm12_unsigned, from RVOperands.td:41.
-func (s *Selector) Predicate_before_simm12_unsigned(N *tdrt.SDNode) bool {
+// predicate_before_simm12_unsigned is the code of before_simm12_unsigned, from RVOperands.td:41.
+func (s *Selector) predicate_before_simm12_unsigned(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -2049 && Imm <= 2046 && Imm != -1
 }
 
-// Transform_RotatedBack is the code of RotatedBack, from RVZbb.td:5.
-func (s *Selector) Transform_RotatedBack(N *tdrt.SDNode) tdrt.SDValue {
+// transform_RotatedBack is the code of RotatedBack, from RVZbb.td:5.
+func (s *Selector) transform_RotatedBack(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm&int64(N.Type.Bits()-1))
 }
 
-// Predicate_single_zero is the code of single_zero, from RVZbs.td:10.
-func (s *Selector) Predicate_single_zero(N *tdrt.SDNode) bool {
+// predicate_single_zero is the code of single_zero, from RVZbs.td:10.
+func (s *Selector) predicate_single_zero(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	Subtarget := &s.Subtarget
 	return Imm|(Imm+1) == -1 && Imm&2047 == 2047 && Imm != -1 || Imm == 0x7fffffff && !Subtarget.IsRV64
 }
 
-// Transform_TrailingOnes is the code of TrailingOnes, from RVZbs.td:13.
-func (s *Selector) Transform_TrailingOnes(N *tdrt.SDNode) tdrt.SDValue {
+// transform_TrailingOnes is the code of TrailingOnes, from RVZbs.td:13.
+func (s *Selector) transform_TrailingOnes(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(tdbits.TrailingZeros64(uint64(^Imm))))
 }
 
-// Predicate_simm12_pair is the code of simm12_pair, from RVOperands.td:46.
-func (s *Selector) Predicate_simm12_pair(N *tdrt.SDNode) bool {
+// predicate_simm12_pair is the code of simm12_pair, from RVOperands.td:46.
+func (s *Selector) predicate_simm12_pair(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -4096 && Imm <= -2049 || Imm >= 2048 && Imm <= 4094
 }
 
-// Transform_FirstHalf is the code of FirstHalf, from RVOperands.td:49.
-func (s *Selector) Transform_FirstHalf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_FirstHalf is the code of FirstHalf, from RVOperands.td:49.
+func (s *Selector) transform_FirstHalf(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm>>1)
 }
 
-// Transform_SecondHalf is the code of SecondHalf, from RVOperands.td:50.
-func (s *Selector) Transform_SecondHalf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SecondHalf is the code of SecondHalf, from RVOperands.td:50.
+func (s *Selector) transform_SecondHalf(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm-Imm>>1)
 }
 
-// Predicate_low_mask is the code of low_mask, from RVOperands.td:53.
-func (s *Selector) Predicate_low_mask(N *tdrt.SDNode) bool {
+// predicate_low_mask is the code of low_mask, from RVOperands.td:53.
+func (s *Selector) predicate_low_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm > 2047 && Imm&(Imm+1) == 0
 }
 
-// Transform_LeadingZeros is the code of LeadingZeros, from RVOperands.td:55.
-func (s *Selector) Transform_LeadingZeros(N *tdrt.SDNode) tdrt.SDValue {
+// transform_LeadingZeros is the code of LeadingZeros, from RVOperands.td:55.
+func (s *Selector) transform_LeadingZeros(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, int64(N.Type.Bits()-tdbits.Len64(uint64(Imm))))
 }
 
-// Predicate_high_mask is the code of high_mask, from RVOperands.td:54.
-func (s *Selector) Predicate_high_mask(N *tdrt.SDNode) bool {
+// predicate_high_mask is the code of high_mask, from RVOperands.td:54.
+func (s *Selector) predicate_high_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm < -2048 && Imm|(Imm-1) == -1
 }
 
-// Condition_NoStdExtZicond is the code of NoStdExtZicond, from RVFeatures.td:31.
-func (s *Selector) Condition_NoStdExtZicond() bool {
+// condition_NoStdExtZicond is the code of NoStdExtZicond, from RVFeatures.td:31.
+func (s *Selector) condition_NoStdExtZicond() bool {
 	Subtarget := &s.Subtarget
 	return !Subtarget.HasStdExtZicond
 }
 
-// Predicate_boolean is the code of boolean, from RVOperands.td:75.
-func (s *Selector) Predicate_boolean(N *tdrt.SDNode) bool {
+// predicate_boolean is the code of boolean, from RVOperands.td:75.
+func (s *Selector) predicate_boolean(N *tdrt.SDNode) bool {
 	return N.Opcode == tdrt.SetCC
 }
 
-// Condition_HasStdExtA is the code of HasStdExtA, from RVFeatures.td:23.
-func (s *Selector) Condition_HasStdExtA() bool {
+// condition_HasStdExtA is the code of HasStdExtA, from RVFeatures.td:23.
+func (s *Selector) condition_HasStdExtA() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtA
 }
 
-// Transform_Symbol is the code of Symbol, from RVOperands.td:82.
-func (s *Selector) Transform_Symbol(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Symbol is the code of Symbol, from RVOperands.td:82.
+func (s *Selector) transform_Symbol(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Transform_PoolEntry is the code of PoolEntry, from RVOperands.td:82.
-func (s *Selector) Transform_PoolEntry(N *tdrt.SDNode) tdrt.SDValue {
+// transform_PoolEntry is the code of PoolEntry, from RVOperands.td:82.
+func (s *Selector) transform_PoolEntry(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Predicate_positive_zero is the code of positive_zero, from RVF.td:14.
-func (s *Selector) Predicate_positive_zero(N *tdrt.SDNode) bool {
+// predicate_positive_zero is the code of positive_zero, from RVF.td:14.
+func (s *Selector) predicate_positive_zero(N *tdrt.SDNode) bool {
 	return N.Imm == 0
 }
 
-// Condition_HasStdExtC is the code of HasStdExtC, from RVFeatures.td:26.
-func (s *Selector) Condition_HasStdExtC() bool {
+// condition_HasStdExtC is the code of HasStdExtC, from RVFeatures.td:26.
+func (s *Selector) condition_HasStdExtC() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasStdExtC
 }
 
-// Predicate_uimm20 is the code of uimm20, from RVOperands.td:12.
-func (s *Selector) Predicate_uimm20(N *tdrt.SDNode) bool {
+// predicate_uimm20 is the code of uimm20, from RVOperands.td:12.
+func (s *Selector) predicate_uimm20(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm <= 0xfffff
 }
 
-// Predicate_c_addend is the code of c_addend, from RVC.td:11.
-func (s *Selector) Predicate_c_addend(N *tdrt.SDNode) bool {
+// predicate_c_addend is the code of c_addend, from RVC.td:11.
+func (s *Selector) predicate_c_addend(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -32 && Imm <= 31 && Imm != 0
 }
 
-// Predicate_c_count is the code of c_count, from RVC.td:13.
-func (s *Selector) Predicate_c_count(N *tdrt.SDNode) bool {
+// predicate_c_count is the code of c_count, from RVC.td:13.
+func (s *Selector) predicate_c_count(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	Subtarget := &s.Subtarget
 	return Imm >= 1 && (Imm <= 31 || Imm <= 63 && Subtarget.IsRV64)
 }
 
-// Predicate_c_sp_addend is the code of c_sp_addend, from RVC.td:14.
-func (s *Selector) Predicate_c_sp_addend(N *tdrt.SDNode) bool {
+// predicate_c_sp_addend is the code of c_sp_addend, from RVC.td:14.
+func (s *Selector) predicate_c_sp_addend(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= -512 && Imm <= 511 && Imm&15 == 0 && Imm != 0
 }

@@ -20,7 +20,7 @@ func (s *Selector) Roles() *tdisel.Roles {
 
 // Copy adds a move between physical registers, unless they are the same.
 func (s *Selector) Copy(out *tdisel.List, to, from tdrt.Reg) error {
-	if to == from || s.CopyRegister(out, to, from) {
+	if to == from || s.copyRegister(out, to, from) {
 		return nil
 	}
 	return tdimpl.Cannot(&tdgoDescription, "copy %s to %s", from, to)
@@ -28,7 +28,7 @@ func (s *Selector) Copy(out *tdisel.List, to, from tdrt.Reg) error {
 
 // Spill adds a store of r to a slot.
 func (s *Selector) Spill(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdrt.Slot) error {
-	if s.SpillRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
+	if s.spillRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
 		return nil
 	}
 	return tdimpl.Cannot(&tdgoDescription, "spill %s", r)
@@ -36,7 +36,7 @@ func (s *Selector) Spill(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot
 
 // Reload adds a load of r from a slot.
 func (s *Selector) Reload(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdrt.Slot) error {
-	if s.ReloadRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
+	if s.reloadRegister(out, r, class, tdisel.Operand{Kind: tdisel.SlotOperand, Imm: int64(slot)}) {
 		return nil
 	}
 	return tdimpl.Cannot(&tdgoDescription, "reload %s", r)
@@ -47,7 +47,7 @@ func (s *Selector) ResolveSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, 
 	if err := tdimpl.CheckSlot(&tdgoDescription, instr, operand); err != nil {
 		return err
 	}
-	if s.AddressSlot(instr, operand, base, offset) {
+	if s.addressSlot(instr, operand, base, offset) {
 		return nil
 	}
 	return tdimpl.Cannot(&tdgoDescription, "reach that slot from %s in one instruction", base)
@@ -65,19 +65,19 @@ func (s *Selector) Expand(out *tdisel.List, instr *tdisel.Instr) error {
 	case IMPLICIT_DEF:
 	// Whatever the register holds will do.
 	case PseudoJumpTable:
-		s.ExpandJumpTable(out, instr)
+		s.expandJumpTable(out, instr)
 	case PseudoSelect, PseudoSelect_S, PseudoSelect_D:
-		s.ExpandSelect(out, instr)
+		s.expandSelect(out, instr)
 	case PseudoPartSwap, PseudoPartAdd, PseudoPartXor, PseudoPartAnd, PseudoPartOr, PseudoPartNand, PseudoPartMin, PseudoPartMax, PseudoPartMinU, PseudoPartMaxU, PseudoPartCmpSwap:
-		s.ExpandPartLoop(out, instr)
+		s.expandPartLoop(out, instr)
 	case PseudoNand:
-		s.ExpandNand(out, instr)
+		s.expandNand(out, instr)
 	case PseudoCmpSwap:
-		s.ExpandCmpSwap(out, instr)
+		s.expandCmpSwap(out, instr)
 	case PseudoAtomicLoad:
-		s.ExpandAtomicLoad(out, instr)
+		s.expandAtomicLoad(out, instr)
 	case PseudoAtomicStore:
-		s.ExpandAtomicStore(out, instr)
+		s.expandAtomicStore(out, instr)
 	default:
 		out.Append(instr)
 	}
@@ -86,7 +86,7 @@ func (s *Selector) Expand(out *tdisel.List, instr *tdisel.Instr) error {
 
 // Framer returns what whole functions need, or nil if the subtarget cannot have them.
 func (s *Selector) Framer() tdisel.Framer {
-	return s.NewFramer()
+	return s.newFramer()
 }
 
 var tdgoRoles = tdisel.Roles{

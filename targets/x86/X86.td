@@ -52,11 +52,11 @@ def X86Assembler : Assembler {
 def X86Machine : Machine {
   let Reserved = [RSP, ESP, SP, SPL, RIP];
   let StackPointer = RSP;
-  let Copy = "CopyRegister";
-  let Spill = "SpillRegister";
-  let Reload = "ReloadRegister";
-  let ResolveSlot = "ResolveSlotAddress";
-  let Framer = "NewFramer";
+  let Copy = "copyRegister";
+  let Spill = "spillRegister";
+  let Reload = "reloadRegister";
+  let ResolveSlot = "resolveSlotAddress";
+  let Framer = "newFramer";
 }
 
 def X86OperandTypes : OperandTypes<i8> {

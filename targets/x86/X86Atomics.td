@@ -24,7 +24,7 @@ foreach w = AllWidths in {
 
   // Retries a compare-and-swap, for the operations that have no instruction to give the old value.
   let Constraints = "@earlyclobber $old,@earlyclobber $new" in
-  def ATOMIC_LOOP#w.Bits : Pseudo<"ExpandAtomicLoop", (outs A:$old, w.RC:$new),
+  def ATOMIC_LOOP#w.Bits : Pseudo<"expandAtomicLoop", (outs A:$old, w.RC:$new),
                                   (ins memory:$mem, w.RC:$value, loop_operation:$operation),
                                   "atomic_${operation}"#w.Suffix#" $value, $mem, $new, $old">, Updates, ClobbersFlags;
 }
@@ -57,7 +57,7 @@ let hasSideEffects = true in {
   def MFENCE : X86Inst<0x0FAE, (outs), (ins), "mfence">;
 
   // Keeps accesses in order, and is no code at all.
-  def BARRIER : Pseudo<"ExpandToNothing", (outs), (ins), "# barrier">;
+  def BARRIER : Pseudo<"expandToNothing", (outs), (ins), "# barrier">;
 }
 
 //

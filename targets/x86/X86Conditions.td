@@ -34,7 +34,7 @@ def CMOV#w.Bits#rr : IntInst<w, 0x0F40, "cmov${cc}", (outs w.RC:$reg),
 
 // There is no conditional move of a float, so these jump over a plain one.
 let Constraints = "$tied = $reg" in foreach registers = [FR32, FR64] in
-def CMOV_#registers : Pseudo<"ExpandFloatMove", (outs registers:$reg),
+def CMOV_#registers : Pseudo<"expandFloatMove", (outs registers:$reg),
                              (ins registers:$tied, registers:$rm, condition:$cc, CCR:$flags), "fcmov$cc $rm, $reg">;
 
 //
@@ -199,7 +199,7 @@ def x86_overflowed : SDNode<"X86ISD::OVERFLOWED", SDTypeProfile<1, 1, [SDTCisVT<
 
 multiclass Checked<SDNode op, string family, string form, string flag, list<Width> widths, bit takesImm> {
   def "" : SDNode<"X86ISD::"#!toupper(!cast<string>(op)), SDTIntBinOp>;
-  let Types = !foreach(w, widths, w.VT) in def : LowerHook<op, "SplitChecked">, Total;
+  let Types = !foreach(w, widths, w.VT) in def : LowerHook<op, "splitChecked">, Total;
 
   foreach w = widths in foreach s = !if(takesImm, w.RegOrImm, [w.Reg]) in {
     defvar value = (!cast<SDNode>(NAME) w.RC:$a, s.Match);

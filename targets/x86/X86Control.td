@@ -16,7 +16,7 @@ let isBranch = true, isTerminator = true in {
 
       // Jumps into a table, which follows it, of jumps to the blocks.
       let Constraints = "@earlyclobber $table,@earlyclobber $entry", hasSideEffects = true in
-      def JMP_TABLE : Pseudo<"ExpandJumpTable", (outs GR64:$table, GR64_NOSP:$entry),
+      def JMP_TABLE : Pseudo<"expandJumpTable", (outs GR64:$table, GR64_NOSP:$entry),
                              (ins GR64_NOSP:$index, variable_ops),
                              "jmp_table $index, $table, $entry">;
     }

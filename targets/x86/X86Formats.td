@@ -28,7 +28,7 @@ class X86Base<dag results, dag operands, string asm> : Instruction {
 // opcode is as the manuals write it, with its escape bytes: 0x90, 0x0FAF, 0x0F38F2.
 class X86Inst<int opcode, dag results, dag operands, string asm>
     : X86Base<results, operands, asm>,
-      EncodedBy<"EncodeInstruction", [
+      EncodedBy<"encodeInstruction", [
         "Opcode", "Map", "Prefix", "Digit", "HasFixedModRM", "Lock", "Narrow", "Wide", "Vex", "HasByteRegister", "ImmBytes",
         "RegAt", "RmAt", "MemAt", "PoolAt", "VexAt", "LowAt", "ImmAt", "TargetAt",
         "ByteOpcode", "AccumulatorOpcode", "OneOpcode", "ReversedOpcode", "Swaps"]> {

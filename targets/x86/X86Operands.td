@@ -51,7 +51,7 @@ def displacement : SignedImmediate<i32, 4>;
 multiclass Address<ValueType type, RegisterClass bases, RegisterClass indexes> {
   def _base  : RegisterOperand<bases>, OptionalRegister;
   def _index : RegisterOperand<indexes>, OptionalRegister;
-  def "" : Operand<type>, PrintedBy<"PrintAddress"> {
+  def "" : Operand<type>, PrintedBy<"printAddress"> {
     let OperandType = "OPERAND_MEMORY";
     let MIOperandInfo = (ops !cast<RegisterOperand>(NAME#"_base"), scale,
                              !cast<RegisterOperand>(NAME#"_index"), displacement);
@@ -66,11 +66,11 @@ defm terms16 : Address<i16, GR16, GR16_NOSP>;
 defm terms32 : Address<i32, GR32, GR32_NOSP>;
 
 // Any value, split into the parts of an address.
-def addr : ComplexPattern<i64, 4, "SelectAddress">, Total;
+def addr : ComplexPattern<i64, 4, "selectAddress">, Total;
 
 // A value that is worth a LEA. It ranks just above an operation with an immediate.
 foreach type = [i8, i16, i32, i64] in
-def sum#type.Size : ComplexPattern<type, 4, "SelectSum", [add, or, shl, mul], [], 5>;
+def sum#type.Size : ComplexPattern<type, 4, "selectSum", [add, or, shl, mul], [], 5>;
 
 def SlotOf   : SDNodeXForm<frameindex, [{ return DAG.Immediate(N.Value()) }]>;
 def SymbolOf : SDNodeXForm<globaladdr, [{ return DAG.Immediate(N.Value()) }]>;
@@ -88,7 +88,7 @@ def PooledFloat : ToPool<fpimm>;
 //
 
 // A register that an instruction names at another width, as in ${reg:32}.
-class Resized<RegisterClass registers> : RegisterOperand<registers>, PrintedBy<"PrintResized">;
+class Resized<RegisterClass registers> : RegisterOperand<registers>, PrintedBy<"printResized">;
 def GR8_Resized  : Resized<GR8>;
 def GR64_Resized : Resized<GR64>;
 

@@ -22,9 +22,9 @@ func (s *Selector) AppendOperand(text []byte, o tdisel.Operand) []byte {
 func (h *tdgoHooks) Print(i tdimpl.Hook, text []byte, parts []tdisel.Operand, modifier string) []byte {
 	switch s := (*Selector)(h); i {
 	case 1:
-		return s.PrintAddress(text, parts, modifier)
+		return s.printAddress(text, parts, modifier)
 	case 2:
-		return s.PrintResized(text, parts, modifier)
+		return s.printResized(text, parts, modifier)
 	}
 	return text
 }

@@ -18,21 +18,21 @@ type tdgoHooks Selector
 func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 	switch s := (*Selector)(h); i {
 	case 0:
-		return s.Condition_HasAVX()
+		return s.condition_HasAVX()
 	case 1:
-		return s.Condition_HasSSE41()
+		return s.condition_HasSSE41()
 	case 2:
-		return s.Condition_HasPOPCNT()
+		return s.condition_HasPOPCNT()
 	case 3:
-		return s.Condition_HasFMA()
+		return s.condition_HasFMA()
 	case 4:
-		return s.Condition_HasLZCNT()
+		return s.condition_HasLZCNT()
 	case 5:
-		return s.Condition_HasBMI1()
+		return s.condition_HasBMI1()
 	case 6:
-		return s.Condition_HasBMI2()
+		return s.condition_HasBMI2()
 	case 7:
-		return s.Condition_HasMOVBE()
+		return s.condition_HasMOVBE()
 	}
 	return false
 }
@@ -40,9 +40,9 @@ func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 func (h *tdgoHooks) Value(i tdimpl.Hook, value int64) (uint64, bool) {
 	switch s := (*Selector)(h); i {
 	case 1:
-		return 0, s.Predicate_simm32(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		return 0, s.predicate_simm32(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 	case 2:
-		return 0, s.Predicate_uimm32(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		return 0, s.predicate_uimm32(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 	}
 	return 0, false
 }

@@ -45,7 +45,7 @@ type Format struct {
 func (h *tdgoHooks) Encode(i tdimpl.Hook, code []byte, instr *tdisel.Instr, format uint32) ([]byte, error) {
 	switch s := (*Selector)(h); i {
 	case 1:
-		return s.EncodeInstruction(code, instr, tdgoFormats[format])
+		return s.encodeInstruction(code, instr, tdgoFormats[format])
 	}
 	return code, nil
 }

@@ -60,13 +60,13 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
-		return s.Predicate_keeps5(op1_1_1.Node)
+		return s.predicate_keeps5(op1_1_1.Node)
 	case 11:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		var ok bool
-		outputs[0], outputs[1], outputs[2], outputs[3], ok = s.SelectAddress(op1_0_1)
+		outputs[0], outputs[1], outputs[2], outputs[3], ok = s.selectAddress(op1_0_1)
 		return ok
 	case 12:
 		op1 := n.Operands[1]
@@ -85,7 +85,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
-		return s.Predicate_keeps6(op1_1_1.Node)
+		return s.predicate_keeps6(op1_1_1.Node)
 	case 17:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Rotr
@@ -144,7 +144,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_1 := op1.Node.Operands[1]
 		op1_1_1 := op1_1.Node.Operands[1]
 		var ok bool
-		outputs[4], outputs[5], outputs[6], outputs[7], ok = s.SelectAddress(op1_1_1)
+		outputs[4], outputs[5], outputs[6], outputs[7], ok = s.selectAddress(op1_1_1)
 		return ok
 	case 32:
 		op1 := n.Operands[1]
@@ -160,7 +160,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 35:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_simm32(op1_1.Node)
+		return s.predicate_simm32(op1_1.Node)
 	case 36:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.And
@@ -199,12 +199,12 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0_1 := op1_0.Node.Operands[1]
 		return op1_0_1.Type == tdrt.I8
 	case 46:
-		return s.Condition_HasBMI2()
+		return s.condition_HasBMI2()
 	case 47:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		var ok bool
-		outputs[8], outputs[9], outputs[10], outputs[11], ok = s.SelectAddress(op0_1)
+		outputs[8], outputs[9], outputs[10], outputs[11], ok = s.selectAddress(op0_1)
 		return ok
 	case 48:
 		op0 := n.Operands[0]
@@ -260,7 +260,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
 		var ok bool
-		outputs[12], outputs[13], outputs[14], outputs[15], ok = s.SelectAddress(op1_1)
+		outputs[12], outputs[13], outputs[14], outputs[15], ok = s.selectAddress(op1_1)
 		return ok
 	case 62:
 		op1 := n.Operands[1]
@@ -324,14 +324,14 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
-		return s.Predicate_simm32(op1_0_1.Node)
+		return s.predicate_simm32(op1_0_1.Node)
 	case 77:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		var ok bool
-		outputs[16], outputs[17], outputs[18], outputs[19], ok = s.SelectAddress(op1_0_0_1)
+		outputs[16], outputs[17], outputs[18], outputs[19], ok = s.selectAddress(op1_0_0_1)
 		return ok
 	case 78:
 		op1 := n.Operands[1]
@@ -389,14 +389,14 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
-		return s.Predicate_simm32(op0_0_1.Node)
+		return s.predicate_simm32(op0_0_1.Node)
 	case 91:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		var ok bool
-		outputs[20], outputs[21], outputs[22], outputs[23], ok = s.SelectAddress(op0_0_0_1)
+		outputs[20], outputs[21], outputs[22], outputs[23], ok = s.selectAddress(op0_0_0_1)
 		return ok
 	case 92:
 		op0 := n.Operands[0]
@@ -467,13 +467,13 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 110:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_simm32(op0_1.Node)
+		return s.predicate_simm32(op0_1.Node)
 	case 111:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		var ok bool
-		outputs[24], outputs[25], outputs[26], outputs[27], ok = s.SelectAddress(op0_0_1)
+		outputs[24], outputs[25], outputs[26], outputs[27], ok = s.selectAddress(op0_0_1)
 		return ok
 	case 112:
 		op0 := n.Operands[0]
@@ -486,21 +486,21 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		return op0.Type == tdrt.I32
 	case 115:
-		return s.Condition_HasBMI1()
+		return s.condition_HasBMI1()
 	case 116:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_keeps5(op1_1.Node)
+		return s.predicate_keeps5(op1_1.Node)
 	case 117:
-		return s.Predicate_shl_variable(n)
+		return s.predicate_shl_variable(n)
 	case 118:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_keeps6(op1_1.Node)
+		return s.predicate_keeps6(op1_1.Node)
 	case 119:
-		return s.Predicate_srl_variable(n)
+		return s.predicate_srl_variable(n)
 	case 120:
-		return s.Predicate_sra_variable(n)
+		return s.predicate_sra_variable(n)
 	case 121:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -537,14 +537,14 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 127:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return s.Predicate_equality(op1_2.Node)
+		return s.predicate_equality(op1_2.Node)
 	case 128:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op1_0_0_1_1.Node)
+		return s.predicate_keeps5(op1_0_0_1_1.Node)
 	case 129:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -581,14 +581,14 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 135:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return s.Predicate_equality(op0_2.Node)
+		return s.predicate_equality(op0_2.Node)
 	case 136:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_0_0_1_1.Node)
+		return s.predicate_keeps5(op0_0_0_1_1.Node)
 	case 137:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -631,7 +631,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
 		op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
-		return s.Predicate_keeps5(op1_0_1_1_1.Node)
+		return s.predicate_keeps5(op1_0_1_1_1.Node)
 	case 144:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -674,35 +674,35 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
 		op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_0_1_1_1.Node)
+		return s.predicate_keeps5(op0_0_1_1_1.Node)
 	case 151:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
 		op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op1_0_0_1_1.Node)
+		return s.predicate_keeps6(op1_0_0_1_1.Node)
 	case 152:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
 		op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_0_0_1_1.Node)
+		return s.predicate_keeps6(op0_0_0_1_1.Node)
 	case 153:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
 		op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
-		return s.Predicate_keeps6(op1_0_1_1_1.Node)
+		return s.predicate_keeps6(op1_0_1_1_1.Node)
 	case 154:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
 		op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_0_1_1_1.Node)
+		return s.predicate_keeps6(op0_0_1_1_1.Node)
 	case 155:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -714,7 +714,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 157:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_byte_in_32(op1_1.Node)
+		return s.predicate_byte_in_32(op1_1.Node)
 	case 158:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -726,15 +726,15 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 160:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_byte_in_32(op0_1.Node)
+		return s.predicate_byte_in_32(op0_1.Node)
 	case 161:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_byte_in_64(op1_1.Node)
+		return s.predicate_byte_in_64(op1_1.Node)
 	case 162:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_byte_in_64(op0_1.Node)
+		return s.predicate_byte_in_64(op0_1.Node)
 	case 163:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -785,13 +785,13 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op1_0_1_1.Node)
+		return s.predicate_keeps5(op1_0_1_1.Node)
 	case 172:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
 		op1_0_1_1 := op1_0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op1_0_1_1.Node)
+		return s.predicate_keeps6(op1_0_1_1.Node)
 	case 173:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -808,27 +808,27 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_0_1_1.Node)
+		return s.predicate_keeps5(op0_0_1_1.Node)
 	case 176:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
 		op0_0_1_1 := op0_0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_0_1_1.Node)
+		return s.predicate_keeps6(op0_0_1_1.Node)
 	case 177:
 		op2 := n.Operands[2]
 		return op2.Type == tdrt.I64
 	case 178:
 		op2 := n.Operands[2]
 		var ok bool
-		outputs[28], outputs[29], outputs[30], outputs[31], ok = s.SelectAddress(op2)
+		outputs[28], outputs[29], outputs[30], outputs[31], ok = s.selectAddress(op2)
 		return ok
 	case 179:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.Constant
 	case 180:
 		op1 := n.Operands[1]
-		return s.Predicate_simm32(op1.Node)
+		return s.predicate_simm32(op1.Node)
 	case 181:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -838,7 +838,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1)
 	case 183:
 		op2 := n.Operands[2]
-		return s.Predicate_equality(op2.Node)
+		return s.predicate_equality(op2.Node)
 	case 184:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
@@ -874,13 +874,13 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_1_1_1.Node)
+		return s.predicate_keeps5(op0_1_1_1.Node)
 	case 191:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		op0_1_1_1 := op0_1_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_1_1_1.Node)
+		return s.predicate_keeps6(op0_1_1_1.Node)
 	case 192:
 		op0 := n.Operands[0]
 		return op0.Node.Mem.Ext == tdrt.ZeroExt
@@ -889,20 +889,20 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op0.Node.Mem.Type == tdrt.I8
 	case 194:
 		op1 := n.Operands[1]
-		return s.Predicate_byte_in_32(op1.Node)
+		return s.predicate_byte_in_32(op1.Node)
 	case 195:
 		op1 := n.Operands[1]
-		return s.Predicate_byte_in_64(op1.Node)
+		return s.predicate_byte_in_64(op1.Node)
 	case 196:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		return op1_0.Type == tdrt.F32
 	case 197:
-		return s.Condition_NoAVX()
+		return s.condition_NoAVX()
 	case 198:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return s.Predicate_direct(op1_2.Node)
+		return s.predicate_direct(op1_2.Node)
 	case 199:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -923,13 +923,13 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 203:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return s.Predicate_direct(op0_2.Node)
+		return s.predicate_direct(op0_2.Node)
 	case 204:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
 		var ok bool
-		outputs[32], outputs[33], outputs[34], outputs[35], ok = s.SelectAddress(op0_1_1)
+		outputs[32], outputs[33], outputs[34], outputs[35], ok = s.selectAddress(op0_1_1)
 		return ok
 	case 205:
 		op0 := n.Operands[0]
@@ -938,11 +938,11 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 	case 206:
 		op1 := n.Operands[1]
 		op1_2 := op1.Node.Operands[2]
-		return s.Predicate_reversed(op1_2.Node)
+		return s.predicate_reversed(op1_2.Node)
 	case 207:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
-		return s.Predicate_reversed(op0_2.Node)
+		return s.predicate_reversed(op0_2.Node)
 	case 208:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -952,7 +952,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0 := op0.Node.Operands[0]
 		return op0_0.Type == tdrt.F64
 	case 210:
-		return s.Condition_HasAVX()
+		return s.condition_HasAVX()
 	case 211:
 		return n.Mem.Type == tdrt.I64
 	case 212:
@@ -962,11 +962,11 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op2.Node.Opcode == tdrt.Constant
 	case 214:
 		op2 := n.Operands[2]
-		return s.Predicate_simm32(op2.Node)
+		return s.predicate_simm32(op2.Node)
 	case 215:
 		op1 := n.Operands[1]
 		var ok bool
-		outputs[36], outputs[37], outputs[38], outputs[39], ok = s.SelectAddress(op1)
+		outputs[36], outputs[37], outputs[38], outputs[39], ok = s.selectAddress(op1)
 		return ok
 	case 216:
 		return 2>>n.Mem.Ordering&1 != 0
@@ -988,7 +988,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		return op1.Type == tdrt.F64
 	case 224:
 		op1 := n.Operands[1]
-		return s.Predicate_positive_zero(op1.Node)
+		return s.predicate_positive_zero(op1.Node)
 	case 225:
 		op1 := n.Operands[1]
 		return op1.Type == tdrt.F32
@@ -999,20 +999,20 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0 := n.Operands[0]
 		return op0.Type == tdrt.F64
 	case 228:
-		return s.Condition_HasPOPCNT()
+		return s.condition_HasPOPCNT()
 	case 229:
-		return s.Condition_HasLZCNT()
+		return s.condition_HasLZCNT()
 	case 230:
-		return s.Condition_HasMOVBE()
+		return s.condition_HasMOVBE()
 	case 231:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BSwap
 	case 232:
 		op2 := n.Operands[2]
-		return s.Predicate_direct(op2.Node)
+		return s.predicate_direct(op2.Node)
 	case 233:
 		op2 := n.Operands[2]
-		return s.Predicate_reversed(op2.Node)
+		return s.predicate_reversed(op2.Node)
 	case 234:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1044,7 +1044,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op1_0 := op1.Node.Operands[0]
 		op1_0_0 := op1_0.Node.Operands[0]
 		op1_0_0_1 := op1_0_0.Node.Operands[1]
-		return s.Predicate_simm32(op1_0_0_1.Node)
+		return s.predicate_simm32(op1_0_0_1.Node)
 	case 240:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -1076,7 +1076,7 @@ func (s *Selector) tdgoHolds(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue)
 		op0_0 := op0.Node.Operands[0]
 		op0_0_0 := op0_0.Node.Operands[0]
 		op0_0_0_1 := op0_0_0.Node.Operands[1]
-		return s.Predicate_simm32(op0_0_0_1.Node)
+		return s.predicate_simm32(op0_0_0_1.Node)
 	case 246:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1145,12 +1145,12 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
-		return s.Predicate_keeps5(op0_1_1.Node)
+		return s.predicate_keeps5(op0_1_1.Node)
 	case 260:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
 		op0_1_1 := op0_1.Node.Operands[1]
-		return s.Predicate_keeps6(op0_1_1.Node)
+		return s.predicate_keeps6(op0_1_1.Node)
 	case 261:
 		op0 := n.Operands[0]
 		return op0.Node.IsConstant()
@@ -1283,22 +1283,22 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
-		return s.Predicate_high_uimm32(op1_0_1.Node)
+		return s.predicate_high_uimm32(op1_0_1.Node)
 	case 290:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
-		return s.Predicate_high_uimm32(op0_0_1.Node)
+		return s.predicate_high_uimm32(op0_0_1.Node)
 	case 291:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_0_1 := op1_0.Node.Operands[1]
-		return s.Predicate_high_bit(op1_0_1.Node)
+		return s.predicate_high_bit(op1_0_1.Node)
 	case 292:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_0_1 := op0_0.Node.Operands[1]
-		return s.Predicate_high_bit(op0_0_1.Node)
+		return s.predicate_high_bit(op0_0_1.Node)
 	case 293:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == X86ISD_OVERFLOWED
@@ -1336,7 +1336,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 301:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_bias_count32(op1_1.Node)
+		return s.predicate_bias_count32(op1_1.Node)
 	case 302:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1345,7 +1345,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 303:
 		op1 := n.Operands[1]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_bias_count64(op1_1.Node)
+		return s.predicate_bias_count64(op1_1.Node)
 	case 304:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Srl
@@ -1367,7 +1367,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 308:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_bias_count32(op0_1.Node)
+		return s.predicate_bias_count32(op0_1.Node)
 	case 309:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -1376,7 +1376,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 310:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_bias_count64(op0_1.Node)
+		return s.predicate_bias_count64(op0_1.Node)
 	case 311:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -1422,7 +1422,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
+		return s.predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
 	case 320:
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
@@ -1430,7 +1430,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
 		op1_1 := op1.Node.Operands[1]
-		return s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
+		return s.predicate_funnel(n, op0_0, op0_1, op1_0, op1_1)
 	case 321:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1438,7 +1438,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
+		return s.predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
 	case 322:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1446,11 +1446,11 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0 := n.Operands[0]
 		op0_0 := op0.Node.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
+		return s.predicate_funnel(n, op1_0, op1_1, op0_0, op0_1)
 	case 323:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_high_uimm32(op0_1.Node)
+		return s.predicate_high_uimm32(op0_1.Node)
 	case 324:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1470,7 +1470,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 328:
 		op0 := n.Operands[0]
 		op0_1 := op0.Node.Operands[1]
-		return s.Predicate_high_bit(op0_1.Node)
+		return s.predicate_high_bit(op0_1.Node)
 	case 329:
 		op1 := n.Operands[1]
 		op1_0 := op1.Node.Operands[0]
@@ -1537,7 +1537,7 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0_1 := op0.Node.Operands[1]
 		return op1 == op0_1
 	case 344:
-		return s.Predicate_select_over_first(n)
+		return s.predicate_select_over_first(n)
 	case 345:
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.Or
@@ -1593,11 +1593,11 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		return tdisel.NumValueResults(n) == 1
 	case 361:
 		var ok bool
-		outputs[40], outputs[41], outputs[42], outputs[43], ok = s.SelectSum(n.Value())
+		outputs[40], outputs[41], outputs[42], outputs[43], ok = s.selectSum(n.Value())
 		return ok
 	case 362:
 		var ok bool
-		outputs[44], outputs[45], outputs[46], outputs[47], ok = s.SelectSum(n.Value())
+		outputs[44], outputs[45], outputs[46], outputs[47], ok = s.selectSum(n.Value())
 		return ok
 	case 363:
 		op1 := n.Operands[1]
@@ -1610,27 +1610,27 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		return tdimpl.MatchesAndMask(n.Operands[0], n.Operands[1].Node.Imm, 4294967295)
 	case 367:
 		var ok bool
-		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.SelectSum(n.Value())
+		outputs[48], outputs[49], outputs[50], outputs[51], ok = s.selectSum(n.Value())
 		return ok
 	case 368:
 		var ok bool
-		outputs[52], outputs[53], outputs[54], outputs[55], ok = s.SelectSum(n.Value())
+		outputs[52], outputs[53], outputs[54], outputs[55], ok = s.selectSum(n.Value())
 		return ok
 	case 369:
 		op1 := n.Operands[1]
-		return s.Predicate_high_bit(op1.Node)
+		return s.predicate_high_bit(op1.Node)
 	case 370:
 		op1 := n.Operands[1]
-		return s.Predicate_but_high_bit(op1.Node)
+		return s.predicate_but_high_bit(op1.Node)
 	case 371:
 		op1 := n.Operands[1]
 		return op1.Node.Value().Uses() == 1
 	case 372:
 		op1 := n.Operands[1]
-		return s.Predicate_long_low_mask(op1.Node)
+		return s.predicate_long_low_mask(op1.Node)
 	case 373:
 		op1 := n.Operands[1]
-		return s.Predicate_high_uimm32(op1.Node)
+		return s.predicate_high_uimm32(op1.Node)
 	case 374:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.TargetGlobalAddress
@@ -1659,12 +1659,12 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 	case 381:
 		return n.Imm == 0
 	case 382:
-		return s.Predicate_negative32(n)
+		return s.predicate_negative32(n)
 	case 383:
-		return s.Predicate_uimm32(n)
+		return s.predicate_uimm32(n)
 	case 384:
 		op0 := n.Operands[0]
-		return s.Predicate_written32(op0.Node)
+		return s.predicate_written32(op0.Node)
 	case 385:
 		op1 := n.Operands[1]
 		return op1.Node.Opcode == tdrt.BasicBlock
@@ -1714,13 +1714,13 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op2_0_1 := op2_0.Node.Operands[1]
 		return op2_0_1.Type == tdrt.I64
 	case 400:
-		return s.Condition_HasFMA()
+		return s.condition_HasFMA()
 	case 401:
 		op2 := n.Operands[2]
 		op2_0 := op2.Node.Operands[0]
 		op2_0_1 := op2_0.Node.Operands[1]
 		var ok bool
-		outputs[56], outputs[57], outputs[58], outputs[59], ok = s.SelectAddress(op2_0_1)
+		outputs[56], outputs[57], outputs[58], outputs[59], ok = s.selectAddress(op2_0_1)
 		return ok
 	case 402:
 		op2 := n.Operands[2]
@@ -1745,13 +1745,13 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op2 := n.Operands[2]
 		op2_1 := op2.Node.Operands[1]
 		var ok bool
-		outputs[60], outputs[61], outputs[62], outputs[63], ok = s.SelectAddress(op2_1)
+		outputs[60], outputs[61], outputs[62], outputs[63], ok = s.selectAddress(op2_1)
 		return ok
 	case 409:
 		op2 := n.Operands[2]
 		return s.tdgoRewriter.Fold(s.DAG, n, op2.Node)
 	case 410:
-		return s.Condition_HasSSE41()
+		return s.condition_HasSSE41()
 	case 411:
 		op0 := n.Operands[0]
 		op0_2 := op0.Node.Operands[2]
@@ -1788,9 +1788,9 @@ func (s *Selector) tdgoHolds1(demand int, n *tdrt.SDNode, outputs []tdrt.SDValue
 		op0 := n.Operands[0]
 		return op0.Node.Opcode == tdrt.FAbs
 	case 420:
-		return s.Predicate_positive_zero(n)
+		return s.predicate_positive_zero(n)
 	case 421:
-		return s.Predicate_nonnegative_to_fp(n)
+		return s.predicate_nonnegative_to_fp(n)
 	}
 	return false
 }

@@ -30,8 +30,8 @@ type tdgo_addressMode struct {
 	scale, displacement int64
 }
 
-// SelectAddress splits any address into the parts of a memory operand.
-func (s *Selector) SelectAddress(v tdrt.SDValue) (base, scale, index, displacement tdrt.SDValue, ok bool) {
+// selectAddress splits any address into the parts of a memory operand.
+func (s *Selector) selectAddress(v tdrt.SDValue) (base, scale, index, displacement tdrt.SDValue, ok bool) {
 	mode, ok := tdgo_plainAddress(v)
 	if !ok {
 		mode, ok = tdgo_addressMode{}.plus(v, tdgo_maxAddressDepth)
@@ -58,9 +58,9 @@ func tdgo_isTerm(v tdrt.SDValue) bool {
 	return op == tdrt.CopyFromReg || op == tdrt.Load || op == tdrt.ZeroExtend
 }
 
-// SelectSum is SelectAddress for an integer that one LEA can compute. It leaves
+// selectSum is selectAddress for an integer that one LEA can compute. It leaves
 // a mere addition of two registers to the pattern for that.
-func (s *Selector) SelectSum(v tdrt.SDValue) (base, scale, index, displacement tdrt.SDValue, ok bool) {
+func (s *Selector) selectSum(v tdrt.SDValue) (base, scale, index, displacement tdrt.SDValue, ok bool) {
 	mode, ok := tdgo_addressMode{}.plusOperands(v, tdgo_maxAddressDepth)
 	n := v.Node
 	if !ok || n.Opcode == tdrt.Add && mode == (tdgo_addressMode{base: n.Operand(0), index: n.Operand(1), scale: 1}) {

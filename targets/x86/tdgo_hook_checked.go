@@ -7,9 +7,9 @@ import (
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
-// SplitChecked gives each result of checked arithmetic a node of its own, so
+// splitChecked gives each result of checked arithmetic a node of its own, so
 // that patterns can fuse the second with whatever uses it.
-func (s *Selector) SplitChecked(n *tdrt.SDNode) tdisel.Results {
+func (s *Selector) splitChecked(n *tdrt.SDNode) tdisel.Results {
 	op := [...]tdrt.Opcode{
 		tdrt.SAddO: X86ISD_SADDO, tdrt.SSubO: X86ISD_SSUBO, tdrt.SMulO: X86ISD_SMULO,
 		tdrt.UAddO: X86ISD_UADDO, tdrt.USubO: X86ISD_USUBO, tdrt.UMulO: X86ISD_UMULO,

@@ -33,8 +33,8 @@ type tdgo_encoding struct {
 	scale, displacement           int64
 }
 
-// EncodeInstruction appends the shortest encoding that the format allows.
-func (s *Selector) EncodeInstruction(code []byte, instr *tdisel.Instr, format Format) ([]byte, error) {
+// encodeInstruction appends the shortest encoding that the format allows.
+func (s *Selector) encodeInstruction(code []byte, instr *tdisel.Instr, format Format) ([]byte, error) {
 	e := tdgo_encoding{Format: format}
 	s.tdgo_fill(&e, instr.Operands)
 	if e.isRelative && e.hasIndex {

@@ -36,20 +36,20 @@ const (
 	tdgo_loopUMax
 )
 
-// ExpandToNothing is for an instruction that only keeps others in order.
-func (s *Selector) ExpandToNothing(*tdisel.List, *tdisel.Instr) {}
+// expandToNothing is for an instruction that only keeps others in order.
+func (s *Selector) expandToNothing(*tdisel.List, *tdisel.Instr) {}
 
-// ExpandFloatMove jumps over a move unless its condition holds.
-func (s *Selector) ExpandFloatMove(out *tdisel.List, instr *tdisel.Instr) {
+// expandFloatMove jumps over a move unless its condition holds.
+func (s *Selector) expandFloatMove(out *tdisel.List, instr *tdisel.Instr) {
 	to, from, when := instr.Operands[0], instr.Operands[2], tdgo_condition(instr.Operands[3].Imm)
 	skip := out.NewLabel()
 	out.Add(JCC, skip, when.inverse().operand(), tdisel.Reg(EFLAGS))
-	s.CopyRegister(out, to.Reg, from.Reg)
+	s.copyRegister(out, to.Reg, from.Reg)
 	out.Mark(skip)
 }
 
-// ExpandJumpTable jumps to one of a run of five-byte jumps.
-func (s *Selector) ExpandJumpTable(out *tdisel.List, instr *tdisel.Instr) {
+// expandJumpTable jumps to one of a run of five-byte jumps.
+func (s *Selector) expandJumpTable(out *tdisel.List, instr *tdisel.Instr) {
 	table, entry, index, blocks := instr.Operands[0], instr.Operands[1], instr.Operands[2], instr.Operands[3:]
 	start := out.NewLabel()
 	out.Add(LEA64r, table, tdisel.Reg(RIP), tdisel.Imm(1), tdisel.Reg(tdrt.NoReg), start)
@@ -62,9 +62,9 @@ func (s *Selector) ExpandJumpTable(out *tdisel.List, instr *tdisel.Instr) {
 	}
 }
 
-// ExpandAtomicLoop computes a new value from the old one in memory, and starts
+// expandAtomicLoop computes a new value from the old one in memory, and starts
 // again unless a compare-and-swap finds the old one still there.
-func (s *Selector) ExpandAtomicLoop(out *tdisel.List, instr *tdisel.Instr) {
+func (s *Selector) expandAtomicLoop(out *tdisel.List, instr *tdisel.Instr) {
 	old, next, at := instr.Operands[0], instr.Operands[1], instr.Operands[2:2+tdgo_addressParts]
 	value, operation := instr.Operands[2+tdgo_addressParts], tdgo_loopOperation(instr.Operands[3+tdgo_addressParts].Imm)
 	if operation < tdgo_loopAnd || operation > tdgo_loopUMax {

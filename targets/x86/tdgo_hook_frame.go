@@ -12,8 +12,8 @@ import (
 // A framer builds frames from the stack pointer alone, and needs no scratch register.
 type tdgo_framer struct{ s *Selector }
 
-// NewFramer returns the code around what patterns select.
-func (s *Selector) NewFramer() tdisel.Framer { return tdgo_framer{s} }
+// newFramer returns the code around what patterns select.
+func (s *Selector) newFramer() tdisel.Framer { return tdgo_framer{s} }
 
 func (tdgo_framer) Traits() tdisel.Traits {
 	return tdisel.Traits{Jump: JMP, Call: CALL, Trap: UD2, StackAlign: 16, LoopAlign: 16, MaxScale: 8}
@@ -45,7 +45,7 @@ func (tdgo_framer) Leave(out *tdisel.List, frame *tdisel.Frame) {
 }
 
 func (f tdgo_framer) ReachSlot(_ *tdisel.List, instr *tdisel.Instr, operand int, offset int64) bool {
-	return f.s.ResolveSlotAddress(instr, operand, RSP, offset)
+	return f.s.resolveSlotAddress(instr, operand, RSP, offset)
 }
 
 func (tdgo_framer) LoadAddress(instr *tdisel.Instr) bool {

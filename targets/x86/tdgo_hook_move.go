@@ -42,8 +42,8 @@ func (s *Selector) tdgo_accessesOf(b tdgo_bank, size int) (tdgo_accesses, bool) 
 	return tdgo_accesses{}, false
 }
 
-// CopyRegister moves between two registers of one bank.
-func (s *Selector) CopyRegister(out *tdisel.List, to, from tdrt.Reg) bool {
+// copyRegister moves between two registers of one bank.
+func (s *Selector) copyRegister(out *tdisel.List, to, from tdrt.Reg) bool {
 	toBank, _ := s.tdgo_locate(to)
 	fromBank, _ := s.tdgo_locate(from)
 	a, ok := s.tdgo_accessesOf(toBank, 0)
@@ -67,8 +67,8 @@ func (s *Selector) tdgo_classAccesses(r tdrt.Reg, class tdrt.RegClass) (tdgo_acc
 	return s.tdgo_accessesOf(b, info.SpillSize)
 }
 
-// SpillRegister stores r in a slot.
-func (s *Selector) SpillRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
+// spillRegister stores r in a slot.
+func (s *Selector) spillRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
 	a, ok := s.tdgo_classAccesses(r, class)
 	if ok {
 		out.Add(a.store, slot, tdisel.Imm(1), tdisel.Reg(tdrt.NoReg), tdisel.Imm(0), tdisel.Reg(r))
@@ -76,8 +76,8 @@ func (s *Selector) SpillRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegCla
 	return ok
 }
 
-// ReloadRegister loads r from a slot.
-func (s *Selector) ReloadRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
+// reloadRegister loads r from a slot.
+func (s *Selector) reloadRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegClass, slot tdisel.Operand) bool {
 	a, ok := s.tdgo_classAccesses(r, class)
 	if ok {
 		out.Add(a.load, tdisel.Reg(r), slot, tdisel.Imm(1), tdisel.Reg(tdrt.NoReg), tdisel.Imm(0))
@@ -85,8 +85,8 @@ func (s *Selector) ReloadRegister(out *tdisel.List, r tdrt.Reg, class tdrt.RegCl
 	return ok
 }
 
-// ResolveSlotAddress puts a register in the place of the slot that is the base of an address.
-func (s *Selector) ResolveSlotAddress(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) bool {
+// resolveSlotAddress puts a register in the place of the slot that is the base of an address.
+func (s *Selector) resolveSlotAddress(instr *tdisel.Instr, operand int, base tdrt.Reg, offset int64) bool {
 	address := instr.Operands[operand:]
 	if len(address) < tdgo_addressParts || address[tdgo_displacementPart].Kind != tdisel.ImmOperand {
 		return false

@@ -9,8 +9,8 @@ import (
 	tdisel "github.com/tdgo/tdgo/runtime/isel"
 )
 
-// PrintAddress prints displacement(base,index,scale), less the parts that do nothing.
-func (s *Selector) PrintAddress(text []byte, parts []tdisel.Operand, _ string) []byte {
+// printAddress prints displacement(base,index,scale), less the parts that do nothing.
+func (s *Selector) printAddress(text []byte, parts []tdisel.Operand, _ string) []byte {
 	base, scale, index, displacement := parts[tdgo_basePart], parts[tdgo_scalePart], parts[tdgo_indexPart], parts[tdgo_displacementPart]
 	none := tdisel.Reg(tdrt.NoReg)
 	switch {
@@ -34,8 +34,8 @@ func (s *Selector) PrintAddress(text []byte, parts []tdisel.Operand, _ string) [
 	return append(text, ')')
 }
 
-// PrintResized prints a register by its name of 32 bits if the modifier says so, and else of 64.
-func (s *Selector) PrintResized(text []byte, parts []tdisel.Operand, modifier string) []byte {
+// printResized prints a register by its name of 32 bits if the modifier says so, and else of 64.
+func (s *Selector) printResized(text []byte, parts []tdisel.Operand, modifier string) []byte {
 	if modifier == "32" {
 		return s.tdgo_appendResized(text, parts[0], tdgo_bank32)
 	}

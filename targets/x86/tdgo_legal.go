@@ -34,14 +34,14 @@ func (s *Selector) BooleanType() tdrt.MVT {
 
 func (s *Selector) tdgoLegalConditions() [8]bool {
 	return [8]bool{
-		0: s.Condition_NoAVX(),
-		1: s.Condition_HasAVX(),
-		2: s.Condition_HasBMI2(),
-		3: s.Condition_HasPOPCNT(),
-		4: s.Condition_HasLZCNT(),
-		5: s.Condition_HasBMI1(),
-		6: s.Condition_HasSSE41(),
-		7: s.Condition_HasFMA(),
+		0: s.condition_NoAVX(),
+		1: s.condition_HasAVX(),
+		2: s.condition_HasBMI2(),
+		3: s.condition_HasPOPCNT(),
+		4: s.condition_HasLZCNT(),
+		5: s.condition_HasBMI1(),
+		6: s.condition_HasSSE41(),
+		7: s.condition_HasFMA(),
 	}
 }
 
@@ -50,7 +50,7 @@ type tdgoLegalHooks Selector
 func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 	switch method {
 	case 0:
-		return (*Selector)(h).SplitChecked(n)
+		return (*Selector)(h).splitChecked(n)
 	}
 	return tdisel.Results{}
 }
@@ -58,7 +58,7 @@ func (h *tdgoLegalHooks) Lower(method int, n *tdrt.SDNode) [2]tdrt.SDValue {
 func (h *tdgoLegalHooks) Accepts(method int, n *tdrt.SDNode) bool {
 	switch method {
 	case 0:
-		return (*Selector)(h).Predicate_positive_zero(n)
+		return (*Selector)(h).predicate_positive_zero(n)
 	}
 	return false
 }

@@ -17,7 +17,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei8> GR16:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR16:$a, sub_8bit))
 						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), n.Operands[0])
 					}
@@ -25,7 +25,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei8> GR32:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_8bit))
 						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), n.Operands[0])
 					}
@@ -33,7 +33,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei8> GR64:$a, addr:$p) => (MOV8mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_8bit))
 						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), n.Operands[0])
 					}
@@ -45,7 +45,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei16> GR32:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR32:$a, sub_16bit))
 						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), n.Operands[0])
 					}
@@ -53,7 +53,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei16> GR64:$a, addr:$p) => (MOV16mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_16bit))
 						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), n.Operands[0])
 					}
@@ -64,7 +64,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2.Type == tdrt.I64 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Moves.td:122: (st<truncstorei32> GR64:$a, addr:$p) => (MOV32mr addr:$p, (EXTRACT_SUBREG GR64:$a, sub_32bit))
 						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op1, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), n.Operands[0])
 					}
@@ -118,8 +118,8 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -131,7 +131,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -141,7 +141,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -163,8 +163,8 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -176,7 +176,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -186,7 +186,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -208,8 +208,8 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -221,7 +221,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -231,7 +231,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -253,8 +253,8 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -266,7 +266,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -276,7 +276,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -298,8 +298,8 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR8mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -311,7 +311,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR8mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -321,7 +321,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR8mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -340,7 +340,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT8m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
@@ -351,7 +351,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -361,7 +361,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR8:$b), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -376,7 +376,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR8:$b, (ld<load> addr:$p)), addr:$p) => (XOR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -394,7 +394,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_1.Type == tdrt.I64 {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG8m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG8m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
@@ -409,7 +409,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR8:$b), addr:$p) => (SUB8mr addr:$p, GR8:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -428,7 +428,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -438,7 +438,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR8:$b), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -453,7 +453,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR8:$b, (ld<load> addr:$p)), addr:$p) => (ADD8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -471,7 +471,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -481,7 +481,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR8:$b), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -496,7 +496,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR8:$b, (ld<load> addr:$p)), addr:$p) => (AND8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -514,7 +514,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR8mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -524,7 +524,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR8:$b), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -539,7 +539,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR8:$b, (ld<load> addr:$p)), addr:$p) => (OR8mr addr:$p, GR8:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -558,20 +558,20 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR8:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 						}
 					}
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR8:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 						}
 					}
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR8:$a, GR8:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
-						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 					}
 				}
 			}
@@ -582,20 +582,20 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR16:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 						}
 					}
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR16:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 						}
 					}
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR16:$a, GR16:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
-						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 					}
 				}
 			}
@@ -606,20 +606,20 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR32:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 						}
 					}
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR32:$a, imm:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 						}
 					}
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR32:$a, GR32:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
-						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 					}
 				}
 			}
@@ -630,20 +630,20 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:126, X86Conditions.td:75: (st<store> (setcc GR64:$a, 0, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 						}
 					}
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+							return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 						}
 					}
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Conditions.td:120, X86Conditions.td:75: (st<store> (setcc GR64:$a, GR64:$b, cond:$cc), addr:$p) => (SETCC8m addr:$p, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
-						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+						return s.DAG.Morph(n, SETCC8m, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 					}
 				}
 			}
@@ -651,7 +651,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.Constant:
 		op2 := n.Operands[2]
 		if op2.Type == tdrt.I64 {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86Moves.td:92: (st<store> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
 				return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 			}
@@ -659,7 +659,7 @@ func (s *Selector) tdgoSelectStore_2(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	op2 := n.Operands[2]
 	if op2.Type == tdrt.I64 {
-		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 			// X86Moves.td:92: (st<store> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
 			return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 		}
@@ -682,8 +682,8 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -695,7 +695,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -705,7 +705,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -727,8 +727,8 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -740,7 +740,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -750,7 +750,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -772,8 +772,8 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -785,7 +785,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -795,7 +795,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -817,8 +817,8 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -830,7 +830,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -840,7 +840,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -862,8 +862,8 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR16mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -875,7 +875,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR16mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -885,7 +885,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR16mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -904,7 +904,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT16m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
@@ -915,7 +915,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -925,7 +925,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR16:$b), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -940,7 +940,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR16:$b, (ld<load> addr:$p)), addr:$p) => (XOR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -958,7 +958,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_1.Type == tdrt.I64 {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG16m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG16m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
@@ -973,7 +973,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR16:$b), addr:$p) => (SUB16mr addr:$p, GR16:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -992,7 +992,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1002,7 +1002,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR16:$b), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1017,7 +1017,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR16:$b, (ld<load> addr:$p)), addr:$p) => (ADD16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1035,7 +1035,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1045,7 +1045,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR16:$b), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1060,7 +1060,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR16:$b, (ld<load> addr:$p)), addr:$p) => (AND16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1078,7 +1078,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR16mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1088,7 +1088,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR16:$b), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1103,7 +1103,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR16:$b, (ld<load> addr:$p)), addr:$p) => (OR16mr addr:$p, GR16:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1115,15 +1115,15 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.Constant:
 		op2 := n.Operands[2]
 		if op2.Type == tdrt.I64 {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86Moves.td:92: (st<store> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
 				return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 			}
 		}
 	case tdrt.BSwap:
 		op2 := n.Operands[2]
-		if op2.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2.Type == tdrt.I64 && s.condition_HasMOVBE() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86MOVBE.td:8: (st<store> (bswap GR16:$a), addr:$p) => (MOVBE16mr addr:$p, GR16:$a)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, MOVBE16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1_0, n.Operands[0])
@@ -1132,7 +1132,7 @@ func (s *Selector) tdgoSelectStore_3(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	op2 := n.Operands[2]
 	if op2.Type == tdrt.I64 {
-		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 			// X86Moves.td:92: (st<store> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
 			return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 		}
@@ -1155,8 +1155,8 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROL32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1168,7 +1168,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1178,7 +1178,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1200,8 +1200,8 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (ROR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1213,7 +1213,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1223,7 +1223,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1245,8 +1245,8 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHL32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1258,7 +1258,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1268,7 +1268,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1290,8 +1290,8 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SHR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1303,7 +1303,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1313,7 +1313,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1335,8 +1335,8 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps5(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps5(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)), addr:$p) => (SAR32mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1348,7 +1348,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR32mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1358,7 +1358,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR32mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1377,7 +1377,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT32m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
@@ -1388,7 +1388,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm:$i), addr:$p) => (XOR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1398,7 +1398,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR32:$b), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1413,7 +1413,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR32:$b, (ld<load> addr:$p)), addr:$p) => (XOR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1431,7 +1431,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_1.Type == tdrt.I64 {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG32m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG32m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
@@ -1446,7 +1446,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR32:$b), addr:$p) => (SUB32mr addr:$p, GR32:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1465,7 +1465,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm:$i), addr:$p) => (ADD32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1475,7 +1475,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR32:$b), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1490,7 +1490,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR32:$b, (ld<load> addr:$p)), addr:$p) => (ADD32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1508,7 +1508,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm:$i), addr:$p) => (AND32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1518,7 +1518,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR32:$b), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1533,7 +1533,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR32:$b, (ld<load> addr:$p)), addr:$p) => (AND32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1551,7 +1551,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm:$i), addr:$p) => (OR32mi addr:$p, imm:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1561,7 +1561,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR32:$b), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1576,7 +1576,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR32:$b, (ld<load> addr:$p)), addr:$p) => (OR32mr addr:$p, GR32:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1588,15 +1588,15 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.Constant:
 		op2 := n.Operands[2]
 		if op2.Type == tdrt.I64 {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86Moves.td:92: (st<store> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
 				return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 			}
 		}
 	case tdrt.BSwap:
 		op2 := n.Operands[2]
-		if op2.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2.Type == tdrt.I64 && s.condition_HasMOVBE() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86MOVBE.td:8: (st<store> (bswap GR32:$a), addr:$p) => (MOVBE32mr addr:$p, GR32:$a)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, MOVBE32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1_0, n.Operands[0])
@@ -1605,7 +1605,7 @@ func (s *Selector) tdgoSelectStore_4(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	op2 := n.Operands[2]
 	if op2.Type == tdrt.I64 {
-		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 			// X86Moves.td:92: (st<store> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
 			return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 		}
@@ -1628,8 +1628,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps6(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps6(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (ROL64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1641,7 +1641,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:45, X86Arithmetic.td:68: (st<store> (rotl (ld<load> addr:$p), imm:$i), addr:$p) => (ROL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1651,7 +1651,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:45, X86Bits.td:41: (st<store> (rotl (ld<load> addr:$p), GR8:$n), addr:$p) => (ROL64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1673,8 +1673,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps6(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps6(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (ROR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1686,7 +1686,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:46, X86Arithmetic.td:68: (st<store> (rotr (ld<load> addr:$p), imm:$i), addr:$p) => (ROR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1696,7 +1696,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:46, X86Bits.td:41: (st<store> (rotr (ld<load> addr:$p), GR8:$n), addr:$p) => (ROR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1718,8 +1718,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps6(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps6(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SHL64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1731,7 +1731,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:47, X86Arithmetic.td:68: (st<store> (shl (ld<load> addr:$p), imm:$i), addr:$p) => (SHL64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1741,7 +1741,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:47, X86Bits.td:41: (st<store> (shl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHL64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHL64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1763,8 +1763,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps6(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps6(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SHR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1776,7 +1776,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:48, X86Arithmetic.td:68: (st<store> (srl (ld<load> addr:$p), imm:$i), addr:$p) => (SHR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1786,7 +1786,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:48, X86Bits.td:41: (st<store> (srl (ld<load> addr:$p), GR8:$n), addr:$p) => (SHR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1808,8 +1808,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_1_1 := op1_1.Node.Operands[1]
 						if op1_1_1.Node.Opcode == tdrt.Constant {
 							op2 := n.Operands[2]
-							if op2 == op1_0_1 && s.Predicate_keeps6(op1_1_1.Node) {
-								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op2 == op1_0_1 && s.predicate_keeps6(op1_1_1.Node) {
+								if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 									// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)), addr:$p) => (SAR64mr addr:$p, GR8:$n)
 									op1_1_0 := op1_1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1821,7 +1821,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.Constant:
 						op2 := n.Operands[2]
 						if op2 == op1_0_1 {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Bits.td:49, X86Arithmetic.td:68: (st<store> (sra (ld<load> addr:$p), imm:$i), addr:$p) => (SAR64mi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1831,7 +1831,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Bits.td:49, X86Bits.td:41: (st<store> (sra (ld<load> addr:$p), GR8:$n), addr:$p) => (SAR64mr addr:$p, GR8:$n)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SAR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1850,7 +1850,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
 					op2 := n.Operands[2]
 					if op2 == op1_0_1 {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:83, X86Arithmetic.td:74: (st<store> (xor (ld<load> addr:$p), -1), addr:$p) => (NOT64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NOT64m}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3)
@@ -1860,8 +1860,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
-					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op2 == op1_0_1 && s.predicate_simm32(op1_1.Node) {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (XOR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1871,7 +1871,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor (ld<load> addr:$p), GR64:$b), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1886,7 +1886,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:82, X86Arithmetic.td:68: (st<store> (xor GR64:$b, (ld<load> addr:$p)), addr:$p) => (XOR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1904,7 +1904,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_1_1.Type == tdrt.I64 {
 					op2 := n.Operands[2]
 					if op2 == op1_1_1 {
-						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+						if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 							// X86Arithmetic.td:84, X86Arithmetic.td:74: (st<store> (sub 0, (ld<load> addr:$p)), addr:$p) => (NEG64m addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: NEG64m}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3)
@@ -1919,7 +1919,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_0_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:68: (st<store> (sub (ld<load> addr:$p), GR64:$b), addr:$p) => (SUB64mr addr:$p, GR64:$b)
 						op1_1 := op1.Node.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
@@ -1937,8 +1937,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
-					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op2 == op1_0_1 && s.predicate_simm32(op1_1.Node) {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (ADD64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1948,7 +1948,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add (ld<load> addr:$p), GR64:$b), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -1963,7 +1963,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:78, X86Arithmetic.td:68: (st<store> (add GR64:$b, (ld<load> addr:$p)), addr:$p) => (ADD64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -1980,8 +1980,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
-					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op2 == op1_0_1 && s.predicate_simm32(op1_1.Node) {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (AND64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -1991,7 +1991,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and (ld<load> addr:$p), GR64:$b), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -2006,7 +2006,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:80, X86Arithmetic.td:68: (st<store> (and GR64:$b, (ld<load> addr:$p)), addr:$p) => (AND64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -2023,8 +2023,8 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant {
 					op2 := n.Operands[2]
-					if op2 == op1_0_1 && s.Predicate_simm32(op1_1.Node) {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op2 == op1_0_1 && s.predicate_simm32(op1_1.Node) {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), imm<simm32>:$i), addr:$p) => (OR64mi addr:$p, imm<simm32>:$i)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mi}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1))
@@ -2034,7 +2034,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				op2 := n.Operands[2]
 				if op2 == op1_0_1 {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or (ld<load> addr:$p), GR64:$b), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mr}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1)
@@ -2049,7 +2049,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1_1_1.Type == tdrt.I64 {
 				op2 := n.Operands[2]
 				if op2 == op1_1_1 {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:68: (st<store> (or GR64:$b, (ld<load> addr:$p)), addr:$p) => (OR64mr addr:$p, GR64:$b)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64mr}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0)
@@ -2060,16 +2060,16 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.Constant:
 		op2 := n.Operands[2]
-		if op2.Type == tdrt.I64 && s.Predicate_simm32(op1.Node) {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2.Type == tdrt.I64 && s.predicate_simm32(op1.Node) {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86Moves.td:92: (st<store> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
 				return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 			}
 		}
 	case tdrt.BSwap:
 		op2 := n.Operands[2]
-		if op2.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2.Type == tdrt.I64 && s.condition_HasMOVBE() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86MOVBE.td:8: (st<store> (bswap GR64:$a), addr:$p) => (MOVBE64mr addr:$p, GR64:$a)
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, MOVBE64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1_0, n.Operands[0])
@@ -2078,7 +2078,7 @@ func (s *Selector) tdgoSelectStore_5(n *tdrt.SDNode) *tdrt.SDNode {
 	}
 	op2 := n.Operands[2]
 	if op2.Type == tdrt.I64 {
-		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 			// X86Moves.td:92: (st<store> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
 			return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 		}
@@ -2090,20 +2090,20 @@ func (s *Selector) tdgoSelectStore_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	if op2.Type == tdrt.I64 {
 		op1 := n.Operands[1]
-		if op1.Node.Opcode == tdrt.ConstantFP && s.Predicate_positive_zero(op1.Node) {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if op1.Node.Opcode == tdrt.ConstantFP && s.predicate_positive_zero(op1.Node) {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:168: (st<store> fpimm<positive_zero>, addr:$p) => (MOV64mi addr:$p, 0)
 				return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.TargetConstant(tdrt.I64, 0), n.Operands[0])
 			}
 		}
-		if s.Condition_NoAVX() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if s.condition_NoAVX() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:182: (st<store> FR64:$a, addr:$p) => (MOVSDmr addr:$p, FR64:$a)
 				return s.DAG.Morph(n, MOVSDmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
-		if s.Condition_HasAVX() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if s.condition_HasAVX() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:182: (st<store> FR64:$a, addr:$p) => (VMOVSDmr addr:$p, FR64:$a)
 				return s.DAG.Morph(n, VMOVSDmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
@@ -2117,19 +2117,19 @@ func (s *Selector) tdgoSelectStore_7(n *tdrt.SDNode) *tdrt.SDNode {
 	if op2.Type == tdrt.I64 {
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:167: (st<store> fpimm:$k, addr:$p) => (MOV32mi addr:$p, (SingleBits fpimm:$k))
-				return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.Transform_SingleBits(op1.Node), n.Operands[0])
+				return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.transform_SingleBits(op1.Node), n.Operands[0])
 			}
 		}
-		if s.Condition_NoAVX() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if s.condition_NoAVX() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:182: (st<store> FR32:$a, addr:$p) => (MOVSSmr addr:$p, FR32:$a)
 				return s.DAG.Morph(n, MOVSSmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
 		}
-		if s.Condition_HasAVX() {
-			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+		if s.condition_HasAVX() {
+			if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 				// X86SSE2.td:182: (st<store> FR32:$a, addr:$p) => (VMOVSSmr addr:$p, FR32:$a)
 				return s.DAG.Morph(n, VMOVSSmr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 			}
@@ -2167,8 +2167,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Type == tdrt.I8 {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasBMI2() {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.condition_HasBMI2() {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
@@ -2192,8 +2192,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0 := op1_0.Node.Operands[0]
 						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == -1 {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_0_1.Type == tdrt.I8 && s.condition_HasBMI2() {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
@@ -2202,8 +2202,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasBMI1() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasBMI1() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86BMI1.td:24: (and (ld<load> addr:$p), (xor GR32:$a, -1)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2219,7 +2219,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I8 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
-						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_0_1_1.Node) {
+						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_0_1_1.Node) {
 							// X86Bits.td:91: (and GR32:$a, (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1)) => (BTR32rr GR32:$a, GR8:$n)
 							op1_0_1_0 := op1_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR32rr, op0, op1_0_1_0)
@@ -2241,8 +2241,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && op1.Node.Mem.Ext == tdrt.NoExt {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Type == tdrt.I64 && s.Condition_HasBMI2() {
-								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1.Type == tdrt.I64 && s.condition_HasBMI2() {
+								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
@@ -2263,8 +2263,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == -1 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
-								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op0_0_1.Type == tdrt.I8 && s.condition_HasBMI2() {
+								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI32rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI32rmr, Types: []tdrt.MVT{tdrt.I32}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
@@ -2273,8 +2273,8 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasBMI1() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasBMI1() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86BMI1.td:24: (and (xor GR32:$a, -1), (ld<load> addr:$p)) => (ANDN32rrm GR32:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN32rrm, Types: []tdrt.MVT{tdrt.I32}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2296,7 +2296,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_1 := op0_0_1.Node.Operands[1]
 					if op0_0_1_1.Node.Opcode == tdrt.Constant {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_keeps5(op0_0_1_1.Node) {
+						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.predicate_keeps5(op0_0_1_1.Node) {
 							// X86Bits.td:91: (and (xor (shl 1, (and GR8:$n, imm<keeps5>)), -1), GR32:$a) => (BTR32rr GR32:$a, GR8:$n)
 							op0_0_1_0 := op0_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR32rr, op1, op0_0_1_0)
@@ -2309,7 +2309,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR32:$a, (ld<load> addr:$p)) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2320,7 +2320,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR32:$a) => (AND32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2360,7 +2360,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	}
-	if s.Condition_HasBMI2() {
+	if s.condition_HasBMI2() {
 		switch op1.Node.Opcode {
 		case tdrt.Add:
 			op1_0 := op1.Node.Operands[0]
@@ -2426,7 +2426,7 @@ func (s *Selector) tdgoSelectAnd_2(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	}
-	if s.Condition_HasBMI1() {
+	if s.condition_HasBMI1() {
 		switch op1.Node.Opcode {
 		case tdrt.Add:
 			op1_1 := op1.Node.Operands[1]
@@ -2516,8 +2516,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_1 := op1_0.Node.Operands[1]
 						if op1_0_1.Type == tdrt.I8 {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.Condition_HasBMI2() {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 && s.condition_HasBMI2() {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (add (shl 1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
@@ -2541,8 +2541,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0 := op1_0.Node.Operands[0]
 						if op1_0_0.Node.IsConstant() && op1_0_0.Node.Imm == -1 {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_0_1.Type == tdrt.I8 && s.condition_HasBMI2() {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:53: (and (ld<load> addr:$p), (xor (shl -1, GR8:$n), -1)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1_0_1)
@@ -2551,8 +2551,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasBMI1() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasBMI1() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86BMI1.td:24: (and (ld<load> addr:$p), (xor GR64:$a, -1)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op1_0, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2568,7 +2568,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Node.Opcode == tdrt.And && op1_0_1.Type == tdrt.I8 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
-						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_0_1_1.Node) {
+						if op1_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_0_1_1.Node) {
 							// X86Bits.td:91: (and GR64:$a, (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1)) => (BTR64rr GR64:$a, GR8:$n)
 							op1_0_1_0 := op1_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR64rr, op0, op1_0_1_0)
@@ -2590,8 +2590,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && op1.Node.Mem.Ext == tdrt.NoExt {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Type == tdrt.I64 && s.Condition_HasBMI2() {
-								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1.Type == tdrt.I64 && s.condition_HasBMI2() {
+								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (add (shl 1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
@@ -2612,8 +2612,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == -1 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I8 && s.Condition_HasBMI2() {
-								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op0_0_1.Type == tdrt.I8 && s.condition_HasBMI2() {
+								if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 									// X86BMI2.td:53: (and (xor (shl -1, GR8:$n), -1), (ld<load> addr:$p)) => (BZHI64rmr addr:$p, GR8:$n)
 									if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: BZHI64rmr, Types: []tdrt.MVT{tdrt.I64}}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0_0_1)
@@ -2622,8 +2622,8 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasBMI1() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasBMI1() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86BMI1.td:24: (and (xor GR64:$a, -1), (ld<load> addr:$p)) => (ANDN64rrm GR64:$a, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ANDN64rrm, Types: []tdrt.MVT{tdrt.I64}}, op0_0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2645,7 +2645,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_1 := op0_0_1.Node.Operands[1]
 					if op0_0_1_1.Node.Opcode == tdrt.Constant {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.Predicate_keeps6(op0_0_1_1.Node) {
+						if op0_1.Node.IsConstant() && op0_1.Node.Imm == -1 && s.predicate_keeps6(op0_0_1_1.Node) {
 							// X86Bits.td:91: (and (xor (shl 1, (and GR8:$n, imm<keeps6>)), -1), GR64:$a) => (BTR64rr GR64:$a, GR8:$n)
 							op0_0_1_0 := op0_0_1.Node.Operands[0]
 							return s.DAG.Morph(n, BTR64rr, op1, op0_0_1_0)
@@ -2658,7 +2658,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, (ld<load> addr:$p)) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2669,7 +2669,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR64:$a) => (AND64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2709,7 +2709,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	}
-	if s.Condition_HasBMI2() {
+	if s.condition_HasBMI2() {
 		switch op1.Node.Opcode {
 		case tdrt.Add:
 			op1_0 := op1.Node.Operands[0]
@@ -2775,7 +2775,7 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 	}
-	if s.Condition_HasBMI1() {
+	if s.condition_HasBMI1() {
 		switch op1.Node.Opcode {
 		case tdrt.Add:
 			op1_1 := op1.Node.Operands[1]
@@ -2847,21 +2847,21 @@ func (s *Selector) tdgoSelectAnd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op1.Node.Opcode == tdrt.Constant {
-		if s.Predicate_simm32(op1.Node) {
+		if s.predicate_simm32(op1.Node) {
 			// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, imm<simm32>:$i) => (AND64ri GR64:$a, imm<simm32>:$i)
 			return s.DAG.Morph(n, AND64ri, op0, s.DAG.Immediate(op1))
 		}
-		if s.Predicate_but_high_bit(op1.Node) {
+		if s.predicate_but_high_bit(op1.Node) {
 			// X86Bits.td:102: (and GR64:$a, imm<but_high_bit>:$i) => (BTR64ri GR64:$a, (ClearBit imm:$i))
-			return s.DAG.Morph(n, BTR64ri, op0, s.Transform_ClearBit(op1.Node))
+			return s.DAG.Morph(n, BTR64ri, op0, s.transform_ClearBit(op1.Node))
 		}
-		if s.Condition_HasBMI2() && s.Predicate_long_low_mask(op1.Node) {
+		if s.condition_HasBMI2() && s.predicate_long_low_mask(op1.Node) {
 			// X86BMI2.td:68: (and GR64:$a, imm<long_low_mask>:$i) => (BZHI64rrr GR64:$a, (MOV8ri (ClearBit imm:$i)))
-			return s.DAG.Morph(n, BZHI64rrr, op0, s.DAG.Node(MOV8ri, tdrt.I8, s.Transform_ClearBit(op1.Node)))
+			return s.DAG.Morph(n, BZHI64rrr, op0, s.DAG.Node(MOV8ri, tdrt.I8, s.transform_ClearBit(op1.Node)))
 		}
-		if s.Predicate_high_uimm32(op1.Node) {
+		if s.predicate_high_uimm32(op1.Node) {
 			// X86Arithmetic.td:98: (and GR64:$a, imm<high_uimm32>:$i) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)), sub_32bit)
-			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1.Node)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.transform_LowHalf(op1.Node)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		}
 	}
 	// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR64:$a, GR64:$b) => (AND64rr GR64:$a, GR64:$b)
@@ -2873,7 +2873,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR8:$a, (ld<load> addr:$p)) => (AND8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2886,7 +2886,7 @@ func (s *Selector) tdgoSelectAnd_4(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR8:$a) => (AND8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2907,7 +2907,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and GR16:$a, (ld<load> addr:$p)) => (AND16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2920,7 +2920,7 @@ func (s *Selector) tdgoSelectAnd_5(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:80, X86Arithmetic.td:66: (and (ld<load> addr:$p), GR16:$a) => (AND16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: AND16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2991,7 +2991,7 @@ func (s *Selector) tdgoSelectBrCond(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:113, X86Conditions.td:53: (brcond (or<only_or> GR8:$a, GR8:$b), bb:$target) => (JCC bb:$target, 5, (FlagsOf (OR8rr_F GR8:$a, GR8:$b)))
 					op1_0 := op1.Node.Operands[0]
 					op1_1 := op1.Node.Operands[1]
-					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0, op1_1).Value().Node), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0, op1_1).Value().Node), n.Operands[0])
 				}
 			}
 			// X86Conditions.td:110, X86Conditions.td:53: (brcond GR8:$c, bb:$target) => (JCC bb:$target, 5, (TEST8rr GR8:$c, GR8:$c))
@@ -3017,12 +3017,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Type == tdrt.I64 {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
-								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
+							if op1_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_0_1.Node) {
+								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.selectAddress(op1_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3034,12 +3034,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
+							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op1_2.Node) && s.predicate_keeps6(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3051,11 +3051,11 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
-							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_1_1_1.Node) {
+							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_keeps6(op1_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3066,11 +3066,11 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
-							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps6(op1_0_0_1_1.Node) {
+							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_keeps6(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3082,20 +3082,20 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_1.Node) {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3104,12 +3104,12 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Type == tdrt.I64 {
 						op1_1 := op1.Node.Operands[1]
-						if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_byte_in_64(op1_1.Node) {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_byte_in_64(op1_1.Node) {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.transform_LowByte(op1_1.Node)))
 								}
 							}
 						}
@@ -3121,11 +3121,11 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
-				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3138,11 +3138,11 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
@@ -3151,10 +3151,10 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1_0 := op1_0_1.Node.Operands[0]
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
-						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1_1.Type == tdrt.I8 && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
 					}
 				}
@@ -3162,48 +3162,48 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_0 := op1_0_0.Node.Operands[0]
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
-						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
+						if op1_0_0_1.Type == tdrt.I8 && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
 				if op1_0_1.Node.Opcode == tdrt.Constant {
 					if op1_0.Node.Value().Uses() == 1 {
-						if s.Predicate_simm32(op1_0_1.Node) {
+						if s.predicate_simm32(op1_0_1.Node) {
 							// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 						}
-						if s.Predicate_equality(op1_2.Node) && s.Predicate_high_uimm32(op1_0_1.Node) {
+						if s.predicate_equality(op1_2.Node) && s.predicate_high_uimm32(op1_0_1.Node) {
 							// X86Conditions.td:147, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op1_0_1.Node)), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.transform_LowHalf(op1_0_1.Node)), n.Operands[0])
 						}
 					}
-					if s.Predicate_equality(op1_2.Node) && s.Predicate_high_bit(op1_0_1.Node) {
+					if s.predicate_equality(op1_2.Node) && s.predicate_high_bit(op1_0_1.Node) {
 						// X86Conditions.td:144, X86Conditions.td:53: (brcond (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op1_0_0, s.Transform_SetBit(op1_0_1.Node)), n.Operands[0])
+						return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op1_0_0, s.transform_SetBit(op1_0_1.Node)), n.Operands[0])
 					}
 				}
 			}
 			if op1_0.Node.Value().Uses() == 1 {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-					if s.Predicate_byte_in_64(op1_1.Node) {
+				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
+					if s.predicate_byte_in_64(op1_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1_0_0 := op1_0.Node.Operands[0]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1_1.Node)), n.Operands[0])
+						return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op1_1.Node)), n.Operands[0])
 					}
 				}
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
 			}
 		case tdrt.Or:
@@ -3212,30 +3212,30 @@ func (s *Selector) tdgoSelectBrCond_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
 				op1_0_1 := op1_0.Node.Operands[1]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 			}
 		case tdrt.Add:
-			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.Predicate_equality(op1_2.Node) {
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.predicate_equality(op1_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:53: (brcond (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
 				op1_0_1 := op1_0.Node.Operands[1]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 			}
 		}
 		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR64:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
-		if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_1.Node) {
+		if op1_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_1.Node) {
 			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR64:$a, imm<simm32>:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
 		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR64:$a, GR64:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
-		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+		return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
 	return nil
 }
@@ -3256,11 +3256,11 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1.Node.Opcode == tdrt.Constant {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
+								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.selectAddress(op1_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3274,19 +3274,19 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3296,11 +3296,11 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
-				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3317,15 +3317,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_simm32(op1_0_0_1.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3334,15 +3334,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3351,15 +3351,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3368,15 +3368,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3388,15 +3388,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_simm32(op1_0_0_1.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3405,15 +3405,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3422,15 +3422,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3439,15 +3439,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3459,15 +3459,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_simm32(op1_0_0_1.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3476,15 +3476,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3493,15 +3493,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3510,15 +3510,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3530,15 +3530,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I64 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_simm32(op1_0_0_1.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_simm32(op1_0_0_1.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3547,15 +3547,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I8 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I8 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3564,15 +3564,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I16 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3581,15 +3581,15 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
 							if op1_0_0_1.Type == tdrt.I32 {
-								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
+								if op1_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, s.DAG.Immediate(op1_0_0_1)).Value().Node), n.Operands[0])
 								}
-								if s.Predicate_equality(op1_2.Node) {
+								if s.predicate_equality(op1_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
-									return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+									return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 								}
 							}
 						}
@@ -3600,30 +3600,30 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I16 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					case tdrt.I32:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I32 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					case tdrt.I64:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I64 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					}
@@ -3633,30 +3633,30 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I16 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I16 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					case tdrt.I32:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I32 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I32 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					case tdrt.I64:
 						op1_0_0_0 := op1_0_0.Node.Operands[0]
 						if op1_0_0_0.Type == tdrt.I64 {
 							op1_0_0_1 := op1_0_0.Node.Operands[1]
-							if op1_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op1_2.Node) {
+							if op1_0_0_1.Type == tdrt.I64 && s.predicate_equality(op1_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:53: (brcond (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_OverflowCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_OverflowCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op1_0_0_0, op1_0_0_1).Value().Node), n.Operands[0])
 							}
 						}
 					}
@@ -3668,26 +3668,26 @@ func (s *Selector) tdgoSelectBrCond_3(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1_0_0 := op1_0.Node.Operands[0]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+						return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 					}
 					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
 			}
 			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR8:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR8:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
 		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR8:$a, GR8:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
-		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+		return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
 	return nil
 }
@@ -3708,11 +3708,11 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_1.Node.Opcode == tdrt.Constant {
 							op1_1 := op1.Node.Operands[1]
 							if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
-								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
+								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.selectAddress(op1_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3726,19 +3726,19 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3748,11 +3748,11 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
-				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3764,25 +3764,25 @@ func (s *Selector) tdgoSelectBrCond_4(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 				}
 				// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 			}
 			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR16:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR16:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
 		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR16:$a, GR16:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
-		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+		return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
 	return nil
 }
@@ -3804,11 +3804,11 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op1_0_0_1.Type == tdrt.I64 {
 							op1_0_1 := op1_0.Node.Operands[1]
 							if op1_0_1.Node.Opcode == tdrt.Constant {
-								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.SelectAddress(op1_0_0_1); ok {
+								if op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, ok := s.selectAddress(op1_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:53: (brcond (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									if s.tdgoRewriter.Fold(s.DAG, n, op1_0_0.Node, op1_0.Node, op1.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op1_0_0_1_out0, op1_0_0_1_out1, op1_0_0_1_out2, op1_0_0_1_out3, s.DAG.Immediate(op1_0_1)))
 									}
 								}
 							}
@@ -3820,12 +3820,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
 						if op1_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
+							if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op1_2.Node) && s.predicate_keeps5(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_0 := op1_0_0.Node.Operands[0]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3837,11 +3837,11 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
 						if op1_0_1_1.Node.Opcode == tdrt.And && op1_0_1_1.Type == tdrt.I8 {
 							op1_0_1_1_1 := op1_0_1_1.Node.Operands[1]
-							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_1_1_1.Node) {
+							if op1_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_keeps5(op1_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_1_1_0 := op1_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3852,11 +3852,11 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
 						if op1_0_0_1.Node.Opcode == tdrt.And && op1_0_0_1.Type == tdrt.I8 {
 							op1_0_0_1_1 := op1_0_0_1.Node.Operands[1]
-							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_keeps5(op1_0_0_1_1.Node) {
+							if op1_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_keeps5(op1_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1_0_0_1_0 := op1_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
+								return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1_0), n.Operands[0])
 							}
 						}
 					}
@@ -3869,12 +3869,12 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1 := op1_0.Node.Operands[1]
 					if op1_0_1.Type == tdrt.I64 {
 						op1_1 := op1.Node.Operands[1]
-						if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) && s.Predicate_byte_in_32(op1_1.Node) {
-							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) && s.predicate_byte_in_32(op1_1.Node) {
+							if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:53: (brcond (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.Transform_LowByte(op1_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.transform_LowByte(op1_1.Node)))
 								}
 							}
 						}
@@ -3885,19 +3885,19 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1_0_1.Type == tdrt.I64 {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Node.Opcode == tdrt.Constant {
-						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+						if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, s.DAG.Immediate(op1_1)))
 							}
 						}
 					}
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(op1_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, op1_1))
 						}
 					}
 				}
@@ -3907,11 +3907,11 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1_1 := op1_1.Node.Operands[1]
 			if op1_1_1.Type == tdrt.I64 {
-				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:53: (brcond (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), bb:$target) => (JCC bb:$target, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_IntCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_IntCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, op1_0))
 					}
 				}
 			}
@@ -3924,11 +3924,11 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_1 := op1_0_0.Node.Operands[1]
 					if op1_0_0_1.Type == tdrt.I8 {
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1_0_0_0 := op1_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0_0, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
@@ -3937,10 +3937,10 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_1_0 := op1_0_1.Node.Operands[0]
 					if op1_0_1_0.Node.IsConstant() && op1_0_1_0.Node.Imm == 1 {
 						op1_0_1_1 := op1_0_1.Node.Operands[1]
-						if op1_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
+						if op1_0_1_1.Type == tdrt.I8 && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_0, op1_0_1_1), n.Operands[0])
 						}
 					}
 				}
@@ -3948,34 +3948,34 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op1_0_0_0 := op1_0_0.Node.Operands[0]
 					if op1_0_0_0.Node.IsConstant() && op1_0_0_0.Node.Imm == 1 {
 						op1_0_0_1 := op1_0_0.Node.Operands[1]
-						if op1_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op1_2.Node) {
+						if op1_0_0_1.Type == tdrt.I8 && s.predicate_equality(op1_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:53: (brcond (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
-							return s.DAG.Morph(n, JCC, op2, s.Transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
+							return s.DAG.Morph(n, JCC, op2, s.transform_CarryCode(op1_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op1_0_1, op1_0_0_1), n.Operands[0])
 						}
 					}
 				}
 				if op1_0.Node.Value().Uses() == 1 && op1_0_1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)), n.Operands[0])
 				}
 			}
 			if op1_0.Node.Value().Uses() == 1 {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op1_2.Node) {
-					if s.Predicate_byte_in_32(op1_1.Node) {
+				if op1_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op1_0.Node.Operands[0], op1_0.Node.Operands[1].Node.Imm, 255) && op1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op1_2.Node) {
+					if s.predicate_byte_in_32(op1_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1_0_0 := op1_0.Node.Operands[0]
-						return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1_1.Node)), n.Operands[0])
+						return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op1_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op1_1.Node)), n.Operands[0])
 					}
 				}
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 					// X86Conditions.td:124, X86Conditions.td:53: (brcond (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1_0_0 := op1_0.Node.Operands[0]
-					return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
+					return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0_0, op1_0_1), n.Operands[0])
 				}
 			}
 		case tdrt.Or:
@@ -3984,30 +3984,30 @@ func (s *Selector) tdgoSelectBrCond_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
 				op1_0_1 := op1_0.Node.Operands[1]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 			}
 		case tdrt.Add:
-			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.Predicate_equality(op1_2.Node) {
+			if op1_0.Node.Value().Uses() == 1 && op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 && s.predicate_equality(op1_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:53: (brcond (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 				op2 := n.Operands[2]
 				op1_0_0 := op1_0.Node.Operands[0]
 				op1_0_1 := op1_0.Node.Operands[1]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op1_0_0, op1_0_1).Value().Node), n.Operands[0])
 			}
 		}
 		if op1_1.Node.IsConstant() && op1_1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:53: (brcond (setcc GR32:$a, 0, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op1_0, op1_0), n.Operands[0])
 		}
 		if op1_1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR32:$a, imm:$i, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
+			return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op1_0, s.DAG.Immediate(op1_1)), n.Operands[0])
 		}
 		// X86Conditions.td:120, X86Conditions.td:53: (brcond (setcc GR32:$a, GR32:$b, cond:$cc), bb:$target) => (JCC bb:$target, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
-		return s.DAG.Morph(n, JCC, op2, s.Transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+		return s.DAG.Morph(n, JCC, op2, s.transform_IntCode(op1_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 	}
 	return nil
 }
@@ -4016,17 +4016,17 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	op1_2 := op1.Node.Operands[2]
 	if op1_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1.Type == tdrt.I64 && s.predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4034,28 +4034,28 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+				if op1_0_1.Type == tdrt.I64 && s.predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1.Type == tdrt.I64 && s.predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4063,12 +4063,12 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+				if op1_0_1.Type == tdrt.I64 && s.predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4076,58 +4076,58 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op1_0, s.transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op1_0, s.transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op1_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
-			if s.Predicate_reversed(op1_2.Node) {
+			if s.predicate_reversed(op1_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op1_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
-			if s.Predicate_reversed(op1_2.Node) {
+			if s.predicate_reversed(op1_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
 			}
 		}
 	}
 	switch op1_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0)))), n.Operands[0])
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
@@ -4135,14 +4135,14 @@ func (s *Selector) tdgoSelectBrCond_6(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0)))), n.Operands[0])
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4)))), n.Operands[0])
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR32:$a, FR32:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4))))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
@@ -4157,17 +4157,17 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op1 := n.Operands[1]
 	op1_2 := op1.Node.Operands[2]
 	if op1_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1.Type == tdrt.I64 && s.predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4175,28 +4175,28 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+				if op1_0_1.Type == tdrt.I64 && s.predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Node.Opcode == tdrt.Load && op1_1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1_1 := op1_1.Node.Operands[1]
-				if op1_1_1.Type == tdrt.I64 && s.Predicate_direct(op1_2.Node) {
-					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.SelectAddress(op1_1_1); ok {
+				if op1_1_1.Type == tdrt.I64 && s.predicate_direct(op1_2.Node) {
+					if op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3, ok := s.selectAddress(op1_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1_0 := op1.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_1.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(op1_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_0, op1_1_1_out0, op1_1_1_out1, op1_1_1_out2, op1_1_1_out3))
 						}
 					}
 				}
@@ -4204,12 +4204,12 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op1_0 := op1.Node.Operands[0]
 			if op1_0.Node.Opcode == tdrt.Load && op1_0.Node.Mem.Ext == tdrt.NoExt {
 				op1_0_1 := op1_0.Node.Operands[1]
-				if op1_0_1.Type == tdrt.I64 && s.Predicate_reversed(op1_2.Node) {
-					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.SelectAddress(op1_0_1); ok {
+				if op1_0_1.Type == tdrt.I64 && s.predicate_reversed(op1_2.Node) {
+					if op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3, ok := s.selectAddress(op1_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:53: (brcond (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1_0.Node, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JCC}, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1_1, op1_0_1_out0, op1_0_1_out1, op1_0_1_out2, op1_0_1_out3))
 						}
 					}
 				}
@@ -4217,58 +4217,58 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op1_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op1_0, s.transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op1_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:53: (brcond (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op1_0, s.Transform_PooledFloat(op1_1.Node)), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op1_0, s.transform_PooledFloat(op1_1.Node)), n.Operands[0])
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op1_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
-			if s.Predicate_reversed(op1_2.Node) {
+			if s.predicate_reversed(op1_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op1_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op1_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<direct>:$cc), bb:$target) => (JCC bb:$target, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(op1_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_0, op1_1), n.Operands[0])
 			}
-			if s.Predicate_reversed(op1_2.Node) {
+			if s.predicate_reversed(op1_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:53: (brcond (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), bb:$target) => (JCC bb:$target, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1_0 := op1.Node.Operands[0]
-				return s.DAG.Morph(n, JCC, op2, s.Transform_FloatCode(s.Transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
+				return s.DAG.Morph(n, JCC, op2, s.transform_FloatCode(s.transform_Swapped(op1_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1_1, op1_0), n.Operands[0])
 			}
 		}
 	}
 	switch op1_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))), n.Operands[0])
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETOEQ), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
@@ -4276,14 +4276,14 @@ func (s *Selector) tdgoSelectBrCond_7(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))), n.Operands[0])
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
 			op1_1 := op1.Node.Operands[1]
 			return s.DAG.Morph(n, JCC, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(TEST32rr, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op1_0, op1_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))), n.Operands[0])
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:52: (brcond (setcc FR64:$a, FR64:$b, SETUNE), bb:$target) => (JCC bb:$target, 5, (TEST32rr (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit)))
 			op2 := n.Operands[2]
 			op1_0 := op1.Node.Operands[0]
@@ -4324,13 +4324,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+							if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_0_1.Node) {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -4342,13 +4342,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
 							}
 						}
 					}
@@ -4360,12 +4360,12 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
+							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
 							}
 						}
 					}
@@ -4376,12 +4376,12 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
 							}
 						}
 					}
@@ -4393,22 +4393,22 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -4417,13 +4417,13 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_64(op0_1.Node) {
-							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_byte_in_64(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -4435,12 +4435,12 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -4453,12 +4453,12 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
 						}
 					}
 				}
@@ -4467,11 +4467,11 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_0 := op0_0_1.Node.Operands[0]
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
-						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
 						}
 					}
 				}
@@ -4479,46 +4479,46 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_0 := op0_0_0.Node.Operands[0]
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
-						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_0_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 {
-						if s.Predicate_simm32(op0_0_1.Node) {
+						if s.predicate_simm32(op0_0_1.Node) {
 							// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
-						if s.Predicate_equality(op0_2.Node) && s.Predicate_high_uimm32(op0_0_1.Node) {
+						if s.predicate_equality(op0_2.Node) && s.predicate_high_uimm32(op0_0_1.Node) {
 							// X86Conditions.td:147, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_0_1.Node)))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.transform_LowHalf(op0_0_1.Node)))
 						}
 					}
-					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
+					if s.predicate_equality(op0_2.Node) && s.predicate_high_bit(op0_0_1.Node) {
 						// X86Conditions.td:144, X86Conditions.td:55: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.transform_SetBit(op0_0_1.Node)))
 					}
 				}
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-					if s.Predicate_byte_in_64(op0_1.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
+					if s.predicate_byte_in_64(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op0_1.Node)))
 					}
 				}
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
@@ -4526,7 +4526,7 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
 		case tdrt.Or:
@@ -4536,52 +4536,52 @@ func (s *Selector) tdgoSelectSelect_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_equality(op0_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_select_over_first(n) {
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_select_over_first(n) {
 			// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
-		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
+		if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) && s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
-		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+		if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -4602,12 +4602,12 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -4621,21 +4621,21 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -4645,12 +4645,12 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -4667,17 +4667,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4686,17 +4686,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4705,17 +4705,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4724,17 +4724,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4746,17 +4746,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4765,17 +4765,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4784,17 +4784,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4803,17 +4803,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4825,17 +4825,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4844,17 +4844,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4863,17 +4863,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4882,17 +4882,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4904,17 +4904,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4923,17 +4923,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4942,17 +4942,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4961,17 +4961,17 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -4982,33 +4982,33 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I16 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I32 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I64 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -5018,33 +5018,33 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I16 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I32 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I64 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -5057,48 +5057,48 @@ func (s *Selector) tdgoSelectSelect_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -5119,12 +5119,12 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5138,21 +5138,21 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5162,12 +5162,12 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5180,47 +5180,47 @@ func (s *Selector) tdgoSelectSelect_4(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 				// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -5242,12 +5242,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5259,13 +5259,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
 							}
 						}
 					}
@@ -5277,12 +5277,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
+							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
 							}
 						}
 					}
@@ -5293,12 +5293,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
 							}
 						}
 					}
@@ -5311,13 +5311,13 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_32(op0_1.Node) {
-							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_byte_in_32(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -5328,21 +5328,21 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5352,12 +5352,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5370,12 +5370,12 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
 						}
 					}
 				}
@@ -5384,11 +5384,11 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_0 := op0_0_1.Node.Operands[0]
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
-						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
 						}
 					}
 				}
@@ -5396,11 +5396,11 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_0 := op0_0_0.Node.Operands[0]
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
-						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_0_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
@@ -5408,18 +5408,18 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-					if s.Predicate_byte_in_32(op0_1.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
+					if s.predicate_byte_in_32(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+						return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op0_1.Node)))
 					}
 				}
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
@@ -5427,7 +5427,7 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
 		case tdrt.Or:
@@ -5437,52 +5437,52 @@ func (s *Selector) tdgoSelectSelect_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_equality(op0_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$yes, GR32:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV32rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -5491,18 +5491,18 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5510,30 +5510,30 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5541,13 +5541,13 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5555,57 +5555,57 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
 	}
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -5613,7 +5613,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -5622,7 +5622,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -5630,7 +5630,7 @@ func (s *Selector) tdgoSelectSelect_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR32:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -5646,18 +5646,18 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5665,30 +5665,30 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -5696,13 +5696,13 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV32rr, Types: []tdrt.MVT{tdrt.I32}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -5710,57 +5710,57 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
 	}
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -5768,7 +5768,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR32:$equal, GR32:$other) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -5777,7 +5777,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -5785,7 +5785,7 @@ func (s *Selector) tdgoSelectSelect_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR32:$other, GR32:$equal) => (CMOV32rr (CMOV32rr GR32:$equal, GR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -5813,13 +5813,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_0_1.Node) {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+							if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_0_1.Node) {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -5831,13 +5831,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
 							}
 						}
 					}
@@ -5849,12 +5849,12 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_1_1_1.Node) {
+							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
 							}
 						}
 					}
@@ -5865,12 +5865,12 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps6(op0_0_0_1_1.Node) {
+							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps6(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
 							}
 						}
 					}
@@ -5882,22 +5882,22 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -5906,13 +5906,13 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_64(op0_1.Node) {
-							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_byte_in_64(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -5924,12 +5924,12 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR64:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -5942,12 +5942,12 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
 						}
 					}
 				}
@@ -5956,11 +5956,11 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_0 := op0_0_1.Node.Operands[0]
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
-						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_1))
 						}
 					}
 				}
@@ -5968,46 +5968,46 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_0 := op0_0_0.Node.Operands[0]
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
-						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_0_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					if op0_0.Node.Value().Uses() == 1 {
-						if s.Predicate_simm32(op0_0_1.Node) {
+						if s.predicate_simm32(op0_0_1.Node) {
 							// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 						}
-						if s.Predicate_equality(op0_2.Node) && s.Predicate_high_uimm32(op0_0_1.Node) {
+						if s.predicate_equality(op0_2.Node) && s.predicate_high_uimm32(op0_0_1.Node) {
 							// X86Conditions.td:147, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_0_1.Node)))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.transform_LowHalf(op0_0_1.Node)))
 						}
 					}
-					if s.Predicate_equality(op0_2.Node) && s.Predicate_high_bit(op0_0_1.Node) {
+					if s.predicate_equality(op0_2.Node) && s.predicate_high_bit(op0_0_1.Node) {
 						// X86Conditions.td:144, X86Conditions.td:55: (select (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.Transform_SetBit(op0_0_1.Node)))
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0_0, s.transform_SetBit(op0_0_1.Node)))
 					}
 				}
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-					if s.Predicate_byte_in_64(op0_1.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
+					if s.predicate_byte_in_64(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op0_1.Node)))
 					}
 				}
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
@@ -6015,7 +6015,7 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
 		case tdrt.Or:
@@ -6025,52 +6025,52 @@ func (s *Selector) tdgoSelectSelect_8(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_equality(op0_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
-		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_select_over_first(n) {
+		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_select_over_first(n) {
 			// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST64rr GR64:$a, GR64:$a))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
-		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) && s.Predicate_select_over_first(n) {
+		if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) && s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 		}
-		if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+		if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP64rr GR64:$a, GR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -6091,12 +6091,12 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6110,21 +6110,21 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6134,12 +6134,12 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR8:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6156,17 +6156,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6175,17 +6175,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6194,17 +6194,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6213,17 +6213,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6235,17 +6235,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6254,17 +6254,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6273,17 +6273,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6292,17 +6292,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6314,17 +6314,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6333,17 +6333,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6352,17 +6352,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6371,17 +6371,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6393,17 +6393,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I64 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_simm32(op0_0_0_1.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_simm32(op0_0_0_1.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6412,17 +6412,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I8 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I8 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6431,17 +6431,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I16 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6450,17 +6450,17 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
 							if op0_0_0_1.Type == tdrt.I32 {
-								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
+								if op0_0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, s.DAG.Immediate(op0_0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op0_2.Node) {
+								if s.predicate_equality(op0_2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
-									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+									return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 								}
 							}
 						}
@@ -6471,33 +6471,33 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I16 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I32 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I64 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -6507,33 +6507,33 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I16 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I16 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I16 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I32 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I32 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I32 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0_0 := op0_0_0.Node.Operands[0]
 						if op0_0_0_0.Type == tdrt.I64 {
 							op0_0_0_1 := op0_0_0.Node.Operands[1]
-							if op0_0_0_1.Type == tdrt.I64 && s.Predicate_equality(op0_2.Node) {
+							if op0_0_0_1.Type == tdrt.I64 && s.predicate_equality(op0_2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:55: (select (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_OverflowCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_OverflowCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0_0, op0_0_0_1).Value().Node))
 							}
 						}
 					}
@@ -6546,48 +6546,48 @@ func (s *Selector) tdgoSelectSelect_9(n *tdrt.SDNode) *tdrt.SDNode {
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
 					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST8rr GR8:$a, GR8:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8ri GR8:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP8rr GR8:$a, GR8:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -6608,12 +6608,12 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6627,21 +6627,21 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6651,12 +6651,12 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR16:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6669,47 +6669,47 @@ func (s *Selector) tdgoSelectSelect_10(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 				// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0_0, op0_0_1))
 			}
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST16rr GR16:$a, GR16:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16ri GR16:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP16rr GR16:$a, GR16:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -6731,12 +6731,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0_1.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Node.Opcode == tdrt.Constant {
-								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.SelectAddress(op0_0_0_1); ok {
+								if op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, ok := s.selectAddress(op0_0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:55: (select (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0_0.Node, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_0_1_out0, op0_0_0_1_out1, op0_0_0_1_out2, op0_0_0_1_out3, s.DAG.Immediate(op0_0_1)))
 									}
 								}
 							}
@@ -6748,13 +6748,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
 						if op0_0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_0 := op0_0_0.Node.Operands[0]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1_0))
 							}
 						}
 					}
@@ -6766,12 +6766,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.And && op0_0_1_1.Type == tdrt.I8 {
 							op0_0_1_1_1 := op0_0_1_1.Node.Operands[1]
-							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_1_1_1.Node) {
+							if op0_0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_1_1_0 := op0_0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1_0))
 							}
 						}
 					}
@@ -6782,12 +6782,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
 						if op0_0_0_1.Node.Opcode == tdrt.And && op0_0_0_1.Type == tdrt.I8 {
 							op0_0_0_1_1 := op0_0_0_1.Node.Operands[1]
-							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_keeps5(op0_0_0_1_1.Node) {
+							if op0_0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_keeps5(op0_0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								op0_0_0_1_0 := op0_0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
+								return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1_0))
 							}
 						}
 					}
@@ -6800,13 +6800,13 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I64 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) && s.Predicate_byte_in_32(op0_1.Node) {
-							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) && s.predicate_byte_in_32(op0_1.Node) {
+							if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:55: (select (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								op2 := n.Operands[2]
 								op1 := n.Operands[1]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.Transform_LowByte(op0_1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.transform_LowByte(op0_1.Node)))
 								}
 							}
 						}
@@ -6817,21 +6817,21 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0_1.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.Opcode == tdrt.Constant {
-						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+						if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 							}
 						}
 					}
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(op0_2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, op0_1))
 						}
 					}
 				}
@@ -6841,12 +6841,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 			op0_1_1 := op0_1.Node.Operands[1]
 			if op0_1_1.Type == tdrt.I64 {
-				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:55: (select (setcc GR32:$a, (ld<load> addr:$p), cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_IntCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_IntCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, op0_0))
 					}
 				}
 			}
@@ -6859,12 +6859,12 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_1 := op0_0_0.Node.Operands[1]
 					if op0_0_0_1.Type == tdrt.I8 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_0_0_0 := op0_0_0.Node.Operands[0]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0_0, op0_0_0_1))
 						}
 					}
 				}
@@ -6873,11 +6873,11 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1_0 := op0_0_1.Node.Operands[0]
 					if op0_0_1_0.Node.IsConstant() && op0_0_1_0.Node.Imm == 1 {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
-						if op0_0_1_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_1_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_1))
 						}
 					}
 				}
@@ -6885,11 +6885,11 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0_0 := op0_0_0.Node.Operands[0]
 					if op0_0_0_0.Node.IsConstant() && op0_0_0_0.Node.Imm == 1 {
 						op0_0_0_1 := op0_0_0.Node.Operands[1]
-						if op0_0_0_1.Type == tdrt.I8 && s.Predicate_equality(op0_2.Node) {
+						if op0_0_0_1.Type == tdrt.I8 && s.predicate_equality(op0_2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:55: (select (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
+							return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_CarryCode(op0_2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_1, op0_0_0_1))
 						}
 					}
 				}
@@ -6897,18 +6897,18 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					// X86Conditions.td:124, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 				}
 			}
 			if op0_0.Node.Value().Uses() == 1 {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op0_2.Node) {
-					if s.Predicate_byte_in_32(op0_1.Node) {
+				if op0_0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0_0.Node.Operands[0], op0_0.Node.Operands[1].Node.Imm, 255) && op0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op0_2.Node) {
+					if s.predicate_byte_in_32(op0_1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:55: (select (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0_0 := op0_0.Node.Operands[0]
-						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op0_1.Node)))
+						return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op0_1.Node)))
 					}
 				}
 				if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
@@ -6916,7 +6916,7 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
 					op0_0_0 := op0_0.Node.Operands[0]
-					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
+					return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_1))
 				}
 			}
 		case tdrt.Or:
@@ -6926,52 +6926,52 @@ func (s *Selector) tdgoSelectSelect_11(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.Predicate_equality(op0_2.Node) {
+			if op0_0.Node.Value().Uses() == 1 && op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 && s.predicate_equality(op0_2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:55: (select (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0_0 := op0_0.Node.Operands[0]
 				op0_0_1 := op0_0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 			}
 		}
 		if op0_1.Node.IsConstant() && op0_1.Node.Imm == 0 {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:126, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (TEST32rr GR32:$a, GR32:$a))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 			}
 			// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 		}
 		if op0_1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_select_over_first(n) {
+			if s.predicate_select_over_first(n) {
 				// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32ri GR32:$a, imm:$i))
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
-				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+				return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 			}
 			// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+			return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 		}
-		if s.Predicate_select_over_first(n) {
+		if s.predicate_select_over_first(n) {
 			// X86Conditions.td:120, X86Conditions.td:77: (select<select_over_first> (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$yes, GR64:$no, (Inverse (IntCode $cc)), (CMP32rr GR32:$a, GR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
-			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.Transform_Inverse(s.Transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+			return s.DAG.Morph(n, CMOV64rr, op1, op2, s.transform_Inverse(s.transform_IntCode(op0_2.Node).Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 		}
 		// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 		op2 := n.Operands[2]
 		op1 := n.Operands[1]
-		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+		return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 	}
 	return nil
 }
@@ -6980,18 +6980,18 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -6999,30 +6999,30 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7030,13 +7030,13 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7044,57 +7044,57 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR32:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
 	}
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -7102,7 +7102,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -7111,7 +7111,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -7119,7 +7119,7 @@ func (s *Selector) tdgoSelectSelect_12(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), GR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -7135,18 +7135,18 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 	op0 := n.Operands[0]
 	op0_2 := op0.Node.Operands[2]
 	if op0_2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7154,30 +7154,30 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Node.Opcode == tdrt.Load && op0_1.Node.Mem.Ext == tdrt.NoExt {
 				op0_1_1 := op0_1.Node.Operands[1]
-				if op0_1_1.Type == tdrt.I64 && s.Predicate_direct(op0_2.Node) {
-					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+				if op0_1_1.Type == tdrt.I64 && s.predicate_direct(op0_2.Node) {
+					if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_0 := op0.Node.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(op0_2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3))
 						}
 					}
 				}
@@ -7185,13 +7185,13 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_0 := op0.Node.Operands[0]
 			if op0_0.Node.Opcode == tdrt.Load && op0_0.Node.Mem.Ext == tdrt.NoExt {
 				op0_0_1 := op0_0.Node.Operands[1]
-				if op0_0_1.Type == tdrt.I64 && s.Predicate_reversed(op0_2.Node) {
-					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+				if op0_0_1.Type == tdrt.I64 && s.predicate_reversed(op0_2.Node) {
+					if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:55: (select (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CMOV64rr, Types: []tdrt.MVT{tdrt.I64}}, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0_1, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3))
 						}
 					}
 				}
@@ -7199,57 +7199,57 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op0_2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:55: (select (setcc FR64:$a, fpimm:$k, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0_0, s.Transform_PooledFloat(op0_1.Node)))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0_0, s.transform_PooledFloat(op0_1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_NoAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
-		if s.Condition_HasAVX() {
-			if s.Predicate_direct(op0_2.Node) {
+		if s.condition_HasAVX() {
+			if s.predicate_direct(op0_2.Node) {
 				// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 			}
-			if s.Predicate_reversed(op0_2.Node) {
+			if s.predicate_reversed(op0_2.Node) {
 				// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 				op2 := n.Operands[2]
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
 			}
 		}
 	}
 	switch op0_2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -7257,7 +7257,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), GR64:$equal, GR64:$other) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op1 := n.Operands[1]
 			op2 := n.Operands[2]
@@ -7266,7 +7266,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -7274,7 +7274,7 @@ func (s *Selector) tdgoSelectSelect_13(n *tdrt.SDNode) *tdrt.SDNode {
 			op0_1 := op0.Node.Operands[1]
 			return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), GR64:$other, GR64:$equal) => (CMOV64rr (CMOV64rr GR64:$equal, GR64:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), GR64:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 			op2 := n.Operands[2]
 			op1 := n.Operands[1]
@@ -7341,7 +7341,7 @@ func (s *Selector) tdgoSelectSelect_14(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV32rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		}
 		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, GR32:$yes, GR32:$no) => (CMOV32rr GR32:$no, GR32:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
@@ -7407,7 +7407,7 @@ func (s *Selector) tdgoSelectSelect_15(n *tdrt.SDNode) *tdrt.SDNode {
 				op1 := n.Operands[1]
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.Transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, CMOV64rr, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.transform_FlagsOf(s.DAG.MultiNode(OR8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		}
 		// X86Conditions.td:110, X86Conditions.td:55: (select GR8:$c, GR64:$yes, GR64:$no) => (CMOV64rr GR64:$no, GR64:$yes, 5, (TEST8rr GR8:$c, GR8:$c))
@@ -7433,13 +7433,13 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I64 {
 							op0_2 := op0.Node.Operands[2]
-							if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
-								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+							if op0_2.Node.Opcode == tdrt.Condition && s.condition_HasAVX() {
+								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 									// X86AVX.td:27: (select (setcc FR32:$a, (ld<load> addr:$p), cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrm FR32:$a, addr:$p, (MaskCode $cc)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPSrrr, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSSrm, []tdrt.MVT{tdrt.F32}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.transform_MaskCode(op0_2.Node)))
 									}
 								}
 							}
@@ -7451,72 +7451,72 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.SetOLT:
 						op2 := n.Operands[2]
 						if op2.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() {
+							if s.condition_NoAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MINSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() {
+							if s.condition_HasAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOLT), FR32:$a, fpimm:$k) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMINSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetUGE:
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() && op1 == op0_1 {
+							if s.condition_NoAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (MINSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MINSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() && op1 == op0_1 {
+							if s.condition_HasAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETUGE), fpimm:$k, FR32:$a) => (VMINSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMINSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMINSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetOGT:
 						op2 := n.Operands[2]
 						if op2.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() {
+							if s.condition_NoAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MAXSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() {
+							if s.condition_HasAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETOGT), FR32:$a, fpimm:$k) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetULE:
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() && op1 == op0_1 {
+							if s.condition_NoAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (MAXSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MAXSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() && op1 == op0_1 {
+							if s.condition_HasAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR32:$a, fpimm:$k, SETULE), fpimm:$k, FR32:$a) => (VMAXSSrk FR32:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMAXSSrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
@@ -7525,7 +7525,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_2 := op0.Node.Operands[2]
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOLT:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -7542,7 +7542,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -7560,7 +7560,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetOGT:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -7577,7 +7577,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -7595,7 +7595,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetUGE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -7612,7 +7612,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -7630,7 +7630,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetULE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -7647,7 +7647,7 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -7666,43 +7666,43 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				if op0_2.Node.Opcode == tdrt.Condition {
-					if op0_1.Node.Opcode == tdrt.ConstantFP && s.Condition_HasAVX() {
+					if op0_1.Node.Opcode == tdrt.ConstantFP && s.condition_HasAVX() {
 						// X86AVX.td:27: (select (setcc FR32:$a, fpimm:$k, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrk FR32:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, VBLENDVPSrrr, op2, op1, s.DAG.Node(VCMPSSrk, tdrt.F32, op0_0, s.Transform_PooledFloat(op0_1.Node), s.Transform_MaskCode(op0_2.Node)))
+						return s.DAG.Morph(n, VBLENDVPSrrr, op2, op1, s.DAG.Node(VCMPSSrk, tdrt.F32, op0_0, s.transform_PooledFloat(op0_1.Node), s.transform_MaskCode(op0_2.Node)))
 					}
-					if s.Condition_NoAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_NoAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86AVX.td:27: (select (setcc FR32:$a, FR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (VBLENDVPSrrr FR32:$no, FR32:$yes, (VCMPSSrr FR32:$a, FR32:$b, (MaskCode $cc)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, VBLENDVPSrrr, op2, op1, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.Transform_MaskCode(op0_2.Node)))
+						return s.DAG.Morph(n, VBLENDVPSrrr, op2, op1, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.transform_MaskCode(op0_2.Node)))
 					}
 				}
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR32:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
@@ -7717,18 +7717,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I16:
 				op0_2 := op0.Node.Operands[2]
@@ -7738,18 +7738,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I32:
 				op0_2 := op0.Node.Operands[2]
@@ -7759,18 +7759,18 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I64:
 				op0_2 := op0.Node.Operands[2]
@@ -7780,65 +7780,65 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.F64:
 				op0_2 := op0.Node.Operands[2]
 				if op0_2.Node.Opcode == tdrt.Condition {
-					if s.Condition_NoAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_NoAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
-					if s.Condition_HasAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_HasAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR32:$yes, FR32:$no) => (CMOV_FR32 FR32:$no, FR32:$yes, (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR32, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
 				}
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR32:$equal, FR32:$other) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
@@ -7846,14 +7846,14 @@ func (s *Selector) tdgoSelectSelect_16(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(CMOV_FR32, tdrt.F32, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR32:$other, FR32:$equal) => (CMOV_FR32 (CMOV_FR32 FR32:$equal, FR32:$other, 5, (VUCOMISDrr FR64:$a, FR64:$b)), FR32:$other, 10, (VUCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
@@ -7895,13 +7895,13 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Type == tdrt.I64 {
 							op0_2 := op0.Node.Operands[2]
-							if op0_2.Node.Opcode == tdrt.Condition && s.Condition_HasAVX() {
-								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.SelectAddress(op0_1_1); ok {
+							if op0_2.Node.Opcode == tdrt.Condition && s.condition_HasAVX() {
+								if op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, ok := s.selectAddress(op0_1_1); ok {
 									// X86AVX.td:27: (select (setcc FR64:$a, (ld<load> addr:$p), cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrm FR64:$a, addr:$p, (MaskCode $cc)))
 									op2 := n.Operands[2]
 									op1 := n.Operands[1]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_1.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.Transform_MaskCode(op0_2.Node)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VBLENDVPDrrr, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, s.tdgoRewriter.Ordered(VCMPSDrm, []tdrt.MVT{tdrt.F64}, op0_0, op0_1_1_out0, op0_1_1_out1, op0_1_1_out2, op0_1_1_out3, s.transform_MaskCode(op0_2.Node)))
 									}
 								}
 							}
@@ -7913,72 +7913,72 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					case tdrt.SetOLT:
 						op2 := n.Operands[2]
 						if op2.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() {
+							if s.condition_NoAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MINSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() {
+							if s.condition_HasAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOLT), FR64:$a, fpimm:$k) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMINSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetUGE:
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() && op1 == op0_1 {
+							if s.condition_NoAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (MINSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MINSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() && op1 == op0_1 {
+							if s.condition_HasAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:85, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETUGE), fpimm:$k, FR64:$a) => (VMINSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMINSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMINSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetOGT:
 						op2 := n.Operands[2]
 						if op2.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() {
+							if s.condition_NoAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MAXSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() {
+							if s.condition_HasAVX() {
 								op1 := n.Operands[1]
 								if op1 == op0_0 && op2 == op0_1 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETOGT), FR64:$a, fpimm:$k) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
 					case tdrt.SetULE:
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.ConstantFP {
-							if s.Condition_NoAVX() && op1 == op0_1 {
+							if s.condition_NoAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (MAXSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, MAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, MAXSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
-							if s.Condition_HasAVX() && op1 == op0_1 {
+							if s.condition_HasAVX() && op1 == op0_1 {
 								op2 := n.Operands[2]
 								if op2 == op0_0 {
 									// X86SSE2Conditions.td:86, X86SSE2Conditions.td:72: (select (setcc FR64:$a, fpimm:$k, SETULE), fpimm:$k, FR64:$a) => (VMAXSDrk FR64:$a, (PooledFloat fpimm:$k))
-									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.Transform_PooledFloat(op0_1.Node))
+									return s.DAG.Morph(n, VMAXSDrk, op0_0, s.transform_PooledFloat(op0_1.Node))
 								}
 							}
 						}
@@ -7987,7 +7987,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_2 := op0.Node.Operands[2]
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOLT:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -8004,7 +8004,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -8022,7 +8022,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetOGT:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -8039,7 +8039,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -8057,7 +8057,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetUGE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -8074,7 +8074,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_1 {
 							op2 := n.Operands[2]
@@ -8092,7 +8092,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				case tdrt.SetULE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -8109,7 +8109,7 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						op1 := n.Operands[1]
 						if op1 == op0_0 {
 							op2 := n.Operands[2]
@@ -8128,43 +8128,43 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 				if op0_2.Node.Opcode == tdrt.Condition {
-					if op0_1.Node.Opcode == tdrt.ConstantFP && s.Condition_HasAVX() {
+					if op0_1.Node.Opcode == tdrt.ConstantFP && s.condition_HasAVX() {
 						// X86AVX.td:27: (select (setcc FR64:$a, fpimm:$k, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrk FR64:$a, (PooledFloat fpimm:$k), (MaskCode $cc)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, VBLENDVPDrrr, op2, op1, s.DAG.Node(VCMPSDrk, tdrt.F64, op0_0, s.Transform_PooledFloat(op0_1.Node), s.Transform_MaskCode(op0_2.Node)))
+						return s.DAG.Morph(n, VBLENDVPDrrr, op2, op1, s.DAG.Node(VCMPSDrk, tdrt.F64, op0_0, s.transform_PooledFloat(op0_1.Node), s.transform_MaskCode(op0_2.Node)))
 					}
-					if s.Condition_NoAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_NoAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR64:$a, FR64:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86AVX.td:27: (select (setcc FR64:$a, FR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (VBLENDVPDrrr FR64:$no, FR64:$yes, (VCMPSDrr FR64:$a, FR64:$b, (MaskCode $cc)))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, VBLENDVPDrrr, op2, op1, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.Transform_MaskCode(op0_2.Node)))
+						return s.DAG.Morph(n, VBLENDVPDrrr, op2, op1, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.transform_MaskCode(op0_2.Node)))
 					}
 				}
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR64:$a, FR64:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISDrr FR64:$a, FR64:$b)), FR64:$other, 10, (UCOMISDrr FR64:$a, FR64:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
@@ -8179,18 +8179,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR8:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR8:$a, GR8:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I16:
 				op0_2 := op0.Node.Operands[2]
@@ -8200,18 +8200,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR16:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR16:$a, GR16:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I32:
 				op0_2 := op0.Node.Operands[2]
@@ -8221,18 +8221,18 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR32:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_0))
 					}
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, imm:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR32:$a, GR32:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.I64:
 				op0_2 := op0.Node.Operands[2]
@@ -8242,65 +8242,65 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						// X86Conditions.td:126, X86Conditions.td:55: (select (setcc GR64:$a, 0, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_0))
 					}
-					if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+					if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 						// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, imm<simm32>:$i, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
-						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:120, X86Conditions.td:55: (select (setcc GR64:$a, GR64:$b, cond:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
 					op2 := n.Operands[2]
 					op1 := n.Operands[1]
-					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_IntCode(op0_2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0_0, op0_1))
 				}
 			case tdrt.F32:
 				op0_2 := op0.Node.Operands[2]
 				if op0_2.Node.Opcode == tdrt.Condition {
-					if s.Condition_NoAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_NoAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
-					if s.Condition_HasAVX() {
-						if s.Predicate_direct(op0_2.Node) {
+					if s.condition_HasAVX() {
+						if s.predicate_direct(op0_2.Node) {
 							// X86SSE2Conditions.td:37, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<direct>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(op0_2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 						}
-						if s.Predicate_reversed(op0_2.Node) {
+						if s.predicate_reversed(op0_2.Node) {
 							// X86SSE2Conditions.td:40, X86Conditions.td:55: (select (setcc FR32:$a, FR32:$b, cond<reversed>:$cc), FR64:$yes, FR64:$no) => (CMOV_FR64 FR64:$no, FR64:$yes, (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 							op2 := n.Operands[2]
 							op1 := n.Operands[1]
 							op0_1 := op0.Node.Operands[1]
-							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.Transform_FloatCode(s.Transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
+							return s.DAG.Morph(n, CMOV_FR64, op2, op1, s.transform_FloatCode(s.transform_Swapped(op0_2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_1, op0_0))
 						}
 					}
 				}
 				switch op0_2.Node.CondCode() {
 				case tdrt.SetOEQ:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETOEQ), FR64:$equal, FR64:$other) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 						op1 := n.Operands[1]
 						op2 := n.Operands[2]
@@ -8308,14 +8308,14 @@ func (s *Selector) tdgoSelectSelect_17(n *tdrt.SDNode) *tdrt.SDNode {
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op1, op2, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1)), op2, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
 				case tdrt.SetUNE:
-					if s.Condition_NoAVX() {
+					if s.condition_NoAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (UCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (UCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
 						op0_1 := op0.Node.Operands[1]
 						return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(CMOV_FR64, tdrt.F64, op2, op1, s.DAG.TargetConstant(tdrt.I8, 5), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1)), op1, s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0_0, op0_1))
 					}
-					if s.Condition_HasAVX() {
+					if s.condition_HasAVX() {
 						// X86SSE2Conditions.td:55: (select (setcc FR32:$a, FR32:$b, SETUNE), FR64:$other, FR64:$equal) => (CMOV_FR64 (CMOV_FR64 FR64:$equal, FR64:$other, 5, (VUCOMISSrr FR32:$a, FR32:$b)), FR64:$other, 10, (VUCOMISSrr FR32:$a, FR32:$b))
 						op2 := n.Operands[2]
 						op1 := n.Operands[1]
@@ -8378,11 +8378,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Type == tdrt.I64 {
 							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
-								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+							if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
+								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64mi addr:$p, imm<simm32>:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST64mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -8394,11 +8394,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
+							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op2.Node) && s.predicate_keeps6(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, (and GR8:$n, imm<keeps6>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1_0))
 							}
 						}
 					}
@@ -8410,10 +8410,10 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
-							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_1_1_1.Node) {
+							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_keeps6(op0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
 						}
 					}
@@ -8424,10 +8424,10 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
-							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps6(op0_0_1_1.Node) {
+							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_keeps6(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
 						}
 					}
@@ -8439,18 +8439,18 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
-					if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mi addr:$p, imm<simm32>:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64mr addr:$p, GR64:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -8459,11 +8459,11 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						op1 := n.Operands[1]
-						if op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_byte_in_64(op1.Node) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_byte_in_64(op1.Node) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.transform_LowByte(op1.Node)))
 								}
 							}
 						}
@@ -8475,10 +8475,10 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR64:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP64mr addr:$p, GR64:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP64mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -8491,10 +8491,10 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
+						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR64:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
 					}
 				}
@@ -8503,9 +8503,9 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1_0 := op0_1.Node.Operands[0]
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
-						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
+						if op0_1_1.Type == tdrt.I8 && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR64:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
 				}
@@ -8513,42 +8513,42 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0 := op0_0.Node.Operands[0]
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
+						if op0_0_1.Type == tdrt.I8 && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, GR8:$n), GR64:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64rr GR64:$a, GR8:$n))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
 				if op0_1.Node.Opcode == tdrt.Constant {
 					if op0.Node.Value().Uses() == 1 {
-						if s.Predicate_simm32(op0_1.Node) {
+						if s.predicate_simm32(op0_1.Node) {
 							// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, imm<simm32>:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64ri GR64:$a, imm<simm32>:$i))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+							return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST64ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 						}
-						if s.Predicate_equality(op2.Node) && s.Predicate_high_uimm32(op0_1.Node) {
+						if s.predicate_equality(op2.Node) && s.predicate_high_uimm32(op0_1.Node) {
 							// X86Conditions.td:147, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, imm<high_uimm32>:$i), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (TEST32ri (EXTRACT_SUBREG GR64:$a, sub_32bit), (LowHalf imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.Transform_LowHalf(op0_1.Node)))
+							return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.transform_LowHalf(op0_1.Node)))
 						}
 					}
-					if s.Predicate_equality(op2.Node) && s.Predicate_high_bit(op0_1.Node) {
+					if s.predicate_equality(op2.Node) && s.predicate_high_bit(op0_1.Node) {
 						// X86Conditions.td:144, X86Conditions.td:60: (setcc (and GR64:$a, imm<high_bit>:$i), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT64ri GR64:$a, (SetBit imm:$i)))
-						return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0, s.Transform_SetBit(op0_1.Node)))
+						return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT64ri, tdrt.I32, op0_0, s.transform_SetBit(op0_1.Node)))
 					}
 				}
 			}
 			if op0.Node.Value().Uses() == 1 {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-					if s.Predicate_byte_in_64(op1.Node) {
+				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
+					if s.predicate_byte_in_64(op1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, 255), imm<byte_in_64>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR64:$a, sub_8bit), (LowByte imm:$i)))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1.Node)))
+						return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op1.Node)))
 					}
 				}
 				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$b))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0_0, op0_1))
 				}
 			}
 		case tdrt.Or:
@@ -8556,26 +8556,26 @@ func (s *Selector) tdgoSelectSetCC_2(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Conditions.td:136, X86Conditions.td:60: (setcc (or<only_or> GR64:$a, GR64:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR64rr_F GR64:$a, GR64:$b)))
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Predicate_equality(op2.Node) {
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.predicate_equality(op2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:60: (setcc (add<only_add> GR64:$a, GR64:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR64:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST64rr GR64:$a, GR64:$a))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
 		}
-		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+		if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR64:$a, imm<simm32>:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64ri GR64:$a, imm<simm32>:$i))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP64ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
 		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR64:$a, GR64:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP64rr GR64:$a, GR64:$b))
-		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0, op1))
+		return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP64rr, tdrt.I32, op0, op1))
 	}
 	return nil
 }
@@ -8595,10 +8595,10 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST8mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -8612,17 +8612,17 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8mr addr:$p, GR8:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -8632,10 +8632,10 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR8:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP8mr addr:$p, GR8:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP8mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -8652,13 +8652,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_simm32(op0_0_1.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8667,13 +8667,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8682,13 +8682,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8697,13 +8697,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:213, X86Conditions.td:60: (setcc (x86_overflowed (x86_saddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8715,13 +8715,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_simm32(op0_0_1.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8730,13 +8730,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8745,13 +8745,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8760,13 +8760,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:214, X86Conditions.td:60: (setcc (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8778,13 +8778,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_simm32(op0_0_1.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8793,13 +8793,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8808,13 +8808,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8823,13 +8823,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:215, X86Conditions.td:60: (setcc (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8841,13 +8841,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I64 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_simm32(op0_0_1.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_simm32(op0_0_1.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8856,13 +8856,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I8 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I8 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR8:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR8:$a, GR8:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8871,13 +8871,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I16 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR16:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8886,13 +8886,13 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
 							if op0_0_1.Type == tdrt.I32 {
-								if op0_0_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
+								if op0_0_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR32:$a, imm:$i)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, s.DAG.Immediate(op0_0_1)).Value().Node))
 								}
-								if s.Predicate_equality(op2.Node) {
+								if s.predicate_equality(op2.Node) {
 									// X86Conditions.td:216, X86Conditions.td:60: (setcc (x86_overflowed (x86_usubo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-									return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+									return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 								}
 							}
 						}
@@ -8903,27 +8903,27 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I16 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I32 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I64 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:217, X86Conditions.td:60: (setcc (x86_overflowed (x86_smulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					}
@@ -8933,27 +8933,27 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I16 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I16 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I16 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR16:$a, GR16:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I32:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I32 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I32 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I32 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR32:$a, GR32:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					case tdrt.I64:
 						op0_0_0 := op0_0.Node.Operands[0]
 						if op0_0_0.Type == tdrt.I64 {
 							op0_0_1 := op0_0.Node.Operands[1]
-							if op0_0_1.Type == tdrt.I64 && s.Predicate_equality(op2.Node) {
+							if op0_0_1.Type == tdrt.I64 && s.predicate_equality(op2.Node) {
 								// X86Conditions.td:218, X86Conditions.td:60: (setcc (x86_overflowed (x86_umulo GR64:$a, GR64:$b)), 0, cond<equality>:$cc) => (SETCC8r (OverflowCode $cc), (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-								return s.DAG.Morph(n, SETCC8r, s.Transform_OverflowCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
+								return s.DAG.Morph(n, SETCC8r, s.transform_OverflowCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0_0, op0_0_1).Value().Node))
 							}
 						}
 					}
@@ -8964,22 +8964,22 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Node.Opcode == tdrt.Constant {
 						// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR8:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8ri GR8:$a, imm:$i))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+						return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST8ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 					}
 					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR8:$a, GR8:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$b))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0_0, op0_1))
 				}
 			}
 			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR8:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST8rr GR8:$a, GR8:$a))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST8rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR8:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8ri GR8:$a, imm:$i))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
 		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR8:$a, GR8:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP8rr GR8:$a, GR8:$b))
-		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0, op1))
+		return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP8rr, tdrt.I32, op0, op1))
 	}
 	return nil
 }
@@ -8999,10 +8999,10 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							op1 := n.Operands[1]
 							if op1.Node.IsConstant() && op1.Node.Imm == 0 {
-								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST16mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -9016,17 +9016,17 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16mr addr:$p, GR16:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -9036,10 +9036,10 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR16:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP16mr addr:$p, GR16:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP16mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -9050,21 +9050,21 @@ func (s *Selector) tdgoSelectSetCC_4(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR16:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16ri GR16:$a, imm:$i))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+					return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST16ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 				}
 				// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR16:$a, GR16:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$b))
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_1))
+				return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0_0, op0_1))
 			}
 			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR16:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST16rr GR16:$a, GR16:$a))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST16rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR16:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16ri GR16:$a, imm:$i))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP16ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
 		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR16:$a, GR16:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP16rr GR16:$a, GR16:$b))
-		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0, op1))
+		return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP16rr, tdrt.I32, op0, op1))
 	}
 	return nil
 }
@@ -9085,10 +9085,10 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_0_1.Type == tdrt.I64 {
 							op0_1 := op0.Node.Operands[1]
 							if op0_1.Node.Opcode == tdrt.Constant {
-								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.SelectAddress(op0_0_1); ok {
+								if op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, ok := s.selectAddress(op0_0_1); ok {
 									// X86Conditions.td:127, X86Conditions.td:60: (setcc (and<only_and> (ld<load> addr:$p), imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32mi addr:$p, imm:$i))
 									if s.tdgoRewriter.Fold(s.DAG, n, op0_0.Node, op0.Node) {
-										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
+										return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(TEST32mi, []tdrt.MVT{tdrt.I32}, op0_0_1_out0, op0_0_1_out1, op0_0_1_out2, op0_0_1_out3, s.DAG.Immediate(op0_1)))
 									}
 								}
 							}
@@ -9100,11 +9100,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1_1 := op0_0_1.Node.Operands[1]
 						if op0_0_1_1.Node.Opcode == tdrt.Constant {
 							op0_1 := op0.Node.Operands[1]
-							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
+							if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op2.Node) && s.predicate_keeps5(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, (and GR8:$n, imm<keeps5>)), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_0 := op0_0.Node.Operands[0]
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1_0))
 							}
 						}
 					}
@@ -9116,10 +9116,10 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_1_1 := op0_1.Node.Operands[1]
 						if op0_1_1.Node.Opcode == tdrt.And && op0_1_1.Type == tdrt.I8 {
 							op0_1_1_1 := op0_1_1.Node.Operands[1]
-							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_1_1_1.Node) {
+							if op0_1_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_keeps5(op0_1_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_1_1_0 := op0_1_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1_0))
 							}
 						}
 					}
@@ -9130,10 +9130,10 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_0_1 := op0_0.Node.Operands[1]
 						if op0_0_1.Node.Opcode == tdrt.And && op0_0_1.Type == tdrt.I8 {
 							op0_0_1_1 := op0_0_1.Node.Operands[1]
-							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_keeps5(op0_0_1_1.Node) {
+							if op0_0_1_1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_keeps5(op0_0_1_1.Node) {
 								// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 								op0_0_1_0 := op0_0_1.Node.Operands[0]
-								return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1_0))
+								return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1_0))
 							}
 						}
 					}
@@ -9146,11 +9146,11 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						op1 := n.Operands[1]
-						if op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) && s.Predicate_byte_in_32(op1.Node) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) && s.predicate_byte_in_32(op1.Node) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86Conditions.td:153, X86Conditions.td:60: (setcc (ld<zextloadi8> addr:$p), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8mi addr:$p, (LowByte imm:$i)))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_LowByte(op1.Node)))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP8mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.transform_LowByte(op1.Node)))
 								}
 							}
 						}
@@ -9161,17 +9161,17 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_1.Type == tdrt.I64 {
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.Constant {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mi addr:$p, imm:$i))
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
+								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mi, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1)))
 							}
 						}
 					}
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Conditions.td:121, X86Conditions.td:60: (setcc (ld<load> addr:$p), GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32mr addr:$p, GR32:$b))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(op2.Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1))
 						}
 					}
 				}
@@ -9181,10 +9181,10 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Conditions.td:130, X86Conditions.td:60: (setcc GR32:$a, (ld<load> addr:$p), cond:$cc) => (SETCC8r (IntCode (Swapped $cc)), (CMP32mr addr:$p, GR32:$a))
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_IntCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
+						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_IntCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(CMP32mr, []tdrt.MVT{tdrt.I32}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, op0))
 					}
 				}
 			}
@@ -9197,10 +9197,10 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_1 := op0_0.Node.Operands[1]
 					if op0_0_1.Type == tdrt.I8 {
 						op0_1 := op0.Node.Operands[1]
-						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.Predicate_equality(op2.Node) {
+						if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 1) && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (srl GR32:$a, GR8:$n), 1), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
 							op0_0_0 := op0_0.Node.Operands[0]
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0_0, op0_0_1))
 						}
 					}
 				}
@@ -9209,9 +9209,9 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1_0 := op0_1.Node.Operands[0]
 					if op0_1_0.Node.IsConstant() && op0_1_0.Node.Imm == 1 {
 						op0_1_1 := op0_1.Node.Operands[1]
-						if op0_1_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
+						if op0_1_1.Type == tdrt.I8 && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and GR32:$a, (shl 1, GR8:$n)), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_0, op0_1_1))
 						}
 					}
 				}
@@ -9219,30 +9219,30 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_0_0 := op0_0.Node.Operands[0]
 					if op0_0_0.Node.IsConstant() && op0_0_0.Node.Imm == 1 {
 						op0_0_1 := op0_0.Node.Operands[1]
-						if op0_0_1.Type == tdrt.I8 && s.Predicate_equality(op2.Node) {
+						if op0_0_1.Type == tdrt.I8 && s.predicate_equality(op2.Node) {
 							// X86Conditions.td:142, X86Conditions.td:60: (setcc (and (shl 1, GR8:$n), GR32:$a), 0, cond<equality>:$cc) => (SETCC8r (CarryCode $cc), (BT32rr GR32:$a, GR8:$n))
-							return s.DAG.Morph(n, SETCC8r, s.Transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1))
+							return s.DAG.Morph(n, SETCC8r, s.transform_CarryCode(op2.Node), s.DAG.Node(BT32rr, tdrt.I32, op0_1, op0_0_1))
 						}
 					}
 				}
 				if op0.Node.Value().Uses() == 1 && op0_1.Node.Opcode == tdrt.Constant {
 					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, imm:$i), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32ri GR32:$a, imm:$i))
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
+					return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST32ri, tdrt.I32, op0_0, s.DAG.Immediate(op0_1)))
 				}
 			}
 			if op0.Node.Value().Uses() == 1 {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.Predicate_equality(op2.Node) {
-					if s.Predicate_byte_in_32(op1.Node) {
+				if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 255) && op1.Node.Opcode == tdrt.Constant && s.predicate_equality(op2.Node) {
+					if s.predicate_byte_in_32(op1.Node) {
 						// X86Conditions.td:156, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, 255), imm<byte_in_32>:$i, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (CMP8ri (EXTRACT_SUBREG GR32:$a, sub_8bit), (LowByte imm:$i)))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.Transform_LowByte(op1.Node)))
+						return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP8ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I8, op0_0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), s.transform_LowByte(op1.Node)))
 					}
 				}
 				if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 					// X86Conditions.td:124, X86Conditions.td:60: (setcc (and<only_and> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$b))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_1))
+					return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0_0, op0_1))
 				}
 			}
 		case tdrt.Or:
@@ -9250,26 +9250,26 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 				// X86Conditions.td:136, X86Conditions.td:60: (setcc (or<only_or> GR32:$a, GR32:$b), 0, cond:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (OR32rr_F GR32:$a, GR32:$b)))
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(OR32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		case tdrt.Add:
-			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.Predicate_equality(op2.Node) {
+			if op0.Node.Value().Uses() == 1 && op1.Node.IsConstant() && op1.Node.Imm == 0 && s.predicate_equality(op2.Node) {
 				// X86Conditions.td:138, X86Conditions.td:60: (setcc (add<only_add> GR32:$a, GR32:$b), 0, cond<equality>:$cc) => (SETCC8r (IntCode $cc), (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
 				op0_0 := op0.Node.Operands[0]
 				op0_1 := op0.Node.Operands[1]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+				return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 			}
 		}
 		if op1.Node.IsConstant() && op1.Node.Imm == 0 {
 			// X86Conditions.td:126, X86Conditions.td:60: (setcc GR32:$a, 0, cond:$cc) => (SETCC8r (IntCode $cc), (TEST32rr GR32:$a, GR32:$a))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
 		}
 		if op1.Node.Opcode == tdrt.Constant {
 			// X86Conditions.td:120, X86Conditions.td:60: (setcc GR32:$a, imm:$i, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32ri GR32:$a, imm:$i))
-			return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
+			return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP32ri, tdrt.I32, op0, s.DAG.Immediate(op1)))
 		}
 		// X86Conditions.td:120, X86Conditions.td:60: (setcc GR32:$a, GR32:$b, cond:$cc) => (SETCC8r (IntCode $cc), (CMP32rr GR32:$a, GR32:$b))
-		return s.DAG.Morph(n, SETCC8r, s.Transform_IntCode(op2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0, op1))
+		return s.DAG.Morph(n, SETCC8r, s.transform_IntCode(op2.Node), s.DAG.Node(CMP32rr, tdrt.I32, op0, op1))
 	}
 	return nil
 }
@@ -9277,16 +9277,16 @@ func (s *Selector) tdgoSelectSetCC_5(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	if op2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1.Type == tdrt.I64 && s.predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrm FR32:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9294,26 +9294,26 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1.Type == tdrt.I64 && s.predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrm FR32:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1.Type == tdrt.I64 && s.predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrm FR32:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9321,11 +9321,11 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1.Type == tdrt.I64 && s.predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR32:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrm FR32:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISSrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9333,50 +9333,50 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
+				return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledFloat(op1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR32:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrk FR32:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
+				return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledFloat(op1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() && s.Predicate_reversed(op2.Node) {
+		if s.condition_NoAVX() && s.predicate_reversed(op2.Node) {
 			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISSrr FR32:$b, FR32:$a))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op1, op0))
 		}
-		if s.Condition_HasAVX() && s.Predicate_reversed(op2.Node) {
+		if s.condition_HasAVX() && s.predicate_reversed(op2.Node) {
 			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR32:$a, FR32:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISSrr FR32:$b, FR32:$a))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op1, op0))
 		}
 	}
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR32:$a, FR32:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -9384,17 +9384,17 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:36: (setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:36: (setcc FR32:$a, FR32:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0, op1))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISSrr, tdrt.I32, op0, op1))
 		}
 	}
 	return nil
@@ -9403,16 +9403,16 @@ func (s *Selector) tdgoSelectSetCC_6(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 	op2 := n.Operands[2]
 	if op2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1.Type == tdrt.I64 && s.predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrm FR64:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9420,26 +9420,26 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1.Type == tdrt.I64 && s.predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrm FR64:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(UCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
 			}
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Type == tdrt.I64 && s.Predicate_direct(op2.Node) {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1.Type == tdrt.I64 && s.predicate_direct(op2.Node) {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, (ld<load> addr:$p), cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrm FR64:$a, addr:$p))
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(op2.Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3))
 						}
 					}
 				}
@@ -9447,11 +9447,11 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_reversed(op2.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1.Type == tdrt.I64 && s.predicate_reversed(op2.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2Conditions.td:41, X86Conditions.td:60: (setcc (ld<load> addr:$p), FR64:$a, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrm FR64:$a, addr:$p))
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
+							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SETCC8r, Types: []tdrt.MVT{tdrt.I8}}, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.tdgoRewriter.Ordered(VUCOMISDrm, []tdrt.MVT{tdrt.I32}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3))
 						}
 					}
 				}
@@ -9459,50 +9459,50 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() && s.Predicate_direct(op2.Node) {
+			if s.condition_NoAVX() && s.predicate_direct(op2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
+				return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledFloat(op1.Node)))
 			}
-			if s.Condition_HasAVX() && s.Predicate_direct(op2.Node) {
+			if s.condition_HasAVX() && s.predicate_direct(op2.Node) {
 				// X86SSE2Conditions.td:39, X86Conditions.td:60: (setcc FR64:$a, fpimm:$k, cond<direct>:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrk FR64:$a, (PooledFloat fpimm:$k)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledFloat(op1.Node)))
+				return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledFloat(op1.Node)))
 			}
 		}
-		if s.Condition_NoAVX() && s.Predicate_reversed(op2.Node) {
+		if s.condition_NoAVX() && s.predicate_reversed(op2.Node) {
 			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (UCOMISDrr FR64:$b, FR64:$a))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op1, op0))
 		}
-		if s.Condition_HasAVX() && s.Predicate_reversed(op2.Node) {
+		if s.condition_HasAVX() && s.predicate_reversed(op2.Node) {
 			// X86SSE2Conditions.td:40, X86Conditions.td:60: (setcc FR64:$a, FR64:$b, cond<reversed>:$cc) => (SETCC8r (FloatCode (Swapped $cc)), (VUCOMISDrr FR64:$b, FR64:$a))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(s.Transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1, op0))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(s.transform_Swapped(op2.Node).Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op1, op0))
 		}
 	}
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETOEQ) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
 	case tdrt.SetUNE:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0, op1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:49: (setcc FR64:$a, FR64:$b, SETUNE) => (EXTRACT_SUBREG (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_8bit)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -9510,17 +9510,17 @@ func (s *Selector) tdgoSelectSetCC_7(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if op2.Node.Opcode == tdrt.Condition {
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:36: (setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (UCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2Conditions.td:36: (setcc FR64:$a, FR64:$b, cond:$cc) => (SETCC8r (FloatCode $cc), (VUCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
-			return s.DAG.Morph(n, SETCC8r, s.Transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0, op1))
+			return s.DAG.Morph(n, SETCC8r, s.transform_FloatCode(op2.Node), s.DAG.Node(VUCOMISDrr, tdrt.I32, op0, op1))
 		}
 	}
 	return nil
@@ -9531,15 +9531,15 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_shl_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_shl_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHLX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9548,8 +9548,8 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_shl_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_shl_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), GR8:$n) => (SHLX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -9560,7 +9560,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_shl_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_shl_variable(n) {
 						// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> GR32:$b, (and GR8:$n, imm<keeps5>)) => (SHLX32rrr GR32:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SHLX32rrr, op0, op1_0)
@@ -9569,7 +9569,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op1.Node.Opcode == tdrt.And {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:47, X86Bits.td:40: (shl GR32:$a, (and GR8:$n, imm<keeps5>)) => (SHL32rr GR32:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9578,7 +9578,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
@@ -9590,7 +9590,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL32ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_shl_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_shl_variable(n) {
 				// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> GR32:$b, GR8:$n) => (SHLX32rrr GR32:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHLX32rrr, op0, op1)
@@ -9602,15 +9602,15 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_shl_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_shl_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHLX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9619,8 +9619,8 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_shl_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_shl_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> (ld<load> addr:$p), GR8:$n) => (SHLX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHLX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -9631,7 +9631,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_shl_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_shl_variable(n) {
 						// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> GR64:$b, (and GR8:$n, imm<keeps6>)) => (SHLX64rrr GR64:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SHLX64rrr, op0, op1_0)
@@ -9640,7 +9640,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 			if op1.Node.Opcode == tdrt.And {
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) {
 					// X86Bits.td:47, X86Bits.td:40: (shl GR64:$a, (and GR8:$n, imm<keeps6>)) => (SHL64rr GR64:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9649,7 +9649,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
@@ -9661,7 +9661,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL64ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_shl_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_shl_variable(n) {
 				// X86BMI2.td:28, X86BMI2.td:25: (shl<shl_variable> GR64:$b, GR8:$n) => (SHLX64rrr GR64:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHLX64rrr, op0, op1)
@@ -9674,7 +9674,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.And && op1.Type == tdrt.I8 {
 			op1_1 := op1.Node.Operands[1]
-			if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+			if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 				// X86Bits.td:47, X86Bits.td:40: (shl GR8:$a, (and GR8:$n, imm<keeps5>)) => (SHL8rr GR8:$a, GR8:$n)
 				op0 := n.Operands[0]
 				op1_0 := op1.Node.Operands[0]
@@ -9682,7 +9682,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -9694,7 +9694,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL8ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				// X86BMI2.td:34: (shl GR8:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR8:$a, sub_8bit), GR8:$n), sub_8bit)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHLX32rrr, tdrt.I32, s.DAG.Node(INSERT_SUBREG, tdrt.I32, s.DAG.Node(IMPLICIT_DEF, tdrt.I32), op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -9707,7 +9707,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Node.Opcode == tdrt.And && op1.Type == tdrt.I8 {
 			op1_1 := op1.Node.Operands[1]
-			if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+			if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 				// X86Bits.td:47, X86Bits.td:40: (shl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHL16rr GR16:$a, GR8:$n)
 				op0 := n.Operands[0]
 				op1_0 := op1.Node.Operands[0]
@@ -9715,7 +9715,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -9727,7 +9727,7 @@ func (s *Selector) tdgoSelectShl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHL16ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				// X86BMI2.td:34: (shl GR16:$a, GR8:$n) => (EXTRACT_SUBREG (SHLX32rrr (INSERT_SUBREG (IMPLICIT_DEF), GR16:$a, sub_16bit), GR8:$n), sub_16bit)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(SHLX32rrr, tdrt.I32, s.DAG.Node(INSERT_SUBREG, tdrt.I32, s.DAG.Node(IMPLICIT_DEF, tdrt.I32), op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -9745,15 +9745,15 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_srl_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_srl_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SHRX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9762,8 +9762,8 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_srl_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_srl_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), GR8:$n) => (SHRX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -9774,7 +9774,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_srl_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_srl_variable(n) {
 						// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> GR32:$b, (and GR8:$n, imm<keeps5>)) => (SHRX32rrr GR32:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SHRX32rrr, op0, op1_0)
@@ -9784,7 +9784,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:48, X86Bits.td:40: (srl GR32:$a, (and GR8:$n, imm<keeps5>)) => (SHR32rr GR32:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9795,7 +9795,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR32ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_srl_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_srl_variable(n) {
 				// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> GR32:$b, GR8:$n) => (SHRX32rrr GR32:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHRX32rrr, op0, op1)
@@ -9807,15 +9807,15 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_srl_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_srl_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SHRX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9824,8 +9824,8 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_srl_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_srl_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> (ld<load> addr:$p), GR8:$n) => (SHRX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SHRX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -9836,7 +9836,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_srl_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_srl_variable(n) {
 						// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> GR64:$b, (and GR8:$n, imm<keeps6>)) => (SHRX64rrr GR64:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SHRX64rrr, op0, op1_0)
@@ -9846,7 +9846,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) {
 					// X86Bits.td:48, X86Bits.td:40: (srl GR64:$a, (and GR8:$n, imm<keeps6>)) => (SHR64rr GR64:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9857,7 +9857,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHR64ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_srl_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_srl_variable(n) {
 				// X86BMI2.td:29, X86BMI2.td:25: (srl<srl_variable> GR64:$b, GR8:$n) => (SHRX64rrr GR64:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SHRX64rrr, op0, op1)
@@ -9872,7 +9872,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:48, X86Bits.td:40: (srl GR8:$a, (and GR8:$n, imm<keeps5>)) => (SHR8rr GR8:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9893,7 +9893,7 @@ func (s *Selector) tdgoSelectSrl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:48, X86Bits.td:40: (srl GR16:$a, (and GR8:$n, imm<keeps5>)) => (SHR16rr GR16:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9917,15 +9917,15 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_sra_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_sra_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps5>)) => (SARX32rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9934,8 +9934,8 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_sra_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_sra_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), GR8:$n) => (SARX32rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX32rmr, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -9946,7 +9946,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) && s.Predicate_sra_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) && s.predicate_sra_variable(n) {
 						// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> GR32:$b, (and GR8:$n, imm<keeps5>)) => (SARX32rrr GR32:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SARX32rrr, op0, op1_0)
@@ -9956,7 +9956,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:49, X86Bits.td:40: (sra GR32:$a, (and GR8:$n, imm<keeps5>)) => (SAR32rr GR32:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -9967,7 +9967,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR32ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_sra_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_sra_variable(n) {
 				// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> GR32:$b, GR8:$n) => (SARX32rrr GR32:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SARX32rrr, op0, op1)
@@ -9979,15 +9979,15 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.I8 {
-			if s.Condition_HasBMI2() {
+			if s.condition_HasBMI2() {
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						if op1.Node.Opcode == tdrt.And {
 							op1_1 := op1.Node.Operands[1]
-							if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_sra_variable(n) {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_sra_variable(n) {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), (and GR8:$n, imm<keeps6>)) => (SARX64rmr addr:$p, GR8:$n)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -9996,8 +9996,8 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 								}
 							}
 						}
-						if s.Predicate_sra_variable(n) {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if s.predicate_sra_variable(n) {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> (ld<load> addr:$p), GR8:$n) => (SARX64rmr addr:$p, GR8:$n)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SARX64rmr, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, op1)
@@ -10008,7 +10008,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 				if op1.Node.Opcode == tdrt.And {
 					op1_1 := op1.Node.Operands[1]
-					if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) && s.Predicate_sra_variable(n) {
+					if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) && s.predicate_sra_variable(n) {
 						// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> GR64:$b, (and GR8:$n, imm<keeps6>)) => (SARX64rrr GR64:$b, GR8:$n)
 						op1_0 := op1.Node.Operands[0]
 						return s.DAG.Morph(n, SARX64rrr, op0, op1_0)
@@ -10018,7 +10018,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) {
 					// X86Bits.td:49, X86Bits.td:40: (sra GR64:$a, (and GR8:$n, imm<keeps6>)) => (SAR64rr GR64:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -10029,7 +10029,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SAR64ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Condition_HasBMI2() && s.Predicate_sra_variable(n) {
+			if s.condition_HasBMI2() && s.predicate_sra_variable(n) {
 				// X86BMI2.td:30, X86BMI2.td:25: (sra<sra_variable> GR64:$b, GR8:$n) => (SARX64rrr GR64:$b, GR8:$n)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, SARX64rrr, op0, op1)
@@ -10044,7 +10044,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:49, X86Bits.td:40: (sra GR8:$a, (and GR8:$n, imm<keeps5>)) => (SAR8rr GR8:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -10065,7 +10065,7 @@ func (s *Selector) tdgoSelectSra(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:49, X86Bits.td:40: (sra GR16:$a, (and GR8:$n, imm<keeps5>)) => (SAR16rr GR16:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]

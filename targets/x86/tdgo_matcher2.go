@@ -17,8 +17,8 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
-				if op0_1.Type == tdrt.I64 && s.Predicate_simm32(op1.Node) {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1.Type == tdrt.I64 && s.predicate_simm32(op1.Node) {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm<simm32>:$i) => (IMUL64rmi addr:$p, imm<simm32>:$i)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
@@ -30,7 +30,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR64:$a, (ld<load> addr:$p)) => (IMUL64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -44,7 +44,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR64:$a) => (IMUL64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -53,13 +53,13 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
-		if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+		if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 			// X86Multiply.td:40: (mul GR64:$b, imm<simm32>:$i) => (IMUL64rri GR64:$b, imm<simm32>:$i)
 			return s.DAG.Morph(n, IMUL64rri, op0, s.DAG.Immediate(op1))
 		}
@@ -73,7 +73,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86Multiply.td:40: (mul (ld<load> addr:$p), imm:$i) => (IMUL32rmi addr:$p, imm:$i)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
@@ -85,7 +85,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Multiply.td:38, X86Arithmetic.td:66: (mul GR32:$a, (ld<load> addr:$p)) => (IMUL32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -99,7 +99,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Multiply.td:38, X86Arithmetic.td:66: (mul (ld<load> addr:$p), GR32:$a) => (IMUL32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IMUL32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -108,7 +108,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
@@ -122,7 +122,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 		return s.DAG.Morph(n, IMUL32rr, op0, op1)
 	case tdrt.I8:
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -130,7 +130,7 @@ func (s *Selector) tdgoSelectMul(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I16:
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -147,12 +147,12 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Type == tdrt.I8 {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
+				if s.condition_HasBMI2() {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:46: (rotr (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
@@ -168,7 +168,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, ROR32ri, op0, s.DAG.Immediate(op1))
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:46, X86Bits.td:40: (rotr GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROR32rr GR32:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -184,12 +184,12 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Type == tdrt.I8 {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
+				if s.condition_HasBMI2() {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:46: (rotr (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, imm:$i)
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.Immediate(op1))
@@ -205,7 +205,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, ROR64ri, op0, s.DAG.Immediate(op1))
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) {
 					// X86Bits.td:46, X86Bits.td:40: (rotr GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROR64rr GR64:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -222,7 +222,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:46, X86Bits.td:40: (rotr GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROR8rr GR8:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -243,7 +243,7 @@ func (s *Selector) tdgoSelectRotr(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:46, X86Bits.td:40: (rotr GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROR16rr GR16:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -269,28 +269,28 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Type == tdrt.I8 {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
+				if s.condition_HasBMI2() {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:47: (rotl (ld<load> addr:$p), imm:$i) => (RORX32rmi addr:$p, (Opposite32 imm:$i))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite32(op1.Node))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX32rmi, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.transform_Opposite32(op1.Node))
 								}
 							}
 						}
 					}
 					// X86BMI2.td:47: (rotl GR32:$b, imm:$i) => (RORX32rri GR32:$b, (Opposite32 imm:$i))
-					return s.DAG.Morph(n, RORX32rri, op0, s.Transform_Opposite32(op1.Node))
+					return s.DAG.Morph(n, RORX32rri, op0, s.transform_Opposite32(op1.Node))
 				}
 				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR32:$a, imm:$i) => (ROL32ri GR32:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, ROL32ri, op0, s.DAG.Immediate(op1))
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:45, X86Bits.td:40: (rotl GR32:$a, (and GR8:$n, imm<keeps5>)) => (ROL32rr GR32:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -306,28 +306,28 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Type == tdrt.I8 {
 			switch op1.Node.Opcode {
 			case tdrt.Constant:
-				if s.Condition_HasBMI2() {
+				if s.condition_HasBMI2() {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 						op0_1 := op0.Node.Operands[1]
 						if op0_1.Type == tdrt.I64 {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86BMI2.td:47: (rotl (ld<load> addr:$p), imm:$i) => (RORX64rmi addr:$p, (Opposite64 imm:$i))
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
-									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.Transform_Opposite64(op1.Node))
+									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: RORX64rmi, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.transform_Opposite64(op1.Node))
 								}
 							}
 						}
 					}
 					// X86BMI2.td:47: (rotl GR64:$b, imm:$i) => (RORX64rri GR64:$b, (Opposite64 imm:$i))
-					return s.DAG.Morph(n, RORX64rri, op0, s.Transform_Opposite64(op1.Node))
+					return s.DAG.Morph(n, RORX64rri, op0, s.transform_Opposite64(op1.Node))
 				}
 				// X86Bits.td:45, X86Arithmetic.td:66: (rotl GR64:$a, imm:$i) => (ROL64ri GR64:$a, imm:$i)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, ROL64ri, op0, s.DAG.Immediate(op1))
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1.Node) {
 					// X86Bits.td:45, X86Bits.td:40: (rotl GR64:$a, (and GR8:$n, imm<keeps6>)) => (ROL64rr GR64:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -344,7 +344,7 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:45, X86Bits.td:40: (rotl GR8:$a, (and GR8:$n, imm<keeps5>)) => (ROL8rr GR8:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -365,7 +365,7 @@ func (s *Selector) tdgoSelectRotl(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op1.Node.Opcode {
 			case tdrt.And:
 				op1_1 := op1.Node.Operands[1]
-				if op1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1.Node) {
+				if op1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1.Node) {
 					// X86Bits.td:45, X86Bits.td:40: (rotl GR16:$a, (and GR8:$n, imm<keeps5>)) => (ROL16rr GR16:$a, GR8:$n)
 					op0 := n.Operands[0]
 					op1_0 := op1.Node.Operands[0]
@@ -392,18 +392,18 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op2.Node.Opcode == tdrt.Constant && s.predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD64_unused> addr:$p, imm<simm32>:$i) => (LOCK_ADD64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, LOCK_ADD64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD64_unused> addr:$p, GR64:$b) => (LOCK_ADD64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, LOCK_ADD64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:89: (atomic_load_add<atomic_load_add_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm GR64:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD64rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -417,17 +417,17 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD8_unused> addr:$p, imm:$i) => (LOCK_ADD8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_ADD8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD8_unused> addr:$p, GR8:$b) => (LOCK_ADD8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, LOCK_ADD8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:89: (atomic_load_add<atomic_load_add_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm GR8:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD8rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -441,17 +441,17 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD16_unused> addr:$p, imm:$i) => (LOCK_ADD16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_ADD16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD16_unused> addr:$p, GR16:$b) => (LOCK_ADD16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, LOCK_ADD16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:89: (atomic_load_add<atomic_load_add_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm GR16:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD16rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -465,17 +465,17 @@ func (s *Selector) tdgoSelectAtomicLoadAdd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD32_unused> addr:$p, imm:$i) => (LOCK_ADD32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_ADD32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:49, X86Atomics.td:45: (atomic_load_add<LOCK_ADD32_unused> addr:$p, GR32:$b) => (LOCK_ADD32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, LOCK_ADD32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:89: (atomic_load_add<atomic_load_add_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm GR32:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD32rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -494,18 +494,18 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op2.Node.Opcode == tdrt.Constant && s.predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_OR64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, LOCK_OR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR64_unused> addr:$p, GR64:$b) => (LOCK_OR64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, LOCK_OR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -520,17 +520,17 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR8_unused> addr:$p, imm:$i) => (LOCK_OR8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_OR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR8_unused> addr:$p, GR8:$b) => (LOCK_OR8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, LOCK_OR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -545,17 +545,17 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR16_unused> addr:$p, imm:$i) => (LOCK_OR16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_OR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR16_unused> addr:$p, GR16:$b) => (LOCK_OR16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, LOCK_OR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -570,17 +570,17 @@ func (s *Selector) tdgoSelectAtomicLoadOr(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR32_unused> addr:$p, imm:$i) => (LOCK_OR32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_OR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:50, X86Atomics.td:45: (atomic_load_or<LOCK_OR32_unused> addr:$p, GR32:$b) => (LOCK_OR32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, LOCK_OR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_or<atomic_load_or_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 1)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -600,18 +600,18 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op2.Node.Opcode == tdrt.Constant && s.predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND64_unused> addr:$p, imm<simm32>:$i) => (LOCK_AND64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, LOCK_AND64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND64_unused> addr:$p, GR64:$b) => (LOCK_AND64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, LOCK_AND64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -626,17 +626,17 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND8_unused> addr:$p, imm:$i) => (LOCK_AND8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_AND8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND8_unused> addr:$p, GR8:$b) => (LOCK_AND8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, LOCK_AND8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -651,17 +651,17 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND16_unused> addr:$p, imm:$i) => (LOCK_AND16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_AND16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND16_unused> addr:$p, GR16:$b) => (LOCK_AND16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, LOCK_AND16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -676,17 +676,17 @@ func (s *Selector) tdgoSelectAtomicLoadAnd(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND32_unused> addr:$p, imm:$i) => (LOCK_AND32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_AND32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:51, X86Atomics.td:45: (atomic_load_and<LOCK_AND32_unused> addr:$p, GR32:$b) => (LOCK_AND32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, LOCK_AND32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_and<atomic_load_and_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 0)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -706,18 +706,18 @@ func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op2.Node.Opcode == tdrt.Constant && s.predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, imm<simm32>:$i) => (LOCK_SUB64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, LOCK_SUB64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB64_unused> addr:$p, GR64:$b) => (LOCK_SUB64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, LOCK_SUB64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:90: (atomic_load_sub<atomic_load_sub_i64> addr:$p, GR64:$b) => (LOCK_XADD64rm (NEG64r GR64:$b), addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD64rm, s.DAG.Node(NEG64r, tdrt.I64, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -731,17 +731,17 @@ func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, imm:$i) => (LOCK_SUB8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_SUB8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB8_unused> addr:$p, GR8:$b) => (LOCK_SUB8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, LOCK_SUB8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:90: (atomic_load_sub<atomic_load_sub_i8> addr:$p, GR8:$b) => (LOCK_XADD8rm (NEG8r GR8:$b), addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD8rm, s.DAG.Node(NEG8r, tdrt.I8, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -755,17 +755,17 @@ func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, imm:$i) => (LOCK_SUB16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_SUB16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB16_unused> addr:$p, GR16:$b) => (LOCK_SUB16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, LOCK_SUB16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:90: (atomic_load_sub<atomic_load_sub_i16> addr:$p, GR16:$b) => (LOCK_XADD16rm (NEG16r GR16:$b), addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD16rm, s.DAG.Node(NEG16r, tdrt.I16, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -779,17 +779,17 @@ func (s *Selector) tdgoSelectAtomicLoadSub(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, imm:$i) => (LOCK_SUB32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_SUB32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:52, X86Atomics.td:45: (atomic_load_sub<LOCK_SUB32_unused> addr:$p, GR32:$b) => (LOCK_SUB32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, LOCK_SUB32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:90: (atomic_load_sub<atomic_load_sub_i32> addr:$p, GR32:$b) => (LOCK_XADD32rm (NEG32r GR32:$b), addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, LOCK_XADD32rm, s.DAG.Node(NEG32r, tdrt.I32, op2), op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -808,18 +808,18 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Type == tdrt.I64 {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
-					if op2.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op2.Node) {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op2.Node.Opcode == tdrt.Constant && s.predicate_simm32(op2.Node) {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, imm<simm32>:$i) => (LOCK_XOR64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, LOCK_XOR64mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR64_unused> addr:$p, GR64:$b) => (LOCK_XOR64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, LOCK_XOR64mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -834,17 +834,17 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, imm:$i) => (LOCK_XOR8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_XOR8mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR8_unused> addr:$p, GR8:$b) => (LOCK_XOR8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, LOCK_XOR8mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -859,17 +859,17 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, imm:$i) => (LOCK_XOR16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_XOR16mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR16_unused> addr:$p, GR16:$b) => (LOCK_XOR16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, LOCK_XOR16mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -884,17 +884,17 @@ func (s *Selector) tdgoSelectAtomicLoadXor(n *tdrt.SDNode) *tdrt.SDNode {
 				if n.Value().Uses() == 0 {
 					op2 := n.Operands[2]
 					if op2.Node.Opcode == tdrt.Constant {
-						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+						if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 							// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, imm:$i) => (LOCK_XOR32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, LOCK_XOR32mi, op1_out0, op1_out1, op1_out2, op1_out3, s.DAG.Immediate(op2), n.Operands[0])
 						}
 					}
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Atomics.td:53, X86Atomics.td:45: (atomic_load_xor<LOCK_XOR32_unused> addr:$p, GR32:$b) => (LOCK_XOR32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, LOCK_XOR32mr, op1_out0, op1_out1, op1_out2, op1_out3, op2, n.Operands[0])
 					}
 				}
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_xor<atomic_load_xor_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 2)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -914,32 +914,32 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 			op2 := n.Operands[2]
 			if op2.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant {
-					if 2>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if 2>>n.Mem.Ordering&1 != 0 && s.predicate_simm32(op1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<monotonic_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
-					if 8>>n.Mem.Ordering&1 != 0 && s.Predicate_simm32(op1.Node) {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if 8>>n.Mem.Ordering&1 != 0 && s.predicate_simm32(op1.Node) {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<release_store64> imm<simm32>:$i, addr:$p) => (MOV64mi addr:$p, imm<simm32>:$i)
 							return s.DAG.Morph(n, MOV64mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 				}
 				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<monotonic_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
 				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<release_store64> GR64:$b, addr:$p) => (MOV64mr addr:$p, GR64:$b)
 						return s.DAG.Morph(n, MOV64mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_64> GR64:$b, addr:$p) => (XCHG64rm GR64:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
@@ -953,31 +953,31 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant {
 					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<monotonic_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<release_store8> imm:$i, addr:$p) => (MOV8mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV8mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 				}
 				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<monotonic_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
 				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<release_store8> GR8:$b, addr:$p) => (MOV8mr addr:$p, GR8:$b)
 						return s.DAG.Morph(n, MOV8mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_8> GR8:$b, addr:$p) => (XCHG8rm GR8:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
@@ -991,31 +991,31 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant {
 					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<monotonic_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<release_store16> imm:$i, addr:$p) => (MOV16mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV16mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 				}
 				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<monotonic_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
 				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<release_store16> GR16:$b, addr:$p) => (MOV16mr addr:$p, GR16:$b)
 						return s.DAG.Morph(n, MOV16mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_16> GR16:$b, addr:$p) => (XCHG16rm GR16:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
@@ -1029,31 +1029,31 @@ func (s *Selector) tdgoSelectAtomicStore(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Type == tdrt.I64 {
 				if op1.Node.Opcode == tdrt.Constant {
 					if 2>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<monotonic_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 					if 8>>n.Mem.Ordering&1 != 0 {
-						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+						if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 							// X86Atomics.td:78: (atomic_store<release_store32> imm:$i, addr:$p) => (MOV32mi addr:$p, imm:$i)
 							return s.DAG.Morph(n, MOV32mi, op2_out0, op2_out1, op2_out2, op2_out3, s.DAG.Immediate(op1), n.Operands[0])
 						}
 					}
 				}
 				if 2>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<monotonic_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
 				if 8>>n.Mem.Ordering&1 != 0 {
-					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+					if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 						// X86Atomics.td:78: (atomic_store<release_store32> GR32:$b, addr:$p) => (MOV32mr addr:$p, GR32:$b)
 						return s.DAG.Morph(n, MOV32mr, op2_out0, op2_out1, op2_out2, op2_out3, op1, n.Operands[0])
 					}
 				}
-				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.SelectAddress(op2); ok {
+				if op2_out0, op2_out1, op2_out2, op2_out3, ok := s.selectAddress(op2); ok {
 					// X86Atomics.td:82: (atomic_store<atomic_store_32> GR32:$b, addr:$p) => (XCHG32rm GR32:$b, addr:$p)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XCHG32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op2_out0, op2_out1, op2_out2, op2_out3)
@@ -1083,7 +1083,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR8:$a, (ld<load> addr:$p)) => (ADD8rm GR8:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1096,7 +1096,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR8:$a) => (ADD8rm GR8:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -1105,7 +1105,7 @@ func (s *Selector) tdgoSelectAdd_2(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if tdisel.NumValueResults(n) == 1 {
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+		if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -1120,7 +1120,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR16:$a, (ld<load> addr:$p)) => (ADD16rm GR16:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1133,7 +1133,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR16:$a) => (ADD16rm GR16:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -1142,7 +1142,7 @@ func (s *Selector) tdgoSelectAdd_3(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if tdisel.NumValueResults(n) == 1 {
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+		if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -1157,7 +1157,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR32:$a, (ld<load> addr:$p)) => (ADD32rm GR32:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1170,7 +1170,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR32:$a) => (ADD32rm GR32:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -1186,9 +1186,9 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 					op1_0_0 := op1_0.Node.Operands[0]
-					if op1_0_0 == op0 && s.Predicate_bias_count32(op1_1.Node) {
+					if op1_0_0 == op0 && s.predicate_bias_count32(op1_1.Node) {
 						// X86Conditions.td:184: (add GR32:$a, (srl (sra GR32:$a, 31), imm<bias_count32>:$i)) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
-						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
+						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0, op0))
 					}
 				}
 			}
@@ -1202,9 +1202,9 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
 					op0_0_0 := op0_0.Node.Operands[0]
-					if op1 == op0_0_0 && s.Predicate_bias_count32(op0_1.Node) {
+					if op1 == op0_0_0 && s.predicate_bias_count32(op0_1.Node) {
 						// X86Conditions.td:184: (add (srl (sra GR32:$a, 31), imm<bias_count32>:$i), GR32:$a) => (CMOV32rr (LEA32r GR32:$a, 1, zero_reg, (Bias imm:$i)), GR32:$a, 9, (TEST32rr GR32:$a, GR32:$a))
-						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_0))
+						return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(LEA32r, tdrt.I32, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I32, tdrt.NoReg), s.transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST32rr, tdrt.I32, op0_0_0, op0_0_0))
 					}
 				}
 			}
@@ -1270,7 +1270,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Node.Opcode == tdrt.Constant {
 					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
+					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.predicate_simm32(op1_0_1.Node) {
 						// X86Conditions.td:171, X86Conditions.td:164: (add GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 						return s.DAG.Morph(n, ADC32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 					}
@@ -1286,7 +1286,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
+					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.predicate_simm32(op0_0_1.Node) {
 						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR32:$x) => (ADC32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 						return s.DAG.Morph(n, ADC32ri, op1, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
@@ -1391,7 +1391,7 @@ func (s *Selector) tdgoSelectAdd_4(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if tdisel.NumValueResults(n) == 1 {
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+		if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
@@ -1406,7 +1406,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 	if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 		op1_1 := op1.Node.Operands[1]
 		if op1_1.Type == tdrt.I64 {
-			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+			if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add GR64:$a, (ld<load> addr:$p)) => (ADD64rm GR64:$a, addr:$p)
 				op0 := n.Operands[0]
 				if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1419,7 +1419,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 	if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 		op0_1 := op0.Node.Operands[1]
 		if op0_1.Type == tdrt.I64 {
-			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 				// X86Arithmetic.td:78, X86Arithmetic.td:66: (add (ld<load> addr:$p), GR64:$a) => (ADD64rm GR64:$a, addr:$p)
 				if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -1435,9 +1435,9 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 					op1_0_0 := op1_0.Node.Operands[0]
-					if op1_0_0 == op0 && s.Predicate_bias_count64(op1_1.Node) {
+					if op1_0_0 == op0 && s.predicate_bias_count64(op1_1.Node) {
 						// X86Conditions.td:184: (add GR64:$a, (srl (sra GR64:$a, 63), imm<bias_count64>:$i)) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
-						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
+						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.transform_Bias(op1_1.Node)), op0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0, op0))
 					}
 				}
 			}
@@ -1451,9 +1451,9 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.Constant && op0_1.Type == tdrt.I8 {
 					op0_0_0 := op0_0.Node.Operands[0]
-					if op1 == op0_0_0 && s.Predicate_bias_count64(op0_1.Node) {
+					if op1 == op0_0_0 && s.predicate_bias_count64(op0_1.Node) {
 						// X86Conditions.td:184: (add (srl (sra GR64:$a, 63), imm<bias_count64>:$i), GR64:$a) => (CMOV64rr (LEA64r GR64:$a, 1, zero_reg, (Bias imm:$i)), GR64:$a, 9, (TEST64rr GR64:$a, GR64:$a))
-						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_0))
+						return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(LEA64r, tdrt.I64, op0_0_0, s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.transform_Bias(op0_1.Node)), op0_0_0, s.DAG.TargetConstant(tdrt.I8, 9), s.DAG.Node(TEST64rr, tdrt.I32, op0_0_0, op0_0_0))
 					}
 				}
 			}
@@ -1519,7 +1519,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_0_1 := op1_0.Node.Operands[1]
 				if op1_0_1.Node.Opcode == tdrt.Constant {
 					op1_0_2 := op1_0.Node.Operands[2]
-					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op1_0_1.Node) {
+					if op1_0_2.Node.CondCode() == tdrt.SetULT && s.predicate_simm32(op1_0_1.Node) {
 						// X86Conditions.td:171, X86Conditions.td:164: (add GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 						return s.DAG.Morph(n, ADC64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 					}
@@ -1535,7 +1535,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_0_1 := op0_0.Node.Operands[1]
 				if op0_0_1.Node.Opcode == tdrt.Constant {
 					op0_0_2 := op0_0.Node.Operands[2]
-					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.Predicate_simm32(op0_0_1.Node) {
+					if op0_0_2.Node.CondCode() == tdrt.SetULT && s.predicate_simm32(op0_0_1.Node) {
 						// X86Conditions.td:171, X86Conditions.td:164: (add (zext (setcc GR64:$a, imm<simm32>:$i, SETULT)), GR64:$x) => (ADC64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 						return s.DAG.Morph(n, ADC64ri, op1, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op0_0_0, s.DAG.Immediate(op0_0_1)))
 					}
@@ -1640,7 +1640,7 @@ func (s *Selector) tdgoSelectAdd_5(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	}
 	if tdisel.NumValueResults(n) == 1 {
-		if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+		if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 			// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 			s.tdgoRewriter.Begin(s.DAG, n)
 			return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
@@ -1661,7 +1661,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR8:$a, (ld<load> addr:$p)) => (SUB8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1682,7 +1682,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR16:$a, (ld<load> addr:$p)) => (SUB16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1705,7 +1705,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR32:$a, (ld<load> addr:$p)) => (SUB32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1780,7 +1780,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+							if op1_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_0_1.Node) {
 								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY32r (CMP64ri GR64:$a, imm<simm32>:$i))
 								return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
@@ -1788,7 +1788,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 							return s.DAG.Morph(n, CARRY32r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+						if op1_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_0_1.Node) {
 							// X86Conditions.td:171, X86Conditions.td:165: (sub GR32:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB32ri GR32:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, SBB32ri, op0, s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
@@ -1822,7 +1822,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Arithmetic.td:79, X86Arithmetic.td:66: (sub GR64:$a, (ld<load> addr:$p)) => (SUB64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1897,7 +1897,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 						op0 := n.Operands[0]
 						if op0.Node.IsConstant() && op0.Node.Imm == 0 {
 							op1_0_1 := op1_0.Node.Operands[1]
-							if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+							if op1_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_0_1.Node) {
 								// X86Conditions.td:171, X86Conditions.td:166: (sub 0, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (CARRY64r (CMP64ri GR64:$a, imm<simm32>:$i))
 								return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 							}
@@ -1905,7 +1905,7 @@ func (s *Selector) tdgoSelectSub(n *tdrt.SDNode) *tdrt.SDNode {
 							return s.DAG.Morph(n, CARRY64r, s.DAG.Node(CMP64rr, tdrt.I32, op1_0_0, op1_0_1))
 						}
 						op1_0_1 := op1_0.Node.Operands[1]
-						if op1_0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1_0_1.Node) {
+						if op1_0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1_0_1.Node) {
 							// X86Conditions.td:171, X86Conditions.td:165: (sub GR64:$x, (zext (setcc GR64:$a, imm<simm32>:$i, SETULT))) => (SBB64ri GR64:$x, 0, (CMP64ri GR64:$a, imm<simm32>:$i))
 							return s.DAG.Morph(n, SBB64ri, op0, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(CMP64ri, tdrt.I32, op1_0_0, s.DAG.Immediate(op1_0_1)))
 						}
@@ -1943,7 +1943,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR8:$a, (ld<load> addr:$p)) => (OR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1956,7 +1956,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR8:$a) => (OR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -1965,7 +1965,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum8:$sum => (EXTRACT_SUBREG (LEA32r8 sum8:$sum), sub_8bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I8}}, s.DAG.Node(LEA32r8, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_8bit)))
@@ -1982,7 +1982,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR16:$a, (ld<load> addr:$p)) => (OR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -1995,7 +1995,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR16:$a) => (OR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2004,7 +2004,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum16:$sum => (EXTRACT_SUBREG (LEA32r16 sum16:$sum), sub_16bit)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.DAG.Node(LEA32r16, tdrt.I32, out0, out1, out2, out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -2023,7 +2023,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR32:$a, (ld<load> addr:$p)) => (OR32rm GR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2041,7 +2041,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 						op0_0 := op0.Node.Operands[0]
 						op1_0 := op1.Node.Operands[0]
-						if s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
+						if s.predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
 							// X86Bits.td:65: (or<funnel> (shl GR32:$a, imm:$i), (srl GR32:$b, imm)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD32rri, op0_0, op1_0, s.DAG.Immediate(op0_1))
 						}
@@ -2057,7 +2057,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 						op1_0 := op1.Node.Operands[0]
 						op0_0 := op0.Node.Operands[0]
-						if s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
+						if s.predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
 							// X86Bits.td:65: (or<funnel> (srl GR32:$b, imm), (shl GR32:$a, imm:$i)) => (SHLD32rri GR32:$a, GR32:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD32rri, op1_0, op0_0, s.DAG.Immediate(op1_1))
 						}
@@ -2069,7 +2069,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR32:$a) => (OR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2083,7 +2083,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
-					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1_1.Node) {
+					if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1_1.Node) {
 						// X86Bits.td:89: (or GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTS32rr GR32:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS32rr, op0, op1_1_0)
@@ -2097,7 +2097,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op0_1_1.Node) {
+					if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op0_1_1.Node) {
 						// X86Bits.td:89: (or (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTS32rr GR32:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS32rr, op1, op0_1_0)
@@ -2126,7 +2126,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum32:$sum => (LEA32r sum32:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA32r, Types: []tdrt.MVT{tdrt.I32}}, out0, out1, out2, out3)
@@ -2145,7 +2145,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, (ld<load> addr:$p)) => (OR64rm GR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2163,7 +2163,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 						op0_0 := op0.Node.Operands[0]
 						op1_0 := op1.Node.Operands[0]
-						if s.Predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
+						if s.predicate_funnel(n, op0_0, op0_1, op1_0, op1_1) {
 							// X86Bits.td:65: (or<funnel> (shl GR64:$a, imm:$i), (srl GR64:$b, imm)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD64rri, op0_0, op1_0, s.DAG.Immediate(op0_1))
 						}
@@ -2179,7 +2179,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1_1.Node.Opcode == tdrt.Constant && op1_1.Type == tdrt.I8 {
 						op1_0 := op1.Node.Operands[0]
 						op0_0 := op0.Node.Operands[0]
-						if s.Predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
+						if s.predicate_funnel(n, op1_0, op1_1, op0_0, op0_1) {
 							// X86Bits.td:65: (or<funnel> (srl GR64:$b, imm), (shl GR64:$a, imm:$i)) => (SHLD64rri GR64:$a, GR64:$b, imm:$i)
 							return s.DAG.Morph(n, SHLD64rri, op1_0, op0_0, s.DAG.Immediate(op1_1))
 						}
@@ -2191,7 +2191,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:81, X86Arithmetic.td:66: (or (ld<load> addr:$p), GR64:$a) => (OR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: OR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2205,7 +2205,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
-					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1_1.Node) {
+					if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1_1.Node) {
 						// X86Bits.td:89: (or GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTS64rr GR64:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS64rr, op0, op1_1_0)
@@ -2219,7 +2219,7 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op0_1_1.Node) {
+					if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op0_1_1.Node) {
 						// X86Bits.td:89: (or (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTS64rr GR64:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTS64rr, op1, op0_1_0)
@@ -2248,20 +2248,20 @@ func (s *Selector) tdgoSelectOr(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if tdisel.NumValueResults(n) == 1 {
-			if out0, out1, out2, out3, ok := s.SelectSum(n.Value()); ok {
+			if out0, out1, out2, out3, ok := s.selectSum(n.Value()); ok {
 				// X86Arithmetic.td:92: sum64:$sum => (LEA64r sum64:$sum)
 				s.tdgoRewriter.Begin(s.DAG, n)
 				return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LEA64r, Types: []tdrt.MVT{tdrt.I64}}, out0, out1, out2, out3)
 			}
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_simm32(op1.Node) {
+			if s.predicate_simm32(op1.Node) {
 				// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, imm<simm32>:$i) => (OR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, OR64ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Predicate_high_bit(op1.Node) {
+			if s.predicate_high_bit(op1.Node) {
 				// X86Bits.td:100: (or GR64:$a, imm<high_bit>:$i) => (BTS64ri GR64:$a, (SetBit imm:$i))
-				return s.DAG.Morph(n, BTS64ri, op0, s.Transform_SetBit(op1.Node))
+				return s.DAG.Morph(n, BTS64ri, op0, s.transform_SetBit(op1.Node))
 			}
 		}
 		// X86Arithmetic.td:81, X86Arithmetic.td:66: (or GR64:$a, GR64:$b) => (OR64rr GR64:$a, GR64:$b)
@@ -2277,7 +2277,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR8:$a, (ld<load> addr:$p)) => (XOR8rm GR8:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2290,7 +2290,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR8:$a) => (XOR8rm GR8:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR8rm, Types: []tdrt.MVT{tdrt.I8}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2313,7 +2313,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR16:$a, (ld<load> addr:$p)) => (XOR16rm GR16:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2326,7 +2326,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR16:$a) => (XOR16rm GR16:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR16rm, Types: []tdrt.MVT{tdrt.I16}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2349,7 +2349,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR32:$a, (ld<load> addr:$p)) => (XOR32rm GR32:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2362,7 +2362,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR32:$a) => (XOR32rm GR32:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR32rm, Types: []tdrt.MVT{tdrt.I32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2376,7 +2376,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
-					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op1_1_1.Node) {
+					if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op1_1_1.Node) {
 						// X86Bits.td:90: (xor GR32:$a, (shl 1, (and GR8:$n, imm<keeps5>))) => (BTC32rr GR32:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC32rr, op0, op1_1_0)
@@ -2390,7 +2390,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps5(op0_1_1.Node) {
+					if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps5(op0_1_1.Node) {
 						// X86Bits.td:90: (xor (shl 1, (and GR8:$n, imm<keeps5>)), GR32:$a) => (BTC32rr GR32:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC32rr, op1, op0_1_0)
@@ -2418,7 +2418,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if s.Condition_HasBMI1() {
+		if s.condition_HasBMI1() {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
@@ -2455,7 +2455,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, (ld<load> addr:$p)) => (XOR64rm GR64:$a, addr:$p)
 					op0 := n.Operands[0]
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -2468,7 +2468,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor (ld<load> addr:$p), GR64:$a) => (XOR64rm GR64:$a, addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: XOR64rm, Types: []tdrt.MVT{tdrt.I64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2482,7 +2482,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.Opcode == tdrt.And && op1_1.Type == tdrt.I8 {
 					op1_1_1 := op1_1.Node.Operands[1]
-					if op1_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op1_1_1.Node) {
+					if op1_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op1_1_1.Node) {
 						// X86Bits.td:90: (xor GR64:$a, (shl 1, (and GR8:$n, imm<keeps6>))) => (BTC64rr GR64:$a, GR8:$n)
 						op1_1_0 := op1_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC64rr, op0, op1_1_0)
@@ -2496,7 +2496,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Node.Opcode == tdrt.And && op0_1.Type == tdrt.I8 {
 					op0_1_1 := op0_1.Node.Operands[1]
-					if op0_1_1.Node.Opcode == tdrt.Constant && s.Predicate_keeps6(op0_1_1.Node) {
+					if op0_1_1.Node.Opcode == tdrt.Constant && s.predicate_keeps6(op0_1_1.Node) {
 						// X86Bits.td:90: (xor (shl 1, (and GR8:$n, imm<keeps6>)), GR64:$a) => (BTC64rr GR64:$a, GR8:$n)
 						op0_1_0 := op0_1.Node.Operands[0]
 						return s.DAG.Morph(n, BTC64rr, op1, op0_1_0)
@@ -2524,7 +2524,7 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if s.Condition_HasBMI1() {
+		if s.condition_HasBMI1() {
 			if op1.Node.Opcode == tdrt.Add {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Node.IsConstant() && op1_1.Node.Imm == -1 {
@@ -2551,13 +2551,13 @@ func (s *Selector) tdgoSelectXor(n *tdrt.SDNode) *tdrt.SDNode {
 			return s.DAG.Morph(n, NOT64r, op0)
 		}
 		if op1.Node.Opcode == tdrt.Constant {
-			if s.Predicate_simm32(op1.Node) {
+			if s.predicate_simm32(op1.Node) {
 				// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, imm<simm32>:$i) => (XOR64ri GR64:$a, imm<simm32>:$i)
 				return s.DAG.Morph(n, XOR64ri, op0, s.DAG.Immediate(op1))
 			}
-			if s.Predicate_high_bit(op1.Node) {
+			if s.predicate_high_bit(op1.Node) {
 				// X86Bits.td:101: (xor GR64:$a, imm<high_bit>:$i) => (BTC64ri GR64:$a, (SetBit imm:$i))
-				return s.DAG.Morph(n, BTC64ri, op0, s.Transform_SetBit(op1.Node))
+				return s.DAG.Morph(n, BTC64ri, op0, s.transform_SetBit(op1.Node))
 			}
 		}
 		// X86Arithmetic.td:82, X86Arithmetic.td:66: (xor GR64:$a, GR64:$b) => (XOR64rr GR64:$a, GR64:$b)
@@ -2572,7 +2572,7 @@ func (s *Selector) tdgoSelectBrInd(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 					// X86Control.td:51: (brind (ld<load> addr:$p)) => (JMP64m addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: JMP64m}, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -2595,16 +2595,16 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT32SSrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2613,11 +2613,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (CVTT32SSrr FR32:$b)
 				return s.DAG.Morph(n, CVTT32SSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (VCVTT32SSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTT32SSrr, op0)
 			}
@@ -2625,16 +2625,16 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT32SDrm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2643,11 +2643,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (CVTT32SDrr FR64:$b)
 				return s.DAG.Morph(n, CVTT32SDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (VCVTT32SDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTT32SDrr, op0)
 			}
@@ -2659,16 +2659,16 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT64SSrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2677,11 +2677,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (CVTT64SSrr FR32:$b)
 				return s.DAG.Morph(n, CVTT64SSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR32:$b) => (VCVTT64SSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTT64SSrr, op0)
 			}
@@ -2689,16 +2689,16 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (CVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:22: (fp_to_sint (ld<load> addr:$p)) => (VCVTT64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTT64SDrm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2707,11 +2707,11 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (CVTT64SDrr FR64:$b)
 				return s.DAG.Morph(n, CVTT64SDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:22: (fp_to_sint FR64:$b) => (VCVTT64SDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTT64SDrr, op0)
 			}
@@ -2724,11 +2724,11 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I32 && s.Condition_HasPOPCNT() {
+		if op0.Type == tdrt.I32 && s.condition_HasPOPCNT() {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT32rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: POPCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2741,11 +2741,11 @@ func (s *Selector) tdgoSelectCtpop(n *tdrt.SDNode) *tdrt.SDNode {
 		}
 	case tdrt.I64:
 		op0 := n.Operands[0]
-		if op0.Type == tdrt.I64 && s.Condition_HasPOPCNT() {
+		if op0.Type == tdrt.I64 && s.condition_HasPOPCNT() {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86POPCNT.td:6, X86Formats.td:125: (ctpop (ld<load> addr:$p)) => (POPCNT64rm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: POPCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2765,11 +2765,11 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 {
-			if s.Condition_HasLZCNT() {
+			if s.condition_HasLZCNT() {
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2786,11 +2786,11 @@ func (s *Selector) tdgoSelectCtlz(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
-			if s.Condition_HasLZCNT() {
+			if s.condition_HasLZCNT() {
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86LZCNT.td:6, X86Formats.td:125: (ctlz (ld<load> addr:$p)) => (LZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: LZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2813,11 +2813,11 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 {
-			if s.Condition_HasBMI1() {
+			if s.condition_HasBMI1() {
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86BMI1.td:22, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT32rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: TZCNT32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2834,11 +2834,11 @@ func (s *Selector) tdgoSelectCttz(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
-			if s.Condition_HasBMI1() {
+			if s.condition_HasBMI1() {
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86BMI1.td:22, X86Formats.td:125: (cttz (ld<load> addr:$p)) => (TZCNT64rm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: TZCNT64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2862,8 +2862,8 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1.Type == tdrt.I64 && s.condition_HasMOVBE() {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE16rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE16rm, Types: []tdrt.MVT{tdrt.I16}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2877,8 +2877,8 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1.Type == tdrt.I64 && s.condition_HasMOVBE() {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE32rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE32rm, Types: []tdrt.MVT{tdrt.I32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2892,8 +2892,8 @@ func (s *Selector) tdgoSelectBSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
-			if op0_1.Type == tdrt.I64 && s.Condition_HasMOVBE() {
-				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+			if op0_1.Type == tdrt.I64 && s.condition_HasMOVBE() {
+				if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 					// X86MOVBE.td:7: (bswap (ld<load> addr:$p)) => (MOVBE64rm addr:$p)
 					if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MOVBE64rm, Types: []tdrt.MVT{tdrt.I64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -2913,7 +2913,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Moves.td:90: (ld<load> addr:$p) => (MOV8rm addr:$p)
 					return s.DAG.Morph(n, MOV8rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -2924,7 +2924,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.NoExt:
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Moves.td:90: (ld<load> addr:$p) => (MOV16rm addr:$p)
 					return s.DAG.Morph(n, MOV16rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -2933,7 +2933,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if n.Mem.Type == tdrt.I8 {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -2944,7 +2944,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if n.Mem.Type == tdrt.I8 {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVZX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -2955,7 +2955,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			if n.Mem.Type == tdrt.I8 {
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi8> addr:$p) => (EXTRACT_SUBREG (MOVSX32rm8 addr:$p), sub_16bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: EXTRACT_SUBREG, Types: []tdrt.MVT{tdrt.I16}}, s.tdgoRewriter.Ordered(MOVSX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit)))
@@ -2968,7 +2968,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.NoExt:
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Moves.td:90: (ld<load> addr:$p) => (MOV32rm addr:$p)
 					return s.DAG.Morph(n, MOV32rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -2978,7 +2978,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi8> addr:$p) => (MOVZX32rm8 addr:$p)
 						return s.DAG.Morph(n, MOVZX32rm8, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -2986,7 +2986,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi16> addr:$p) => (MOVZX32rm16 addr:$p)
 						return s.DAG.Morph(n, MOVZX32rm16, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -2997,7 +2997,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi8> addr:$p) => (MOVZX32rm8 addr:$p)
 						return s.DAG.Morph(n, MOVZX32rm8, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3005,7 +3005,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi16> addr:$p) => (MOVZX32rm16 addr:$p)
 						return s.DAG.Morph(n, MOVZX32rm16, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3016,7 +3016,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi8> addr:$p) => (MOVSX32rm8 addr:$p)
 						return s.DAG.Morph(n, MOVSX32rm8, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3024,7 +3024,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi16> addr:$p) => (MOVSX32rm16 addr:$p)
 						return s.DAG.Morph(n, MOVSX32rm16, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3036,7 +3036,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.NoExt:
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Moves.td:90: (ld<load> addr:$p) => (MOV64rm addr:$p)
 					return s.DAG.Morph(n, MOV64rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -3046,7 +3046,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi8> addr:$p) => (MOVSX64rm8 addr:$p)
 						return s.DAG.Morph(n, MOVSX64rm8, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3054,7 +3054,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi16> addr:$p) => (MOVSX64rm16 addr:$p)
 						return s.DAG.Morph(n, MOVSX64rm16, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3062,7 +3062,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<sextloadi32> addr:$p) => (MOVSX64rm32 addr:$p)
 						return s.DAG.Morph(n, MOVSX64rm32, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3073,7 +3073,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi32> addr:$p) => (MOVZX64rm32 addr:$p)
 						return s.DAG.Morph(n, MOVZX64rm32, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3081,7 +3081,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -3090,7 +3090,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<extloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -3102,7 +3102,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi32> addr:$p) => (MOVZX64rm32 addr:$p)
 						return s.DAG.Morph(n, MOVZX64rm32, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3110,7 +3110,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I8:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi8> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm8 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm8, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -3119,7 +3119,7 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I16:
 				op1 := n.Operands[1]
 				if op1.Type == tdrt.I64 {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86Moves.td:120: (ld<zextloadi16> addr:$p) => (SUBREG_TO_REG 0, (MOVZX32rm16 addr:$p), sub_32bit)
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUBREG_TO_REG, Types: []tdrt.MVT{tdrt.I64}}, s.DAG.TargetConstant(tdrt.I64, 0), s.tdgoRewriter.Ordered(MOVZX32rm16, []tdrt.MVT{tdrt.I32}, op1_out0, op1_out1, op1_out2, op1_out3), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -3131,14 +3131,14 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if s.condition_NoAVX() {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86SSE2.td:181: (ld<load> addr:$p) => (MOVSSrm addr:$p)
 						return s.DAG.Morph(n, MOVSSrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if s.condition_HasAVX() {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86SSE2.td:181: (ld<load> addr:$p) => (VMOVSSrm addr:$p)
 						return s.DAG.Morph(n, VMOVSSrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3149,14 +3149,14 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if s.condition_NoAVX() {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86SSE2.td:181: (ld<load> addr:$p) => (MOVSDrm addr:$p)
 						return s.DAG.Morph(n, MOVSDrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if s.condition_HasAVX() {
+					if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 						// X86SSE2.td:181: (ld<load> addr:$p) => (VMOVSDrm addr:$p)
 						return s.DAG.Morph(n, VMOVSDrm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 					}
@@ -3173,7 +3173,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt && n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:70: (atomic_load<atomic_load_nonext_8> addr:$p) => (MOV8rm addr:$p)
 					return s.DAG.Morph(n, MOV8rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -3183,7 +3183,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt && n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:70: (atomic_load<atomic_load_nonext_16> addr:$p) => (MOV16rm addr:$p)
 					return s.DAG.Morph(n, MOV16rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -3193,7 +3193,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt && n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:70: (atomic_load<atomic_load_nonext_32> addr:$p) => (MOV32rm addr:$p)
 					return s.DAG.Morph(n, MOV32rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -3203,7 +3203,7 @@ func (s *Selector) tdgoSelectAtomicLoad(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Ext == tdrt.NoExt && n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:70: (atomic_load<atomic_load_nonext_64> addr:$p) => (MOV64rm addr:$p)
 					return s.DAG.Morph(n, MOV64rm, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
 				}
@@ -3219,7 +3219,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:83: (atomic_swap<atomic_swap_i8> addr:$p, GR8:$b) => (XCHG8rm GR8:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG8rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -3230,7 +3230,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:83: (atomic_swap<atomic_swap_i16> addr:$p, GR16:$b) => (XCHG16rm GR16:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG16rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -3241,7 +3241,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:83: (atomic_swap<atomic_swap_i32> addr:$p, GR32:$b) => (XCHG32rm GR32:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG32rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -3252,7 +3252,7 @@ func (s *Selector) tdgoSelectAtomicSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:83: (atomic_swap<atomic_swap_i64> addr:$p, GR64:$b) => (XCHG64rm GR64:$b, addr:$p)
 					op2 := n.Operands[2]
 					return s.DAG.Morph(n, XCHG64rm, op2, op1_out0, op1_out1, op1_out2, op1_out3, n.Operands[0])
@@ -3269,7 +3269,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:85: (atomic_cmp_swap<atomic_cmp_swap_i8> addr:$p, GR8:$a, GR8:$b) => (LOCK_CMPXCHG8mr GR8:$a, addr:$p, GR8:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
@@ -3281,7 +3281,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:85: (atomic_cmp_swap<atomic_cmp_swap_i16> addr:$p, GR16:$a, GR16:$b) => (LOCK_CMPXCHG16mr GR16:$a, addr:$p, GR16:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
@@ -3293,7 +3293,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:85: (atomic_cmp_swap<atomic_cmp_swap_i32> addr:$p, GR32:$a, GR32:$b) => (LOCK_CMPXCHG32mr GR32:$a, addr:$p, GR32:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
@@ -3305,7 +3305,7 @@ func (s *Selector) tdgoSelectAtomicCmpSwap(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:85: (atomic_cmp_swap<atomic_cmp_swap_i64> addr:$p, GR64:$a, GR64:$b) => (LOCK_CMPXCHG64mr GR64:$a, addr:$p, GR64:$b)
 					op2 := n.Operands[2]
 					op3 := n.Operands[3]
@@ -3323,7 +3323,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3335,7 +3335,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3347,7 +3347,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3359,7 +3359,7 @@ func (s *Selector) tdgoSelectAtomicLoadNand(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_nand<atomic_load_nand_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 3)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3377,7 +3377,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3389,7 +3389,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3401,7 +3401,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3413,7 +3413,7 @@ func (s *Selector) tdgoSelectAtomicLoadMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_min<atomic_load_min_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 4)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3431,7 +3431,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3443,7 +3443,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3455,7 +3455,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3467,7 +3467,7 @@ func (s *Selector) tdgoSelectAtomicLoadMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_max<atomic_load_max_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 5)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3485,7 +3485,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3497,7 +3497,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3509,7 +3509,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3521,7 +3521,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMin(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umin<atomic_load_umin_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 6)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3539,7 +3539,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I8 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i8> addr:$p, GR8:$b) => (ATOMIC_LOOP8 addr:$p, GR8:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3551,7 +3551,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I16 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i16> addr:$p, GR16:$b) => (ATOMIC_LOOP16 addr:$p, GR16:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3563,7 +3563,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I32 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i32> addr:$p, GR32:$b) => (ATOMIC_LOOP32 addr:$p, GR32:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3575,7 +3575,7 @@ func (s *Selector) tdgoSelectAtomicLoadUMax(n *tdrt.SDNode) *tdrt.SDNode {
 		if n.Mem.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.SelectAddress(op1); ok {
+				if op1_out0, op1_out1, op1_out2, op1_out3, ok := s.selectAddress(op1); ok {
 					// X86Atomics.td:94: (atomic_load_umax<atomic_load_umax_i64> addr:$p, GR64:$b) => (ATOMIC_LOOP64 addr:$p, GR64:$b, 7)
 					op2 := n.Operands[2]
 					s.tdgoRewriter.Begin(s.DAG, n)
@@ -3616,12 +3616,12 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I8:
@@ -3631,10 +3631,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I16:
@@ -3644,10 +3644,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3657,10 +3657,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:213, X86Conditions.td:208: (x86_overflowed (x86_saddo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3671,12 +3671,12 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (ADD64ri_F GR64:$a, imm<simm32>:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (ADD64rr_F GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I8:
@@ -3686,10 +3686,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD8ri_F GR8:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (ADD8rr_F GR8:$a, GR8:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I16:
@@ -3699,10 +3699,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD16ri_F GR16:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (ADD16rr_F GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3712,10 +3712,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (ADD32ri_F GR32:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:214, X86Conditions.td:208: (x86_overflowed (x86_uaddo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (ADD32rr_F GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(ADD32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3726,12 +3726,12 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 0, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I8:
@@ -3741,10 +3741,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR8:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR8:$a, GR8:$b)) => (SETCC8r 0, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I16:
@@ -3754,10 +3754,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR16:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3767,10 +3767,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR32:$a, imm:$i)) => (SETCC8r 0, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:215, X86Conditions.td:208: (x86_overflowed (x86_ssubo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3781,12 +3781,12 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0_0.Type == tdrt.I64 {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op0_1.Node) {
+						if op0_1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op0_1.Node) {
 							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR64:$a, imm<simm32>:$i)) => (SETCC8r 2, (FlagsOf (SUB64ri_F GR64:$a, imm<simm32>:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB64ri_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR64:$a, GR64:$b)) => (SETCC8r 2, (FlagsOf (SUB64rr_F GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I8:
@@ -3796,10 +3796,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I8 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR8:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB8ri_F GR8:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB8ri_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR8:$a, GR8:$b)) => (SETCC8r 2, (FlagsOf (SUB8rr_F GR8:$a, GR8:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB8rr_F, []tdrt.MVT{tdrt.I8, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I16:
@@ -3809,10 +3809,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I16 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR16:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB16ri_F GR16:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB16ri_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR16:$a, GR16:$b)) => (SETCC8r 2, (FlagsOf (SUB16rr_F GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3822,10 +3822,10 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I32 {
 						if op0_1.Node.Opcode == tdrt.Constant {
 							// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR32:$a, imm:$i)) => (SETCC8r 2, (FlagsOf (SUB32ri_F GR32:$a, imm:$i)))
-							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
+							return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB32ri_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, s.DAG.Immediate(op0_1)).Value().Node))
 						}
 						// X86Conditions.td:216, X86Conditions.td:208: (x86_overflowed (x86_usubo GR32:$a, GR32:$b)) => (SETCC8r 2, (FlagsOf (SUB32rr_F GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.Transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 2), s.transform_FlagsOf(s.DAG.MultiNode(SUB32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3837,7 +3837,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (IMUL16rr_F GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(IMUL16rr_F, []tdrt.MVT{tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3846,7 +3846,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (IMUL32rr_F GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(IMUL32rr_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I64:
@@ -3855,7 +3855,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						// X86Conditions.td:217, X86Conditions.td:208: (x86_overflowed (x86_smulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (IMUL64rr_F GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(IMUL64rr_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3867,7 +3867,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I16 {
 						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR16:$a, GR16:$b)) => (SETCC8r 0, (FlagsOf (MUL16r GR16:$a, GR16:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(MUL16r, []tdrt.MVT{tdrt.I16, tdrt.I16, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I32:
@@ -3876,7 +3876,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I32 {
 						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR32:$a, GR32:$b)) => (SETCC8r 0, (FlagsOf (MUL32r GR32:$a, GR32:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			case tdrt.I64:
@@ -3885,7 +3885,7 @@ func (s *Selector) tdgoSelectX86ISD_OVERFLOWED(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
 						// X86Conditions.td:218, X86Conditions.td:208: (x86_overflowed (x86_umulo GR64:$a, GR64:$b)) => (SETCC8r 0, (FlagsOf (MUL64r GR64:$a, GR64:$b)))
-						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.Transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
+						return s.DAG.Morph(n, SETCC8r, s.DAG.TargetConstant(tdrt.I8, 0), s.transform_FlagsOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0_0, op0_1).Value().Node))
 					}
 				}
 			}
@@ -3901,7 +3901,7 @@ func (s *Selector) tdgoSelectX86ISD_SADDO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+				if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 					// X86Conditions.td:213, X86Conditions.td:207: (x86_saddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
@@ -3967,7 +3967,7 @@ func (s *Selector) tdgoSelectX86ISD_UADDO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+				if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 					// X86Conditions.td:214, X86Conditions.td:207: (x86_uaddo GR64:$a, imm<simm32>:$i) => (ADD64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADD64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
@@ -4033,7 +4033,7 @@ func (s *Selector) tdgoSelectX86ISD_SSUBO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+				if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 					// X86Conditions.td:215, X86Conditions.td:207: (x86_ssubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
@@ -4099,7 +4099,7 @@ func (s *Selector) tdgoSelectX86ISD_USUBO(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Type == tdrt.I64 {
 			op1 := n.Operands[1]
 			if op1.Type == tdrt.I64 {
-				if op1.Node.Opcode == tdrt.Constant && s.Predicate_simm32(op1.Node) {
+				if op1.Node.Opcode == tdrt.Constant && s.predicate_simm32(op1.Node) {
 					// X86Conditions.td:216, X86Conditions.td:207: (x86_usubo GR64:$a, imm<simm32>:$i) => (SUB64ri_F GR64:$a, imm<simm32>:$i)
 					s.tdgoRewriter.Begin(s.DAG, n)
 					return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SUB64ri_F, Types: []tdrt.MVT{tdrt.I64, tdrt.I32}}, op0, s.DAG.Immediate(op1))
@@ -4186,23 +4186,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_2 := op0.Node.Operands[2]
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 					case tdrt.SetUNE:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1))
@@ -4212,23 +4212,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_2 := op0.Node.Operands[2]
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
 					case tdrt.SetUNE:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:50: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, AND32ri, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1))
@@ -4253,23 +4253,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_2 := op0.Node.Operands[2]
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 0)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 					case tdrt.SetUNE:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (MOVFROMSSrr (CMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(MOVFROMSSrr, tdrt.I32, s.DAG.Node(CMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR32:$a, FR32:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (VMOVFROMSSrr (VCMPSSrr FR32:$a, FR32:$b, 4)), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(VMOVFROMSSrr, tdrt.I32, s.DAG.Node(VCMPSSrr, tdrt.F32, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -4279,23 +4279,23 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					op0_2 := op0.Node.Operands[2]
 					switch op0_2.Node.CondCode() {
 					case tdrt.SetOEQ:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETOEQ)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 0)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 0))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
 					case tdrt.SetUNE:
-						if s.Condition_NoAVX() {
+						if s.condition_NoAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (MOVFROMSDrr (CMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(MOVFROMSDrr, tdrt.I64, s.DAG.Node(CMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 						}
-						if s.Condition_HasAVX() {
+						if s.condition_HasAVX() {
 							// X86SSE2Conditions.td:51: (zext (setcc FR64:$a, FR64:$b, SETUNE)) => (SUBREG_TO_REG 0, (AND32ri (EXTRACT_SUBREG (VMOVFROMSDrr (VCMPSDrr FR64:$a, FR64:$b, 4)), sub_32bit), 1), sub_32bit)
 							op0_1 := op0.Node.Operands[1]
 							return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(AND32ri, tdrt.I32, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VMOVFROMSDrr, tdrt.I64, s.DAG.Node(VCMPSDrr, tdrt.F64, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I8, 4))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
@@ -4306,7 +4306,7 @@ func (s *Selector) tdgoSelectZeroExtend(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Moves.td:112: (zext GR8:$b) => (SUBREG_TO_REG 0, (MOVZX32rr8 GR8:$b), sub_32bit)
 			return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(MOVZX32rr8, tdrt.I32, op0), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 		case tdrt.I32:
-			if s.Predicate_written32(op0.Node) {
+			if s.predicate_written32(op0.Node) {
 				// X86Moves.td:138: (zext GR32<written32>:$a) => (SUBREG_TO_REG 0, GR32:$a, sub_32bit)
 				return s.DAG.Morph(n, SUBREG_TO_REG, s.DAG.TargetConstant(tdrt.I64, 0), op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 			}
@@ -4340,11 +4340,11 @@ func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 			// X86Moves.td:79: 0 => (ZERO64r)
 			return s.DAG.Morph(n, ZERO64r)
 		}
-		if s.Predicate_negative32(n) {
+		if s.predicate_negative32(n) {
 			// X86Moves.td:77: imm<negative32>:$i => (MOV64ri imm:$i)
 			return s.DAG.Morph(n, MOV64ri, s.DAG.Immediate(n.Value()))
 		}
-		if s.Predicate_uimm32(n) {
+		if s.predicate_uimm32(n) {
 			// X86Moves.td:78: imm<uimm32>:$i => (MOVZX64ri imm:$i)
 			return s.DAG.Morph(n, MOVZX64ri, s.DAG.Immediate(n.Value()))
 		}
@@ -4363,7 +4363,7 @@ func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.I32:
-		if s.Condition_HasBMI2() {
+		if s.condition_HasBMI2() {
 			// X86BMI2.td:62: (mulhu GR32:$a, GR32:$b) => (MULX32rr GR32:$a, GR32:$b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -4373,9 +4373,9 @@ func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(MUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
 	case tdrt.I64:
-		if s.Condition_HasBMI2() {
+		if s.condition_HasBMI2() {
 			// X86BMI2.td:62: (mulhu GR64:$a, GR64:$b) => (MULX64rr GR64:$a, GR64:$b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -4385,7 +4385,7 @@ func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0, op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(MUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0, op1).Value().Node))
 	}
 	return nil
 }
@@ -4393,7 +4393,7 @@ func (s *Selector) tdgoSelectMulHU(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		// X86Moves.td:81: frameindex:$slot => (LEA64r (SlotOf $slot), 1, zero_reg, 0)
-		return s.DAG.Morph(n, LEA64r, s.Transform_SlotOf(n), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.DAG.TargetConstant(tdrt.I32, 0))
+		return s.DAG.Morph(n, LEA64r, s.transform_SlotOf(n), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.DAG.TargetConstant(tdrt.I32, 0))
 	}
 	return nil
 }
@@ -4401,7 +4401,7 @@ func (s *Selector) tdgoSelectFrameIndex(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectGlobalAddress(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		// X86Moves.td:82: globaladdr:$symbol => (LEA64r RIP, 1, zero_reg, (SymbolOf $symbol))
-		return s.DAG.Morph(n, LEA64r, s.DAG.Register(tdrt.I64, RIP), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_SymbolOf(n))
+		return s.DAG.Morph(n, LEA64r, s.DAG.Register(tdrt.I64, RIP), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.transform_SymbolOf(n))
 	}
 	return nil
 }
@@ -4409,7 +4409,7 @@ func (s *Selector) tdgoSelectGlobalAddress(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectConstantPool(n *tdrt.SDNode) *tdrt.SDNode {
 	if n.Type == tdrt.I64 {
 		// X86Moves.td:83: constpool:$entry => (LEA64r RIP, 1, zero_reg, (EntryOf $entry))
-		return s.DAG.Morph(n, LEA64r, s.DAG.Register(tdrt.I64, RIP), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.Transform_EntryOf(n))
+		return s.DAG.Morph(n, LEA64r, s.DAG.Register(tdrt.I64, RIP), s.DAG.TargetConstant(tdrt.I8, 1), s.DAG.Register(tdrt.I64, tdrt.NoReg), s.transform_EntryOf(n))
 	}
 	return nil
 }
@@ -4491,13 +4491,13 @@ func (s *Selector) tdgoSelectMulHS(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IMUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(IMUL32r, []tdrt.MVT{tdrt.I32, tdrt.I32, tdrt.I32}, op0, op1).Value().Node))
 	case tdrt.I64:
 		// X86Multiply.td:43: (mulhs GR64:$a, GR64:$b) => (SecondOf (IMUL64r GR64:$a, GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IMUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0, op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(IMUL64r, []tdrt.MVT{tdrt.I64, tdrt.I64, tdrt.I32}, op0, op1).Value().Node))
 	}
 	return nil
 }
@@ -4609,11 +4609,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:185: (bitconvert FR32:$a) => (MOVFROMSSrr FR32:$a)
 				return s.DAG.Morph(n, MOVFROMSSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:185: (bitconvert FR32:$a) => (VMOVFROMSSrr FR32:$a)
 				return s.DAG.Morph(n, VMOVFROMSSrr, op0)
 			}
@@ -4621,11 +4621,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I64:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F64 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:185: (bitconvert FR64:$a) => (MOVFROMSDrr FR64:$a)
 				return s.DAG.Morph(n, MOVFROMSDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:185: (bitconvert FR64:$a) => (VMOVFROMSDrr FR64:$a)
 				return s.DAG.Morph(n, VMOVFROMSDrr, op0)
 			}
@@ -4633,11 +4633,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:184: (bitconvert GR32:$a) => (MOVTOSSrr GR32:$a)
 				return s.DAG.Morph(n, MOVTOSSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:184: (bitconvert GR32:$a) => (VMOVTOSSrr GR32:$a)
 				return s.DAG.Morph(n, VMOVTOSSrr, op0)
 			}
@@ -4645,11 +4645,11 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F64:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:184: (bitconvert GR64:$a) => (MOVTOSDrr GR64:$a)
 				return s.DAG.Morph(n, MOVTOSDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:184: (bitconvert GR64:$a) => (VMOVTOSDrr GR64:$a)
 				return s.DAG.Morph(n, VMOVTOSDrr, op0)
 			}
@@ -4770,19 +4770,19 @@ func (s *Selector) tdgoSelectURem(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(DIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0, s.DAG.Node(ZERO32r, tdrt.I32), op1).Value().Node))
 	case tdrt.I64:
 		// X86Multiply.td:50: (urem GR64:$a, GR64:$b) => (SecondOf (DIV64r GR64:$a, (ZERO64r), GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(DIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0, s.DAG.Node(ZERO64r, tdrt.I64), op1).Value().Node))
 	case tdrt.I16:
 		// X86Multiply.td:50: (urem GR16:$a, GR16:$b) => (SecondOf (DIV16r GR16:$a, (EXTRACT_SUBREG (ZERO32r), sub_16bit), GR16:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(DIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(DIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0, s.DAG.Node(EXTRACT_SUBREG, tdrt.I16, s.DAG.Node(ZERO32r, tdrt.I32), s.DAG.TargetConstant(tdrt.I32, int64(Sub_16bit))), op1).Value().Node))
 	case tdrt.I8:
 		// X86Multiply.td:63, X86Multiply.td:61: (urem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (DIV8r (EXTRACT_SUBREG (MOVZX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
 		op0 := n.Operands[0]
@@ -4799,19 +4799,19 @@ func (s *Selector) tdgoSelectSDiv(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV16r, Types: []tdrt.MVT{tdrt.I16, tdrt.I16}}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1)
 	case tdrt.I32:
 		// X86Multiply.td:54: (sdiv GR32:$a, GR32:$b) => (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV32r, Types: []tdrt.MVT{tdrt.I32, tdrt.I32}}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1)
 	case tdrt.I64:
 		// X86Multiply.td:54: (sdiv GR64:$a, GR64:$b) => (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b)
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1)
+		return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: IDIV64r, Types: []tdrt.MVT{tdrt.I64, tdrt.I64}}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1)
 	case tdrt.I8:
 		// X86Multiply.td:64, X86Multiply.td:60: (sdiv GR8:$a, GR8:$b) => (EXTRACT_SUBREG (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), sub_8bit)
 		op0 := n.Operands[0]
@@ -4828,19 +4828,19 @@ func (s *Selector) tdgoSelectSRem(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(IDIV16r, []tdrt.MVT{tdrt.I16, tdrt.I16}, s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN16, []tdrt.MVT{tdrt.I16, tdrt.I16}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I32:
 		// X86Multiply.td:55: (srem GR32:$a, GR32:$b) => (SecondOf (IDIV32r (WIDEN32 GR32:$a), (SecondOf (WIDEN32 GR32:$a)), GR32:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(IDIV32r, []tdrt.MVT{tdrt.I32, tdrt.I32}, s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN32, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I64:
 		// X86Multiply.td:55: (srem GR64:$a, GR64:$b) => (SecondOf (IDIV64r (WIDEN64 GR64:$a), (SecondOf (WIDEN64 GR64:$a)), GR64:$b))
 		op0 := n.Operands[0]
 		op1 := n.Operands[1]
 		s.tdgoRewriter.Begin(s.DAG, n)
-		return s.tdgoRewriter.Forward(s.Transform_SecondOf(s.DAG.MultiNode(IDIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.Transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1).Value().Node))
+		return s.tdgoRewriter.Forward(s.transform_SecondOf(s.DAG.MultiNode(IDIV64r, []tdrt.MVT{tdrt.I64, tdrt.I64}, s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value(), s.transform_SecondOf(s.DAG.MultiNode(WIDEN64, []tdrt.MVT{tdrt.I64, tdrt.I64}, op0).Value().Node), op1).Value().Node))
 	case tdrt.I8:
 		// X86Multiply.td:64, X86Multiply.td:61: (srem GR8:$a, GR8:$b) => (EXTRACT_SUBREG (SHR16ri (IDIV8r (EXTRACT_SUBREG (MOVSX32rr8 GR8:$a), sub_16bit), GR8:$b), 8), sub_8bit)
 		op0 := n.Operands[0]
@@ -4855,11 +4855,11 @@ func (s *Selector) tdgoSelectAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		// X86Conditions.td:189: (abs GR32:$a) => (CMOV32rr (NEG32r_F GR32:$a), GR32:$a, 8, (FlagsOf (NEG32r_F GR32:$a)))
 		op0 := n.Operands[0]
-		return s.DAG.Morph(n, CMOV32rr, s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node))
+		return s.DAG.Morph(n, CMOV32rr, s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.transform_FlagsOf(s.DAG.MultiNode(NEG32r_F, []tdrt.MVT{tdrt.I32, tdrt.I32}, op0).Value().Node))
 	case tdrt.I64:
 		// X86Conditions.td:189: (abs GR64:$a) => (CMOV64rr (NEG64r_F GR64:$a), GR64:$a, 8, (FlagsOf (NEG64r_F GR64:$a)))
 		op0 := n.Operands[0]
-		return s.DAG.Morph(n, CMOV64rr, s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.Transform_FlagsOf(s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value().Node))
+		return s.DAG.Morph(n, CMOV64rr, s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value(), op0, s.DAG.TargetConstant(tdrt.I8, 8), s.transform_FlagsOf(s.DAG.MultiNode(NEG64r_F, []tdrt.MVT{tdrt.I64, tdrt.I32}, op0).Value().Node))
 	}
 	return nil
 }
@@ -4872,25 +4872,25 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (CVTT64SDrr (MINSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
-					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MINSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MINSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR64:$a, i32) => (EXTRACT_SUBREG (VCVTT64SDrr (VMINSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4751297606873776128))), sub_32bit)
-					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMINSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
+					return s.DAG.Morph(n, EXTRACT_SUBREG, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMINSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606873776128).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit)))
 				}
 			}
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:67: (fp_to_uint_sat FR32:$a, i32) => (CMOV32rr (EXTRACT_SUBREG (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), sub_32bit), (MOV32ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1333788672)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1333788672).Node)))
 				}
 			}
 		}
@@ -4900,25 +4900,25 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr (MAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (CVTT64SSrr (SUBSSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (UCOMISSrk (MAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, s.DAG.Node(MAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr (VMAXSSrk FR32:$a, (PooledBits 0))), (BTS64ri (VCVTT64SSrr (VSUBSSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), 63), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1593835520))), (MOV64ri -1), 3, (VUCOMISSrk (VMAXSSrk FR32:$a, (PooledBits 0)), (PooledBits 1602224128)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, s.DAG.Node(VMAXSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1602224128).Node)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr (MAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (CVTT64SDrr (SUBSDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (UCOMISDrk (MAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, s.DAG.Node(MAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:71: (fp_to_uint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr (VMAXSDrk FR64:$a, (PooledBits 0))), (BTS64ri (VCVTT64SDrr (VSUBSDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4890909195324358656))), (MOV64ri -1), 3, (VUCOMISDrk (VMAXSDrk FR64:$a, (PooledBits 0)), (PooledBits 4895412794951729152)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node))), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOV64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, -1)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, s.DAG.Node(VMAXSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 0).Node)), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4895412794951729152).Node)))
 				}
 			}
 		}
@@ -4931,22 +4931,22 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:50: (fp_to_uint FR32:$a) => (CMOV64rr (CVTT64SSrr FR32:$a), (BTS64ri (CVTT64SSrr (SUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
-				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
+				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, s.DAG.Node(SUBSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:50: (fp_to_uint FR32:$a) => (CMOV64rr (VCVTT64SSrr FR32:$a), (BTS64ri (VCVTT64SSrr (VSUBSSrk FR32:$a, (PooledBits 1593835520))), 63), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
-				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
+				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, s.DAG.Node(VSUBSSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 			}
 		case tdrt.F64:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:50: (fp_to_uint FR64:$a) => (CMOV64rr (CVTT64SDrr FR64:$a), (BTS64ri (CVTT64SDrr (SUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
-				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
+				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, s.DAG.Node(SUBSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:50: (fp_to_uint FR64:$a) => (CMOV64rr (VCVTT64SDrr FR64:$a), (BTS64ri (VCVTT64SDrr (VSUBSDrk FR64:$a, (PooledBits 4890909195324358656))), 63), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
-				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
+				return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(BTS64ri, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, s.DAG.Node(VSUBSDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.TargetConstant(tdrt.I8, 63)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 			}
 		}
 	}
@@ -4961,25 +4961,25 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (UCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1325400064)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SSrr FR32:$a), (MOV32ri 2147483647), 3, (VUCOMISSrk FR32:$a, (PooledBits 1325400064))), (MOV32ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1325400064)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SSrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1325400064).Node)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (CVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(CVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i32) => (CMOV32rr (CMOV32rr (VCVTT32SDrr FR64:$a), (MOV32ri 2147483647), 3, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784))), (MOV32ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4746794007248502784)))
-					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
+					return s.DAG.Morph(n, CMOV32rr, s.DAG.Node(CMOV32rr, tdrt.I32, s.DAG.Node(VCVTT32SDrr, tdrt.I32, op0), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 2147483647)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node))), s.DAG.Node(MOV32ri, tdrt.I32, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4746794007248502784).Node)))
 				}
 			}
 		}
@@ -4989,25 +4989,25 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (UCOMISSrk FR32:$a, (PooledBits 1593835520)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR32:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SSrr FR32:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISSrk FR32:$a, (PooledBits 1593835520))), (MOVZX64ri 0), 10, (VUCOMISSrk FR32:$a, (PooledBits 1593835520)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SSrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISSrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 1593835520).Node)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I64 && op1.Type == tdrt.Other {
-				if s.Condition_NoAVX() {
+				if s.condition_NoAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (CVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (UCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(CVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
-				if s.Condition_HasAVX() {
+				if s.condition_HasAVX() {
 					// X86SSE2Conversions.td:58: (fp_to_sint_sat FR64:$a, i64) => (CMOV64rr (CMOV64rr (VCVTT64SDrr FR64:$a), (MOVABS64ri 9223372036854775807), 3, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656))), (MOVZX64ri 0), 10, (VUCOMISDrk FR64:$a, (PooledBits 4890909195324358656)))
-					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
+					return s.DAG.Morph(n, CMOV64rr, s.DAG.Node(CMOV64rr, tdrt.I64, s.DAG.Node(VCVTT64SDrr, tdrt.I64, op0), s.DAG.Node(MOVABS64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 9223372036854775807)), s.DAG.TargetConstant(tdrt.I8, 3), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node))), s.DAG.Node(MOVZX64ri, tdrt.I64, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(VUCOMISDrk, tdrt.I32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4890909195324358656).Node)))
 				}
 			}
 		}
@@ -5018,7 +5018,7 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasFMA() {
+		if s.condition_HasFMA() {
 			op2 := n.Operands[2]
 			switch op2.Node.Opcode {
 			case tdrt.FNeg:
@@ -5028,7 +5028,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op2_0_1.Type == tdrt.I64 {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
-							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 								// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
@@ -5039,7 +5039,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 								// X86FMA.td:39, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -5056,7 +5056,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
-							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5071,7 +5071,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							op1 := n.Operands[1]
 							if op1.Node.Opcode == tdrt.FNeg {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -5085,7 +5085,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_0.Node.Opcode == tdrt.Load && op2_0.Node.Mem.Ext == tdrt.NoExt {
 					op2_0_1 := op2_0.Node.Operands[1]
 					if op2_0_1.Type == tdrt.I64 {
-						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 							// X86FMA.td:37, X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SSrrm FR32:$x, FR32:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -5100,7 +5100,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Mem.Ext == tdrt.NoExt {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
-							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 								// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -5112,19 +5112,19 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0.Node.Opcode == tdrt.FNeg {
 						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op0_0, s.Transform_PooledFloat(op1.Node))
+						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op0_0, s.transform_PooledFloat(op1.Node))
 					}
 				case tdrt.FNeg:
 					if op0.Node.Opcode == tdrt.ConstantFP {
 						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), (fneg FR32:$y)) => (VFNMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 						op1_0 := op1.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op1_0, s.Transform_PooledFloat(op0.Node))
+						return s.DAG.Morph(n, VFNMSUB231SSrrk, op2_0, op1_0, s.transform_PooledFloat(op0.Node))
 					}
 				}
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5138,7 +5138,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op2_1.Type == tdrt.I64 {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
-							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 								// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
@@ -5149,7 +5149,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 								// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (ld<load> addr:$p)) => (VFNMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -5167,7 +5167,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I64 {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), (ld<load> addr:$p), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5182,7 +5182,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I64 {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -5196,7 +5196,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Node.Opcode == tdrt.Load && op2.Node.Mem.Ext == tdrt.NoExt {
 				op2_1 := op2.Node.Operands[1]
 				if op2_1.Type == tdrt.I64 {
-					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 						// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, (ld<load> addr:$p)) => (VFMADD213SSrrm FR32:$x, FR32:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -5209,7 +5209,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, (ld<load> addr:$p), FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -5222,7 +5222,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR32:$x, FR32:$y) => (VFMADD231SSrrm FR32:$y, FR32:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SSrrm, Types: []tdrt.MVT{tdrt.F32}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5235,7 +5235,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.ConstantFP:
 					// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD213SSrrk, op0_0, op1, s.Transform_PooledFloat(op2.Node))
+					return s.DAG.Morph(n, VFNMADD213SSrrk, op0_0, op1, s.transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
 					// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR32:$x), FR32:$y, (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 					op0_0 := op0.Node.Operands[0]
@@ -5249,7 +5249,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.ConstantFP:
 					// X86FMA.td:38, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), fpimm:$k) => (VFNMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD213SSrrk, op1_0, op0, s.Transform_PooledFloat(op2.Node))
+					return s.DAG.Morph(n, VFNMADD213SSrrk, op1_0, op0, s.transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
 					// X86FMA.td:39, X86FMA.td:25: (fma FR32:$y, (fneg FR32:$x), (fneg FR32:$b)) => (VFNMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 					op1_0 := op1.Node.Operands[0]
@@ -5260,30 +5260,30 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:37, X86FMA.td:31: (fma FR32:$x, fpimm:$k, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op0, s.transform_PooledFloat(op1.Node))
 				}
 				if op0.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR32:$x), fpimm:$k, FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op0_0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op0_0, s.transform_PooledFloat(op1.Node))
 				}
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				if op2.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR32:$x, (fneg FR32:$y)) => (VFMSUB231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op1, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFMSUB231SSrrk, op2_0, op1, s.transform_PooledFloat(op0.Node))
 				}
 				if op1.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR32:$x), FR32:$y) => (VFNMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op1_0, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFNMADD231SSrrk, op2, op1_0, s.transform_PooledFloat(op0.Node))
 				}
 			}
 			switch op2.Node.Opcode {
 			case tdrt.ConstantFP:
 				// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, fpimm:$k) => (VFMADD213SSrrk FR32:$x, FR32:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD213SSrrk, op0, op1, s.Transform_PooledFloat(op2.Node))
+				return s.DAG.Morph(n, VFMADD213SSrrk, op0, op1, s.transform_PooledFloat(op2.Node))
 			case tdrt.FNeg:
 				// X86FMA.td:37, X86FMA.td:25: (fma FR32:$x, FR32:$y, (fneg FR32:$b)) => (VFMSUB213SSrrr FR32:$x, FR32:$y, FR32:$b)
 				op2_0 := op2.Node.Operands[0]
@@ -5301,17 +5301,17 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, VFNMADD213SSrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
 				// X86FMA.td:36, X86FMA.td:31: (fma FR32:$x, fpimm:$k, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op0, s.transform_PooledFloat(op1.Node))
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR32:$x, FR32:$y) => (VFMADD231SSrrk FR32:$y, FR32:$x, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VFMADD231SSrrk, op2, op1, s.transform_PooledFloat(op0.Node))
 			}
 			// X86FMA.td:36, X86FMA.td:25: (fma FR32:$x, FR32:$y, FR32:$b) => (VFMADD213SSrrr FR32:$x, FR32:$y, FR32:$b)
 			return s.DAG.Morph(n, VFMADD213SSrrr, op0, op1, op2)
 		}
 	case tdrt.F64:
-		if s.Condition_HasFMA() {
+		if s.condition_HasFMA() {
 			op2 := n.Operands[2]
 			switch op2.Node.Opcode {
 			case tdrt.FNeg:
@@ -5321,7 +5321,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op2_0_1.Type == tdrt.I64 {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
-							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 								// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
@@ -5332,7 +5332,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+							if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 								// X86FMA.td:39, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg (ld<load> addr:$p))) => (VFNMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -5349,7 +5349,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
-							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 								// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5364,7 +5364,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						if op0_1.Type == tdrt.I64 {
 							op1 := n.Operands[1]
 							if op1.Node.Opcode == tdrt.FNeg {
-								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+								if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 									// X86FMA.td:39, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 									op1_0 := op1.Node.Operands[0]
 									if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -5378,7 +5378,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2_0.Node.Opcode == tdrt.Load && op2_0.Node.Mem.Ext == tdrt.NoExt {
 					op2_0_1 := op2_0.Node.Operands[1]
 					if op2_0_1.Type == tdrt.I64 {
-						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.SelectAddress(op2_0_1); ok {
+						if op2_0_1_out0, op2_0_1_out1, op2_0_1_out2, op2_0_1_out3, ok := s.selectAddress(op2_0_1); ok {
 							// X86FMA.td:37, X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg (ld<load> addr:$p))) => (VFMSUB213SDrrm FR64:$x, FR64:$y, addr:$p)
 							op1 := n.Operands[1]
 							if s.tdgoRewriter.Fold(s.DAG, n, op2_0.Node, op2.Node) {
@@ -5393,7 +5393,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op1.Node.Mem.Ext == tdrt.NoExt {
 						op1_1 := op1.Node.Operands[1]
 						if op1_1.Type == tdrt.I64 {
-							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+							if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 								// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 								if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 									return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -5405,19 +5405,19 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0.Node.Opcode == tdrt.FNeg {
 						// X86FMA.td:39, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 						op0_0 := op0.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op0_0, s.Transform_PooledFloat(op1.Node))
+						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op0_0, s.transform_PooledFloat(op1.Node))
 					}
 				case tdrt.FNeg:
 					if op0.Node.Opcode == tdrt.ConstantFP {
 						// X86FMA.td:39, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), (fneg FR64:$y)) => (VFNMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 						op1_0 := op1.Node.Operands[0]
-						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op1_0, s.Transform_PooledFloat(op0.Node))
+						return s.DAG.Morph(n, VFNMSUB231SDrrk, op2_0, op1_0, s.transform_PooledFloat(op0.Node))
 					}
 				}
 				if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86FMA.td:37, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMSUB231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2_0, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5431,7 +5431,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op2_1.Type == tdrt.I64 {
 						op0 := n.Operands[0]
 						if op0.Node.Opcode == tdrt.FNeg {
-							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 								// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op0_0 := op0.Node.Operands[0]
 								op1 := n.Operands[1]
@@ -5442,7 +5442,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+							if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 								// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (ld<load> addr:$p)) => (VFNMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -5460,7 +5460,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 					op1_1 := op1.Node.Operands[1]
 					if op1_1.Type == tdrt.I64 {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), (ld<load> addr:$p), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							op0_0 := op0.Node.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5475,7 +5475,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					if op0_1.Type == tdrt.I64 {
 						op1 := n.Operands[1]
 						if op1.Node.Opcode == tdrt.FNeg {
-							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+							if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 								// X86FMA.td:38, X86FMA.td:31: (fma (ld<load> addr:$p), (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 								op1_0 := op1.Node.Operands[0]
 								if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
@@ -5489,7 +5489,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			if op2.Node.Opcode == tdrt.Load && op2.Node.Mem.Ext == tdrt.NoExt {
 				op2_1 := op2.Node.Operands[1]
 				if op2_1.Type == tdrt.I64 {
-					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.SelectAddress(op2_1); ok {
+					if op2_1_out0, op2_1_out1, op2_1_out2, op2_1_out3, ok := s.selectAddress(op2_1); ok {
 						// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, (ld<load> addr:$p)) => (VFMADD213SDrrm FR64:$x, FR64:$y, addr:$p)
 						op1 := n.Operands[1]
 						if s.tdgoRewriter.Fold(s.DAG, n, op2.Node) {
@@ -5502,7 +5502,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, (ld<load> addr:$p), FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op0, op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3)
@@ -5515,7 +5515,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Mem.Ext == tdrt.NoExt {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Type == tdrt.I64 {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86FMA.td:36, X86FMA.td:31: (fma (ld<load> addr:$p), FR64:$x, FR64:$y) => (VFMADD231SDrrm FR64:$y, FR64:$x, addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VFMADD231SDrrm, Types: []tdrt.MVT{tdrt.F64}}, op2, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5528,7 +5528,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.ConstantFP:
 					// X86FMA.td:38, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD213SDrrk, op0_0, op1, s.Transform_PooledFloat(op2.Node))
+					return s.DAG.Morph(n, VFNMADD213SDrrk, op0_0, op1, s.transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
 					// X86FMA.td:39, X86FMA.td:25: (fma (fneg FR64:$x), FR64:$y, (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 					op0_0 := op0.Node.Operands[0]
@@ -5542,7 +5542,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.ConstantFP:
 					// X86FMA.td:38, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), fpimm:$k) => (VFNMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD213SDrrk, op1_0, op0, s.Transform_PooledFloat(op2.Node))
+					return s.DAG.Morph(n, VFNMADD213SDrrk, op1_0, op0, s.transform_PooledFloat(op2.Node))
 				case tdrt.FNeg:
 					// X86FMA.td:39, X86FMA.td:25: (fma FR64:$y, (fneg FR64:$x), (fneg FR64:$b)) => (VFNMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 					op1_0 := op1.Node.Operands[0]
@@ -5553,30 +5553,30 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:37, X86FMA.td:31: (fma FR64:$x, fpimm:$k, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op0, s.transform_PooledFloat(op1.Node))
 				}
 				if op0.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:38, X86FMA.td:31: (fma (fneg FR64:$x), fpimm:$k, FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op0_0 := op0.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op0_0, s.Transform_PooledFloat(op1.Node))
+					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op0_0, s.transform_PooledFloat(op1.Node))
 				}
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				if op2.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:37, X86FMA.td:31: (fma fpimm:$k, FR64:$x, (fneg FR64:$y)) => (VFMSUB231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op2_0 := op2.Node.Operands[0]
-					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op1, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFMSUB231SDrrk, op2_0, op1, s.transform_PooledFloat(op0.Node))
 				}
 				if op1.Node.Opcode == tdrt.FNeg {
 					// X86FMA.td:38, X86FMA.td:31: (fma fpimm:$k, (fneg FR64:$x), FR64:$y) => (VFNMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
 					op1_0 := op1.Node.Operands[0]
-					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op1_0, s.Transform_PooledFloat(op0.Node))
+					return s.DAG.Morph(n, VFNMADD231SDrrk, op2, op1_0, s.transform_PooledFloat(op0.Node))
 				}
 			}
 			switch op2.Node.Opcode {
 			case tdrt.ConstantFP:
 				// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, fpimm:$k) => (VFMADD213SDrrk FR64:$x, FR64:$y, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD213SDrrk, op0, op1, s.Transform_PooledFloat(op2.Node))
+				return s.DAG.Morph(n, VFMADD213SDrrk, op0, op1, s.transform_PooledFloat(op2.Node))
 			case tdrt.FNeg:
 				// X86FMA.td:37, X86FMA.td:25: (fma FR64:$x, FR64:$y, (fneg FR64:$b)) => (VFMSUB213SDrrr FR64:$x, FR64:$y, FR64:$b)
 				op2_0 := op2.Node.Operands[0]
@@ -5594,11 +5594,11 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, VFNMADD213SDrrr, op1_0, op0, op2)
 			case tdrt.ConstantFP:
 				// X86FMA.td:36, X86FMA.td:31: (fma FR64:$x, fpimm:$k, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op0, s.transform_PooledFloat(op1.Node))
 			}
 			if op0.Node.Opcode == tdrt.ConstantFP {
 				// X86FMA.td:36, X86FMA.td:31: (fma fpimm:$k, FR64:$x, FR64:$y) => (VFMADD231SDrrk FR64:$y, FR64:$x, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VFMADD231SDrrk, op2, op1, s.transform_PooledFloat(op0.Node))
 			}
 			// X86FMA.td:36, X86FMA.td:25: (fma FR64:$x, FR64:$y, FR64:$b) => (VFMADD213SDrrr FR64:$x, FR64:$y, FR64:$b)
 			return s.DAG.Morph(n, VFMADD213SDrrr, op0, op1, op2)
@@ -5614,8 +5614,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_NoAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (ADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5623,8 +5623,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_HasAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, (ld<load> addr:$p)) => (VADDSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5638,16 +5638,16 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (ADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR32:$a) => (VADDSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5657,30 +5657,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, fpimm:$k) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, ADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, ADDSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, fpimm:$k) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VADDSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VADDSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR32:$a) => (ADDSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, ADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, ADDSSrk, op1, s.transform_PooledFloat(op0.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR32:$a) => (VADDSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VADDSSrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VADDSSrk, op1, s.transform_PooledFloat(op0.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, FR32:$b) => (ADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, ADDSSrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR32:$a, FR32:$b) => (VADDSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VADDSSrr, op0, op1)
 		}
@@ -5689,8 +5689,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_NoAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (ADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5698,8 +5698,8 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_HasAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, (ld<load> addr:$p)) => (VADDSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5713,16 +5713,16 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (ADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:187, X86SSE2.td:172: (fadd (ld<load> addr:$p), FR64:$a) => (VADDSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VADDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5732,30 +5732,30 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, fpimm:$k) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, ADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, ADDSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, fpimm:$k) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VADDSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VADDSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR64:$a) => (ADDSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, ADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, ADDSDrk, op1, s.transform_PooledFloat(op0.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:187, X86SSE2.td:172: (fadd fpimm:$k, FR64:$a) => (VADDSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VADDSDrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VADDSDrk, op1, s.transform_PooledFloat(op0.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, FR64:$b) => (ADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, ADDSDrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:187, X86SSE2.td:172: (fadd FR64:$a, FR64:$b) => (VADDSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VADDSDrr, op0, op1)
 		}
@@ -5772,8 +5772,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_NoAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (SUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5781,8 +5781,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, (ld<load> addr:$p)) => (VSUBSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5793,23 +5793,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.ConstantFP:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, fpimm:$k) => (SUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, SUBSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, fpimm:$k) => (VSUBSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VSUBSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VSUBSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, FR32:$b) => (SUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSSrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR32:$a, FR32:$b) => (VSUBSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSSrr, op0, op1)
@@ -5821,8 +5821,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_NoAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (SUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5830,8 +5830,8 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, (ld<load> addr:$p)) => (VSUBSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5842,23 +5842,23 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.ConstantFP:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, fpimm:$k) => (SUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, SUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, SUBSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, fpimm:$k) => (VSUBSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VSUBSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VSUBSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, FR64:$b) => (SUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, SUBSDrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:188, X86SSE2.td:172: (fsub FR64:$a, FR64:$b) => (VSUBSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VSUBSDrr, op0, op1)
@@ -5874,8 +5874,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_NoAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (MULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5883,8 +5883,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_HasAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, (ld<load> addr:$p)) => (VMULSSrm FR32:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5898,16 +5898,16 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (MULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR32:$a) => (VMULSSrm FR32:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSSrm, Types: []tdrt.MVT{tdrt.F32}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5917,30 +5917,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, fpimm:$k) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, MULSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, MULSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, fpimm:$k) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VMULSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VMULSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR32:$a) => (MULSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, MULSSrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, MULSSrk, op1, s.transform_PooledFloat(op0.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR32:$a) => (VMULSSrk FR32:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VMULSSrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VMULSSrk, op1, s.transform_PooledFloat(op0.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, FR32:$b) => (MULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, MULSSrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR32:$a, FR32:$b) => (VMULSSrr FR32:$a, FR32:$b)
 			return s.DAG.Morph(n, VMULSSrr, op0, op1)
 		}
@@ -5949,8 +5949,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op1.Node.Opcode == tdrt.Load && op1.Node.Mem.Ext == tdrt.NoExt {
 			op1_1 := op1.Node.Operands[1]
 			if op1_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_NoAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (MULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5958,8 +5958,8 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+				if s.condition_HasAVX() {
+					if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, (ld<load> addr:$p)) => (VMULSDrm FR64:$a, addr:$p)
 						op0 := n.Operands[0]
 						if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -5973,16 +5973,16 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (MULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: MULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:189, X86SSE2.td:172: (fmul (ld<load> addr:$p), FR64:$a) => (VMULSDrm FR64:$a, addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VMULSDrm, Types: []tdrt.MVT{tdrt.F64}}, op1, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -5992,30 +5992,30 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 			}
 		}
 		if op1.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, fpimm:$k) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, MULSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, MULSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, fpimm:$k) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VMULSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VMULSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
 		if op0.Node.Opcode == tdrt.ConstantFP {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR64:$a) => (MULSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, MULSDrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, MULSDrk, op1, s.transform_PooledFloat(op0.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:189, X86SSE2.td:172: (fmul fpimm:$k, FR64:$a) => (VMULSDrk FR64:$a, (PooledFloat fpimm:$k))
-				return s.DAG.Morph(n, VMULSDrk, op1, s.Transform_PooledFloat(op0.Node))
+				return s.DAG.Morph(n, VMULSDrk, op1, s.transform_PooledFloat(op0.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, FR64:$b) => (MULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, MULSDrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:189, X86SSE2.td:172: (fmul FR64:$a, FR64:$b) => (VMULSDrr FR64:$a, FR64:$b)
 			return s.DAG.Morph(n, VMULSDrr, op0, op1)
 		}
@@ -6032,8 +6032,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_NoAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (DIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -6041,8 +6041,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, (ld<load> addr:$p)) => (VDIVSSrm FR32:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -6053,23 +6053,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.ConstantFP:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, fpimm:$k) => (DIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, DIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, DIVSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, fpimm:$k) => (VDIVSSrk FR32:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VDIVSSrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VDIVSSrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, FR32:$b) => (DIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSSrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR32:$a, FR32:$b) => (VDIVSSrr FR32:$a, FR32:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSSrr, op0, op1)
@@ -6081,8 +6081,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 			if op1.Node.Mem.Ext == tdrt.NoExt {
 				op1_1 := op1.Node.Operands[1]
 				if op1_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_NoAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (DIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -6090,8 +6090,8 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.SelectAddress(op1_1); ok {
+					if s.condition_HasAVX() {
+						if op1_1_out0, op1_1_out1, op1_1_out2, op1_1_out3, ok := s.selectAddress(op1_1); ok {
 							// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, (ld<load> addr:$p)) => (VDIVSDrm FR64:$a, addr:$p)
 							op0 := n.Operands[0]
 							if s.tdgoRewriter.Fold(s.DAG, n, op1.Node) {
@@ -6102,23 +6102,23 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		case tdrt.ConstantFP:
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, fpimm:$k) => (DIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, DIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, DIVSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, fpimm:$k) => (VDIVSDrk FR64:$a, (PooledFloat fpimm:$k))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VDIVSDrk, op0, s.Transform_PooledFloat(op1.Node))
+				return s.DAG.Morph(n, VDIVSDrk, op0, s.transform_PooledFloat(op1.Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, FR64:$b) => (DIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, DIVSDrr, op0, op1)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:190, X86SSE2.td:172: (fdiv FR64:$a, FR64:$b) => (VDIVSDrr FR64:$a, FR64:$b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, VDIVSDrr, op0, op1)
@@ -6134,16 +6134,16 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSSrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSQRTSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6152,11 +6152,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:192: (fsqrt FR32:$b) => (SQRTSSrr FR32:$b)
 			return s.DAG.Morph(n, SQRTSSrr, op0)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:192: (fsqrt FR32:$b) => (VSQRTSSrr FR32:$b)
 			return s.DAG.Morph(n, VSQRTSSrr, op0)
 		}
@@ -6165,16 +6165,16 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 		if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 			op0_1 := op0.Node.Operands[1]
 			if op0_1.Type == tdrt.I64 {
-				if s.Condition_NoAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_NoAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (SQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: SQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 						}
 					}
 				}
-				if s.Condition_HasAVX() {
-					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+				if s.condition_HasAVX() {
+					if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 						// X86SSE2.td:192: (fsqrt (ld<load> addr:$p)) => (VSQRTSDrm addr:$p)
 						if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 							return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VSQRTSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6183,11 +6183,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 				}
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:192: (fsqrt FR64:$b) => (SQRTSDrr FR64:$b)
 			return s.DAG.Morph(n, SQRTSDrr, op0)
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:192: (fsqrt FR64:$b) => (VSQRTSDrr FR64:$b)
 			return s.DAG.Morph(n, VSQRTSDrr, op0)
 		}
@@ -6202,16 +6202,16 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (CVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:13: (fpextend (ld<load> addr:$p)) => (VCVTFROMSSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTFROMSSrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6220,11 +6220,11 @@ func (s *Selector) tdgoSelectFPExtend(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:13: (fpextend FR32:$b) => (CVTFROMSSrr FR32:$b)
 				return s.DAG.Morph(n, CVTFROMSSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:13: (fpextend FR32:$b) => (VCVTFROMSSrr FR32:$b)
 				return s.DAG.Morph(n, VCVTFROMSSrr, op0)
 			}
@@ -6240,16 +6240,16 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (CVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:15: (fpround (ld<load> addr:$p)) => (VCVTFROMSDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTFROMSDrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6258,11 +6258,11 @@ func (s *Selector) tdgoSelectFPRound(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:15: (fpround FR64:$b) => (CVTFROMSDrr FR64:$b)
 				return s.DAG.Morph(n, CVTFROMSDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:15: (fpround FR64:$b) => (VCVTFROMSDrr FR64:$b)
 				return s.DAG.Morph(n, VCVTFROMSDrr, op0)
 			}
@@ -6280,16 +6280,16 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI32SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6298,11 +6298,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (CVTSI32SSrr GR32:$b)
 				return s.DAG.Morph(n, CVTSI32SSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (VCVTSI32SSrr GR32:$b)
 				return s.DAG.Morph(n, VCVTSI32SSrr, op0)
 			}
@@ -6310,16 +6310,16 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SSrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI64SSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6328,11 +6328,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (CVTSI64SSrr GR64:$b)
 				return s.DAG.Morph(n, CVTSI64SSrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (VCVTSI64SSrr GR64:$b)
 				return s.DAG.Morph(n, VCVTSI64SSrr, op0)
 			}
@@ -6344,16 +6344,16 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI32SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI32SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6362,11 +6362,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (CVTSI32SDrr GR32:$b)
 				return s.DAG.Morph(n, CVTSI32SDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR32:$b) => (VCVTSI32SDrr GR32:$b)
 				return s.DAG.Morph(n, VCVTSI32SDrr, op0)
 			}
@@ -6374,16 +6374,16 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (CVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: CVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE2Conversions.td:19: (sint_to_fp (ld<load> addr:$p)) => (VCVTSI64SDrm addr:$p)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VCVTSI64SDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3)
@@ -6392,11 +6392,11 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (CVTSI64SDrr GR64:$b)
 				return s.DAG.Morph(n, CVTSI64SDrr, op0)
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:19: (sint_to_fp GR64:$b) => (VCVTSI64SDrr GR64:$b)
 				return s.DAG.Morph(n, VCVTSI64SDrr, op0)
 			}
@@ -6408,21 +6408,21 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
@@ -6431,31 +6431,31 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (froundeven FR32:$b) => (ROUNDSSrr FR32:$b, 8)
 				return s.DAG.Morph(n, ROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 8))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (froundeven FR32:$b) => (VROUNDSSrr FR32:$b, 8)
 				return s.DAG.Morph(n, VROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 8))
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (froundeven (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 8)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 8))
@@ -6464,11 +6464,11 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (froundeven FR64:$b) => (ROUNDSDrr FR64:$b, 8)
 				return s.DAG.Morph(n, ROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 8))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (froundeven FR64:$b) => (VROUNDSDrr FR64:$b, 8)
 				return s.DAG.Morph(n, VROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 8))
 			}
@@ -6480,21 +6480,21 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
@@ -6503,31 +6503,31 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (ffloor FR32:$b) => (ROUNDSSrr FR32:$b, 9)
 				return s.DAG.Morph(n, ROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 9))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (ffloor FR32:$b) => (VROUNDSSrr FR32:$b, 9)
 				return s.DAG.Morph(n, VROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 9))
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ffloor (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 9)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 9))
@@ -6536,11 +6536,11 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (ffloor FR64:$b) => (ROUNDSDrr FR64:$b, 9)
 				return s.DAG.Morph(n, ROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 9))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (ffloor FR64:$b) => (VROUNDSDrr FR64:$b, 9)
 				return s.DAG.Morph(n, VROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 9))
 			}
@@ -6552,21 +6552,21 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
@@ -6575,31 +6575,31 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (fceil FR32:$b) => (ROUNDSSrr FR32:$b, 10)
 				return s.DAG.Morph(n, ROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 10))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (fceil FR32:$b) => (VROUNDSSrr FR32:$b, 10)
 				return s.DAG.Morph(n, VROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 10))
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (fceil (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 10)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 10))
@@ -6608,11 +6608,11 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (fceil FR64:$b) => (ROUNDSDrr FR64:$b, 10)
 				return s.DAG.Morph(n, ROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 10))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (fceil FR64:$b) => (VROUNDSDrr FR64:$b, 10)
 				return s.DAG.Morph(n, VROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 10))
 			}
@@ -6624,21 +6624,21 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (ROUNDSSrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (VROUNDSSrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSSrm, Types: []tdrt.MVT{tdrt.F32}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
@@ -6647,31 +6647,31 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (ftrunc FR32:$b) => (ROUNDSSrr FR32:$b, 11)
 				return s.DAG.Morph(n, ROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 11))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (ftrunc FR32:$b) => (VROUNDSSrr FR32:$b, 11)
 				return s.DAG.Morph(n, VROUNDSSrr, op0, s.DAG.TargetConstant(tdrt.I8, 11))
 			}
 		}
 	case tdrt.F64:
-		if s.Condition_HasSSE41() {
+		if s.condition_HasSSE41() {
 			op0 := n.Operands[0]
 			if op0.Node.Opcode == tdrt.Load && op0.Node.Mem.Ext == tdrt.NoExt {
 				op0_1 := op0.Node.Operands[1]
 				if op0_1.Type == tdrt.I64 {
-					if s.Condition_NoAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_NoAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (ROUNDSDrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: ROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
 							}
 						}
 					}
-					if s.Condition_HasAVX() {
-						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.SelectAddress(op0_1); ok {
+					if s.condition_HasAVX() {
+						if op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, ok := s.selectAddress(op0_1); ok {
 							// X86SSE41.td:14: (ftrunc (ld<load> addr:$p)) => (VROUNDSDrm addr:$p, 11)
 							if s.tdgoRewriter.Fold(s.DAG, n, op0.Node) {
 								return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: VROUNDSDrm, Types: []tdrt.MVT{tdrt.F64}}, op0_1_out0, op0_1_out1, op0_1_out2, op0_1_out3, s.DAG.TargetConstant(tdrt.I8, 11))
@@ -6680,11 +6680,11 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				}
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE41.td:14: (ftrunc FR64:$b) => (ROUNDSDrr FR64:$b, 11)
 				return s.DAG.Morph(n, ROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 11))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE41.td:14: (ftrunc FR64:$b) => (VROUNDSDrr FR64:$b, 11)
 				return s.DAG.Morph(n, VROUNDSDrr, op0, s.DAG.TargetConstant(tdrt.I8, 11))
 			}
@@ -6698,46 +6698,46 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.FAbs {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:199: (fneg (fabs FR32:$a)) => (ORPSrk FR32:$a, (PooledBits 2147483648))
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, ORPSrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
+				return s.DAG.Morph(n, ORPSrk, op0_0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:199: (fneg (fabs FR32:$a)) => (VORPSrk FR32:$a, (PooledBits 2147483648))
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, VORPSrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
+				return s.DAG.Morph(n, VORPSrk, op0_0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:197: (fneg FR32:$a) => (XORPSrk FR32:$a, (PooledBits 2147483648))
-			return s.DAG.Morph(n, XORPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
+			return s.DAG.Morph(n, XORPSrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:197: (fneg FR32:$a) => (VXORPSrk FR32:$a, (PooledBits 2147483648))
-			return s.DAG.Morph(n, VXORPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
+			return s.DAG.Morph(n, VXORPSrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node))
 		}
 	case tdrt.F64:
 		op0 := n.Operands[0]
 		if op0.Node.Opcode == tdrt.FAbs {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:199: (fneg (fabs FR64:$a)) => (ORPDrk FR64:$a, (PooledBits -9223372036854775808))
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, ORPDrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
+				return s.DAG.Morph(n, ORPDrk, op0_0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:199: (fneg (fabs FR64:$a)) => (VORPDrk FR64:$a, (PooledBits -9223372036854775808))
 				op0_0 := op0.Node.Operands[0]
-				return s.DAG.Morph(n, VORPDrk, op0_0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
+				return s.DAG.Morph(n, VORPDrk, op0_0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 			}
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:197: (fneg FR64:$a) => (XORPDrk FR64:$a, (PooledBits -9223372036854775808))
-			return s.DAG.Morph(n, XORPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
+			return s.DAG.Morph(n, XORPDrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:197: (fneg FR64:$a) => (VXORPDrk FR64:$a, (PooledBits -9223372036854775808))
-			return s.DAG.Morph(n, VXORPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
+			return s.DAG.Morph(n, VXORPDrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node))
 		}
 	}
 	return nil
@@ -6746,38 +6746,38 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_NoAVX() && s.Predicate_positive_zero(n) {
+		if s.condition_NoAVX() && s.predicate_positive_zero(n) {
 			// X86SSE2.td:179: fpimm<positive_zero> => (ZEROSSr)
 			return s.DAG.Morph(n, ZEROSSr)
 		}
-		if s.Condition_HasAVX() && s.Predicate_positive_zero(n) {
+		if s.condition_HasAVX() && s.predicate_positive_zero(n) {
 			// X86SSE2.td:179: fpimm<positive_zero> => (VZEROSSr)
 			return s.DAG.Morph(n, VZEROSSr)
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:181: fpimm:$k => (MOVSSrk (PooledFloat fpimm:$k))
-			return s.DAG.Morph(n, MOVSSrk, s.Transform_PooledFloat(n))
+			return s.DAG.Morph(n, MOVSSrk, s.transform_PooledFloat(n))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:181: fpimm:$k => (VMOVSSrk (PooledFloat fpimm:$k))
-			return s.DAG.Morph(n, VMOVSSrk, s.Transform_PooledFloat(n))
+			return s.DAG.Morph(n, VMOVSSrk, s.transform_PooledFloat(n))
 		}
 	case tdrt.F64:
-		if s.Condition_NoAVX() && s.Predicate_positive_zero(n) {
+		if s.condition_NoAVX() && s.predicate_positive_zero(n) {
 			// X86SSE2.td:179: fpimm<positive_zero> => (ZEROSDr)
 			return s.DAG.Morph(n, ZEROSDr)
 		}
-		if s.Condition_HasAVX() && s.Predicate_positive_zero(n) {
+		if s.condition_HasAVX() && s.predicate_positive_zero(n) {
 			// X86SSE2.td:179: fpimm<positive_zero> => (VZEROSDr)
 			return s.DAG.Morph(n, VZEROSDr)
 		}
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:181: fpimm:$k => (MOVSDrk (PooledFloat fpimm:$k))
-			return s.DAG.Morph(n, MOVSDrk, s.Transform_PooledFloat(n))
+			return s.DAG.Morph(n, MOVSDrk, s.transform_PooledFloat(n))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:181: fpimm:$k => (VMOVSDrk (PooledFloat fpimm:$k))
-			return s.DAG.Morph(n, VMOVSDrk, s.Transform_PooledFloat(n))
+			return s.DAG.Morph(n, VMOVSDrk, s.transform_PooledFloat(n))
 		}
 	}
 	return nil
@@ -6789,28 +6789,28 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I32:
-			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_NoAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SSrr GR32:$a)
 				return s.DAG.Morph(n, CVTSI32SSrr, op0)
 			}
-			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_HasAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SSrr GR32:$a)
 				return s.DAG.Morph(n, VCVTSI32SSrr, op0)
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (CVTSI64SSrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, CVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (VCVTSI64SSrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, VCVTSI64SSrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
 		case tdrt.I64:
-			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_NoAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SSrr GR64:$a)
 				return s.DAG.Morph(n, CVTSI64SSrr, op0)
 			}
-			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_HasAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SSrr GR64:$a)
 				return s.DAG.Morph(n, VCVTSI64SSrr, op0)
 			}
@@ -6819,42 +6819,42 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.I32:
-			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_NoAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (CVTSI32SDrr GR32:$a)
 				return s.DAG.Morph(n, CVTSI32SDrr, op0)
 			}
-			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_HasAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR32:$a) => (VCVTSI32SDrr GR32:$a)
 				return s.DAG.Morph(n, VCVTSI32SDrr, op0)
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (CVTSI64SDrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, CVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:26: (uint_to_fp GR32:$a) => (VCVTSI64SDrr (MOVZX64rr32 GR32:$a))
 				return s.DAG.Morph(n, VCVTSI64SDrr, s.DAG.Node(MOVZX64rr32, tdrt.I64, op0))
 			}
 		case tdrt.I64:
-			if s.Condition_NoAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_NoAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (CVTSI64SDrr GR64:$a)
 				return s.DAG.Morph(n, CVTSI64SDrr, op0)
 			}
-			if s.Condition_HasAVX() && s.Predicate_nonnegative_to_fp(n) {
+			if s.condition_HasAVX() && s.predicate_nonnegative_to_fp(n) {
 				// X86SSE2Conversions.td:20: (uint_to_fp<nonnegative_to_fp> GR64:$a) => (VCVTSI64SDrr GR64:$a)
 				return s.DAG.Morph(n, VCVTSI64SDrr, op0)
 			}
-			if s.Condition_HasFMA() {
+			if s.condition_HasFMA() {
 				// X86FMA.td:43: (uint_to_fp GR64:$a) => (VFMADD231SDrrk (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280))
-				return s.DAG.Morph(n, VFMADD231SDrrk, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node))
+				return s.DAG.Morph(n, VFMADD231SDrrk, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node))
 			}
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2Conversions.td:30: (uint_to_fp GR64:$a) => (ADDSDrr (CVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (MULSDrk (CVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
-				return s.DAG.Morph(n, ADDSDrr, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(MULSDrk, tdrt.F64, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
+				return s.DAG.Morph(n, ADDSDrr, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(MULSDrk, tdrt.F64, s.DAG.Node(CVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2Conversions.td:30: (uint_to_fp GR64:$a) => (VADDSDrr (VCVTSI64SDrr (MOVZX64rr32 (EXTRACT_SUBREG GR64:$a, sub_32bit))), (VMULSDrk (VCVTSI64SDrr (SHR64ri GR64:$a, 32)), (PooledBits 4751297606875873280)))
-				return s.DAG.Morph(n, VADDSDrr, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VMULSDrk, tdrt.F64, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
+				return s.DAG.Morph(n, VADDSDrr, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(MOVZX64rr32, tdrt.I64, s.DAG.Node(EXTRACT_SUBREG, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, int64(Sub_32bit))))), s.DAG.Node(VMULSDrk, tdrt.F64, s.DAG.Node(VCVTSI64SDrr, tdrt.F64, s.DAG.Node(SHR64ri, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I8, 32))), s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 4751297606875873280).Node)))
 			}
 		}
 	}
@@ -6864,26 +6864,26 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:198: (fabs FR32:$a) => (ANDPSrk FR32:$a, (PooledBits 2147483647))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
+			return s.DAG.Morph(n, ANDPSrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:198: (fabs FR32:$a) => (VANDPSrk FR32:$a, (PooledBits 2147483647))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, VANDPSrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
+			return s.DAG.Morph(n, VANDPSrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node))
 		}
 	case tdrt.F64:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2.td:198: (fabs FR64:$a) => (ANDPDrk FR64:$a, (PooledBits 9223372036854775807))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, ANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
+			return s.DAG.Morph(n, ANDPDrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86SSE2.td:198: (fabs FR64:$a) => (VANDPDrk FR64:$a, (PooledBits 9223372036854775807))
 			op0 := n.Operands[0]
-			return s.DAG.Morph(n, VANDPDrk, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
+			return s.DAG.Morph(n, VANDPDrk, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node))
 		}
 	}
 	return nil
@@ -6894,29 +6894,29 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F32 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:200: (fcopysign FR32:$a, FR32:$b) => (ORPSrr (ANDPSrk FR32:$a, (PooledBits 2147483647)), (ANDPSrk FR32:$b, (PooledBits 2147483648)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ORPSrr, s.DAG.Node(ANDPSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(ANDPSrk, tdrt.F32, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
+				return s.DAG.Morph(n, ORPSrr, s.DAG.Node(ANDPSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(ANDPSrk, tdrt.F32, op1, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:200: (fcopysign FR32:$a, FR32:$b) => (VORPSrr (VANDPSrk FR32:$a, (PooledBits 2147483647)), (VANDPSrk FR32:$b, (PooledBits 2147483648)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VORPSrr, s.DAG.Node(VANDPSrk, tdrt.F32, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(VANDPSrk, tdrt.F32, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
+				return s.DAG.Morph(n, VORPSrr, s.DAG.Node(VANDPSrk, tdrt.F32, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483647).Node)), s.DAG.Node(VANDPSrk, tdrt.F32, op1, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 2147483648).Node)))
 			}
 		}
 	case tdrt.F64:
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F64 {
-			if s.Condition_NoAVX() {
+			if s.condition_NoAVX() {
 				// X86SSE2.td:200: (fcopysign FR64:$a, FR64:$b) => (ORPDrr (ANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (ANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, ORPDrr, s.DAG.Node(ANDPDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(ANDPDrk, tdrt.F64, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
+				return s.DAG.Morph(n, ORPDrr, s.DAG.Node(ANDPDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(ANDPDrk, tdrt.F64, op1, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
 			}
-			if s.Condition_HasAVX() {
+			if s.condition_HasAVX() {
 				// X86SSE2.td:200: (fcopysign FR64:$a, FR64:$b) => (VORPDrr (VANDPDrk FR64:$a, (PooledBits 9223372036854775807)), (VANDPDrk FR64:$b, (PooledBits -9223372036854775808)))
 				op0 := n.Operands[0]
-				return s.DAG.Morph(n, VORPDrr, s.DAG.Node(VANDPDrk, tdrt.F64, op0, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(VANDPDrk, tdrt.F64, op1, s.Transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
+				return s.DAG.Morph(n, VORPDrr, s.DAG.Node(VANDPDrk, tdrt.F64, op0, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, 9223372036854775807).Node)), s.DAG.Node(VANDPDrk, tdrt.F64, op1, s.transform_PooledBits(s.DAG.TargetConstant(tdrt.I64, -9223372036854775808).Node)))
 			}
 		}
 	}
@@ -6926,26 +6926,26 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:91: (fminimum FR32:$a, FR32:$b) => (CMOV_FR32 (ORPSrr (MINSSrr FR32:$a, FR32:$b), (MINSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(ORPSrr, tdrt.F32, s.DAG.Node(MINSSrr, tdrt.F32, op0, op1), s.DAG.Node(MINSSrr, tdrt.F32, op1, op0)), s.DAG.Node(ADDSSrr, tdrt.F32, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86AVX.td:31: (fminimum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VORPSrr (VMINSSrr FR32:$a, FR32:$b), (VMINSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, VBLENDVPSrrr, s.DAG.Node(VORPSrr, tdrt.F32, s.DAG.Node(VMINSSrr, tdrt.F32, op0, op1), s.DAG.Node(VMINSSrr, tdrt.F32, op1, op0)), s.DAG.Node(VADDSSrr, tdrt.F32, op0, op1), s.DAG.Node(VCMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 3)))
 		}
 	case tdrt.F64:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:91: (fminimum FR64:$a, FR64:$b) => (CMOV_FR64 (ORPDrr (MINSDrr FR64:$a, FR64:$b), (MINSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(ORPDrr, tdrt.F64, s.DAG.Node(MINSDrr, tdrt.F64, op0, op1), s.DAG.Node(MINSDrr, tdrt.F64, op1, op0)), s.DAG.Node(ADDSDrr, tdrt.F64, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86AVX.td:31: (fminimum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VORPDrr (VMINSDrr FR64:$a, FR64:$b), (VMINSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
@@ -6958,26 +6958,26 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:91: (fmaximum FR32:$a, FR32:$b) => (CMOV_FR32 (ANDPSrr (MAXSSrr FR32:$a, FR32:$b), (MAXSSrr FR32:$b, FR32:$a)), (ADDSSrr FR32:$a, FR32:$b), 10, (UCOMISSrr FR32:$a, FR32:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR32, s.DAG.Node(ANDPSrr, tdrt.F32, s.DAG.Node(MAXSSrr, tdrt.F32, op0, op1), s.DAG.Node(MAXSSrr, tdrt.F32, op1, op0)), s.DAG.Node(ADDSSrr, tdrt.F32, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISSrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86AVX.td:31: (fmaximum FR32:$a, FR32:$b) => (VBLENDVPSrrr (VANDPSrr (VMAXSSrr FR32:$a, FR32:$b), (VMAXSSrr FR32:$b, FR32:$a)), (VADDSSrr FR32:$a, FR32:$b), (VCMPSSrr FR32:$a, FR32:$b, 3))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, VBLENDVPSrrr, s.DAG.Node(VANDPSrr, tdrt.F32, s.DAG.Node(VMAXSSrr, tdrt.F32, op0, op1), s.DAG.Node(VMAXSSrr, tdrt.F32, op1, op0)), s.DAG.Node(VADDSSrr, tdrt.F32, op0, op1), s.DAG.Node(VCMPSSrr, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I8, 3)))
 		}
 	case tdrt.F64:
-		if s.Condition_NoAVX() {
+		if s.condition_NoAVX() {
 			// X86SSE2Conditions.td:91: (fmaximum FR64:$a, FR64:$b) => (CMOV_FR64 (ANDPDrr (MAXSDrr FR64:$a, FR64:$b), (MAXSDrr FR64:$b, FR64:$a)), (ADDSDrr FR64:$a, FR64:$b), 10, (UCOMISDrr FR64:$a, FR64:$b))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, CMOV_FR64, s.DAG.Node(ANDPDrr, tdrt.F64, s.DAG.Node(MAXSDrr, tdrt.F64, op0, op1), s.DAG.Node(MAXSDrr, tdrt.F64, op1, op0)), s.DAG.Node(ADDSDrr, tdrt.F64, op0, op1), s.DAG.TargetConstant(tdrt.I8, 10), s.DAG.Node(UCOMISDrr, tdrt.I32, op0, op1))
 		}
-		if s.Condition_HasAVX() {
+		if s.condition_HasAVX() {
 			// X86AVX.td:31: (fmaximum FR64:$a, FR64:$b) => (VBLENDVPDrrr (VANDPDrr (VMAXSDrr FR64:$a, FR64:$b), (VMAXSDrr FR64:$b, FR64:$a)), (VADDSDrr FR64:$a, FR64:$b), (VCMPSDrr FR64:$a, FR64:$b, 3))
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]

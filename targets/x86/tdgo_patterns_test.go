@@ -4,14 +4,14 @@ package x86
 
 // tdgoPlainPatterns holds the patterns as plain trees, for the reference matcher.
 const tdgoPlainPatterns = `tdgo patterns 1
-"st";"rotl";"i8";3;4;"ld";"addr";"i64";8;9;"p";"SelectAddress";"X86Operands.td:69";c 7 d 1;2 7 a b 0 0 4 0 e;f;"ISD::LOAD"
+"st";"rotl";"i8";3;4;"ld";"addr";"i64";8;9;"p";"selectAddress";"X86Operands.td:69";c 7 d 1;2 7 a b 0 0 4 0 e;f;"ISD::LOAD"
 h;"unindexedload";0;j 0 0 0 0 k;"load";k;m 0 0 0 0 n;l o;1 6 5 0 g i 0 p;"and";"GR8";"n";0 s 5 t;"imm";"ISD::Constant";w
-"keeps5";"Predicate_keeps5";"X86Bits.td:27";z y 10;y 11 1;12;1 v 5 0 0 x 0 13;u 14;"ISD::AND";16;1 r 5 0 15 17;q 18;"ISD::ROTL"
+"keeps5";"predicate_keeps5";"X86Bits.td:27";z y 10;y 11 1;12;1 v 5 0 0 x 0 13;u 14;"ISD::AND";16;1 r 5 0 15 17;q 18;"ISD::ROTL"
 1a;1 2 5 0 19 1b;1c f;"ISD::STORE";1e;"unindexedstore";1g 0 0 0 0 k;"store";0 k;1i 0 0 0 0 1j;1h 1k;1 1 0 0 1d 1f 0 1l;"ROL8mr"
 "i32";1o;1p;9 7 0 b;9 7 0 b 0 0 1;9 7 0 b 0 0 2;9 7 0 b 0 0 3;9 s 0 t;1r 1s 1t 1u 1v;1n;a 1n 1q 0 1w 1x;"X86Bits.td:41"
 "X86Bits.td:45";"X86Operands.td:125";"X86Bits.td:33";1z 20 21 22;1m 1y 0 1z 0 1 23;"i16";25;26;1 6 27 0 g i 0 p;28 18;1 2 27 0 29 1b
 2a f;1 1 0 0 2b 1f 0 1l;"ROL16mr";2d;a 2d 1q 0 1w 2e;2c 2f 0 1z 0 2 23;1 6 1q 0 g i 0 p;2h 18;1 2 1q 0 2i 1b;2j f;1 1 0 0 2k 1f 0 1l
-"ROL32mr";2m;a 2m 1q 0 1w 2n;2l 2o 0 1z 0 3 23;1 6 a 0 g i 0 p;"keeps6";"Predicate_keeps6";"X86Bits.td:28";2s 2r 2t;2r 2u 1
+"ROL32mr";2m;a 2m 1q 0 1w 2n;2l 2o 0 1z 0 3 23;1 6 a 0 g i 0 p;"keeps6";"predicate_keeps6";"X86Bits.td:28";2s 2r 2t;2r 2u 1
 2v;1 v 5 0 0 x 0 2w;u 2x;1 r 5 0 2y 17;2q 2z;1 2 a 0 30 1b;31 f;1 1 0 0 32 1f 0 1l;"ROL64mr";34;a 34 1q 0 1w 35;33 36 0 1z 0 4 23
 "rotr";"ISD::ROTR";39;1 38 5 0 19 3a;3b f;1 1 0 0 3c 1f 0 1l;"ROR8mr";3e;a 3e 1q 0 1w 3f;"X86Bits.td:46";1z 3h 21 22;3d 3g 0 1z 0 5 3i
 1 38 27 0 29 3a;3k f;1 1 0 0 3l 1f 0 1l;"ROR16mr";3n;a 3n 1q 0 1w 3o;3m 3p 0 1z 0 6 3i;1 38 1q 0 2i 3a;3r f;1 1 0 0 3s 1f 0 1l
@@ -32,7 +32,7 @@ h;"unindexedload";0;j 0 0 0 0 k;"load";k;m 0 0 0 0 n;l o;1 6 5 0 g i 0 p;"and";"
 83 86 0 78 0 o 7o;5 0 1q 0 0 0 -1;2h 88;1 6w 1q 0 89 70;8a f;1 1 0 0 8b 1f 0 1l;"NOT32m";8d;a 8d 0 0 75 8e;8c 8f 0 78 0 p 7a
 5 0 1q;8h 2h;1 7c 1q 0 8i 7g;8j f;1 1 0 0 8k 1f 0 1l;"NEG32m";8m;a 8m 1q 0 75 8n;8l 8o 0 78 0 q 7o;5 0 a 0 0 0 -1;2q 8q
 1 6w a 0 8r 70;8s f;1 1 0 0 8t 1f 0 1l;"NOT64m";8v;a 8v 0 0 75 8w;8u 8x 0 78 0 r 7a;5 0 a;8z 2q;1 7c a 0 90 7g;91 f;1 1 0 0 92 1f 0 1l
-"NEG64m";94;a 94 1q 0 75 95;93 96 0 78 0 s 7o;"add";"i";"simm32";"Predicate_simm32";"X86Operands.td:21";9b 9a 9c;9a 9d 1
+"NEG64m";94;a 94 1q 0 75 95;93 96 0 78 0 s 7o;"add";"i";"simm32";"predicate_simm32";"X86Operands.td:21";9b 9a 9c;9a 9d 1
 9e;1 v a 99 0 x 0 9f;2q 9g;"ISD::ADD";9i;1 98 a 0 9h 9j;9k f;1 1 0 0 9l 1f 0 1l;"ADD64mi";9 v 0 99 0 0 0 0 0 1;1r 1s 1t 1u 9o
 9n;a 9n 1q 0 9p 9q;"X86Arithmetic.td:68";"X86Arithmetic.td:78";"X86Operands.td:138";"X86Arithmetic.td:69";9s 9t 21 9u 9v
 9m 9r 0 9s 0 t 9w;1 r a 0 9h 17;9y f;1 1 0 0 9z 1f 0 1l;"AND64mi";a1;a a1 1q 0 9p a2;"X86Arithmetic.td:80";9s a4 21 9u 9v
@@ -95,7 +95,7 @@ p0 f;1 1 0 0 p1 1f 0 1l;p2 je 0 9s 0 20 i8;1 a7 27 0 ov a9;p4 f;1 1 0 0 p5 1f 0 
 1 1 0 0 pi 1f 0 1l;pj ki 0 9s 0 25 i8;1 a7 1q 0 pc a9;pl f;1 1 0 0 pm 1f 0 1l;pn kp 0 9s 0 26 ig;1 6w 1q 0 pc 70;pp f;1 1 0 0 pq 1f 0 1l
 pr kw 0 9s 0 27 io;kz 2q;1 98 a 0 pt 9j;pu f;1 1 0 0 pv 1f 0 1l;pw l8 0 9s 0 28 hr;1 r a 0 pt 17;py f;1 1 0 0 pz 1f 0 1l
 q0 lm 0 9s 0 2a i8;1 a7 a 0 pt a9;q2 f;1 1 0 0 q3 1f 0 1l;q4 lt 0 9s 0 2b ig;1 6w a 0 pt 70;q6 f;1 1 0 0 q7 1f 0 1l;q8 m0 0 9s 0 2c io
-5 0 1q 0 0 0 1;qa u;1 45 1q 0 qb 47;qc 88;1 98 1q 0 qd 9j;2h qe;1 r 1q 0 qf 17;"BZHI32rmr";qh;a qh 1q 0 1w qi;"Condition_HasBMI2"
+5 0 1q 0 0 0 1;qa u;1 45 1q 0 qb 47;qc 88;1 98 1q 0 qd 9j;2h qe;1 r 1q 0 qf 17;"BZHI32rmr";qh;a qh 1q 0 1w qi;"condition_HasBMI2"
 "HasBMI2";"X86Features.td:22";qk ql qm;qn;qo;qp;"X86BMI2.td:39";"X86BMI2.td:53";"X86BMI2.td:52";qs 21 qt;qg qj qq qr k 2x qu
 88 u;1 45 1q 0 qw 47;qx 88;1 6w 1q 0 qy 70;2h qz;1 r 1q 0 r0 17;r1 qj qq qr k 2y qu;5 0 a 0 0 0 1;r3 u;1 45 a 0 r4 47;r5 8q
 1 98 a 0 r6 9j;2q r7;1 r a 0 r8 17;"BZHI64rmr";ra;a ra a 0 1w rb;r9 rc qq qr k 2z qu;8q u;1 45 a 0 re 47;rf 8q;1 6w a 0 rg 70
@@ -103,7 +103,7 @@ q0 lm 0 9s 0 2a i8;1 a7 a 0 pt a9;q2 f;1 1 0 0 q3 1f 0 1l;q4 lt 0 9s 0 2b ig;1 6
 r7 2q;1 r a 0 rr 17;rs rc qq qr k 2z qu;rh 2q;1 r a 0 ru 17;rv rc qq qr k 30 qu;"brcond";"setcc";"only_and";1;rz 0 0 0 s0
 s1;1 r a 0 9h 17 0 s2;"cond";"Other";s5;s6;"cc";"ISD::CONDCODE";s9;1 s4 s7 s8 0 sa;s3 8z sb;"ISD::SETCC";sd;1 ry 5 0 sc se
 "bb";"target";"ISD::BasicBlock";si;1 sg s7 sh 0 sj;sf sk;"ISD::BRCOND";sm;1 rx 0 0 sl sn;"JCC";9 sg 0 sh;"IntCode";"?";9 ss 0 s8
-st;"Transform_IntCode";"X86Conditions.td:85-92";sv sr sw;b sr 5 0 su 0 0 0 sx;"TEST64mi";sz;a sz 1q 0 9p t0 0 0 0 0 0 1
+st;"transform_IntCode";"X86Conditions.td:85-92";sv sr sw;b sr 5 0 su 0 0 0 sx;"TEST64mi";sz;a sz 1q 0 9p t0 0 0 0 0 0 1
 sq sy t1;sp;a sp 0 0 t2 t3;"X86Conditions.td:53";"X86Conditions.td:127";"X86Conditions.td:108";"X86Conditions.td:116";"X86Conditions.td:128"
 t5 t6 t7 21 9u t8 t9;so t4 0 t5 0 31 ta;"select";"yes";0 ju 1q td;"no";0 ju 1q tf;sf te tg;"ISD::SELECT";ti;1 tc 1q 0 th tj
 "CMOV32rr";9 ju 0 tf;9 ju 0 td;tm tn sy t1;tl;a tl 1q 0 to tp;"X86Conditions.td:55";tr t6 t7 21 9u t8 t9;tk tq 0 tr k 32 ts
@@ -117,20 +117,20 @@ sq sy ux;a sp 0 0 uy t3;uu uz 0 t5 0 37 ta;us te tg;1 tc 1q 0 v1 tj;tm tn sy ux;
 a tl 1q 0 vo tp;vn vp 0 tr k 3b ts;vd tu tv;1 tc a 0 vr tj;tz u0 sy vi;a ty a 0 vt u2;vs vu 0 tr k 3c ts;"SETCC8r";sy t1
 vw;a vw 5 0 vx vy;"X86Conditions.td:60";w0 t6 t7 21 9u t8 t9;sf vz 0 w0 k 3d w1;sy uc;a vw 5 0 w3 vy;u7 w4 0 w0 k 3e w1
 sy ux;a vw 5 0 w6 vy;us w7 0 w0 k 3f w1;sy vi;a vw 5 0 w9 vy;vd wa 0 w0 k 3g w1;"a";0 ju 1q wc;wd 88;1 6w 1q 0 we 70;wf 2h
-1 r 1q 0 wg 17;"ANDN32rrm";9 ju 0 wc;wj 1r 1s 1t 1u;wi;a wi 1q 0 wk wl;"Condition_HasBMI1";"HasBMI1";"X86Features.td:21"
+1 r 1q 0 wg 17;"ANDN32rrm";9 ju 0 wc;wj 1r 1s 1t 1u;wi;a wi 1q 0 wk wl;"condition_HasBMI1";"HasBMI1";"X86Features.td:21"
 wn wo wp;wq;wr;ws;"X86BMI1.td:3";"X86BMI1.td:24";wv 21;wh wm wt wu k 3h ww;0 ky a wc;wy 8q;1 6w a 0 wz 70;x0 2q;1 r a 0 x1 17
-"ANDN64rrm";9 ky 0 wc;x4 1r 1s 1t 1u;x3;a x3 a 0 x5 x6;x2 x7 wt wu k 3i ww;"shl_variable";"Predicate_shl_variable";"X86BMI2.td:13-15"
+"ANDN64rrm";9 ky 0 wc;x4 1r 1s 1t 1u;x3;a x3 a 0 x5 x6;x2 x7 wt wu k 3i ww;"shl_variable";"predicate_shl_variable";"X86BMI2.td:13-15"
 xa x9 xb;x9 xc;xd;1 45 1q 0 2i 47 0 xe;"SHLX32rmr";xg;a xg 1q 0 1w xh;"X86BMI2.td:21";"X86BMI2.td:25";"X86BMI2.td:28";"X86BMI2.td:13"
 xk xl xm 21 22;xf xi qq xj k 3j xn;1 45 a 0 30 47 0 xe;"SHLX64rmr";xq;a xq a 0 1w xr;xp xs qq xj k 3k xn;"srl_variable"
-"Predicate_srl_variable";xv xu xb;xu xw;xx;1 52 1q 0 2i 54 0 xy;"SHRX32rmr";y0;a y0 1q 0 1w y1;"X86BMI2.td:29";xk y3 xm 21 22
-xz y2 qq xj k 3l y4;1 52 a 0 30 54 0 xy;"SHRX64rmr";y7;a y7 a 0 1w y8;y6 y9 qq xj k 3m y4;"sra_variable";"Predicate_sra_variable"
+"predicate_srl_variable";xv xu xb;xu xw;xx;1 52 1q 0 2i 54 0 xy;"SHRX32rmr";y0;a y0 1q 0 1w y1;"X86BMI2.td:29";xk y3 xm 21 22
+xz y2 qq xj k 3l y4;1 52 a 0 30 54 0 xy;"SHRX64rmr";y7;a y7 a 0 1w y8;y6 y9 qq xj k 3m y4;"sra_variable";"predicate_sra_variable"
 yc yb xb;yb yd;ye;1 5z 1q 0 2i 61 0 yf;"SARX32rmr";yh;a yh 1q 0 1w yi;"X86BMI2.td:30";xk yk xm 21 22;yg yj qq xj k 3n yl
 1 5z a 0 30 61 0 yf;"SARX64rmr";yo;a yo a 0 1w yp;yn yq qq xj k 3o yl;2h wf;1 r 1q 0 ys 17;yt wm wt wu k 3h ww;2q x0;1 r a 0 yv 17
 yw x7 wt wu k 3i ww;2q 9g sb;1 ry 5 0 yy se;yz sk;1 rx 0 0 z0 sn;"CMP64mi";z2;a z2 1q 0 9p z3 0 0 0 0 0 1;sq sy z4;a sp 0 0 z5 t3
 "X86Conditions.td:121";t5 z7 21 9u t8;z1 z6 0 t5 0 3p z8;yz te tg;1 tc 1q 0 za tj;tm tn sy z4;a tl 1q 0 zc tp;tr z7 21 9u t8
 zb zd 0 tr k 3q ze;yz tu tv;1 tc a 0 zg tj;tz u0 sy z4;a ty a 0 zi u2;zh zj 0 tr k 3r ze;wd 18;1 52 1q 0 zl 54;zm qa;1 r 1q 0 zn 17
-"equality";"Predicate_equality";"X86Conditions.td:96";zq zp zr;zp zs;zt;1 s4 s7 s8 0 sa 0 zu;zo 8h zv;1 ry 5 0 zw se;zx sk
-1 rx 0 0 zy sn;"CarryCode";"Transform_CarryCode";"X86Conditions.td:97-100";101 100 102;b 100 5 0 su 0 0 0 103;"BT32rr";wj 1v
+"equality";"predicate_equality";"X86Conditions.td:96";zq zp zr;zp zs;zt;1 s4 s7 s8 0 sa 0 zu;zo 8h zv;1 ry 5 0 zw se;zx sk
+1 rx 0 0 zy sn;"CarryCode";"transform_CarryCode";"X86Conditions.td:97-100";101 100 102;b 100 5 0 su 0 0 0 103;"BT32rr";wj 1v
 105;a 105 1q 0 106 107;sq 104 108;a sp 0 0 109 t3;"X86Conditions.td:142";"X86Conditions.td:141";"X86Conditions.td:135";t5 10b 10c 10d 22
 zz 10a 0 t5 0 3s 10e;zx te tg;1 tc 1q 0 10g tj;tm tn 104 108;a tl 1q 0 10i tp;tr 10b 10c 10d 22;10h 10j 0 tr k 3t 10k;zx tu tv
 1 tc a 0 10m tj;tz u0 104 108;a ty a 0 10o u2;10n 10p 0 tr k 3u 10k;qa 18;1 45 1q 0 10r 47;wd 10s;1 r 1q 0 10t 17;10u 8h zv
@@ -140,12 +140,12 @@ zz 10a 0 t5 0 3s 10e;zx te tg;1 tc 1q 0 10g tj;tm tn 104 108;a tl 1q 0 10i tp;tr
 a tl 1q 0 11n tp;11m 11o 0 tr k 3z 10k;11b tu tv;1 tc a 0 11q tj;tz u0 104 11h;a ty a 0 11s u2;11r 11t 0 tr k 40 10k;r3 2z
 1 45 a 0 11v 47;wy 11w;1 r a 0 11x 17;11y 8z zv;1 ry 5 0 11z se;120 sk;1 rx 0 0 121 sn;122 11j 0 t5 0 41 10e;120 te tg;1 tc 1q 0 124 tj
 125 11o 0 tr k 42 10k;120 tu tv;1 tc a 0 127 tj;128 11t 0 tr k 43 10k;"zextload";12a 0 0 0 0 5;"zextloadi8";0 0 4;12c 0 0 0 0 12d
-l 12b 12e;1 6 1q 0 g i 0 12f;"byte_in_32";"Predicate_byte_in_32";"X86Conditions.td:151";12i 12h 12j;12h 12k 1;12l;1 v 1q 99 0 x 0 12m
-12g 12n zv;1 ry 5 0 12o se;12p sk;1 rx 0 0 12q sn;"CMP8mi";"LowByte";9 v 0 99;12u;"Transform_LowByte";"X86Conditions.td:149"
+l 12b 12e;1 6 1q 0 g i 0 12f;"byte_in_32";"predicate_byte_in_32";"X86Conditions.td:151";12i 12h 12j;12h 12k 1;12l;1 v 1q 99 0 x 0 12m
+12g 12n zv;1 ry 5 0 12o se;12p sk;1 rx 0 0 12q sn;"CMP8mi";"LowByte";9 v 0 99;12u;"transform_LowByte";"X86Conditions.td:149"
 12w 12t 12x;b 12t 5 0 12v 0 0 0 12y;1r 1s 1t 1u 12z;12s;a 12s 1q 0 130 131 0 0 0 0 0 1;sq sy 132;a sp 0 0 133 t3;"X86Conditions.td:153"
 "X86Conditions.td:154";t5 135 136;12r 134 0 t5 0 44 137;12p te tg;1 tc 1q 0 139 tj;tm tn sy 132;a tl 1q 0 13b tp;tr 135 136
 13a 13c 0 tr k 45 13d;12p tu tv;1 tc a 0 13f tj;tz u0 sy 132;a ty a 0 13h u2;13g 13i 0 tr k 46 13d;1 6 a 0 g i 0 12f;"byte_in_64"
-"Predicate_byte_in_64";13m 13l 12j;13l 13n 1;13o;1 v a 99 0 x 0 13p;13k 13q zv;1 ry 5 0 13r se;13s sk;1 rx 0 0 13t sn;13u 134 0 t5 0 47 137
+"predicate_byte_in_64";13m 13l 12j;13l 13n 1;13o;1 v a 99 0 x 0 13p;13k 13q zv;1 ry 5 0 13r se;13s sk;1 rx 0 0 13t sn;13u 134 0 t5 0 47 137
 13s te tg;1 tc 1q 0 13w tj;13x 13c 0 tr k 48 13d;13s tu tv;1 tc a 0 13z tj;140 13i 0 tr k 49 13d;10s wd;1 r 1q 0 142 17
 143 8h zv;1 ry 5 0 144 se;145 sk;1 rx 0 0 146 sn;147 10a 0 t5 0 3v 10e;145 te tg;1 tc 1q 0 149 tj;14a 10j 0 tr k 3w 10k
 145 tu tv;1 tc a 0 14c tj;14d 10p 0 tr k 3x 10k;11w wy;1 r a 0 14f 17;14g 8z zv;1 ry 5 0 14h se;14i sk;1 rx 0 0 14j sn;14k 11j 0 t5 0 41 10e
@@ -154,7 +154,7 @@ wd 14t;1 r 1q 0 14u 17;"BTR32rr";14w;a 14w 1q 0 106 14x;"X86Bits.td:91";"X86Bits
 11w 8q;1 6w a 0 153 70;wy 154;1 r a 0 155 17;"BTR64rr";157;a 157 a 0 11f 158;156 159 0 14z k 4b 151;"fma";"f32";15c;15d
 "fneg";"FR32";"x";0 15g 15e 15h;15i;"ISD::FNEG";15k;1 15f 15e 0 15j 15l;"y";0 15g 15e 15n;1 6 15e 0 g i 0 p;15p;1 15f 15e 0 15q 15l
 15m 15o 15r;"ISD::FMA";15t;1 15b 15e 0 15s 15u;"VFNMSUB213SSrrm";9 15g 0 15h;9 15g 0 15n;15x 15y 1r 1s 1t 1u;15w;a 15w 15e 0 15z 160
-"Condition_HasFMA";"HasFMA";"X86Features.td:19";162 163 164;165;166;167;"X86FMA.td:18";"X86FMA.td:25";"X86FMA.td:39";"X86FMA.td:14"
+"condition_HasFMA";"HasFMA";"X86Features.td:19";162 163 164;165;166;167;"X86FMA.td:18";"X86FMA.td:25";"X86FMA.td:39";"X86FMA.td:14"
 "X86FMA.td:20";"X86FMA.td:26";16a 16b 16c 16d 21 16e;15v 161 168 169 k 4c 16f;"f64";16h;16i;"FR64";0 16k 16j 15h;16l;1 15f 16j 0 16m 15l
 0 16k 16j 15n;1 6 16j 0 g i 0 p;16p;1 15f 16j 0 16q 15l;16n 16o 16r;1 15b 16j 0 16s 15u;"VFNMSUB213SDrrm";9 16k 0 15h;9 16k 0 15n
 16v 16w 1r 1s 1t 1u;16u;a 16u 16j 0 16x 16y;16t 16z 168 169 k 4d 16f;14t wd;1 r 1q 0 171 17;172 14y 0 14z k 4a 151;154 wy
@@ -176,9 +176,9 @@ a tl 1q 0 18r tp;18q 18s 0 tr k 4l ze;18g tu tv;1 tc a 0 18u tj;tz u0 sy 18l;a t
 1 ry 5 0 1am se;1an f;1 1 0 0 1ao 1f 0 1l;"TEST32rr";wj wj;1aq;a 1aq 1q 0 1ar 1as;1r 1s 1t 1u sy 1at;a 19v 0 0 1au 1a2;1ap 1av 0 1a4 0 4r 1a7
 wy 8z sb;1 ry 5 0 1ax se;1ay f;1 1 0 0 1az 1f 0 1l;"TEST64rr";x4 x4;1b1;a 1b1 1q 0 1b2 1b3;1r 1s 1t 1u sy 1b4;a 19v 0 0 1b5 1a2
 1b0 1b6 0 1a4 0 4s 1a7;"mul";"ISD::MUL";1b9;1 1b8 a 0 9h 1ba;"IMUL64rmi";1bc;a 1bc a 0 9p 1bd;"X86Multiply.td:40";1bf 21 9u
-1bb 1be 0 1bf k 4t 1bg;"RORX32rmi";1bi;a 1bi 1q 0 9p 1bj;"X86BMI2.td:46";1bl 21;em 1bk qq qr k 4u 1bm;"Opposite32";"Transform_Opposite32"
+1bb 1be 0 1bf k 4t 1bg;"RORX32rmi";1bi;a 1bi 1q 0 9p 1bj;"X86BMI2.td:46";1bl 21;em 1bk qq qr k 4u 1bm;"Opposite32";"transform_Opposite32"
 "X86BMI2.td:36";1bp 1bo 1bq;b 1bo 5 0 12v 0 0 0 1br;1r 1s 1t 1u 1bs;a 1bi 1q 0 1bt 1bj;"X86BMI2.td:47";1bv 21;ds 1bu qq qr k 4v 1bw
-"RORX64rmi";1by;a 1by a 0 9p 1bz;et 1c0 qq qr k 4w 1bm;"Opposite64";"Transform_Opposite64";"X86BMI2.td:37";1c3 1c2 1c4;b 1c2 5 0 12v 0 0 0 1c5
+"RORX64rmi";1by;a 1by a 0 9p 1bz;et 1c0 qq qr k 4w 1bm;"Opposite64";"transform_Opposite64";"X86BMI2.td:37";1c3 1c2 1c4;b 1c2 5 0 12v 0 0 0 1c5
 1r 1s 1t 1u 1c6;a 1by a 0 1c7 1bz;e0 1c8 qq qr k 4x 1bw;wy 9g sb;1 ry 5 0 1ca se;1cb f;1 1 0 0 1cc 1f 0 1l;"CMP64ri";x4 9o
 1ce;a 1ce 1q 0 1cf 1cg;1r 1s 1t 1u sy 1ch;a 19v 0 0 1ci 1a2;"X86Conditions.td:120";1a4 1ck 1a6 9u t8;1cd 1cj 0 1a4 0 4y 1cl
 sy z4;a vw 5 0 1cn vy;w0 z7 21 9u t8;yz 1co 0 w0 k 4z 1cp;104 108;a vw 5 0 1cr vy;w0 10b 10c 10d 22;zx 1cs 0 w0 k 50 1ct
@@ -202,14 +202,14 @@ a tl 1q 0 1gk tp;1gj 1gl 0 tr k 5m 1ep;1g9 tu tv;1 tc a 0 1gn tj;tz u0 sy 1ge;a 
 1 ry 5 0 1gs se;1gt f;1 1 0 0 1gu 1f 0 1l;"CMP32ri";wj 9o;1gw;a 1gw 1q 0 1gx 1gy;1r 1s 1t 1u sy 1gz;a 19v 0 0 1h0 1a2;1gv 1h1 0 1a4 0 5o 1cl
 sy 18l;a vw 5 0 1h3 vy;18g 1h4 0 w0 k 5p 1cp;2q kz sb;1 ry 5 0 1h6 se;1h7 sk;1 rx 0 0 1h8 sn;"CMP64mr";1ha;a 1ha 1q 0 l6 1hb 0 0 0 0 0 1
 sq sy 1hc;a sp 0 0 1hd t3;1h9 1he 0 t5 0 5q 1ej;1h7 te tg;1 tc 1q 0 1hg tj;tm tn sy 1hc;a tl 1q 0 1hi tp;1hh 1hj 0 tr k 5r 1ep
-1h7 tu tv;1 tc a 0 1hl tj;tz u0 sy 1hc;a ty a 0 1hn u2;1hm 1ho 0 tr k 5s 1ep;0 15g 15e wc;"direct";"Predicate_direct";"X86SSE2Conditions.td:7-11"
-1hs 1hr 1ht;1hr 1hu;1hv;1 s4 s7 s8 0 sa 0 1hw;1hq 15p 1hx;1 ry 5 0 1hy se;1hz sk;1 rx 0 0 1i0 sn;"FloatCode";"Transform_FloatCode"
+1h7 tu tv;1 tc a 0 1hl tj;tz u0 sy 1hc;a ty a 0 1hn u2;1hm 1ho 0 tr k 5s 1ep;0 15g 15e wc;"direct";"predicate_direct";"X86SSE2Conditions.td:7-11"
+1hs 1hr 1ht;1hr 1hu;1hv;1 s4 s7 s8 0 sa 0 1hw;1hq 15p 1hx;1 ry 5 0 1hy se;1hz sk;1 rx 0 0 1i0 sn;"FloatCode";"transform_FloatCode"
 "X86SSE2Conditions.td:17-25";1i3 1i2 1i4;b 1i2 5 0 su 0 0 0 1i5;"UCOMISSrm";9 15g 0 wc;1i8 1r 1s 1t 1u;1i7;a 1i7 1q 0 1i9 1ia 0 0 0 0 0 1
-sq 1i6 1ib;a sp 0 0 1ic t3;"Condition_NoAVX";"NoAVX";"X86Features.td:18";1ie 1if 1ig;1ih;1ii;1ij;"X86SSE2Conditions.td:27"
+sq 1i6 1ib;a sp 0 0 1ic t3;"condition_NoAVX";"NoAVX";"X86Features.td:18";1ie 1if 1ig;1ih;1ii;1ij;"X86SSE2Conditions.td:27"
 "X86SSE2Conditions.td:39";"X86SSE2Conditions.td:28";t5 1im 1in 21;1i1 1id 1ik 1il 0 5t 1io;1hz te tg;1 tc 1q 0 1iq tj;tm tn 1i6 1ib
 a tl 1q 0 1is tp;tr 1im 1in 21;1ir 1it 1ik 1il k 5u 1iu;1hz tu tv;1 tc a 0 1iw tj;tz u0 1i6 1ib;a ty a 0 1iy u2;1ix 1iz 1ik 1il k 5v 1iu
-"reversed";"Predicate_reversed";"X86SSE2Conditions.td:12-15";1j2 1j1 1j3;1j1 1j4;1j5;1 s4 s7 s8 0 sa 0 1j6;15p 1hq 1j7;1 ry 5 0 1j8 se
-1j9 sk;1 rx 0 0 1ja sn;"Swapped";"Transform_Swapped";"X86Conditions.td:93";1jd 1jc 1je;b 1jc s7 0 su 0 0 0 1jf;1jg;b 1i2 5 0 1jh 0 0 0 1i5
+"reversed";"predicate_reversed";"X86SSE2Conditions.td:12-15";1j2 1j1 1j3;1j1 1j4;1j5;1 s4 s7 s8 0 sa 0 1j6;15p 1hq 1j7;1 ry 5 0 1j8 se
+1j9 sk;1 rx 0 0 1ja sn;"Swapped";"transform_Swapped";"X86Conditions.td:93";1jd 1jc 1je;b 1jc s7 0 su 0 0 0 1jf;1jg;b 1i2 5 0 1jh 0 0 0 1i5
 sq 1ji 1ib;a sp 0 0 1jj t3;"X86SSE2Conditions.td:41";"X86SSE2Conditions.td:42";t5 1jl 21 1in 1jm;1jb 1jk 1ik 1il 0 5w 1jn
 1j9 te tg;1 tc 1q 0 1jp tj;tm tn 1ji 1ib;a tl 1q 0 1jr tp;tr 1jl 21 1in 1jm;1jq 1js 1ik 1il k 5x 1jt;1j9 tu tv;1 tc a 0 1jv tj
 tz u0 1ji 1ib;a ty a 0 1jx u2;1jw 1jy 1ik 1il k 5y 1jt;0 16k 16j wc;1k0 16p 1hx;1 ry 5 0 1k1 se;1k2 sk;1 rx 0 0 1k3 sn;"UCOMISDrm"
@@ -217,14 +217,14 @@ tz u0 1ji 1ib;a ty a 0 1jx u2;1jw 1jy 1ik 1il k 5y 1jt;0 16k 16j wc;1k0 16p 1hx;
 1 tc 1q 0 1kd tj;tm tn 1i6 1k9;a tl 1q 0 1kf tp;1ke 1kg 1ik 1il k 60 1iu;1k2 tu tv;1 tc a 0 1ki tj;tz u0 1i6 1k9;a ty a 0 1kk u2
 1kj 1kl 1ik 1il k 61 1iu;16p 1k0 1j7;1 ry 5 0 1kn se;1ko sk;1 rx 0 0 1kp sn;sq 1ji 1k9;a sp 0 0 1kr t3;1kq 1ks 1ik 1il 0 62 1jn
 1ko te tg;1 tc 1q 0 1ku tj;tm tn 1ji 1k9;a tl 1q 0 1kw tp;1kv 1kx 1ik 1il k 63 1jt;1ko tu tv;1 tc a 0 1kz tj;tz u0 1ji 1k9
-a ty a 0 1l1 u2;1l0 1l2 1ik 1il k 64 1jt;"VUCOMISSrm";1l4;a 1l4 1q 0 1i9 1l5 0 0 0 0 0 1;sq 1i6 1l6;a sp 0 0 1l7 t3;"Condition_HasAVX"
+a ty a 0 1l1 u2;1l0 1l2 1ik 1il k 64 1jt;"VUCOMISSrm";1l4;a 1l4 1q 0 1i9 1l5 0 0 0 0 0 1;sq 1i6 1l6;a sp 0 0 1l7 t3;"condition_HasAVX"
 "HasAVX";"X86Features.td:17";1l9 1la 1lb;1lc;1ld;1le;1i1 1l8 1lf 1il 0 65 1io;tm tn 1i6 1l6;a tl 1q 0 1lh tp;1ir 1li 1lf 1il k 66 1iu
 tz u0 1i6 1l6;a ty a 0 1lk u2;1ix 1ll 1lf 1il k 67 1iu;sq 1ji 1l6;a sp 0 0 1ln t3;1jb 1lo 1lf 1il 0 68 1jn;tm tn 1ji 1l6
 a tl 1q 0 1lq tp;1jq 1lr 1lf 1il k 69 1jt;tz u0 1ji 1l6;a ty a 0 1lt u2;1jw 1lu 1lf 1il k 6a 1jt;"VUCOMISDrm";1lw;a 1lw 1q 0 1k7 1lx 0 0 0 0 0 1
 sq 1i6 1ly;a sp 0 0 1lz t3;1k4 1m0 1lf 1il 0 6b 1io;tm tn 1i6 1ly;a tl 1q 0 1m2 tp;1ke 1m3 1lf 1il k 6c 1iu;tz u0 1i6 1ly
 a ty a 0 1m5 u2;1kj 1m6 1lf 1il k 6d 1iu;sq 1ji 1ly;a sp 0 0 1m8 t3;1kq 1m9 1lf 1il 0 6e 1jn;tm tn 1ji 1ly;a tl 1q 0 1mb tp
 1kv 1mc 1lf 1il k 6f 1jt;tz u0 1ji 1ly;a ty a 0 1me u2;1l0 1mf 1lf 1il k 6g 1jt;1hq 15p sb;1 ry 5 0 1mh se;0 15g 15e td
-0 15g 15e tf;1mi 1mj 1mk;1 tc 15e 0 1ml tj;"VBLENDVPSrrr";9 15g 0 tf;9 15g 0 td;"VCMPSSrm";"MaskCode";"Transform_MaskCode"
+0 15g 15e tf;1mi 1mj 1mk;1 tc 15e 0 1ml tj;"VBLENDVPSrrr";9 15g 0 tf;9 15g 0 td;"VCMPSSrm";"MaskCode";"transform_MaskCode"
 "X86AVX.td:7-18";1ms 1mr 1mt;b 1mr 5 0 su 0 0 0 1mu;1i8 1r 1s 1t 1u 1mv;1mq;a 1mq 15e 0 1mw 1mx 0 0 0 0 0 1;1mo 1mp 1my
 1mn;a 1mn 15e 0 1mz 1n0;"X86AVX.td:20";"X86AVX.td:27";"X86AVX.td:28";1n3 21 1n4;1mm 1n1 1lf 1n2 k 6h 1n5;1k0 16p sb;1 ry 5 0 1n7 se
 0 16k 16j td;0 16k 16j tf;1n8 1n9 1na;1 tc 16j 0 1nb tj;"VBLENDVPDrrr";9 16k 0 tf;9 16k 0 td;"VCMPSDrm";1k6 1r 1s 1t 1u 1mv
@@ -283,7 +283,7 @@ a 1y7 1q 0 9p 1y8;1y6 1y9 0 1o2 k 7l 1pu;as f;"atomic_store_8";1yc 0 0 0 0 12d;"
 "MOV16mi";1yy;a 1yy 0 0 9p 1yz;1yx 1z0 0 1qa 0 7o 1qd;"release_store16";1z2 0 0 0 0 1qg;1yt 1z3;1 1pw 0 0 1yr 1pz 0 1z4
 1z5 1z0 0 1qa 0 7p 1qd;cg f;"atomic_store_32";1z8 0 0 0 0 1up;"monotonic_store32";1za 0 0 0 0 1q3;1z9 1zb;1 1pw 0 0 1z7 1pz 0 1zc
 "MOV32mi";1ze;a 1ze 0 0 9p 1zf;1zd 1zg 0 1qa 0 7q 1qd;"release_store32";1zi 0 0 0 0 1qg;1z9 1zj;1 1pw 0 0 1z7 1pz 0 1zk
-1zl 1zg 0 1qa 0 7r 1qd;"fpimm";"ISD::ConstantFP";1zo;"positive_zero";"Predicate_positive_zero";"X86SSE2.td:165";1zr 1zq 1zs
+1zl 1zg 0 1qa 0 7r 1qd;"fpimm";"ISD::ConstantFP";1zo;"positive_zero";"predicate_positive_zero";"X86SSE2.td:165";1zr 1zq 1zs
 1zq 1zt;1zu;1 1zn 16j 0 0 1zp 0 1zv;1zw f;1 1 0 0 1zx 1f 0 1l;1r 1s 1t 1u 8z;a 1q7 0 0 1zz 1q8;"X86SSE2.td:168";201;1zy 200 0 201 0 7s 202
 1 45 1q 0 mc 47 0 xe;204 xi qq xj k 7t xn;1 45 a 0 mh 47 0 xe;206 xs qq xj k 7u xn;1 52 1q 0 mc 54 0 xy;208 y2 qq xj k 7v y4
 1 52 a 0 mh 54 0 xy;20a y9 qq xj k 7w y4;1 5z 1q 0 mc 61 0 yf;20c yj qq xj k 7x yl;1 5z a 0 mh 61 0 yf;20e yq qq xj k 7y yl
@@ -303,7 +303,7 @@ a 1y7 1q 0 9p 1y8;1y6 1y9 0 1o2 k 7l 1pu;as f;"atomic_store_8";1yc 0 0 0 0 12d;"
 1 1b8 1q 0 22a 1ba;"IMUL32rm";23r;a 23r 1q 0 wk 23s;"X86Multiply.td:38";20s 23u 21;23q 23t 0 20s k 8m 23v;1 1b8 a 0 230 1ba
 "IMUL64rm";23y;a 23y a 0 x5 23z;23x 240 0 20s k 8n 23v;"brind";2q;"ISD::BRIND";244;1 242 0 0 243 245;"JMP64m";247;a 247 0 0 75 248
 "X86Control.td:51";24a 21;246 249 0 24a 0 8o 24b;"k";1 1zn 15e 24d 0 1zp;24e f;1 1 0 0 24f 1f 0 1l;"SingleBits";9 1zn 0 24d
-24i;"Transform_SingleBits";"X86SSE2.td:166";24k 24h 24l;b 24h 1q 0 24j 0 0 0 24m;1r 1s 1t 1u 24n;a 1ze 0 0 24o 1zf;"X86SSE2.td:167"
+24i;"transform_SingleBits";"X86SSE2.td:166";24k 24h 24l;b 24h 1q 0 24j 0 0 0 24m;1r 1s 1t 1u 24n;a 1ze 0 0 24o 1zf;"X86SSE2.td:167"
 24q;24g 24p 0 24q 0 8p 24r;"fadd";1hq 15p;"ISD::FADD";24v;1 24t 15e 0 24u 24w;"ADDSSrm";24y;a 24y 15e 0 1i9 24z;"X86SSE2.td:175"
 "X86SSE2.td:172";"X86SSE2.td:187";252 253 21;24x 250 1ik 251 k 8q 254;"fsub";"ISD::FSUB";257;1 256 15e 0 24u 258;"SUBSSrm"
 25a;a 25a 15e 0 1i9 25b;"X86SSE2.td:188";252 25d 21;259 25c 1ik 251 k 8r 25e;"fmul";"ISD::FMUL";25h;1 25g 15e 0 24u 25i
@@ -332,7 +332,7 @@ a 1y7 1q 0 9p 1y8;1y6 1y9 0 1o2 k 7l 1pu;as f;"atomic_store_8";1yc 0 0 0 0 12d;"
 29f 2aq 1lf 28b k 9p 298;"VCVTSI32SDrm";2as;a 2as 16j 0 75 2at;29k 2au 1lf 28b k 9q 28y;"VCVTT32SDrm";2aw;a 2aw 1q 0 75 2ax
 29p 2ay 1lf 28b k 9r 298;"VCVTSI64SDrm";2b0;a 2b0 16j 0 75 2b1;29u 2b2 1lf 28b k 9s 28y;"VCVTT64SDrm";2b4;a 2b4 a 0 75 2b5
 29z 2b6 1lf 28b k 9t 298;"froundeven";"ISD::FROUNDEVEN";2b9;1 2b8 15e 0 15q 2ba;"ROUNDSSrm";5 0 5 0 0 0 8;1r 1s 1t 1u 2bd
-2bc;a 2bc 15e 0 2be 2bf;"Condition_HasSSE41";"HasSSE41";"X86Features.td:15";2bh 2bi 2bj;2bk;2bl;2bm 1ij;"X86SSE41.td:13"
+2bc;a 2bc 15e 0 2be 2bf;"condition_HasSSE41";"HasSSE41";"X86Features.td:15";2bh 2bi 2bj;2bk;2bl;2bm 1ij;"X86SSE41.td:13"
 "X86SSE41.td:14";2bp 21;2bb 2bg 2bn 2bo k 9u 2bq;"ffloor";"ISD::FFLOOR";2bt;1 2bs 15e 0 15q 2bu;5 0 5 0 0 0 9;1r 1s 1t 1u 2bw
 a 2bc 15e 0 2bx 2bf;2bv 2by 2bn 2bo k 9v 2bq;"fceil";"ISD::FCEIL";2c1;1 2c0 15e 0 15q 2c2;5 0 5 0 0 0 a;1r 1s 1t 1u 2c4
 a 2bc 15e 0 2c5 2bf;2c3 2c6 2bn 2bo k 9w 2bq;"ftrunc";"ISD::FTRUNC";2c9;1 2c8 15e 0 15q 2ca;5 0 5 0 0 0 b;1r 1s 1t 1u 2cc
@@ -342,15 +342,15 @@ a 2bc 15e 0 2cd 2bf;2cb 2ce 2bn 2bo k 9x 2bq;1 2b8 16j 0 16q 2ba;"ROUNDSDrm";2ch
 a 2cu 15e 0 2bx 2cv;2bv 2cz 2cx 2bo k a3 2bq;a 2cu 15e 0 2c5 2cv;2c3 2d1 2cx 2bo k a4 2bq;a 2cu 15e 0 2cd 2cv;2cb 2d3 2cx 2bo k a5 2bq
 "VROUNDSDrm";2d5;a 2d5 16j 0 2be 2d6;2cg 2d7 2cx 2bo k a6 2bq;a 2d5 16j 0 2bx 2d6;2cl 2d9 2cx 2bo k a7 2bq;a 2d5 16j 0 2c5 2d6
 2co 2db 2cx 2bo k a8 2bq;a 2d5 16j 0 2cd 2d6;2cr 2dd 2cx 2bo k a9 2bq;"ctpop";"ISD::CTPOP";2dg;1 2df 1q 0 28q 2dh;"POPCNT32rm"
-2dj;a 2dj 1q 0 75 2dk;"Condition_HasPOPCNT";"HasPOPCNT";"X86Features.td:16";2dm 2dn 2do;2dp;2dq;2dr;"X86POPCNT.td:3";"X86Formats.td:125"
+2dj;a 2dj 1q 0 75 2dk;"condition_HasPOPCNT";"HasPOPCNT";"X86Features.td:16";2dm 2dn 2do;2dp;2dq;2dr;"X86POPCNT.td:3";"X86Formats.td:125"
 "X86POPCNT.td:6";2du 2dv 21;2di 2dl 2ds 2dt k aa 2dw;1 2df a 0 243 2dh;"POPCNT64rm";2dz;a 2dz a 0 75 2e0;2dy 2e1 2ds 2dt k ab 2dw
 15i 15o 15p;1 15b 15e 0 2e3 15u;"VFMADD213SSrrm";2e5;a 2e5 15e 0 15z 2e6;"X86FMA.td:36";16a 2e8 16d 21 16e;2e4 2e7 168 169 k ac 2e9
 16l 16o 16p;1 15b 16j 0 2eb 15u;"VFMADD213SDrrm";2ed;a 2ed 16j 0 16x 2ee;2ec 2ef 168 169 k ad 2e9;"ctlz";"ISD::CTLZ";2ei
-1 2eh 1q 0 28q 2ej;"LZCNT32rm";2el;a 2el 1q 0 75 2em;"Condition_HasLZCNT";"HasLZCNT";"X86Features.td:20";2eo 2ep 2eq;2er
+1 2eh 1q 0 28q 2ej;"LZCNT32rm";2el;a 2el 1q 0 75 2em;"condition_HasLZCNT";"HasLZCNT";"X86Features.td:20";2eo 2ep 2eq;2er
 2es;2et;"X86LZCNT.td:3";"X86LZCNT.td:6";2du 2ew 21;2ek 2en 2eu 2ev k ae 2ex;1 2eh a 0 243 2ej;"LZCNT64rm";2f0;a 2f0 a 0 75 2f1
 2ez 2f2 2eu 2ev k af 2ex;"cttz";"ISD::CTTZ";2f5;1 2f4 1q 0 28q 2f6;"TZCNT32rm";2f8;a 2f8 1q 0 75 2f9;"X86BMI1.td:22";2du 2fb 21
 2f7 2fa wt wu k ag 2fc;1 2f4 a 0 243 2f6;"TZCNT64rm";2ff;a 2ff a 0 75 2fg;2fe 2fh wt wu k ah 2fc;"bswap";28;"ISD::BSWAP"
-2fl;1 2fj 27 0 2fk 2fm;"MOVBE16rm";2fo;a 2fo 27 0 75 2fp;"Condition_HasMOVBE";"HasMOVBE";"X86Features.td:23";2fr 2fs 2ft
+2fl;1 2fj 27 0 2fk 2fm;"MOVBE16rm";2fo;a 2fo 27 0 75 2fp;"condition_HasMOVBE";"HasMOVBE";"X86Features.td:23";2fr 2fs 2ft
 2fu;2fv;2fw;"X86MOVBE.td:3";"X86MOVBE.td:7";2fz 21;2fn 2fq 2fx 2fy k ai 2g0;1a9;1 2fj 27 0 2g2 2fm;2g3 f;1 1 0 0 2g4 1f 0 1l
 "MOVBE16mr";2g6;a 2g6 0 0 1sf 2g7;"X86MOVBE.td:8";2g9;2g5 2g8 2fx 2fy 0 aj 2ga;1 2fj 1q 0 28q 2fm;"MOVBE32rm";2gd;a 2gd 1q 0 75 2ge
 2gc 2gf 2fx 2fy k ak 2g0;wd;1 2fj 1q 0 2gh 2fm;2gi f;1 1 0 0 2gj 1f 0 1l;"MOVBE32mr";2gl;a 2gl 0 0 1sy 2gm;2gk 2gn 2fx 2fy 0 al 2ga
@@ -389,8 +389,8 @@ a 2nn 16j 0 19g 2no;2nm 2np 168 169 k bj 2nj;2n6 wd;1 r 1q 0 2nr 17;2ns 14y 0 14
 15p 15i 15o;1 15b 15e 0 2nx 15u;2ny 2ni 168 169 k bi 2nj;16p 16l 16o;1 15b 16j 0 2o0 15u;2o1 2np 168 169 k bj 2nj;1rr 1rt
 a vw 5 0 2o3 vy;w0 1rw 1a6 21 1rx;1ro 2o4 0 w0 k bk 2o5;1rr 1sg;a vw 5 0 2o7 vy;1sc 2o8 0 w0 k bl 2o5;1rr 1sz;a vw 5 0 2oa vy
 1sv 2ob 0 w0 k bm 2o5;1rr 1ti;a vw 5 0 2od vy;1te 2oe 0 w0 k bn 2o5;"x86_overflowed";"x86_saddo";wy 9g;2oh;1 2oh a 0 2oi 2oj
-2ok;2og;1 2og 5 0 2ol 2om;2on 7d zv;1 ry 5 0 2oo se;2op sk;1 rx 0 0 2oq sn;"OverflowCode";"Transform_OverflowCode";"X86Conditions.td:101-104"
-2ot 2os 2ou;b 2os 5 0 su 0 0 0 2ov;"FlagsOf";"ADD64ri_F";9 1p;2oy;a 2oy 2oz 0 1cf 2p0;2p1;"Transform_FlagsOf";"X86Operands.td:97"
+2ok;2og;1 2og 5 0 2ol 2om;2on 7d zv;1 ry 5 0 2oo se;2op sk;1 rx 0 0 2oq sn;"OverflowCode";"transform_OverflowCode";"X86Conditions.td:101-104"
+2ot 2os 2ou;b 2os 5 0 su 0 0 0 2ov;"FlagsOf";"ADD64ri_F";9 1p;2oy;a 2oy 2oz 0 1cf 2p0;2p1;"transform_FlagsOf";"X86Operands.td:97"
 2p3 2ox 2p4;b 2ox 1q 0 2p2 0 0 0 2p5;sq 2ow 2p6;a sp 0 0 2p7 t3;"X86Conditions.td:209";"X86Conditions.td:213";"X86Conditions.td:205"
 "X86Conditions.td:210";"X86Conditions.td:206";t5 2p9 2pa 2pb 9u 2pc 2pd;2or 2p8 0 t5 0 bo 2pe;2op te tg;1 tc 1q 0 2pg tj
 tm tn 2ow 2p6;a tl 1q 0 2pi tp;tr 2p9 2pa 2pb 9u 2pc 2pd;2ph 2pj 0 tr k bp 2pk;2op tu tv;1 tc a 0 2pm tj;tz u0 2ow 2p6;a ty a 0 2po u2
@@ -555,8 +555,8 @@ tr 3on t7 1a6 9u t8;3or 3ot 0 tr k gp 3ou;3of tu tv;1 tc a 0 3ow tj;tz u0 sy 3ok
 1wy;1 1p2 27 0 2su 1p4 0 3pz;"NEG16r";ix;3q1;a 3q1 27 0 3q2 3q3;3q4 1r 1s 1t 1u;a 3e4 27 0 3q5 3e5;3q0 3q6 0 3pv k gy 3px
 1x8;1 1p2 1q 0 2t0 1p4 0 3q8;"NEG32r";k1;3qa;a 3qa 1q 0 3qb 3qc;3qd 1r 1s 1t 1u;a 3gi 1q 0 3qe 3gj;3q9 3qf 0 3pv k gz 3px
 1p6;1 1p2 a 0 2t6 1p4 0 3qh;"NEG64r";l5;3qj;a 3qj a 0 3qk 3ql;3qm 1r 1s 1t 1u;a 3iv a 0 3qn 3iw;3qi 3qo 0 3pv k h0 3px;2mj 1cs 0 w0 k gs 1ct
-2mw 1cx 0 w0 k gu 1ct;"high_uimm32";"Predicate_high_uimm32";"X86Arithmetic.td:97";3qt 3qs 3qu;3qs 3qv 1;3qw;1 v a 99 0 x 0 3qx
-wy 3qy;1 r a 0 3qz 17 0 s2;3r0 8z zv;1 ry 5 0 3r1 se;3r2 sk;1 rx 0 0 3r3 sn;"TEST32ri";"LowHalf";"Transform_LowHalf";"X86Operands.td:24"
+2mw 1cx 0 w0 k gu 1ct;"high_uimm32";"predicate_high_uimm32";"X86Arithmetic.td:97";3qt 3qs 3qu;3qs 3qv 1;3qw;1 v a 99 0 x 0 3qx
+wy 3qy;1 r a 0 3qz 17 0 s2;3r0 8z zv;1 ry 5 0 3r1 se;3r2 sk;1 rx 0 0 3r3 sn;"TEST32ri";"LowHalf";"transform_LowHalf";"X86Operands.td:24"
 3r7 3r6 3r8;b 3r6 1q 0 12v 0 0 0 3r9;3o7 3ra;3r5;a 3r5 1q 0 3rb 3rc;sq sy 3rd;a sp 0 0 3re t3;"X86Conditions.td:147";"X86Conditions.td:148"
 t5 3rg t7 3rh 3oa;3r4 3rf 0 t5 0 h1 3ri;3r2 te tg;1 tc 1q 0 3rk tj;tm tn sy 3rd;a tl 1q 0 3rm tp;tr 3rg t7 3rh 3oa;3rl 3rn 0 tr k h2 3ro
 3r2 tu tv;1 tc a 0 3rq tj;tz u0 sy 3rd;a ty a 0 3rs u2;3rr 3rt 0 tr k h3 3ro;1 r 5 0 2yz 17 0 s2;3rv 7d sb;1 ry 5 0 3rw se
@@ -566,20 +566,20 @@ tm tn sy 3s2;a tl 1q 0 3s8 tp;3s7 3s9 0 tr k h5 3ou;3rx tu tv;1 tc a 0 3sb tj;tz
 3sk 3sp 0 t5 0 h7 3oo;3si te tg;1 tc 1q 0 3sr tj;tm tn sy 3sn;a tl 1q 0 3st tp;3ss 3su 0 tr k h8 3ou;3si tu tv;1 tc a 0 3sw tj
 tz u0 sy 3sn;a ty a 0 3sy u2;3sx 3sz 0 tr k h9 3ou;1 r 1q 0 30h 17 0 s2;3t1 8h sb;1 ry 5 0 3t2 se;3t3 sk;1 rx 0 0 3t4 sn
 a 3r5 1q 0 1gx 3rc;sq sy 3t6;a sp 0 0 3t7 t3;3t5 3t8 0 t5 0 ha 3oo;3t3 te tg;1 tc 1q 0 3ta tj;tm tn sy 3t6;a tl 1q 0 3tc tp
-3tb 3td 0 tr k hb 3ou;3t3 tu tv;1 tc a 0 3tf tj;tz u0 sy 3t6;a ty a 0 3th u2;3tg 3ti 0 tr k hc 3ou;"high_bit";"Predicate_high_bit"
+3tb 3td 0 tr k hb 3ou;3t3 tu tv;1 tc a 0 3tf tj;tz u0 sy 3t6;a ty a 0 3th u2;3tg 3ti 0 tr k hc 3ou;"high_bit";"predicate_high_bit"
 "X86Bits.td:95";3tl 3tk 3tm;3tk 3tn 1;3to;1 v a 99 0 x 0 3tp;wy 3tq;1 r a 0 3tr 17;3ts 8z zv;1 ry 5 0 3tt se;3tu sk;1 rx 0 0 3tv sn
-"BT64ri";"SetBit";"Transform_SetBit";"X86Bits.td:97";3tz 3ty 3u0;b 3ty 5 0 12v 0 0 0 3u1;x4 3u2;3tx;a 3tx 1q 0 3u3 3u4;sq 104 3u5
+"BT64ri";"SetBit";"transform_SetBit";"X86Bits.td:97";3tz 3ty 3u0;b 3ty 5 0 12v 0 0 0 3u1;x4 3u2;3tx;a 3tx 1q 0 3u3 3u4;sq 104 3u5
 a sp 0 0 3u6 t3;"X86Conditions.td:144";t5 3u8;3tw 3u7 0 t5 0 hd 3u9;3tu te tg;1 tc 1q 0 3ub tj;tm tn 104 3u5;a tl 1q 0 3ud tp
 tr 3u8;3uc 3ue 0 tr k he 3uf;3tu tu tv;1 tc a 0 3uh tj;tz u0 104 3u5;a ty a 0 3uj u2;3ui 3uk 0 tr k hf 3uf;wd cg 3p6;1 ry 5 0 3um se
 3un;1 2xq 1q 0 3uo 2xx;8h 3up;1 7c 1q 0 3uq 7g;1gz;a 2y1 1q 0 3us 2y5;3ur 3ut 0 2y7 k hg 3pg;1 2xq a 0 3uo 2xx;8z 3uv;1 7c a 0 3uw 7g
 a 2yf a 0 3us 2yg;3ux 3uy 0 2y7 k hh 3pg;2ow 2p6;a vw 5 0 3v0 vy;w0 2p9 2pa 2pb 9u 2pc 2pd;2op 3v1 0 w0 k hi 3v2;104 2p6
 a vw 5 0 3v4 vy;w0 2p9 2q2 2pb 9u 2pc 2pd;2px 3v5 0 w0 k hj 3v6;2ow 2qt;a vw 5 0 3v8 vy;w0 2p9 2qw 2pb 9u 2pc 2pd;2qm 3v9 0 w0 k hk 3va
 104 2qt;a vw 5 0 3vc vy;w0 2p9 2rl 2pb 9u 2pc 2pd;2rg 3vd 0 w0 k hl 3ve;5 0 5 0 0 0 v;wd 3vg;1 5z 1q 0 3vh 61;"bias_count32"
-"Predicate_bias_count32";"X86Conditions.td:177";3vk 3vj 3vl;3vj 3vm 1;3vn;1 v 5 99 0 x 0 3vo;3vi 3vp;1 52 1q 0 3vq 54;wd 3vr
-1 98 1q 0 3vs 9j;"LEA32r";"zero_reg";8 3vv 1q;"Bias";"Transform_Bias";"X86Conditions.td:179";3vy 3vx 3vz;b 3vx 1q 0 12v 0 0 0 3w0
+"predicate_bias_count32";"X86Conditions.td:177";3vk 3vj 3vl;3vj 3vm 1;3vn;1 v 5 99 0 x 0 3vo;3vi 3vp;1 52 1q 0 3vq 54;wd 3vr
+1 98 1q 0 3vs 9j;"LEA32r";"zero_reg";8 3vv 1q;"Bias";"transform_Bias";"X86Conditions.td:179";3vy 3vx 3vz;b 3vx 1q 0 12v 0 0 0 3w0
 wj 3bi 3vw 3w1;3vu;a 3vu 1q 0 3w2 3w3;3w4 wj 2bw 1at;a tl 1q 0 3w5 tp;"X86Conditions.td:184";"X86Conditions.td:182";"X86Conditions.td:185"
 "X86Conditions.td:186";"X86Operands.td:32";3w7 3w8 3w9 3wa 3wb;3vt 3w6 0 3w7 k hm 3wc;5 0 5 0 0 0 1r;wy 3we;1 5z a 0 3wf 61
-"bias_count64";"Predicate_bias_count64";"X86Conditions.td:178";3wi 3wh 3wj;3wh 3wk 1;3wl;1 v 5 99 0 x 0 3wm;3wg 3wn;1 52 a 0 3wo 54
+"bias_count64";"predicate_bias_count64";"X86Conditions.td:178";3wi 3wh 3wj;3wh 3wk 1;3wl;1 v 5 99 0 x 0 3wm;3wg 3wn;1 52 a 0 3wo 54
 wy 3wp;1 98 a 0 3wq 9j;"LEA64r";8 3vv a;x4 3bi 3wt 3w1;3ws;a 3ws a 0 3wu 3wv;3ww x4 2bw 1b4;a ty a 0 3wx u2;3wr 3wy 0 3w7 k hn 3wc
 3vr wd;1 98 1q 0 3x0 9j;3x1 3w6 0 3w7 k hm 3wc;3wp wy;1 98 a 0 3x3 9j;3x4 3wy 0 3w7 k hn 3wc;19q hg;1 2oh 5 0 3x6 2oj;3x7
 1 2og 5 0 3x8 2om;3x9 7d zv;1 ry 5 0 3xa se;3xb sk;1 rx 0 0 3xc sn;"ADD8rr_F";3xe;a 3xe 2z8 0 2ip 3xf;3xg;b 2ox 1q 0 3xh 0 0 0 2p5
@@ -655,11 +655,11 @@ wy 4dr;1 r a 0 4ds 17 0 s2;4dt 13q zv;1 ry 5 0 4du se;4dv sk;1 rx 0 0 4dw sn;3nb
 4dx 4e1 0 t5 0 jx 4de;4dv te tg;1 tc 1q 0 4e3 tj;tm tn sy 4dz;a tl 1q 0 4e5 tp;4e4 4e6 0 tr k jy 4dk;4dv tu tv;1 tc a 0 4e8 tj
 tz u0 sy 4dz;a ty a 0 4ea u2;4e9 4eb 0 tr k jz 4dk;0 ju 1q wc 0 0 0 0 0 0 0 0 0 0 0 0 1;1 v 5 99 0 x 0 0 0 0 0 0 0 0 0 0 2
 4ed 4ee;1 45 1q 0 4ef 47;0 ju 1q hf 0 0 0 0 0 0 0 0 0 0 0 0 3;1 v 5 0 0 x 0 0 0 0 0 0 0 0 0 0 4;4eh 4ei;1 52 1q 0 4ej 54
-4eg 4ek;"funnel";"Predicate_funnel";"X86Bits.td:59-63";4en 4em 4eo;1 2 3 4;4em 4ep 0 4eq;4er;1 a7 1q 0 4el a9 0 4es;"SHLD32rri"
+4eg 4ek;"funnel";"predicate_funnel";"X86Bits.td:59-63";4en 4em 4eo;1 2 3 4;4em 4ep 0 4eq;4er;1 a7 1q 0 4el a9 0 4es;"SHLD32rri"
 wj k1 9o;4eu;a 4eu 1q 0 4ev 4ew;"X86Bits.td:65";"X86Bits.td:59";"X86Bits.td:66";4ey 4ez 4f0;4et 4ex 0 4ey k k0 4f1;0 ky a wc 0 0 0 0 0 0 0 0 0 0 0 0 1
 4f3 4ee;1 45 a 0 4f4 47;0 ky a hf 0 0 0 0 0 0 0 0 0 0 0 0 3;4f6 4ei;1 52 a 0 4f7 54;4f5 4f8;1 a7 a 0 4f9 a9 0 4es;"SHLD64rri"
 x4 l5 9o;4fb;a 4fb a 0 4fc 4fd;4fa 4fe 0 4ey k k1 4f1;"SETOLT";6 4fg s7 0 0 0 c;1hq 24e 4fh;1 ry 5 0 4fi se;4fj 1hq 24e
-1 tc 15e 0 4fk tj;"MINSSrk";"PooledFloat";"Transform_PooledFloat";"X86Operands.td:80-82";4fo 4fn 4fp;b 4fn a 0 24j 0 0 0 4fq
+1 tc 15e 0 4fk tj;"MINSSrk";"PooledFloat";"transform_PooledFloat";"X86Operands.td:80-82";4fo 4fn 4fp;b 4fn a 0 24j 0 0 0 4fq
 1i8 4fr;4fm;a 4fm 15e 0 4fs 4ft;"X86SSE2Conditions.td:84";"X86SSE2Conditions.td:72";"X86SSE2Conditions.td:85";"X86SSE2Conditions.td:71"
 "X86SSE2Conditions.td:64";"X86SSE2.td:23";4fw 4fx 4fy 4fz 4g0;4fl 4fu 1ik 4fv k k2 4g1;"SETUGE";6 4g3 s7 0 0 0 9;1hq 24e 4g4
 1 ry 5 0 4g5 se;4g6 24e 1hq;1 tc 15e 0 4g7 tj;4g8 4fu 1ik 4fv k k3 4g1;"SETOGT";6 4ga s7 0 0 0 e;1hq 24e 4gb;1 ry 5 0 4gc se
@@ -735,8 +735,8 @@ sy 4d9;a vw 5 0 4tv vy;w0 4dc t7 4dd 3mn;4d5 4tw 0 w0 k mi 4tx;sy 4dz;a vw 5 0 4
 4wd 4wg wt wu k mw 4vp 4wf;8z 4w2;1 7c a 0 4wi 7g;4w2 4wj;1 r a 0 4wk 17;"BLSI64rr";4wm;a 4wm a 0 4w9 4wn;4wl 4wo wt wu k mx 4w0 4wn
 4v7 4v5;1 r 1q 0 4wq 17;4wr 4ve wt wu k ms 4vh 4vd;1 6w 1q 0 4wq 70;4wt 4vm wt wu k mt 4vp 4vl;4vs 4v5;1 r 1q 0 4wv 17;4ww 4vx wt wu k mu 4w0 4vw
 4w4 4w2;1 r a 0 4wy 17;4wz 4wb wt wu k mv 4vh 4wa;1 6w a 0 4wy 70;4x1 4wg wt wu k mw 4vp 4wf;4wj 4w2;1 r a 0 4x3 17;4x4 4wo wt wu k mx 4w0 4wn
-sy 4io;a vw 5 0 4x6 vy;w0 3on t7 1a6 hq t8;4il 4x7 0 w0 k my 4x8;19s te tg;"select_over_first";"Predicate_select_over_first"
-"X86Conditions.td:65-70";4xc 4xb 4xd;4xb 4xe;4xf;1 tc 1q 0 4xa tj 0 4xg;"Inverse";sy;"Transform_Inverse";"X86Conditions.td:71"
+sy 4io;a vw 5 0 4x6 vy;w0 3on t7 1a6 hq t8;4il 4x7 0 w0 k my 4x8;19s te tg;"select_over_first";"predicate_select_over_first"
+"X86Conditions.td:65-70";4xc 4xb 4xd;4xb 4xe;4xf;1 tc 1q 0 4xa tj 0 4xg;"Inverse";sy;"transform_Inverse";"X86Conditions.td:71"
 4xk 4xi 4xl;b 4xi 5 0 4xj 0 0 0 4xm;tn tm 4xn 1a0;a tl 1q 0 4xo tp;"X86Conditions.td:77";"X86Conditions.td:65";4xq 1a5 4xr 1a6 t8
 4xh 4xp 0 4xq k mz 4xs;19s tu tv;1 tc a 0 4xu tj 0 4xg;u0 tz 4xn 1a0;a ty a 0 4xw u2;4xv 4xx 0 4xq k n0 4xs;sy 4jc;a vw 5 0 4xz vy
 4j9 4y0 0 w0 k n1 4x8;1ab te tg;1 tc 1q 0 4y2 tj 0 4xg;tn tm 4xn 1ai;a tl 1q 0 4y4 tp;4y3 4y5 0 4xq k n2 4xs;1ab tu tv;1 tc a 0 4y7 tj 0 4xg
@@ -859,7 +859,7 @@ tz u0 1i6 5nb;a ty a 0 5ni u2;5mt 5nj 1lf 1il k ry 5m6;1hq 24e sb;1 ry 5 0 5nl s
 a 3pp 5 0 5ob 3pr;5oe 7n;5oi 5oj 0 5oe k s2 5ok;1a9 7q;1 6w 27 0 5om 70;"NOT16r";1af;5oo;a 5oo 27 0 5op 5oq;5on 5or 0 5oe k s3 5of
 7z 1a9;1 7c 27 0 5ot 7g;a 3q1 27 0 5op 3q3;5ou 5ov 0 5oe k s4 5ok;"NOT32r";wj;5ox;a 5ox 1q 0 5oy 5oz;wf 5p0 0 5oe k s5 5of
 8h wd;1 7c 1q 0 5p2 7g;a 3qa 1q 0 5oy 3qc;5p3 5p4 0 5oe k s6 5ok;"NOT64r";x4;5p6;a 5p6 a 0 5p7 5p8;x0 5p9 0 5oe k s7 5of
-8z wy;1 7c a 0 5pb 7g;a 3qj a 0 5p7 3ql;5pc 5pd 0 5oe k s8 5ok;"sum32";"sum";"SelectSum";"X86Operands.td:73";5ph 5pf 5pi 1
+8z wy;1 7c a 0 5pb 7g;a 3qj a 0 5p7 3ql;5pc 5pd 0 5oe k s8 5ok;"sum32";"sum";"selectSum";"X86Operands.td:73";5ph 5pf 5pi 1
 9j a9 47 1ba;2 5pf 1q 5pg 0 0 4 0 5pj 0 0 0 0 0 0 0 0 0 5pk;9 5pf 0 5pg;9 5pf 0 5pg 0 0 1;9 5pf 0 5pg 0 0 2;9 5pf 0 5pg 0 0 3
 5pm 5pn 5po 5pp;a 3vu 1q 0 5pq 3w3;"X86Arithmetic.td:92";"X86Arithmetic.td:91";5ps 5pt;5pl 5pr 0 5ps k s9 5pu;"sum64";5ph 5pw 5pi 1
 2 5pw a 5pg 0 0 4 0 5px 0 0 0 0 0 0 0 0 0 5pk;9 5pw 0 5pg;9 5pw 0 5pg 0 0 1;9 5pw 0 5pg 0 0 2;9 5pw 0 5pg 0 0 3;5pz 5q0 5q1 5q2
@@ -884,8 +884,8 @@ wy 5tw;1 r a 0 5tx 17;3ny;a 5ru 1q 0 5tz 5rw;8z 5u0 3n0;a 3my a 0 5u1 3n2;5ro 3l
 1 r a 0 2oi 17;"AND64ri";5u6;a 5u6 a 0 1cf 5u7;20s a4 9u;5u5 5u8 0 20s k ss 5u9;1 a7 a 0 2oi a9;"OR64ri";5uc;a 5uc a 0 1cf 5ud
 20s ag 9u;5ub 5ue 0 20s k st 5uf;1 6w a 0 2oi 70;"XOR64ri";5ui;a 5ui a 0 1cf 5uj;20s ap 9u;5uh 5uk 0 20s k su 5ul;1 a7 a 0 3tr a9
 "BTS64ri";5uo;a 5uo a 0 3u3 5up;"X86Bits.td:100";5ur;5un 5uq 0 5ur k sv 5us;1 6w a 0 3tr 70;"BTC64ri";5uv;a 5uv a 0 3u3 5uw
-"X86Bits.td:101";5uy;5uu 5ux 0 5uy k sw 5uz;"but_high_bit";"Predicate_but_high_bit";"X86Bits.td:96";5v2 5v1 5v3;5v1 5v4 1
-5v5;1 v a 99 0 x 0 5v6;wy 5v7;1 r a 0 5v8 17;"BTR64ri";"ClearBit";"Transform_ClearBit";"X86Bits.td:98";5vc 5vb 5vd;b 5vb 5 0 12v 0 0 0 5ve
+"X86Bits.td:101";5uy;5uu 5ux 0 5uy k sw 5uz;"but_high_bit";"predicate_but_high_bit";"X86Bits.td:96";5v2 5v1 5v3;5v1 5v4 1
+5v5;1 v a 99 0 x 0 5v6;wy 5v7;1 r a 0 5v8 17;"BTR64ri";"ClearBit";"transform_ClearBit";"X86Bits.td:98";5vc 5vb 5vd;b 5vb 5 0 12v 0 0 0 5ve
 x4 5vf;5va;a 5va a 0 5vg 5vh;"X86Bits.td:102";5vj;5v9 5vi 0 5vj k sx 5vk;kz 9g;1 1b8 a 0 5vm 1ba;"IMUL64rri";l5 9o;5vo;a 5vo a 0 5vp 5vq
 1bf hq 9u;5vn 5vr 0 1bf k sy 5vs;"X86Conditions.td:207";5vu 2pa 2pb 9u 2pd;2ok 2p1 0 5vu k sz 5vv;5vu 2q2 2pb 9u 2pd;2pt 2p1 0 5vu k t0 5vx
 5vu 2qw 2pb 9u 2pd;2qi 2qr 0 5vu k t1 5vz;5vu 2rl 2pb 9u 2pd;2rc 2qr 0 5vu k t2 5w1;jv as;1 38 1q 0 5w3 3a;"RORX32rri";k1 9o
@@ -901,7 +901,7 @@ u0 tz 4xn 2ir;a ty a 0 5y4 u2;5y3 5y5 0 4xq k te 5y0;2j1 te tg;1 tc 1q 0 5y7 tj 
 2j1 tu tv;1 tc a 0 5yc tj 0 4xg;u0 tz 4xn 2j7;a ty a 0 5ye u2;5yd 5yf 0 4xq k tg 5y0;2jf te tg;1 tc 1q 0 5yh tj 0 4xg;tn tm 4xn 2jl
 a tl 1q 0 5yj tp;5yi 5yk 0 4xq k th 5y0;2jf tu tv;1 tc a 0 5ym tj 0 4xg;u0 tz 4xn 2jl;a ty a 0 5yo u2;5yn 5yp 0 4xq k ti 5y0
 2jt te tg;1 tc 1q 0 5yr tj 0 4xg;tn tm 4xn 2jz;a tl 1q 0 5yt tp;5ys 5yu 0 4xq k tj 5y0;2jt tu tv;1 tc a 0 5yw tj 0 4xg;u0 tz 4xn 2jz
-a ty a 0 5yy u2;5yx 5yz 0 4xq k tk 5y0;sy 1ch;a vw 5 0 5z1 vy;w0 1ck 1a6 9u t8;1cb 5z2 0 w0 k tl 5z3;"long_low_mask";"Predicate_long_low_mask"
+a ty a 0 5yy u2;5yx 5yz 0 4xq k tk 5y0;sy 1ch;a vw 5 0 5z1 vy;w0 1ck 1a6 9u t8;1cb 5z2 0 w0 k tl 5z3;"long_low_mask";"predicate_long_low_mask"
 "X86BMI2.td:66";5z6 5z5 5z7;5z5 5z8 1;5z9;1 v a 99 0 x 0 5za;wy 5zb;1 r a 0 5zc 17;"MOV8ri";5vf;5ze;a 5ze 5 0 5zf 5zg;x4 5zh
 a 2wy a 0 5zi 2x0;"X86BMI2.td:67";"X86BMI2.td:68";5zl;5zd 5zj qq 5zk k tm 5zm;1 r a 0 3qz 17;"AND32ri";5zp;a 5zp 1q 0 3rb 5zq
 8z 5zr 3n0;a 3my a 0 5zs 3n2;"X86Arithmetic.td:98";5zu 3n4 3oa;5zo 5zt 0 5zu k tn 5zv;1 r 5 0 2yz 17;"AND8ri";5zy;a 5zy 5 0 1f1 5zz
@@ -929,7 +929,7 @@ a 62z 5 0 1f1 630;20s dg 5b 9u;62y 631 0 20s k u9 632;1 52 27 0 61a 54;"SHR16ri"
 1hq 24e;1 24t 15e 0 654 24w;"ADDSSrk";656;a 656 15e 0 4fs 657;252 253 4g0;655 658 1ik 251 k uv 659;1 256 15e 0 654 258;"SUBSSrk"
 65c;a 65c 15e 0 4fs 65d;252 25d 4g0;65b 65e 1ik 251 k uw 65f;1 25g 15e 0 654 25i;"MULSSrk";65i;a 65i 15e 0 4fs 65j;252 25n 4g0
 65h 65k 1ik 251 k ux 65l;1 25q 15e 0 654 25s;"DIVSSrk";65o;a 65o 15e 0 4fs 65p;252 25x 4g0;65n 65q 1ik 251 k uy 65r;"fabs"
-1hq;"ISD::FABS";65v;1 65t 15e 0 65u 65w;65x;1 15f 15e 0 65y 15l;"ORPSrk";"PooledBits";5q6;"Transform_PooledBits";663 661 4fp
+1hq;"ISD::FABS";65v;1 65t 15e 0 65u 65w;65x;1 15f 15e 0 65y 15l;"ORPSrk";"PooledBits";5q6;"transform_PooledBits";663 661 4fp
 b 661 a 0 662 0 0 0 664;1i8 665;660;a 660 15e 0 666 667;"X86SSE2.td:199";"X86SSE2.td:194";669 3kt 66a;65z 668 1ik 251 k uz 66b
 1k0 4h3;1 24t 16j 0 66d 24w;"ADDSDrk";66f;a 66f 16j 0 4h9 66g;66e 66h 1ik 251 k v0 659;1 256 16j 0 66d 258;"SUBSDrk";66k
 a 66k 16j 0 4h9 66l;66j 66m 1ik 251 k v1 65f;1 25g 16j 0 66d 25i;"MULSDrk";66p;a 66p 16j 0 4h9 66q;66o 66r 1ik 251 k v2 65l
@@ -1042,14 +1042,14 @@ sq 3cl 6ti;a sp 0 0 6tj t3;6t3 6tk 1lf 1il 0 ze 6t8;6rq 6rq;a 1aq 1q 0 6tm 1as;s
 "ZERO32r";6tr;a 6tr 1q 0 0 6ts;"X86Moves.td:73";6tu;8h 6tt 0 6tu k zg 6tv;"ZERO64r";6tx;a 6tx a 0 0 6ty;"X86Moves.td:79"
 6u0;8z 6tz 0 6u0 k zh 6u1;15i 24e 15o;1 15b 15e 0 6u3 15u;"VFMADD231SSrrk";6u5;a 6u5 15e 0 4zz 6u6;197 2e8 16d 4g0 198;6u4 6u7 168 169 k zi 6u8
 16l 4h3 16o;1 15b 16j 0 6ua 15u;"VFMADD231SDrrk";6uc;a 6uc 16j 0 507 6ud;6ub 6ue 168 169 k zj 6u8;24e 15i 15o;1 15b 15e 0 6ug 15u
-6uh 6u7 168 169 k zi 6u8;4h3 16l 16o;1 15b 16j 0 6uj 15u;6uk 6ue 168 169 k zj 6u8;"negative32";"Predicate_negative32";"X86Moves.td:75"
+6uh 6u7 168 169 k zi 6u8;4h3 16l 16o;1 15b 16j 0 6uj 15u;6uk 6ue 168 169 k zj 6u8;"negative32";"predicate_negative32";"X86Moves.td:75"
 6un 6um 6uo;6um 6up 1;6uq;1 v a 99 0 x 0 6ur;"MOV64ri";9o;6ut;a 6ut a 0 6uu 6uv;"X86Moves.td:77";6ux;6us 6uw 0 6ux k zk 6uy
-"uimm32";"Predicate_uimm32";"X86Operands.td:22";6v1 6v0 6v2;6v0 6v3 1;6v4;1 v a 99 0 x 0 6v5;"MOVZX64ri";6v7;a 6v7 a 0 6uu 6v8
-"X86Moves.td:78";6va;6v6 6v9 0 6va k zl 6vb;"written32";"Predicate_written32";"X86Moves.td:128-137";6ve 6vd 6vf;6vd 6vg
+"uimm32";"predicate_uimm32";"X86Operands.td:22";6v1 6v0 6v2;6v0 6v3 1;6v4;1 v a 99 0 x 0 6v5;"MOVZX64ri";6v7;a 6v7 a 0 6uu 6v8
+"X86Moves.td:78";6va;6v6 6v9 0 6va k zl 6vb;"written32";"predicate_written32";"X86Moves.td:128-137";6ve 6vd 6vf;6vd 6vg
 6vh;0 ju 1q wc 0 0 0 6vi;6vj;1 2xq a 0 6vk 2xx;8z wj 3n0;a 3my a 0 6vm 3n2;"X86Moves.td:138";6vo 3n4;6vl 6vn 0 6vo k zm 6vp
 1 1zn 15e 0 0 1zp 0 1zv;"ZEROSSr";6vs;a 6vs 15e 0 0 6vt;"X86SSE2.td:179";6vv;6vr 6vu 1ik 251 k zn 6vw;"ZEROSDr";6vy;a 6vy 16j 0 0 6vz
 1zw 6w0 1ik 251 k zo 6vw;"VZEROSSr";6w2;a 6w2 15e 0 0 6w3;6vr 6w4 1lf 251 k zp 6vw;"VZEROSDr";6w6;a 6w6 16j 0 0 6w7;1zw 6w8 1lf 251 k zq 6vw
-"uint_to_fp";"ISD::UINT_TO_FP";6wb;"nonnegative_to_fp";"Predicate_nonnegative_to_fp";"X86SSE2Conversions.td:6-9";6we 6wd 6wf
+"uint_to_fp";"ISD::UINT_TO_FP";6wb;"nonnegative_to_fp";"predicate_nonnegative_to_fp";"X86SSE2Conversions.td:6-9";6we 6wd 6wf
 6wd 6wg;6wh;1 6wa 15e 0 2gh 6wc 0 6wi;"CVTSI32SSrr";6wk;a 6wk 15e 0 5oy 6wl;"X86SSE2Conversions.td:20";"X86SSE2Conversions.td:6"
 6wn 6wo;6wj 6wm 1ik 28b k zr 6wp;1 6wa 15e 0 2gu 6wc 0 6wi;"CVTSI64SSrr";6ws;a 6ws 15e 0 5p7 6wt;6wr 6wu 1ik 28b k zs 6wp
 1 6wa 16j 0 2gh 6wc 0 6wi;"CVTSI32SDrr";6wx;a 6wx 16j 0 5oy 6wy;6ww 6wz 1ik 28b k zt 6wp;1 6wa 16j 0 2gu 6wc 0 6wi;"CVTSI64SDrr"
@@ -1065,11 +1065,11 @@ a 6yh 1q 0 6yy 6ym;6yz 1v;a 50q 1q 0 6z0 50r;6z1 3lr;a 3lo 27 0 6z2 3lt;6yt 3lw;
 "X86Moves.td:70";6z7;as 6z6 0 6z7 k 109 6z8;"MOV16ri";6za;a 6za 27 0 6uu 6zb;"X86Moves.td:71";6zd;bm 6zc 0 6zd k 10a 6ze
 "MOV32ri";6zg;a 6zg 1q 0 6uu 6zh;"X86Moves.td:72";6zj;cg 6zi 0 6zj k 10b 6zk;1 v a 99 0 x;"MOVABS64ri";6zn;a 6zn a 0 6uu 6zo
 "X86Moves.td:76";6zq;6zm 6zp 0 6zq k 10c 6zr;"frameindex";"slot";"ISD::FrameIndex";6zv;1 6zt a 6zu 0 6zw;"SlotOf";9 ss 0 6zu
-6zz;"Transform_SlotOf";"X86Operands.td:75";701 6zy 702;b 6zy a 0 700 0 0 0 703;704 3bi 3wt 8h;a 3ws a 0 705 3wv;"X86Moves.td:81"
+6zz;"transform_SlotOf";"X86Operands.td:75";701 6zy 702;b 6zy a 0 700 0 0 0 703;704 3bi 3wt 8h;a 3ws a 0 705 3wv;"X86Moves.td:81"
 707;6zx 706 0 707 k 10d 708;"globaladdr";"symbol";"ISD::GlobalAddress";70c;1 70a a 70b 0 70d;"RIP";8 70f a 0 0 0 29;"SymbolOf"
-9 ss 0 70b;70i;"Transform_SymbolOf";"X86Operands.td:76";70k 70h 70l;b 70h 1q 0 70j 0 0 0 70m;70g 3bi 3wt 70n;a 3ws a 0 70o 3wv
+9 ss 0 70b;70i;"transform_SymbolOf";"X86Operands.td:76";70k 70h 70l;b 70h 1q 0 70j 0 0 0 70m;70g 3bi 3wt 70n;a 3ws a 0 70o 3wv
 "X86Moves.td:82";70q;70e 70p 0 70q k 10e 70r;"constpool";"entry";"ISD::ConstantPool";70v;1 70t a 70u 0 70w;"EntryOf";9 ss 0 70u
-70z;"Transform_EntryOf";"X86Operands.td:77";711 70y 712;b 70y 1q 0 710 0 0 0 713;70g 3bi 3wt 714;a 3ws a 0 715 3wv;"X86Moves.td:83"
+70z;"transform_EntryOf";"X86Operands.td:77";711 70y 712;b 70y 1q 0 710 0 0 0 713;70g 3bi 3wt 714;a 3ws a 0 715 3wv;"X86Moves.td:83"
 717;70x 716 0 717 k 10f 718;"trunc";"ISD::TRUNCATE";71b;1 71a 5 0 2g2 71c;"X86Moves.td:110";71e 3mm 3mn;71d 3mh 0 71e k 10g 71f
 1 71a 5 0 2gh 71c;71h 3mt 0 71e k 10h 71f;hg;1 2xq 1q 0 71j 2xx;a 5rk 1q 0 3pq 5rm;"X86Moves.td:112";71m hq 37p;71k 71l 0 71m k 10i 71n
 "sext";"ISD::SIGN_EXTEND";71q;1 71p 1q 0 71j 71r;"MOVSX32rr8";71t;a 71t 1q 0 3pq 71u;"X86Moves.td:113";71w hq 37p;71s 71v 0 71w k 10j 71x
@@ -1097,7 +1097,7 @@ a 5s3 a 0 3qb 5s5;72t 72u 0 71m k 10s 71n;1 71p a 0 72s 71r;"MOVSX64rr32";72x;a 
 1 5z a 0 2ky 61;76j 58x 0 565 k 11v 58i;1af 2bd;a 61c 27 0 76l 61d;"X86Bits.td:119";76n;2g3 76m 0 76n k 11w 76o;"BSWAP32r"
 76q;a 76q 1q 0 5oy 76r;"X86Bits.td:120";76t;2gi 76s 0 76t k 11x 76u;"BSWAP64r";76w;a 76w a 0 5p7 76x;"X86Bits.td:121";76z
 2gv 76y 0 76z k 11y 770;1 1b8 1q 0 3yu 1ba;"IMUL32rr";773;a 773 1q 0 2jj 774;20s 23u hq;772 775 0 20s k 11z 776;"SecondOf"
-"Transform_SecondOf";"X86Operands.td:96";779 778 77a;b 778 1q 0 4bw 0 0 0 77b;"X86Multiply.td:42";77d;6y3 77c 0 77d k 120 77e
+"transform_SecondOf";"X86Operands.td:96";779 778 77a;b 778 1q 0 4bw 0 0 0 77b;"X86Multiply.td:42";77d;6y3 77c 0 77d k 120 77e
 "mulhs";"ISD::MULHS";77h;1 77g 1q 0 3yu 77i;"IMUL32r";77k;a 77k 4bt 0 2jj 77l;77m;b 778 1q 0 77n 0 0 0 77b;"X86Multiply.td:43"
 77p;77j 77o 0 77p k 121 77q;1 1b8 a 0 3zn 1ba;"IMUL64rr";77t;a 77t a 0 2jx 77u;77s 77v 0 20s k 122 776;b 778 a 0 4cm 0 0 0 77b
 6ya 77x 0 77d k 123 77e;1 77g a 0 3zn 77i;"IMUL64r";780;a 780 4cj 0 2jx 781;782;b 778 a 0 783 0 0 0 77b;77z 784 0 77p k 124 77q
@@ -1268,7 +1268,7 @@ a 7i9 1q 0 7d2 7ia;a 5n9 1q 0 85e 5na;86e 83x 3bz 86f;a tl 1q 0 86g tp;86h 846 2
 88l 871 3bz 88n;a ty a 0 88o u2;87d 88p 1lf 7xl k 180 87b;1i6 6f2;a vw 5 0 88r vy;"X86SSE2Conditions.td:36";88t 1in hq;6ka 88s 1ik 1il k 181 88u
 1i6 6gz;a vw 5 0 88w vy;6km 88x 1ik 1il k 182 88u;1i6 6il;a vw 5 0 88z vy;6ka 890 1lf 1il k 183 88u;1i6 6jg;a vw 5 0 892 vy
 6km 893 1lf 1il k 184 88u;24 2g 2p 37 3j 3q 3x 44 4g 4n 4u 51 5d 5k 5r 5y 6a 6h 6o 6v 7b 7p 7y 87 8g 8p 8y 97 9x a6 ai ar b0 b7 be bl bu c1 c8 cf co cv d2 d9 di dq dy e6 ee el es ez f7 fe fl fs g0 g7 ge gl gt h0 h7 he hs i1 i9 ih ip j1 j8 jf jm jt k5 kc kj kq kx l9 lg ln lu m1 m6 mb mg ml mp mt mx n1 n5 n9 nd nh nl np nt nx o1 o5 o9 od oi om oq ou oz p3 p7 pb pg pk po ps px q1 q5 q9 qv r2 rd rk rn rq rt rw tb tt u4 uf uk up v0 v5 va vl vq vv w2 w5 w8 wb wx x8 xo xt y5 ya ym yr yu yx z9 zf zk 10f 10l 10q 10z 112 115 11k 11p 11u 123 126 129 138 13e 13j 13v 13y 141 148 14b 14e 14l 14o 14r 152 15a 16g 170 173 176 179 17c 17k 17p 17u 184 189 18e 18o 18t 18y 19a 19j 19m 19p 1a8 1al 1aw 1b7 1bh 1bn 1bx 1c1 1c9 1cm 1cq 1cu 1cv 1cy 1cz 1d3 1d4 1d5 1d6 1db 1dj 1dp 1dx 1e3 1e6 1e9 1ek 1eq 1ev 1f6 1f9 1fj 1fo 1ft 1g4 1g7 1gh 1gm 1gr 1h2 1h5 1hf 1hk 1hp 1ip 1iv 1j0 1jo 1ju 1jz 1kc 1kh 1km 1kt 1ky 1l3 1lg 1lj 1lm 1lp 1ls 1lv 1m1 1m4 1m7 1ma 1md 1mg 1n6 1nn 1o7 1om 1p1 1pg 1pv 1qe 1qk 1qr 1qx 1r4 1ra 1rd 1rg 1rj 1rm 1rz 1s5 1sa 1sj 1so 1st 1t2 1t7 1tc 1tl 1tq 1tv 1tz 1ua 1um 1uy 1v8 1vi 1vs 1w2 1wc 1wm 1ww 1x6 1xg 1xq 1y0 1ya 1yl 1yq 1z1 1z6 1zh 1zm 203 205 207 209 20b 20d 20f 20h 20j 20l 20u 210 216 21c 21i 21p 21u 21z 224 229 22f 22k 22p 22u 22z 235 23a 23f 23k 23p 23w 241 24c 24s 255 25f 25p 25z 269 26f 26k 26p 26u 26z 273 277 27b 27f 27j 27n 27r 27v 27z 283 28e 28o 28z 299 29e 29j 29o 29t 29y 2a3 2a7 2ab 2af 2aj 2an 2ar 2av 2az 2b3 2b7 2br 2bz 2c7 2cf 2ck 2cn 2cq 2ct 2cy 2d0 2d2 2d4 2d8 2da 2dc 2de 2dx 2e2 2ea 2eg 2ey 2f3 2fd 2fi 2g1 2gb 2gg 2go 2gt 2h1 2h4 2h6 2h8 2ha 2hd 2hf 2hh 2hj 2hm 2ho 2hq 2hs 2hv 2hx 2hz 2i1 2i3 2i5 2i8 2ia 2id 2if 2ig 2ih 2ii 2ij 2iv 2iz 2ja 2jd 2jo 2jr 2k2 2k5 2ke 2kh 2kk 2kr 2ku 2kx 2l6 2l9 2lc 2lj 2lm 2lp 2lt 2lx 2m0 2m3 2m6 2m9 2mc 2mf 2mm 2mp 2ms 2mz 2n2 2n5 2n9 2nd 2nk 2nq 2nt 2nw 2nz 2o2 2o6 2o9 2oc 2of 2pf 2pl 2pq 2q4 2qa 2qf 2qy 2r4 2r9 2rn 2rt 2ry 2s5 2sc 2sh 2sm 2st 2sz 2t5 2tb 2th 2tm 2tr 2tw 2u2 2u7 2uc 2uh 2un 2us 2ux 2v2 2v8 2vd 2vi 2vn 2vu 2vw 2w2 2w4 2wa 2wc 2wi 2wk 2ws 2wv 2x2 2x5 2x7 2x9 2xb 2xd 2xg 2xj 2xm 2xp 2yb 2yi 2yt 2yy 2zf 2zk 2zp 306 30b 30g 30x 312 317 31h 31m 31r 321 326 32b 32l 32q 32v 33a 33f 33k 33z 344 349 34o 34t 34y 358 35d 35i 35s 35x 362 36c 36h 36m 36s 36v 36z 371 375 377 37b 37d 37r 37s 384 389 38h 38m 38u 38z 397 39c 39k 39w 3a6 3ag 3aw 3b4 3bf 3bl 3br 3c2 3cd 3co 3cz 3da 3df 3dm 3dr 3e1 3e7 3ef 3ek 3ep 3ew 3f3 3fa 3fh 3fo 3ft 3g0 3g5 3gf 3gl 3gs 3gx 3h2 3h9 3hg 3hn 3hu 3i1 3i6 3id 3ii 3is 3iy 3j6 3jb 3jg 3jn 3ju 3k1 3k8 3kf 3kl 3kv 3kz 3l6 3la 3le 3li 3lm 3ly 3m0 3m5 3mp 3mw 3n6 3n7 3ne 3no 3nt 3nv 3o1 3oc 3op 3ov 3p0 3p1 3p2 3p3 3p4 3ph 3pm 3py 3q7 3qg 3qp 3qq 3qr 3rj 3rp 3ru 3s5 3sa 3sf 3sq 3sv 3t0 3t9 3te 3tj 3ua 3ug 3ul 3uu 3uz 3v3 3v7 3vb 3vf 3wd 3wz 3x2 3x5 3xm 3xs 3xx 3y0 3yg 3yl 3yq 3yt 3z9 3ze 3zj 3zm 402 407 40c 40n 40t 40y 411 41b 41g 41l 41o 41y 423 428 42b 42l 42q 42v 43b 43h 43m 43p 444 449 44e 44h 44w 451 456 459 45o 45t 45y 469 46f 46k 46n 46x 472 477 47a 47k 47p 47u 47x 487 48c 48h 490 496 49b 49q 49v 4a0 4af 4ak 4ap 4b9 4bf 4bk 4c0 4c5 4ca 4cq 4cv 4d0 4df 4dl 4dq 4e2 4e7 4ec 4f2 4ff 4g2 4g9 4gl 4gs 4gw 4gx 4h1 4h2 4hc 4hh 4hp 4hu 4hy 4hz 4i3 4i4 4i7 4ia 4ie 4ii 4is 4iy 4j3 4j6 4jf 4jk 4jp 4js 4k1 4k6 4kb 4ke 4kn 4ks 4kx 4lg 4lm 4lr 4m5 4mb 4mg 4mt 4my 4n3 4nb 4ng 4nl 4np 4nz 4o4 4oj 4oo 4oz 4p6 4pf 4pk 4pt 4py 4q9 4qe 4qj 4qm 4qr 4qu 4qx 4r0 4r3 4r6 4rc 4rg 4rl 4ro 4rs 4rv 4ry 4s1 4s5 4s8 4sb 4se 4si 4sl 4so 4sr 4sv 4sy 4t1 4t4 4t8 4tb 4te 4ti 4tl 4to 4tr 4tu 4ty 4u1 4u3 4u5 4u7 4u9 4ub 4ud 4uf 4uh 4um 4up 4uu 4ux 4v0 4v3 4vi 4vq 4w1 4wc 4wh 4wp 4ws 4wu 4wx 4x0 4x2 4x5 4x9 4xt 4xy 4y1 4y6 4yb 4ye 4yj 4yo 4yr 4yw 4z1 4z5 4z9 4zc 4zf 4zv 503 50a 50h 50n 50u 510 516 51b 51h 51m 51p 51s 51v 51y 52c 52i 52n 52u 531 537 53c 53g 53l 53q 53v 53z 543 548 54d 54i 54m 54q 54v 550 556 55b 55g 55k 55o 55t 55y 567 56e 56j 56o 56u 56z 574 579 57f 57k 57p 57u 580 585 589 58d 58j 58o 58t 58y 59c 59i 59p 59v 5a4 5aa 5ag 5am 5aq 5ar 5as 5at 5ax 5ay 5az 5b0 5bb 5bg 5bl 5bq 5by 5c3 5c8 5cd 5ch 5ci 5cj 5ck 5co 5cp 5cq 5cr 5cw 5d1 5d6 5db 5dg 5dl 5dr 5dw 5e0 5e5 5ea 5eg 5ek 5ep 5es 5ey 5f2 5f7 5fa 5ff 5fi 5fn 5fq 5fv 5fy 5g3 5g6 5gb 5gf 5gj 5gn 5gq 5gt 5gw 5gz 5h2 5h5 5h8 5hb 5hj 5hr 5hy 5i8 5ih 5ik 5in 5iq 5it 5iy 5j2 5j6 5jb 5jg 5jl 5jp 5jt 5jy 5k3 5k8 5kc 5kg 5kl 5kq 5kt 5kw 5kz 5l2 5l5 5l8 5lb 5le 5lh 5lk 5ln 5lq 5m1 5m7 5mc 5mm 5mr 5mw 5n2 5n5 5n8 5ne 5nh 5nk 5nw 5o7 5og 5ol 5os 5ow 5p1 5p5 5pa 5pe 5pv 5q5 5qg 5qn 5qt 5r0 5r6 5r9 5rc 5rf 5ri 5rq 5rz 5s8 5sn 5t2 5t6 5t9 5tc 5tf 5to 5tv 5u4 5ua 5ug 5um 5ut 5v0 5vl 5vt 5vw 5vy 5w0 5w2 5wa 5wf 5wl 5wp 5ww 5x2 5x7 5xk 5xq 5xv 5y1 5y6 5yb 5yg 5yl 5yq 5yv 5z0 5z4 5zn 5zw 601 606 60b 60g 60l 60q 60t 60y 613 619 61f 61l 61r 61x 622 627 62c 62i 62n 62s 62x 633 638 63d 63i 63o 63t 63y 643 649 64r 64s 64t 64u 64v 64w 64x 64y 64z 650 651 652 653 65a 65g 65m 65s 66c 66i 66n 66s 66x 679 67d 67h 67l 67p 67t 67x 681 685 689 68d 68k 68q 68x 693 69a 69g 69j 69l 69o 69q 69r 69s 69t 69u 69x 6a0 6a6 6ab 6af 6ak 6ap 6as 6ax 6b1 6b5 6ba 6bf 6bi 6bn 6br 6bv 6c0 6c5 6c8 6cd 6ch 6cl 6cq 6cv 6cz 6d2 6d5 6d8 6dc 6df 6di 6dl 6dp 6ds 6dv 6dy 6e2 6e5 6e8 6eb 6ef 6ei 6el 6ep 6es 6ev 6f7 6fd 6fi 6fn 6fs 6fw 6g7 6gd 6gi 6gn 6gs 6h2 6h7 6hc 6hh 6hm 6hp 6hy 6i3 6i8 6id 6ii 6io 6ir 6iu 6ix 6j0 6j4 6j7 6ja 6jd 6jj 6jm 6jp 6js 6jv 6jz 6k2 6k5 6k8 6kk 6kv 6lh 6lu 6m2 6m8 6me 6mv 6n6 6nh 6ns 6nw 6nz 6o2 6o5 6o8 6or 6oy 6p5 6pc 6pj 6pw 6pz 6q2 6q5 6q8 6qb 6qg 6ql 6qq 6qt 6qu 6qv 6qw 6r6 6rb 6rg 6rl 6rt 6ru 6rv 6rw 6s1 6s5 6s8 6sb 6sk 6sr 6sw 6t1 6t9 6tg 6tl 6tq 6tw 6u2 6u9 6uf 6ui 6ul 6uz 6vc 6vq 6vx 6w1 6w5 6w9 6wq 6wv 6x0 6x5 6x9 6xd 6xh 6xl 6xo 6xr 6xt 6xv 6xx 6xz 6y9 6ye 6yv 6z5 6z9 6zf 6zl 6zs 709 70s 719 71g 71i 71o 71y 720 725 728 72c 72h 72j 72o 72r 72v 730 736 73c 73i 73o 73t 73y 743 748 74d 74i 74n 74s 74x 752 757 75c 75g 75k 75m 75o 75q 75s 75u 75w 75y 760 761 762 764 766 768 76a 76b 76c 76e 76g 76i 76k 76p 76v 771 777 77f 77r 77w 77y 785 78h 78p 794 79f 79p 79z 7a1 7a2 7a3 7a4 7a6 7a7 7a8 7a9 7ab 7ac 7ad 7ae 7ag 7ah 7ai 7aj 7al 7am 7an 7ap 7aq 7ar 7ax 7b7 7bd 7bk 7bq 7bw 7c2 7c9 7cg 7cr 7cv 7d0 7d4 7da 7df 7dk 7dp 7dv 7e0 7e8 7ec 7eg 7ei 7em 7eq 7eu 7ey 7f2 7f6 7fa 7fe 7fi 7fk 7fo 7fs 7fw 7g0 7g4 7g8 7gc 7gi 7go 7gs 7gy 7h1 7h6 7h9 7he 7hh 7hm 7hq 7hu 7hw 7i0 7i2 7i6 7i8 7ic 7ie 7ii 7ip 7it 7ix 7j1 7j7 7jb 7jf 7jj 7jn 7jp 7jr 7jt 7jx 7jz 7k1 7k3 7k9 7ke 7kl 7kr 7kx 7l2 7l8 7ld 7ln 7ls 7lx 7m1 7mb 7mg 7ml 7mp 7mt 7mz 7n3 7n7 7nb 7nf 7nl 7nr 7nx 7o8 7oj 7ow 7p5 7pb 7pf 7po 7pu 7pz 7q4 7q9 7qd 7qg 7qj 7qm 7qq 7qt 7qw 7qz 7r6 7r9 7rb 7rd 7rk 7ry 7sc 7sl 7sq 7t8 7th 7ts 7tw 7u7 7ub 7uq 7uz 7vc 7vk 7vq 7vw 7wb 7wo 7wt 7ww 7wz 7x2 7xs 7y0 7y8 7yf 7yj 7ym 7yp 7ys 7z9 7zl 7zs 801 80p 814 81e 81o 820 828 82g 82o 837 83j 83o 84f 84p 858 85k 85r 85y 863 86d 86k 86p 87c 87w 88a 88q 88v 88y 891 894
-"ISD::SADDO";896;"SplitChecked";"anonymous_1338";"X86Conditions.td:202";898 899 89a 1;897 89b;"ISD::UADDO";89d;89e 89b;"ISD::SSUBO"
+"ISD::SADDO";896;"splitChecked";"anonymous_1338";"X86Conditions.td:202";898 899 89a 1;897 89b;"ISD::UADDO";89d;89e 89b;"ISD::SSUBO"
 89g;89h 89b;"ISD::USUBO";89j;89k 89b;"ISD::SMULO";89m;89n 89b;"ISD::UMULO";89p;89q 89b;89c 89f 89i 89l 89o 89r;2bi;2dn;1la 89t
 1la 2bi;163 89w;2ep;wo;ql;2fs;89t 89u 89v 89x 89y 89z 8a0 8a1;5;27;1q;a;15e;16j;8a3 8a3 8a3 8a4 8a4 8a4 8a4 8a5 8a5 8a5 8a5 8a6 8a6 8a6 8a6 8a3 8a6 8a7 8a8 8a5
 "Instructions.td:147";8aa 0 8aa 0 0 3m8;"Instructions.td:151";0 0 s0;8ac 0 8ac 0 0 8ad;"Instructions.td:155";8af 0 8af;"Instructions.td:159"

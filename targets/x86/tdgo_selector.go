@@ -237,32 +237,32 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-// Predicate_keeps5 is the code of keeps5, from X86Bits.td:27.
-func (s *Selector) Predicate_keeps5(N *tdrt.SDNode) bool {
+// predicate_keeps5 is the code of keeps5, from X86Bits.td:27.
+func (s *Selector) predicate_keeps5(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm&31 == 31
 }
 
-// Predicate_keeps6 is the code of keeps6, from X86Bits.td:28.
-func (s *Selector) Predicate_keeps6(N *tdrt.SDNode) bool {
+// predicate_keeps6 is the code of keeps6, from X86Bits.td:28.
+func (s *Selector) predicate_keeps6(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm&63 == 63
 }
 
-// Predicate_simm32 is the code of simm32, from X86Operands.td:21.
-func (s *Selector) Predicate_simm32(N *tdrt.SDNode) bool {
+// predicate_simm32 is the code of simm32, from X86Operands.td:21.
+func (s *Selector) predicate_simm32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm == int64(int32(Imm))
 }
 
-// Condition_HasBMI2 is the code of HasBMI2, from X86Features.td:22.
-func (s *Selector) Condition_HasBMI2() bool {
+// condition_HasBMI2 is the code of HasBMI2, from X86Features.td:22.
+func (s *Selector) condition_HasBMI2() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasBMI2
 }
 
-// Transform_IntCode is the code of IntCode, from X86Conditions.td:85.
-func (s *Selector) Transform_IntCode(N *tdrt.SDNode) tdrt.SDValue {
+// transform_IntCode is the code of IntCode, from X86Conditions.td:85.
+func (s *Selector) transform_IntCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae, e, ne, be, a, l, ge, le, g = 2, 3, 4, 5, 6, 7, 12, 13, 14, 15
 	return DAG.TargetConstant(tdrt.I8, [...]int64{
@@ -272,87 +272,87 @@ func (s *Selector) Transform_IntCode(N *tdrt.SDNode) tdrt.SDValue {
 	}[N.CondCode()])
 }
 
-// Condition_HasBMI1 is the code of HasBMI1, from X86Features.td:21.
-func (s *Selector) Condition_HasBMI1() bool {
+// condition_HasBMI1 is the code of HasBMI1, from X86Features.td:21.
+func (s *Selector) condition_HasBMI1() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasBMI1
 }
 
-// Predicate_shl_variable is the code of shl_variable, from X86BMI2.td:13.
-func (s *Selector) Predicate_shl_variable(N *tdrt.SDNode) bool {
+// predicate_shl_variable is the code of shl_variable, from X86BMI2.td:13.
+func (s *Selector) predicate_shl_variable(N *tdrt.SDNode) bool {
 	return !N.Operand(1).Node.IsConstant()
 }
 
-// Predicate_srl_variable is the code of srl_variable, from X86BMI2.td:13.
-func (s *Selector) Predicate_srl_variable(N *tdrt.SDNode) bool {
+// predicate_srl_variable is the code of srl_variable, from X86BMI2.td:13.
+func (s *Selector) predicate_srl_variable(N *tdrt.SDNode) bool {
 	return !N.Operand(1).Node.IsConstant()
 }
 
-// Predicate_sra_variable is the code of sra_variable, from X86BMI2.td:13.
-func (s *Selector) Predicate_sra_variable(N *tdrt.SDNode) bool {
+// predicate_sra_variable is the code of sra_variable, from X86BMI2.td:13.
+func (s *Selector) predicate_sra_variable(N *tdrt.SDNode) bool {
 	return !N.Operand(1).Node.IsConstant()
 }
 
-// Predicate_equality is the code of equality, from X86Conditions.td:96.
-func (s *Selector) Predicate_equality(N *tdrt.SDNode) bool {
+// predicate_equality is the code of equality, from X86Conditions.td:96.
+func (s *Selector) predicate_equality(N *tdrt.SDNode) bool {
 	return N.CondCode() == tdrt.SetEQ || N.CondCode() == tdrt.SetNE
 }
 
-// Transform_CarryCode is the code of CarryCode, from X86Conditions.td:97.
-func (s *Selector) Transform_CarryCode(N *tdrt.SDNode) tdrt.SDValue {
+// transform_CarryCode is the code of CarryCode, from X86Conditions.td:97.
+func (s *Selector) transform_CarryCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae = 2, 3
 	return DAG.TargetConstant(tdrt.I8, [...]int64{tdrt.SetNE: b, tdrt.SetEQ: ae}[N.CondCode()])
 }
 
-// Predicate_byte_in_32 is the code of byte_in_32, from X86Conditions.td:151.
-func (s *Selector) Predicate_byte_in_32(N *tdrt.SDNode) bool {
+// predicate_byte_in_32 is the code of byte_in_32, from X86Conditions.td:151.
+func (s *Selector) predicate_byte_in_32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm <= 255
 }
 
-// Transform_LowByte is the code of LowByte, from X86Conditions.td:149.
-func (s *Selector) Transform_LowByte(N *tdrt.SDNode) tdrt.SDValue {
+// transform_LowByte is the code of LowByte, from X86Conditions.td:149.
+func (s *Selector) transform_LowByte(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I8, Imm)
 }
 
-// Predicate_byte_in_64 is the code of byte_in_64, from X86Conditions.td:151.
-func (s *Selector) Predicate_byte_in_64(N *tdrt.SDNode) bool {
+// predicate_byte_in_64 is the code of byte_in_64, from X86Conditions.td:151.
+func (s *Selector) predicate_byte_in_64(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm <= 255
 }
 
-// Transform_Opposite32 is the code of Opposite32, from X86BMI2.td:36.
-func (s *Selector) Transform_Opposite32(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Opposite32 is the code of Opposite32, from X86BMI2.td:36.
+func (s *Selector) transform_Opposite32(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm&31)
 }
 
-// Transform_Opposite64 is the code of Opposite64, from X86BMI2.td:37.
-func (s *Selector) Transform_Opposite64(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Opposite64 is the code of Opposite64, from X86BMI2.td:37.
+func (s *Selector) transform_Opposite64(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, -Imm&63)
 }
 
-// Condition_NoAVX is the code of NoAVX, from X86Features.td:18.
-func (s *Selector) Condition_NoAVX() bool {
+// condition_NoAVX is the code of NoAVX, from X86Features.td:18.
+func (s *Selector) condition_NoAVX() bool {
 	Subtarget := &s.Subtarget
 	return !Subtarget.HasAVX
 }
 
-// Predicate_direct is the code of direct, from X86SSE2Conditions.td:7.
-func (s *Selector) Predicate_direct(N *tdrt.SDNode) bool {
+// predicate_direct is the code of direct, from X86SSE2Conditions.td:7.
+func (s *Selector) predicate_direct(N *tdrt.SDNode) bool {
 	cc := N.CondCode()
 	return cc != tdrt.SetOLT && cc != tdrt.SetOLE && cc != tdrt.SetUGT && cc != tdrt.SetUGE &&
 		cc != tdrt.SetOEQ && cc != tdrt.SetUNE
 }
 
-// Transform_FloatCode is the code of FloatCode, from X86SSE2Conditions.td:17.
-func (s *Selector) Transform_FloatCode(N *tdrt.SDNode) tdrt.SDValue {
+// transform_FloatCode is the code of FloatCode, from X86SSE2Conditions.td:17.
+func (s *Selector) transform_FloatCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const b, ae, e, ne, be, a, p, np = 2, 3, 4, 5, 6, 7, 10, 11
 	return DAG.TargetConstant(tdrt.I8, [...]int64{
@@ -363,171 +363,171 @@ func (s *Selector) Transform_FloatCode(N *tdrt.SDNode) tdrt.SDValue {
 	}[N.CondCode()])
 }
 
-// Predicate_reversed is the code of reversed, from X86SSE2Conditions.td:12.
-func (s *Selector) Predicate_reversed(N *tdrt.SDNode) bool {
+// predicate_reversed is the code of reversed, from X86SSE2Conditions.td:12.
+func (s *Selector) predicate_reversed(N *tdrt.SDNode) bool {
 	cc := N.CondCode()
 	return cc == tdrt.SetOLT || cc == tdrt.SetOLE || cc == tdrt.SetUGT || cc == tdrt.SetUGE
 }
 
-// Transform_Swapped is the code of Swapped, from X86Conditions.td:93.
-func (s *Selector) Transform_Swapped(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Swapped is the code of Swapped, from X86Conditions.td:93.
+func (s *Selector) transform_Swapped(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Condition(N.CondCode().Swapped())
 }
 
-// Condition_HasAVX is the code of HasAVX, from X86Features.td:17.
-func (s *Selector) Condition_HasAVX() bool {
+// condition_HasAVX is the code of HasAVX, from X86Features.td:17.
+func (s *Selector) condition_HasAVX() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasAVX
 }
 
-// Predicate_positive_zero is the code of positive_zero, from X86SSE2.td:165.
-func (s *Selector) Predicate_positive_zero(N *tdrt.SDNode) bool {
+// predicate_positive_zero is the code of positive_zero, from X86SSE2.td:165.
+func (s *Selector) predicate_positive_zero(N *tdrt.SDNode) bool {
 	return N.Imm == 0
 }
 
-// Transform_SingleBits is the code of SingleBits, from X86SSE2.td:166.
-func (s *Selector) Transform_SingleBits(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SingleBits is the code of SingleBits, from X86SSE2.td:166.
+func (s *Selector) transform_SingleBits(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I32, N.Imm)
 }
 
-// Condition_HasPOPCNT is the code of HasPOPCNT, from X86Features.td:16.
-func (s *Selector) Condition_HasPOPCNT() bool {
+// condition_HasPOPCNT is the code of HasPOPCNT, from X86Features.td:16.
+func (s *Selector) condition_HasPOPCNT() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasPOPCNT
 }
 
-// Condition_HasLZCNT is the code of HasLZCNT, from X86Features.td:20.
-func (s *Selector) Condition_HasLZCNT() bool {
+// condition_HasLZCNT is the code of HasLZCNT, from X86Features.td:20.
+func (s *Selector) condition_HasLZCNT() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasLZCNT
 }
 
-// Condition_HasMOVBE is the code of HasMOVBE, from X86Features.td:23.
-func (s *Selector) Condition_HasMOVBE() bool {
+// condition_HasMOVBE is the code of HasMOVBE, from X86Features.td:23.
+func (s *Selector) condition_HasMOVBE() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasMOVBE
 }
 
-// Transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:101.
-func (s *Selector) Transform_OverflowCode(N *tdrt.SDNode) tdrt.SDValue {
+// transform_OverflowCode is the code of OverflowCode, from X86Conditions.td:101.
+func (s *Selector) transform_OverflowCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const o, no = 0, 1
 	return DAG.TargetConstant(tdrt.I8, [...]int64{tdrt.SetNE: o, tdrt.SetEQ: no}[N.CondCode()])
 }
 
-// Transform_FlagsOf is the code of FlagsOf, from X86Operands.td:97.
-func (s *Selector) Transform_FlagsOf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_FlagsOf is the code of FlagsOf, from X86Operands.td:97.
+func (s *Selector) transform_FlagsOf(N *tdrt.SDNode) tdrt.SDValue {
 	return N.Result(N.NumResults() - 1)
 }
 
-// Predicate_high_uimm32 is the code of high_uimm32, from X86Arithmetic.td:97.
-func (s *Selector) Predicate_high_uimm32(N *tdrt.SDNode) bool {
+// predicate_high_uimm32 is the code of high_uimm32, from X86Arithmetic.td:97.
+func (s *Selector) predicate_high_uimm32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm>>31 == 1
 }
 
-// Transform_LowHalf is the code of LowHalf, from X86Operands.td:24.
-func (s *Selector) Transform_LowHalf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_LowHalf is the code of LowHalf, from X86Operands.td:24.
+func (s *Selector) transform_LowHalf(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I32, Imm)
 }
 
-// Predicate_high_bit is the code of high_bit, from X86Bits.td:95.
-func (s *Selector) Predicate_high_bit(N *tdrt.SDNode) bool {
+// predicate_high_bit is the code of high_bit, from X86Bits.td:95.
+func (s *Selector) predicate_high_bit(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm&(Imm-1) == 0 && Imm != int64(int32(Imm))
 }
 
-// Transform_SetBit is the code of SetBit, from X86Bits.td:97.
-func (s *Selector) Transform_SetBit(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SetBit is the code of SetBit, from X86Bits.td:97.
+func (s *Selector) transform_SetBit(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(Imm))))
 }
 
-// Predicate_bias_count32 is the code of bias_count32, from X86Conditions.td:177.
-func (s *Selector) Predicate_bias_count32(N *tdrt.SDNode) bool {
+// predicate_bias_count32 is the code of bias_count32, from X86Conditions.td:177.
+func (s *Selector) predicate_bias_count32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 1 && Imm <= 31
 }
 
-// Transform_Bias is the code of Bias, from X86Conditions.td:179.
-func (s *Selector) Transform_Bias(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Bias is the code of Bias, from X86Conditions.td:179.
+func (s *Selector) transform_Bias(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I32, int64(uint32(tdmath.MaxUint32)>>(Imm&31)))
 }
 
-// Predicate_bias_count64 is the code of bias_count64, from X86Conditions.td:178.
-func (s *Selector) Predicate_bias_count64(N *tdrt.SDNode) bool {
+// predicate_bias_count64 is the code of bias_count64, from X86Conditions.td:178.
+func (s *Selector) predicate_bias_count64(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 33 && Imm <= 63
 }
 
-// Predicate_funnel is the code of funnel, from X86Bits.td:59.
-func (s *Selector) Predicate_funnel(N *tdrt.SDNode, Operands ...tdrt.SDValue) bool {
+// predicate_funnel is the code of funnel, from X86Bits.td:59.
+func (s *Selector) predicate_funnel(N *tdrt.SDNode, Operands ...tdrt.SDValue) bool {
 	left, right := Operands[1].Node, Operands[3].Node
 	return left.IsConstant() && right.IsConstant() && left.Imm > 0 && right.Imm > 0 &&
 		left.Imm+right.Imm == int64(N.Type.Bits())
 }
 
-// Predicate_select_over_first is the code of select_over_first, from X86Conditions.td:65.
-func (s *Selector) Predicate_select_over_first(N *tdrt.SDNode) bool {
+// predicate_select_over_first is the code of select_over_first, from X86Conditions.td:65.
+func (s *Selector) predicate_select_over_first(N *tdrt.SDNode) bool {
 	isSpare := func(v tdrt.SDValue) bool {
 		return v.Node.Opcode == tdrt.Constant || v.Uses() == 1 && v.Node.Opcode != tdrt.CopyFromReg
 	}
 	return isSpare(N.Operand(1)) && !isSpare(N.Operand(2))
 }
 
-// Transform_Inverse is the code of Inverse, from X86Conditions.td:71.
-func (s *Selector) Transform_Inverse(N *tdrt.SDNode) tdrt.SDValue {
+// transform_Inverse is the code of Inverse, from X86Conditions.td:71.
+func (s *Selector) transform_Inverse(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(N.Type, Imm^1)
 }
 
-// Transform_PooledFloat is the code of PooledFloat, from X86Operands.td:80.
-func (s *Selector) Transform_PooledFloat(N *tdrt.SDNode) tdrt.SDValue {
+// transform_PooledFloat is the code of PooledFloat, from X86Operands.td:80.
+func (s *Selector) transform_PooledFloat(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(DAG.ConstantPool(tdrt.I64, uint64(N.Imm)))
 }
 
-// Predicate_but_high_bit is the code of but_high_bit, from X86Bits.td:96.
-func (s *Selector) Predicate_but_high_bit(N *tdrt.SDNode) bool {
+// predicate_but_high_bit is the code of but_high_bit, from X86Bits.td:96.
+func (s *Selector) predicate_but_high_bit(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm|(Imm+1) == -1 && Imm != int64(int32(Imm))
 }
 
-// Transform_ClearBit is the code of ClearBit, from X86Bits.td:98.
-func (s *Selector) Transform_ClearBit(N *tdrt.SDNode) tdrt.SDValue {
+// transform_ClearBit is the code of ClearBit, from X86Bits.td:98.
+func (s *Selector) transform_ClearBit(N *tdrt.SDNode) tdrt.SDValue {
 	Imm := N.Imm
 	DAG := s.DAG
 	return DAG.TargetConstant(tdrt.I8, int64(tdbits.TrailingZeros64(uint64(^Imm))))
 }
 
-// Predicate_long_low_mask is the code of long_low_mask, from X86BMI2.td:66.
-func (s *Selector) Predicate_long_low_mask(N *tdrt.SDNode) bool {
+// predicate_long_low_mask is the code of long_low_mask, from X86BMI2.td:66.
+func (s *Selector) predicate_long_low_mask(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm > tdmath.MaxUint32 && Imm < tdmath.MaxInt64 && Imm&(Imm+1) == 0
 }
 
-// Predicate_negative32 is the code of negative32, from X86Moves.td:75.
-func (s *Selector) Predicate_negative32(N *tdrt.SDNode) bool {
+// predicate_negative32 is the code of negative32, from X86Moves.td:75.
+func (s *Selector) predicate_negative32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm < 0 && Imm >= tdmath.MinInt32
 }
 
-// Predicate_uimm32 is the code of uimm32, from X86Operands.td:22.
-func (s *Selector) Predicate_uimm32(N *tdrt.SDNode) bool {
+// predicate_uimm32 is the code of uimm32, from X86Operands.td:22.
+func (s *Selector) predicate_uimm32(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm>>32 == 0
 }
 
-// Predicate_written32 is the code of written32, from X86Moves.td:128.
-func (s *Selector) Predicate_written32(N *tdrt.SDNode) bool {
+// predicate_written32 is the code of written32, from X86Moves.td:128.
+func (s *Selector) predicate_written32(N *tdrt.SDNode) bool {
 	switch N.Opcode {
 	case tdrt.Add, tdrt.Sub, tdrt.Mul, tdrt.SDiv, tdrt.UDiv, tdrt.SRem, tdrt.URem,
 		tdrt.And, tdrt.Or, tdrt.Xor, tdrt.Shl, tdrt.Srl, tdrt.Sra, tdrt.Rotl, tdrt.Rotr,
@@ -538,43 +538,43 @@ func (s *Selector) Predicate_written32(N *tdrt.SDNode) bool {
 	return false
 }
 
-// Transform_SlotOf is the code of SlotOf, from X86Operands.td:75.
-func (s *Selector) Transform_SlotOf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SlotOf is the code of SlotOf, from X86Operands.td:75.
+func (s *Selector) transform_SlotOf(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Transform_SymbolOf is the code of SymbolOf, from X86Operands.td:76.
-func (s *Selector) Transform_SymbolOf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SymbolOf is the code of SymbolOf, from X86Operands.td:76.
+func (s *Selector) transform_SymbolOf(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Transform_EntryOf is the code of EntryOf, from X86Operands.td:77.
-func (s *Selector) Transform_EntryOf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_EntryOf is the code of EntryOf, from X86Operands.td:77.
+func (s *Selector) transform_EntryOf(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(N.Value())
 }
 
-// Transform_SecondOf is the code of SecondOf, from X86Operands.td:96.
-func (s *Selector) Transform_SecondOf(N *tdrt.SDNode) tdrt.SDValue {
+// transform_SecondOf is the code of SecondOf, from X86Operands.td:96.
+func (s *Selector) transform_SecondOf(N *tdrt.SDNode) tdrt.SDValue {
 	return N.Result(1)
 }
 
-// Transform_PooledBits is the code of PooledBits, from X86Operands.td:80.
-func (s *Selector) Transform_PooledBits(N *tdrt.SDNode) tdrt.SDValue {
+// transform_PooledBits is the code of PooledBits, from X86Operands.td:80.
+func (s *Selector) transform_PooledBits(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	return DAG.Immediate(DAG.ConstantPool(tdrt.I64, uint64(N.Imm)))
 }
 
-// Condition_HasFMA is the code of HasFMA, from X86Features.td:19.
-func (s *Selector) Condition_HasFMA() bool {
+// condition_HasFMA is the code of HasFMA, from X86Features.td:19.
+func (s *Selector) condition_HasFMA() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasFMA
 }
 
-// Transform_MaskCode is the code of MaskCode, from X86AVX.td:7.
-func (s *Selector) Transform_MaskCode(N *tdrt.SDNode) tdrt.SDValue {
+// transform_MaskCode is the code of MaskCode, from X86AVX.td:7.
+func (s *Selector) transform_MaskCode(N *tdrt.SDNode) tdrt.SDValue {
 	DAG := s.DAG
 	const eq, lt, le, unord, neq, nlt, nle, ord, eqUQ, nge, ngt, neqOQ, ge, gt = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 13, 14
 	return DAG.TargetConstant(tdrt.I8, [...]int64{
@@ -588,14 +588,14 @@ func (s *Selector) Transform_MaskCode(N *tdrt.SDNode) tdrt.SDValue {
 	}[N.CondCode()])
 }
 
-// Condition_HasSSE41 is the code of HasSSE41, from X86Features.td:15.
-func (s *Selector) Condition_HasSSE41() bool {
+// condition_HasSSE41 is the code of HasSSE41, from X86Features.td:15.
+func (s *Selector) condition_HasSSE41() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasSSE41
 }
 
-// Predicate_nonnegative_to_fp is the code of nonnegative_to_fp, from X86SSE2Conversions.td:6.
-func (s *Selector) Predicate_nonnegative_to_fp(N *tdrt.SDNode) bool {
+// predicate_nonnegative_to_fp is the code of nonnegative_to_fp, from X86SSE2Conversions.td:6.
+func (s *Selector) predicate_nonnegative_to_fp(N *tdrt.SDNode) bool {
 	x := N.Operand(0)
 	return tdisel.KnownBits(x).Zero>>(x.Type.Bits()-1) != 0
 }

@@ -74,7 +74,7 @@ func TestFeatureReachesItsPredicate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s := (&Selector{Subtarget: subtarget}); !s.Condition_BPFHasALU32() {
+	if s := (&Selector{Subtarget: subtarget}); !s.condition_BPFHasALU32() {
 		t.Error("v3 lacks the 32-bit instructions")
 	}
 }

@@ -88,16 +88,16 @@ const (
 )
 
 func (b *builder) conditionFunc(p *model.Predicate) *Func {
-	return b.blockFunc(Func{Kind: ConditionFunc, Name: "Condition_", Def: &p.Def, Block: p.Cond}, code.Condition)
+	return b.blockFunc(Func{Kind: ConditionFunc, Name: "condition_", Def: &p.Def, Block: p.Cond}, code.Condition)
 }
 
 func (b *builder) transformFunc(t *model.Transform) *Func {
-	return b.blockFunc(Func{Kind: TransformFunc, Name: "Transform_", Def: &t.Def, Block: t.Code}, code.Transform)
+	return b.blockFunc(Func{Kind: TransformFunc, Name: "transform_", Def: &t.Def, Block: t.Code}, code.Transform)
 }
 
 // predicateFunc returns nil if p has only built-in checks.
 func (b *builder) predicateFunc(p *model.NodePredicate) *Func {
-	f := Func{Kind: PredicateFunc, Name: "Predicate_", Def: &p.Def, Block: p.Immediate, UsesOperands: p.UsesOperands}
+	f := Func{Kind: PredicateFunc, Name: "predicate_", Def: &p.Def, Block: p.Immediate, UsesOperands: p.UsesOperands}
 	switch {
 	case p.Immediate == nil && p.Code == nil:
 		return nil

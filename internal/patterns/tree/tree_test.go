@@ -142,7 +142,7 @@ func TestTreeOfEveryKindOfTest(t *testing.T) {
 	}
 	target := patterntest.Model(t, records)
 	decisions := tree.Build(target, func(method string) bool {
-		return everyHook(method) || strings.HasPrefix(method, "Equals") || method == "Predicate_seven"
+		return everyHook(method) || strings.HasPrefix(method, "Equals") || method == "predicate_seven"
 	})
 	for _, skipped := range decisions.Skipped {
 		t.Errorf("%s is skipped: %v", skipped.Pattern.Pos, skipped.Reason)
@@ -210,7 +210,7 @@ func TestMethods(t *testing.T) {
 	}
 	const pick = "(v SDValue) (SDValue, bool)"
 	want := []string{
-		"Predicate_lucky(N *SDNode) bool", "pick_1_2" + pick, "pick_1" + pick, "pick_Minus1" + pick, "pick_1_2" + pick,
+		"predicate_lucky(N *SDNode) bool", "pick_1_2" + pick, "pick_1" + pick, "pick_Minus1" + pick, "pick_1_2" + pick,
 		"both(root *SDNode, parent *SDNode, v SDValue) (SDValue, SDValue, bool)",
 	}
 	if !slices.Equal(got, want) {

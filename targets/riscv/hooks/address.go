@@ -1,10 +1,10 @@
-package hooks
+package main
 
 import "github.com/tdgo/tdgo/runtime"
 
-// SelectAddr splits an address into a base, which is a register or a frame
+// selectAddr splits an address into a base, which is a register or a frame
 // slot, and a 12-bit offset.
-func (s *Selector) SelectAddr(address runtime.SDValue) (base, offset runtime.SDValue, ok bool) {
+func (s *Selector) selectAddr(address runtime.SDValue) (base, offset runtime.SDValue, ok bool) {
 	if address.Type != s.registerType() {
 		return base, offset, false
 	}

@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -17,9 +17,9 @@ const (
 
 func addFence(out *isel.List, before, after int64) { out.Add(FENCE, isel.Imm(before), isel.Imm(after)) }
 
-// ExpandAtomicLoad puts a load between the fences that its ordering needs. One
+// expandAtomicLoad puts a load between the fences that its ordering needs. One
 // that has no ordering gets the strongest.
-func (s *Selector) ExpandAtomicLoad(out *isel.List, instr *isel.Instr) {
+func (s *Selector) expandAtomicLoad(out *isel.List, instr *isel.Instr) {
 	order := instr.Mem.Ordering
 	if order != runtime.Monotonic && order != runtime.Acquire {
 		addFence(out, fenceBoth, fenceBoth)
@@ -31,8 +31,8 @@ func (s *Selector) ExpandAtomicLoad(out *isel.List, instr *isel.Instr) {
 	}
 }
 
-// ExpandAtomicStore is ExpandAtomicLoad for a store.
-func (s *Selector) ExpandAtomicStore(out *isel.List, instr *isel.Instr) {
+// expandAtomicStore is expandAtomicLoad for a store.
+func (s *Selector) expandAtomicStore(out *isel.List, instr *isel.Instr) {
 	order := instr.Mem.Ordering
 	if order != runtime.Monotonic {
 		addFence(out, fenceBoth, fenceWrites)
@@ -69,8 +69,8 @@ func (l retryLoop) end(value, failed isel.Operand) {
 	l.out.Add(BNE, failed, isel.Reg(X0), l.start)
 }
 
-// ExpandNand expands the one update of a word or doubleword that has no instruction.
-func (s *Selector) ExpandNand(out *isel.List, instr *isel.Instr) {
+// expandNand expands the one update of a word or doubleword that has no instruction.
+func (s *Selector) expandNand(out *isel.List, instr *isel.Instr) {
 	o := instr.Operands
 	old, updated, size, address, value := o[0], o[1], o[2].Imm, o[3], o[4]
 
@@ -80,8 +80,8 @@ func (s *Selector) ExpandNand(out *isel.List, instr *isel.Instr) {
 	loop.end(updated, updated)
 }
 
-// ExpandCmpSwap expands compare-and-swap of a word or doubleword.
-func (s *Selector) ExpandCmpSwap(out *isel.List, instr *isel.Instr) {
+// expandCmpSwap expands compare-and-swap of a word or doubleword.
+func (s *Selector) expandCmpSwap(out *isel.List, instr *isel.Instr) {
 	o := instr.Operands
 	old, scratch, size, address, expected, value := o[0], o[1], o[2].Imm, o[3], o[4], o[5]
 
@@ -92,9 +92,9 @@ func (s *Selector) ExpandCmpSwap(out *isel.List, instr *isel.Instr) {
 	out.Mark(done)
 }
 
-// ExpandPartLoop expands any update of a byte or halfword. It works on that
+// expandPartLoop expands any update of a byte or halfword. It works on that
 // part at the top of a register, where sums and comparisons need no masks.
-func (s *Selector) ExpandPartLoop(out *isel.List, instr *isel.Instr) {
+func (s *Selector) expandPartLoop(out *isel.List, instr *isel.Instr) {
 	o := instr.Operands
 	part, updated, old, word, shift, raised, address := o[0], o[1], o[2], o[3], o[4], o[5], o[7]
 	toTop := isel.Imm(int64(s.registerType().Bits()) - o[6].Imm)

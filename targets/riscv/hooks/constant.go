@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"math"
@@ -8,9 +8,9 @@ import (
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-// SelectConstant selects zero as X0, and a constant that is too large for one
+// selectConstant selects zero as X0, and a constant that is too large for one
 // ADDI as a sequence of up to eight instructions.
-func (s *Selector) SelectConstant(n *runtime.SDNode) *runtime.SDNode {
+func (s *Selector) selectConstant(n *runtime.SDNode) *runtime.SDNode {
 	switch {
 	case n.Type != s.registerType():
 		return nil
@@ -45,8 +45,8 @@ func (s *Selector) SelectConstant(n *runtime.SDNode) *runtime.SDNode {
 // which is two and a wait, is better.
 const longestInline = 4
 
-// PoolConstant has the legalizer put a costly constant in the pool.
-func (s *Selector) PoolConstant(n *runtime.SDNode) isel.Results {
+// poolConstant has the legalizer put a costly constant in the pool.
+func (s *Selector) poolConstant(n *runtime.SDNode) isel.Results {
 	if s.recipeFor(n.Imm).length <= longestInline {
 		return isel.Results{}
 	}

@@ -1,24 +1,24 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-// ExpandSelect skips a move if the condition holds.
-func (s *Selector) ExpandSelect(out *isel.List, instr *isel.Instr) {
+// expandSelect skips a move if the condition holds.
+func (s *Selector) expandSelect(out *isel.List, instr *isel.Instr) {
 	o := instr.Operands
 	result, left, right, condition, otherwise := o[0], o[1], o[2], o[3], o[5]
 	branchByFunct3 := [8]runtime.Opcode{0: BEQ, 1: BNE, 4: BLT, 5: BGE, 6: BLTU, 7: BGEU}
 
 	done := out.NewLabel()
 	out.Add(branchByFunct3[condition.Imm&7], left, right, done)
-	s.CopyRegister(out, result.Reg, otherwise.Reg)
+	s.copyRegister(out, result.Reg, otherwise.Reg)
 	out.Mark(done)
 }
 
-// ExpandJumpTable jumps into a row of four-byte jumps.
-func (s *Selector) ExpandJumpTable(out *isel.List, instr *isel.Instr) {
+// expandJumpTable jumps into a row of four-byte jumps.
+func (s *Selector) expandJumpTable(out *isel.List, instr *isel.Instr) {
 	entry, offset, index, blocks := instr.Operands[0], instr.Operands[1], instr.Operands[2], instr.Operands[3:]
 
 	table := out.NewLabel()

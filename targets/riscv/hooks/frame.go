@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -13,8 +13,8 @@ const (
 // A framer builds frames from the stack pointer alone. X31 is its scratch register.
 type framer struct{ s *Selector }
 
-// NewFramer returns nil on RV32, for which there is no calling convention.
-func (s *Selector) NewFramer() isel.Framer {
+// newFramer returns nil on RV32, for which there is no calling convention.
+func (s *Selector) newFramer() isel.Framer {
 	if !s.Subtarget.IsRV64 {
 		return nil
 	}
@@ -109,7 +109,7 @@ func addToStack(out *isel.List, sum, scratch runtime.Reg, offset int64) {
 }
 
 func (f framer) ReachSlot(out *isel.List, instr *isel.Instr, operand int, offset int64) bool {
-	if f.s.AddressSlot(instr, operand, X2, offset) {
+	if f.s.addressSlot(instr, operand, X2, offset) {
 		return true
 	}
 	rest := instr.Operands[operand+1:]

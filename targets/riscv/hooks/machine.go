@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -10,8 +10,8 @@ func (s *Selector) bothIn(class runtime.RegClass, a, b runtime.Reg) bool {
 	return info.Contains(a) && info.Contains(b)
 }
 
-// CopyRegister moves between two integer registers, or two floating-point ones.
-func (s *Selector) CopyRegister(out *isel.List, to, from runtime.Reg) bool {
+// copyRegister moves between two integer registers, or two floating-point ones.
+func (s *Selector) copyRegister(out *isel.List, to, from runtime.Reg) bool {
 	switch {
 	case s.bothIn(GPR, to, from):
 		out.Add(ADDI, isel.Reg(to), isel.Reg(from), isel.Imm(0))
@@ -51,23 +51,23 @@ func integerAccess(size int64) (load, store runtime.Opcode) {
 	return LD, SD
 }
 
-// SpillRegister stores r in a slot.
-func (s *Selector) SpillRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
+// spillRegister stores r in a slot.
+func (s *Selector) spillRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
 	_, store := s.slotAccess(class)
 	out.Add(store, isel.Reg(r), slot, isel.Imm(0))
 	return true
 }
 
-// ReloadRegister loads r from a slot.
-func (s *Selector) ReloadRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
+// reloadRegister loads r from a slot.
+func (s *Selector) reloadRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
 	load, _ := s.slotAccess(class)
 	out.Add(load, isel.Reg(r), slot, isel.Imm(0))
 	return true
 }
 
-// AddressSlot replaces a slot with base, and adds offset to the operand after
+// addressSlot replaces a slot with base, and adds offset to the operand after
 // it. It refuses a sum that needs more than 12 bits.
-func (s *Selector) AddressSlot(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool {
+func (s *Selector) addressSlot(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool {
 	rest := instr.Operands[operand+1:]
 	if len(rest) == 0 || rest[0].Kind != isel.ImmOperand || !fitsSimm12(rest[0].Imm+offset) {
 		return false

@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -28,8 +28,8 @@ type addressMode struct {
 	scale, displacement int64
 }
 
-// SelectAddress splits any address into the parts of a memory operand.
-func (s *Selector) SelectAddress(v runtime.SDValue) (base, scale, index, displacement runtime.SDValue, ok bool) {
+// selectAddress splits any address into the parts of a memory operand.
+func (s *Selector) selectAddress(v runtime.SDValue) (base, scale, index, displacement runtime.SDValue, ok bool) {
 	mode, ok := plainAddress(v)
 	if !ok {
 		mode, ok = addressMode{}.plus(v, maxAddressDepth)
@@ -56,9 +56,9 @@ func isTerm(v runtime.SDValue) bool {
 	return op == runtime.CopyFromReg || op == runtime.Load || op == runtime.ZeroExtend
 }
 
-// SelectSum is SelectAddress for an integer that one LEA can compute. It leaves
+// selectSum is selectAddress for an integer that one LEA can compute. It leaves
 // a mere addition of two registers to the pattern for that.
-func (s *Selector) SelectSum(v runtime.SDValue) (base, scale, index, displacement runtime.SDValue, ok bool) {
+func (s *Selector) selectSum(v runtime.SDValue) (base, scale, index, displacement runtime.SDValue, ok bool) {
 	mode, ok := addressMode{}.plusOperands(v, maxAddressDepth)
 	n := v.Node
 	if !ok || n.Opcode == runtime.Add && mode == (addressMode{base: n.Operand(0), index: n.Operand(1), scale: 1}) {

@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"math"

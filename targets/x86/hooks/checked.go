@@ -1,13 +1,13 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-// SplitChecked gives each result of checked arithmetic a node of its own, so
+// splitChecked gives each result of checked arithmetic a node of its own, so
 // that patterns can fuse the second with whatever uses it.
-func (s *Selector) SplitChecked(n *runtime.SDNode) isel.Results {
+func (s *Selector) splitChecked(n *runtime.SDNode) isel.Results {
 	op := [...]runtime.Opcode{
 		runtime.SAddO: X86ISD_SADDO, runtime.SSubO: X86ISD_SSUBO, runtime.SMulO: X86ISD_SMULO,
 		runtime.UAddO: X86ISD_UADDO, runtime.USubO: X86ISD_USUBO, runtime.UMulO: X86ISD_UMULO,

@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"encoding/binary"
@@ -31,8 +31,8 @@ type encoding struct {
 	scale, displacement           int64
 }
 
-// EncodeInstruction appends the shortest encoding that the format allows.
-func (s *Selector) EncodeInstruction(code []byte, instr *isel.Instr, format Format) ([]byte, error) {
+// encodeInstruction appends the shortest encoding that the format allows.
+func (s *Selector) encodeInstruction(code []byte, instr *isel.Instr, format Format) ([]byte, error) {
 	e := encoding{Format: format}
 	s.fill(&e, instr.Operands)
 	if e.isRelative && e.hasIndex {

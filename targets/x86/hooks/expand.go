@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -34,20 +34,20 @@ const (
 	loopUMax
 )
 
-// ExpandToNothing is for an instruction that only keeps others in order.
-func (s *Selector) ExpandToNothing(*isel.List, *isel.Instr) {}
+// expandToNothing is for an instruction that only keeps others in order.
+func (s *Selector) expandToNothing(*isel.List, *isel.Instr) {}
 
-// ExpandFloatMove jumps over a move unless its condition holds.
-func (s *Selector) ExpandFloatMove(out *isel.List, instr *isel.Instr) {
+// expandFloatMove jumps over a move unless its condition holds.
+func (s *Selector) expandFloatMove(out *isel.List, instr *isel.Instr) {
 	to, from, when := instr.Operands[0], instr.Operands[2], condition(instr.Operands[3].Imm)
 	skip := out.NewLabel()
 	out.Add(JCC, skip, when.inverse().operand(), isel.Reg(EFLAGS))
-	s.CopyRegister(out, to.Reg, from.Reg)
+	s.copyRegister(out, to.Reg, from.Reg)
 	out.Mark(skip)
 }
 
-// ExpandJumpTable jumps to one of a run of five-byte jumps.
-func (s *Selector) ExpandJumpTable(out *isel.List, instr *isel.Instr) {
+// expandJumpTable jumps to one of a run of five-byte jumps.
+func (s *Selector) expandJumpTable(out *isel.List, instr *isel.Instr) {
 	table, entry, index, blocks := instr.Operands[0], instr.Operands[1], instr.Operands[2], instr.Operands[3:]
 	start := out.NewLabel()
 	out.Add(LEA64r, table, isel.Reg(RIP), isel.Imm(1), isel.Reg(runtime.NoReg), start)
@@ -60,9 +60,9 @@ func (s *Selector) ExpandJumpTable(out *isel.List, instr *isel.Instr) {
 	}
 }
 
-// ExpandAtomicLoop computes a new value from the old one in memory, and starts
+// expandAtomicLoop computes a new value from the old one in memory, and starts
 // again unless a compare-and-swap finds the old one still there.
-func (s *Selector) ExpandAtomicLoop(out *isel.List, instr *isel.Instr) {
+func (s *Selector) expandAtomicLoop(out *isel.List, instr *isel.Instr) {
 	old, next, at := instr.Operands[0], instr.Operands[1], instr.Operands[2:2+addressParts]
 	value, operation := instr.Operands[2+addressParts], loopOperation(instr.Operands[3+addressParts].Imm)
 	if operation < loopAnd || operation > loopUMax {

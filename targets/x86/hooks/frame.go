@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"slices"
@@ -10,8 +10,8 @@ import (
 // A framer builds frames from the stack pointer alone, and needs no scratch register.
 type framer struct{ s *Selector }
 
-// NewFramer returns the code around what patterns select.
-func (s *Selector) NewFramer() isel.Framer { return framer{s} }
+// newFramer returns the code around what patterns select.
+func (s *Selector) newFramer() isel.Framer { return framer{s} }
 
 func (framer) Traits() isel.Traits {
 	return isel.Traits{Jump: JMP, Call: CALL, Trap: UD2, StackAlign: 16, LoopAlign: 16, MaxScale: 8}
@@ -43,7 +43,7 @@ func (framer) Leave(out *isel.List, frame *isel.Frame) {
 }
 
 func (f framer) ReachSlot(_ *isel.List, instr *isel.Instr, operand int, offset int64) bool {
-	return f.s.ResolveSlotAddress(instr, operand, RSP, offset)
+	return f.s.resolveSlotAddress(instr, operand, RSP, offset)
 }
 
 func (framer) LoadAddress(instr *isel.Instr) bool {

@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
@@ -40,8 +40,8 @@ func (s *Selector) accessesOf(b bank, size int) (accesses, bool) {
 	return accesses{}, false
 }
 
-// CopyRegister moves between two registers of one bank.
-func (s *Selector) CopyRegister(out *isel.List, to, from runtime.Reg) bool {
+// copyRegister moves between two registers of one bank.
+func (s *Selector) copyRegister(out *isel.List, to, from runtime.Reg) bool {
 	toBank, _ := s.locate(to)
 	fromBank, _ := s.locate(from)
 	a, ok := s.accessesOf(toBank, 0)
@@ -65,8 +65,8 @@ func (s *Selector) classAccesses(r runtime.Reg, class runtime.RegClass) (accesse
 	return s.accessesOf(b, info.SpillSize)
 }
 
-// SpillRegister stores r in a slot.
-func (s *Selector) SpillRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
+// spillRegister stores r in a slot.
+func (s *Selector) spillRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
 	a, ok := s.classAccesses(r, class)
 	if ok {
 		out.Add(a.store, slot, isel.Imm(1), isel.Reg(runtime.NoReg), isel.Imm(0), isel.Reg(r))
@@ -74,8 +74,8 @@ func (s *Selector) SpillRegister(out *isel.List, r runtime.Reg, class runtime.Re
 	return ok
 }
 
-// ReloadRegister loads r from a slot.
-func (s *Selector) ReloadRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
+// reloadRegister loads r from a slot.
+func (s *Selector) reloadRegister(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool {
 	a, ok := s.classAccesses(r, class)
 	if ok {
 		out.Add(a.load, isel.Reg(r), slot, isel.Imm(1), isel.Reg(runtime.NoReg), isel.Imm(0))
@@ -83,8 +83,8 @@ func (s *Selector) ReloadRegister(out *isel.List, r runtime.Reg, class runtime.R
 	return ok
 }
 
-// ResolveSlotAddress puts a register in the place of the slot that is the base of an address.
-func (s *Selector) ResolveSlotAddress(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool {
+// resolveSlotAddress puts a register in the place of the slot that is the base of an address.
+func (s *Selector) resolveSlotAddress(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool {
 	address := instr.Operands[operand:]
 	if len(address) < addressParts || address[displacementPart].Kind != isel.ImmOperand {
 		return false

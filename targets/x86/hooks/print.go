@@ -1,4 +1,4 @@
-package hooks
+package main
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-// PrintAddress prints displacement(base,index,scale), less the parts that do nothing.
-func (s *Selector) PrintAddress(text []byte, parts []isel.Operand, _ string) []byte {
+// printAddress prints displacement(base,index,scale), less the parts that do nothing.
+func (s *Selector) printAddress(text []byte, parts []isel.Operand, _ string) []byte {
 	base, scale, index, displacement := parts[basePart], parts[scalePart], parts[indexPart], parts[displacementPart]
 	none := isel.Reg(runtime.NoReg)
 	switch {
@@ -32,8 +32,8 @@ func (s *Selector) PrintAddress(text []byte, parts []isel.Operand, _ string) []b
 	return append(text, ')')
 }
 
-// PrintResized prints a register by its name of 32 bits if the modifier says so, and else of 64.
-func (s *Selector) PrintResized(text []byte, parts []isel.Operand, modifier string) []byte {
+// printResized prints a register by its name of 32 bits if the modifier says so, and else of 64.
+func (s *Selector) printResized(text []byte, parts []isel.Operand, modifier string) []byte {
 	if modifier == "32" {
 		return s.appendResized(text, parts[0], bank32)
 	}

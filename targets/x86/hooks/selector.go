@@ -1,14 +1,17 @@
-// Package hooks is the part of the x86-64 target that no pattern can express.
+// Hooks is the part of the x86-64 target that no pattern can express.
 //
-// It is not for importing. tdgo copies its other files into each package that
-// it generates for this target; this one stands in for the generated names, so
-// that the hooks can be compiled and checked where they are.
-package hooks
+// tdgo copies the other files here into each package that it generates for this
+// target. This one stands in for the generated names, so that the hooks can be
+// compiled and checked where they are. It is a command that does nothing only so
+// that no program can import it.
+package main
 
 import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
+
+func main() {}
 
 // Selector stands in for the generated type.
 type Selector struct {

@@ -9,7 +9,7 @@ func (s *Selector) pickShifted(v runtime.SDValue) (shifted, count runtime.SDValu
 	return v.Node.Operand(0), s.DAG.Immediate(v.Node.Operand(1)), true
 }
 
-// Predicate_cheap accepts only the input c.
-func (s *Selector) Predicate_cheap(N *runtime.SDNode) bool {
+// predicate_cheap accepts only the input c.
+func (s *Selector) predicate_cheap(N *runtime.SDNode) bool {
 	return N.Opcode == runtime.CopyFromReg && N.Operand(1).Node.Reg() == runtime.Virtual('c')
 }

@@ -22,7 +22,7 @@ func (s *Selector) AddressOfLoad(v runtime.SDValue) (runtime.SDValue, bool) {
 	return v.Node.Operand(1), true
 }
 
-func (s *Selector) Predicate_seven(N *runtime.SDNode) bool { return N.Imm == 7 }
+func (s *Selector) predicate_seven(N *runtime.SDNode) bool { return N.Imm == 7 }
 
 func (s *Selector) Equals_1(v runtime.SDValue) bool { return v.Node.Imm == 1 }
 

@@ -18,11 +18,11 @@ type tdgoHooks Selector
 func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 	switch s := (*Selector)(h); i {
 	case 0:
-		return s.Condition_IsWide()
+		return s.condition_IsWide()
 	case 1:
-		return s.Condition_HasMul()
+		return s.condition_HasMul()
 	case 2:
-		return s.Condition_HasShort()
+		return s.condition_HasShort()
 	}
 	return false
 }
@@ -30,10 +30,10 @@ func (h *tdgoHooks) Holds(i tdimpl.Condition) bool {
 func (h *tdgoHooks) Value(i tdimpl.Hook, value int64) (uint64, bool) {
 	switch s := (*Selector)(h); i {
 	case 1:
-		if s.Condition_IsWide() {
-			return 0, s.Predicate_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
+		if s.condition_IsWide() {
+			return 0, s.predicate_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I64, Imm: value})
 		}
-		return 0, s.Predicate_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
+		return 0, s.predicate_count(&tdrt.SDNode{Opcode: tdrt.TargetConstant, Type: tdrt.I32, Imm: value})
 	case 2:
 		return s.EncodePower(value)
 	}

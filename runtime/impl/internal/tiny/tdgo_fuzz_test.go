@@ -29,10 +29,10 @@ func tdgoSuite() *tdiseltest.Suite[*Selector] {
 		Meanings: tdgoMeanings,
 		Mode:     (*Selector).tdgoMeaningMode,
 		Methods: tdiseltest.Methods{
-			"Condition_IsWide":   (*Selector).Condition_IsWide,
-			"Predicate_count":    (*Selector).Predicate_count,
-			"Condition_HasMul":   (*Selector).Condition_HasMul,
-			"Condition_HasShort": (*Selector).Condition_HasShort,
+			"condition_IsWide":   (*Selector).condition_IsWide,
+			"predicate_count":    (*Selector).predicate_count,
+			"condition_HasMul":   (*Selector).condition_HasMul,
+			"condition_HasShort": (*Selector).condition_HasShort,
 		},
 	}
 }

@@ -34,8 +34,8 @@ func (s *Selector) BooleanType() tdrt.MVT {
 
 func (s *Selector) tdgoLegalConditions() [2]bool {
 	return [2]bool{
-		0: !(s.Condition_IsWide()),
-		1: s.Condition_IsWide(),
+		0: !(s.condition_IsWide()),
+		1: s.condition_IsWide(),
 	}
 }
 

@@ -4,7 +4,7 @@ package tiny
 
 // tdgoMeaningMode names the hardware mode, on which the types in meanings depend.
 func (s *Selector) tdgoMeaningMode() string {
-	if s.Condition_IsWide() {
+	if s.condition_IsWide() {
 		return "Wide"
 	}
 	return ""

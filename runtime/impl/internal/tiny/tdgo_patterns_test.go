@@ -4,13 +4,13 @@ package tiny
 
 // tdgoPlainPatterns holds the patterns as plain trees, for the reference matcher.
 const tdgoPlainPatterns = `tdgo patterns 1
-"IsWide";1;"HasMul";3;"HasDiv";5 4;"HasShort";7;"HasBits";9;"HasRoot";5 3;b c;2 4 6 8 a d;"i64";f;"Condition_IsWide";"tiny.td:18"
+"IsWide";1;"HasMul";3;"HasDiv";5 4;"HasShort";7;"HasBits";9;"HasRoot";5 3;b c;2 4 6 8 a d;"i64";f;"condition_IsWide";"tiny.td:18"
 h 1 i;j;k;l;g m;"i32";o;k 1;q;p r;n s;"i16";u;v;w;p;y;t t x z;"Instructions.td:147";0 2;11 0 11 0 0 12;"Instructions.td:151"
 0 0 2;14 0 14 0 0 15;"Instructions.td:155";17 0 17;"Instructions.td:159";19 0 19 0 0 15;"Instructions.td:163";1b 0 1b 0 0 12
-"Instructions.td:167";0;1d 0 1d 0 0 1e;"Instructions.td:170";1g 0 1g 0 0 1e;"tiny.td:108";1i 0 1i 0 0 12;"tiny.td:109";"Predicate_count"
-"count";"tiny.td:70";1l 1m 1n;1 1o;0 1p;1k 0 1k 0 0 1q;"tiny.td:110";1s 0 1s 0 0 12;"tiny.td:113";"Condition_HasMul";"tiny.td:19"
+"Instructions.td:167";0;1d 0 1d 0 0 1e;"Instructions.td:170";1g 0 1g 0 0 1e;"tiny.td:108";1i 0 1i 0 0 12;"tiny.td:109";"predicate_count"
+"count";"tiny.td:70";1l 1m 1n;1 1o;0 1p;1k 0 1k 0 0 1q;"tiny.td:110";1s 0 1s 0 0 12;"tiny.td:113";"condition_HasMul";"tiny.td:19"
 1v 3 1w;1x;1y;1z;"tiny.td:112";0 0;1u 20 21 0 0 22;"tiny.td:115";0 0 0;24 0 24 0 0 25;"tiny.td:117";27 0 27 0 0 15;"tiny.td:124"
-2 2 0;29 0 29 0 0 2a;"tiny.td:130";"Condition_HasShort";"tiny.td:20";2d 7 2e;2f;2g;2h;"tiny.td:129";2c 2i 2j 0 0 12;"tiny.td:135"
+2 2 0;29 0 29 0 0 2a;"tiny.td:130";"condition_HasShort";"tiny.td:20";2d 7 2e;2f;2g;2h;"tiny.td:129";2c 2i 2j 0 0 12;"tiny.td:135"
 2l 0 2l;"tiny.td:144";2;2n 0 2n 0 0 2o;"tiny.td:145";2q 0 2q 0 0 2o;"tiny.td:147";2s 0 2s 0 0 1e;13 16 18 1a 1c 1f 1h 1j 1r 1t 23 26 28 2b 2k 2m 2p 2r 2t
 "build_vector";2v;"splat_vector";2x;2w 2y;0 0 0 0 e 10 2u 2z
 `

@@ -55,26 +55,26 @@ func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
 	return nil
 }
 
-// Condition_IsWide is the code of IsWide, from tiny.td:18.
-func (s *Selector) Condition_IsWide() bool {
+// condition_IsWide is the code of IsWide, from tiny.td:18.
+func (s *Selector) condition_IsWide() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.IsWide
 }
 
-// Condition_HasMul is the code of HasMul, from tiny.td:19.
-func (s *Selector) Condition_HasMul() bool {
+// condition_HasMul is the code of HasMul, from tiny.td:19.
+func (s *Selector) condition_HasMul() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasMul
 }
 
-// Condition_HasShort is the code of HasShort, from tiny.td:20.
-func (s *Selector) Condition_HasShort() bool {
+// condition_HasShort is the code of HasShort, from tiny.td:20.
+func (s *Selector) condition_HasShort() bool {
 	Subtarget := &s.Subtarget
 	return Subtarget.HasShort
 }
 
-// Predicate_count is the code of count, from tiny.td:70.
-func (s *Selector) Predicate_count(N *tdrt.SDNode) bool {
+// predicate_count is the code of count, from tiny.td:70.
+func (s *Selector) predicate_count(N *tdrt.SDNode) bool {
 	Imm := N.Imm
 	return Imm >= 0 && Imm < int64(N.Type.Bits())
 }
