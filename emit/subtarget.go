@@ -60,7 +60,7 @@ func (b *Backend) declareSubtarget(f *jen.File) {
 		}
 		// C++ asks a class that the description does not define, so its questions become fields.
 		for _, fn := range b.tree.Funcs {
-			if fn.Code != nil && fn.Block.Language == model.CPlusPlus {
+			if fn.Code != nil && fn.Block.Language == code.CPP {
 				for _, name := range fn.Code.Fields {
 					declare(name, "read by "+fn.Def.Name)
 				}

@@ -19,7 +19,7 @@ import (
 // generate writes a back end, or one file of it.
 func (r *run) generate(ctx context.Context, target *patterns.Target) error {
 	dir := r.Output
-	if r.Action != BackEnd {
+	if r.Action != Backend {
 		dir = filepath.Dir(r.Output)
 	}
 	g, err := r.plan(ctx, target, dir)
@@ -27,7 +27,7 @@ func (r *run) generate(ctx context.Context, target *patterns.Target) error {
 		return err
 	}
 	tables := []Action{r.Action}
-	if r.Action == BackEnd {
+	if r.Action == Backend {
 		tables = Actions()
 	}
 	r.report.Diagnostics = append(r.report.Diagnostics, g.tableNotes(tables...)...)
@@ -112,7 +112,7 @@ func (g *generation) writeAll(ctx context.Context) error {
 		}
 	}
 	if len(g.stubs) > 0 && !g.Check {
-		return g.add(tdfront.Diagnostics{notef(tdfront.Pos{}, "%s has %s to fill in", filepath.Join(g.Output, g.skeleton.Name), count(len(g.stubs), "hook"))})
+		return g.add(tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "%s has %s to fill in", filepath.Join(g.Output, g.skeleton.Name), count(len(g.stubs), "hook"))})
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (g *generation) missingHooks(hooks []missing.Hook) (diagnostics tdfront.Dia
 		diagnostics = append(diagnostics, d)
 	}
 	if optional > 0 {
-		diagnostics = append(diagnostics, notef(tdfront.Pos{}, "%s missing, most useful first; "+
+		diagnostics = append(diagnostics, tdfront.Notef(tdfront.Pos{}, "%s missing, most useful first; "+
 			"-hooks writes a file of them to fill in, and -skip-unsupported leaves their patterns out", count(optional, "hook")))
 	}
 	return diagnostics
@@ -125,7 +125,7 @@ func (g *generation) skippedPatterns(hooks []missing.Hook) (diagnostics tdfront.
 	if len(skipped) == 0 || len(diagnostics) > 0 || !maySkip && !areUnfilled {
 		return diagnostics
 	}
-	return tdfront.Diagnostics{notef(target.Pos, "left out %d of %d patterns: %d for want of %s, and %d that tdgo cannot express",
+	return tdfront.Diagnostics{tdfront.Notef(target.Pos, "left out %d of %d patterns: %d for want of %s, and %d that tdgo cannot express",
 		len(skipped), len(target.Patterns), len(skipped)-inexpressible, count(len(hooks), "hook"), inexpressible)}
 }
 
@@ -134,10 +134,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func notef(pos tdfront.Pos, format string, args ...any) tdfront.Diagnostic {
-	d := tdfront.Warningf(pos, format, args...)
-	d.Severity = tdfront.Note
-	return d
 }

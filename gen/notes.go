@@ -14,7 +14,7 @@ func (g *generation) findings() tdfront.Diagnostics {
 	defer g.phase("vet")()
 	findings := g.target.Vet().Findings
 	if g.planned.IsForLLVM && len(findings) > most {
-		return tdfront.Diagnostics{notef(tdfront.Pos{}, "the description has %s; -vet lists them", count(len(findings), "finding"))}
+		return tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "the description has %s; -vet lists them", count(len(findings), "finding"))}
 	}
 	return findings
 }
@@ -30,7 +30,7 @@ func (g *generation) tableNotes(actions ...Action) (notes tdfront.Diagnostics) {
 	switch whole := g.planned.Machine.Encoder.Refusal; {
 	case !slices.Contains(actions, GenEmitter):
 	case whole != "":
-		notes = append(notes, notef(tdfront.Pos{}, "the encoding tables are left out, since instructions %s", whole))
+		notes = append(notes, tdfront.Notef(tdfront.Pos{}, "the encoding tables are left out, since instructions %s", whole))
 	default:
 		notes = append(notes, g.refusalNote("Encode", g.planned.Machine.EncodeRefusal)...)
 	}
@@ -43,6 +43,6 @@ func (g *generation) refusalNote(method string, refusal func(*model.Instruction)
 	if len(refused) == 0 {
 		return nil
 	}
-	return tdfront.Diagnostics{notef(tdfront.Pos{}, "%s leaves out %d of %d instructions; the first, %s, %s",
+	return tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "%s leaves out %d of %d instructions; the first, %s, %s",
 		method, len(refused), len(all), refused[0].Name, refusal(refused[0]))}
 }

@@ -9,9 +9,9 @@ import (
 // An Action says what Run produces. Its value is the command's flag for it.
 type Action string
 
-// The actions. The zero Action is BackEnd if Options.Target is set, and else PrintRecords.
+// The actions. The zero Action is Backend if Options.Target is set, and else PrintRecords.
 const (
-	BackEnd              Action = "back-end"
+	Backend              Action = "back-end"
 	PrintRecords         Action = "print-records"
 	PrintDetailedRecords Action = "print-detailed-records"
 	DumpJSON             Action = "dump-json"
@@ -28,7 +28,7 @@ const (
 	GenEmitter           Action = "gen-emitter"
 )
 
-// Actions returns every action but BackEnd, which has no flag of its own.
+// Actions returns every action but Backend, which has no flag of its own.
 func Actions() []Action {
 	return []Action{
 		PrintRecords, PrintDetailedRecords, DumpJSON, PrintEnums, PrintSets, NullBackend, PrintPatterns, Vet,
@@ -85,7 +85,7 @@ func (o *Options) normalize() error {
 	switch {
 	case o.Action != "":
 	case o.Target != "":
-		o.Action = BackEnd
+		o.Action = Backend
 	default:
 		o.Action = PrintRecords
 	}
@@ -95,7 +95,7 @@ func (o *Options) normalize() error {
 	if o.Stdout == nil {
 		o.Stdout = io.Discard
 	}
-	if o.Action == BackEnd {
+	if o.Action == Backend {
 		if o.Output == "-" {
 			return usagef("a back end is several files, so -o must be a folder; -gen-dag-isel and its kin print one")
 		}
@@ -107,13 +107,13 @@ func (o *Options) normalize() error {
 		o.Output = ""
 	}
 	switch {
-	case o.Action != BackEnd && !slices.Contains(Actions(), o.Action):
+	case o.Action != Backend && !slices.Contains(Actions(), o.Action):
 		return usagef("there is no action %q", o.Action)
 	case o.Action == PrintEnums && o.Class == "":
 		return usagef("-print-enums needs -class")
 	case o.Features != "" && o.Action == Vet:
 		return usagef("-vet judges the whole description, so it takes no -features")
-	case o.Hooks && o.Action != BackEnd:
+	case o.Hooks && o.Action != Backend:
 		return usagef("-hooks adds a file to a whole back end, so it needs -target and no action")
 	case o.DepFile != "" && o.Output == "":
 		return usagef("-d needs -o")

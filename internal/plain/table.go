@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/preorder"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -190,20 +191,10 @@ func (t Type) IsPointer() bool { return t.Name == "iPTR" }
 
 // All yields n and the nodes below it, parents first.
 func (n *Node) All() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) { n.walk(yield) }
+	return func(yield func(*Node) bool) { preorder.Walk(n, (*Node).children, yield) }
 }
 
-func (n *Node) walk(yield func(*Node) bool) bool {
-	if !yield(n) {
-		return false
-	}
-	for _, child := range n.Children {
-		if !child.walk(yield) {
-			return false
-		}
-	}
-	return true
-}
+func (n *Node) children() []*Node { return n.Children }
 
 // String spells n about as its author did.
 func (n *Node) String() string {

@@ -3,10 +3,10 @@ package riscv_test
 import (
 	goruntime "runtime"
 	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
+	"github.com/tdgo/tdgo/internal/test/barewalk"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/targets/riscv"
 )
@@ -72,29 +72,6 @@ func TestSelectDoesNotAllocateOnceWarm(t *testing.T) {
 	}
 }
 
-// A walker is the yardstick: it reaches each live node once from the root, and
-// only counts it.
-type walker struct {
-	marks [1024]uint32 // by NodeID
-	epoch uint32
-	nodes int
-}
-
-func (w *walker) walk(dag *runtime.DAG) {
-	w.epoch++
-	w.visit(dag.Root().Node)
-}
-
-func (w *walker) visit(n *runtime.SDNode) {
-	w.marks[n.ID] = w.epoch
-	w.nodes++
-	for _, operand := range n.Operands {
-		if w.marks[operand.Node.ID] != w.epoch {
-			w.visit(operand.Node)
-		}
-	}
-}
-
 // BenchmarkSelect times Select, and a bare walk over the same nodes. Each has
 // newly built DAGs, so that neither warms the cache for the other.
 func BenchmarkSelect(b *testing.B) {
@@ -104,7 +81,7 @@ func BenchmarkSelect(b *testing.B) {
 
 func benchmarkSelect(b *testing.B, number func(*generator) int64) {
 	mix := newWarmBatch(b, number)
-	var w walker
+	var w barewalk.Walker
 	var walks, selections []float64 // nanoseconds a node, in each round
 	// The random generator makes garbage, which must not be collected on either's time.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
@@ -114,27 +91,24 @@ func benchmarkSelect(b *testing.B, number func(*generator) int64) {
 			goruntime.GC()
 		}
 		mix.fill(round)
-		w.nodes = 0
+		for _, dag := range mix.dags {
+			w.Prepare(dag)
+		}
+		w.Nodes = 0
 		start := time.Now()
 		for _, dag := range mix.dags {
-			w.walk(dag)
+			w.Walk(dag)
 		}
-		walks = append(walks, float64(time.Since(start))/float64(w.nodes))
+		walks = append(walks, float64(time.Since(start))/float64(w.Nodes))
 
 		mix.fill(round)
 		start = time.Now()
 		mix.selectAll(b)
-		selections = append(selections, float64(time.Since(start))/float64(w.nodes))
+		selections = append(selections, float64(time.Since(start))/float64(w.Nodes))
 	}
 	b.ReportMetric(0, "ns/op") // Leaves it out, as it includes building.
-	b.ReportMetric(median(selections), "select-ns/node")
-	b.ReportMetric(median(walks), "walk-ns/node")
-	b.ReportMetric(median(selections)/median(walks), "select/walk")
+	b.ReportMetric(barewalk.Median(selections), "select-ns/node")
+	b.ReportMetric(barewalk.Median(walks), "walk-ns/node")
+	b.ReportMetric(barewalk.Median(selections)/barewalk.Median(walks), "select/walk")
 	b.ReportMetric(mix.allocations(b), "select-allocs")
-}
-
-// median leaves out the rounds in which another process had the core.
-func median(samples []float64) float64 {
-	slices.Sort(samples)
-	return samples[len(samples)/2]
 }

@@ -1,9 +1,7 @@
 package riscv_test
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/meaning"
@@ -15,17 +13,8 @@ import (
 	"github.com/tdgo/tdgo/targets/riscv"
 )
 
-func newOracle(t *testing.T, s *riscv.Selector) *meaning.Oracle {
-	t.Helper()
-	oracle, err := riscv.NewOracle(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return oracle
-}
-
 func TestEveryInstructionHasAMeaning(t *testing.T) {
-	if names := newOracle(t, newSelector(t, "rv64i")).Table().Unstated(); len(names) > 0 {
+	if names := riscv.NewOracle(t, newSelector(t, "rv64i")).Table().Unstated(); len(names) > 0 {
 		t.Errorf("RVMeanings.td leaves out %v", names)
 	}
 }
@@ -36,7 +25,7 @@ func underQEMU(t *testing.T, s *riscv.Selector) *exectest.Meanings {
 	m := linux(s)
 	m.Target = qemutest.RISCV{Selector: s}
 	return &exectest.Meanings{
-		Machine: m, Oracle: newOracle(t, s),
+		Machine: m, Oracle: riscv.NewOracle(t, s),
 		// A jump table has no fixed operands to draw. TestPromisedOperationsRun runs its expansion.
 		Skip: func(op runtime.Opcode) bool { return op == riscv.PseudoJumpTable },
 		Prepare: func(_ runtime.Reg, t runtime.MVT, bits uint64) uint64 {
@@ -82,23 +71,17 @@ func isAllocatable(s *riscv.Selector, instr *isel.Instr) bool {
 
 func TestMeaningsAgreeWithQEMU(t *testing.T) {
 	// Zicond has a test of its own.
-	checked := []runtime.Opcode{riscv.CZERO_EQZ, riscv.CZERO_NEZ, riscv.PseudoJumpTable}
+	checked := []runtime.Opcode{riscv.CZERO_EQZ, riscv.CZERO_NEZ}
 	for _, features := range []string{"rv64gcb", "rv32gcb"} {
 		checked = append(checked, underQEMU(t, newSelector(t, features)).Check(t)...)
 	}
-	s := newSelector(t, "rv64g")
-	table := newOracle(t, s).Table()
-	for i, info := range s.Description().Instructions {
-		if op := runtime.FirstInstruction + runtime.Opcode(i); table.States(op) && !slices.Contains(checked, op) {
-			t.Errorf("%s was not run", info.Name)
-		}
-	}
+	underQEMU(t, newSelector(t, "rv64g")).ExpectRun(t, checked)
 }
 
 // The specification has czero.eqz write zero if rs2 is zero, and rs1 otherwise; czero.nez does the reverse.
 func TestZicondMeaningsAgreeWithTheSpecification(t *testing.T) {
 	for features, word := range map[string]runtime.MVT{"rv64i_zicond": runtime.I64, "rv32i_zicond": runtime.I32} {
-		oracle := newOracle(t, newSelector(t, features))
+		oracle := riscv.NewOracle(t, newSelector(t, features))
 		for _, x := range interp.Boundaries(word) {
 			for _, condition := range interp.Boundaries(word) {
 				for op, zeroes := range map[runtime.Opcode]bool{riscv.CZERO_EQZ: condition.Bits == 0, riscv.CZERO_NEZ: condition.Bits != 0} {
@@ -118,44 +101,15 @@ func TestZicondMeaningsAgreeWithTheSpecification(t *testing.T) {
 	}
 }
 
-// A misencoding target encodes one instruction as another.
-type misencoding struct {
-	*riscv.Selector
-	right, wrong runtime.Opcode
-}
-
-func (m misencoding) Encode(code []byte, instr *isel.Instr) ([]byte, error) {
-	changed := *instr
-	if changed.Opcode == m.right {
-		changed.Opcode = m.wrong
-	}
-	return m.Selector.Encode(code, &changed)
-}
-
-type failures struct {
-	testing.TB
-	text string
-}
-
-func (f *failures) Errorf(format string, args ...any) { f.text += fmt.Sprintf(format, args...) }
-
 func TestQEMUNoticesAWrongMeaning(t *testing.T) {
-	for _, c := range []struct {
-		right, wrong runtime.Opcode
-		want         string
-	}{
-		{riscv.SRAW, riscv.SRLW, "becomes"},
-		{riscv.SH, riscv.SW, "of memory becomes"},
-		{riscv.BLT, riscv.BLTU, "whether it jumps"},
-		{riscv.FMIN_D, riscv.FMAX_D, "becomes"},
-		{riscv.SC_D, riscv.AMOADD_D, "SC_D"},
-		{riscv.EBREAK, riscv.FENCE_TSO, "its meaning is a trap"},
+	for _, fault := range []exectest.Misencoding{
+		{Right: riscv.SRAW, Wrong: riscv.SRLW, Want: "becomes"},
+		{Right: riscv.SH, Wrong: riscv.SW, Want: "of memory becomes"},
+		{Right: riscv.BLT, Wrong: riscv.BLTU, Want: "whether it jumps"},
+		{Right: riscv.FMIN_D, Wrong: riscv.FMAX_D, Want: "becomes"},
+		{Right: riscv.SC_D, Wrong: riscv.AMOADD_D, Want: "SC_D"},
+		{Right: riscv.EBREAK, Wrong: riscv.FENCE_TSO, Want: "its meaning is a trap"},
 	} {
-		s, log := newSelector(t, "rv64g"), &failures{TB: t}
-		m := underQEMU(t, s)
-		m.Target, m.Skip = misencoding{s, c.right, c.wrong}, func(op runtime.Opcode) bool { return op != c.right }
-		if m.Check(log); !strings.Contains(log.text, c.want) {
-			t.Errorf("%s: got %q, want %q", s.Description().OpcodeName(c.right), log.text, c.want)
-		}
+		underQEMU(t, newSelector(t, "rv64g")).ExpectNoticed(t, fault)
 	}
 }

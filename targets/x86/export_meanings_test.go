@@ -1,12 +1,17 @@
 package x86
 
-import "github.com/tdgo/tdgo/internal/meaning"
+import (
+	"testing"
+
+	"github.com/tdgo/tdgo/internal/meaning"
+)
 
 // NewOracle gives the external tests the generated meanings.
-func NewOracle(s *Selector) (*meaning.Oracle, error) {
+func NewOracle(t *testing.T, s *Selector) *meaning.Oracle {
+	t.Helper()
 	table, err := meaning.Load(tdgoMeanings, s.Description())
 	if err != nil {
-		return nil, err
+		t.Fatal(err)
 	}
-	return table.Oracle(s, s.tdgoMeaningMode()), nil
+	return table.Oracle(s, s.tdgoMeaningMode())
 }

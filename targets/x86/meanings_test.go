@@ -1,12 +1,9 @@
 package x86_test
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/meaning"
 	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -16,17 +13,8 @@ import (
 // conditionFlags are the bits of EFLAGS that the meanings know.
 const conditionFlags = 0x8c5
 
-func newOracle(t *testing.T, s *x86.Selector) *meaning.Oracle {
-	t.Helper()
-	oracle, err := x86.NewOracle(s)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return oracle
-}
-
 func TestEveryInstructionHasAMeaning(t *testing.T) {
-	if names := newOracle(t, selector(t, v1)).Table().Unstated(); len(names) > 0 {
+	if names := x86.NewOracle(t, selector(t, v1)).Table().Unstated(); len(names) > 0 {
 		t.Errorf("X86Meanings.td leaves out %v", names)
 	}
 }
@@ -54,7 +42,7 @@ func againstHost(t *testing.T, s *x86.Selector) *exectest.Meanings {
 	t.Helper()
 	m := systemV(s)
 	return &exectest.Meanings{
-		Machine: m, Oracle: newOracle(t, s), Samples: 3,
+		Machine: m, Oracle: x86.NewOracle(t, s), Samples: 3,
 		// A jump table has no fixed operands to draw. TestPromisedOperations runs its expansion.
 		Skip: func(op runtime.Opcode) bool { return op == x86.JMP_TABLE },
 		// RIP goes with a symbol, not a number.
@@ -85,31 +73,18 @@ func TestMeaningsAgreeWithTheHost(t *testing.T) {
 	if all.Processor = s.Subtarget.Processor; s.Subtarget != all {
 		t.Skip("some instructions need a host with " + v3)
 	}
-	for i, info := range s.Description().Instructions {
-		if op := runtime.FirstInstruction + runtime.Opcode(i); m.Oracle.Table().States(op) && !m.Skip(op) && !slices.Contains(checked, op) {
-			t.Errorf("%s was not run", info.Name)
-		}
-	}
+	m.ExpectRun(t, checked)
 }
-
-func (l *errorLog) Errorf(format string, args ...any) { l.text += fmt.Sprintf(format+"\n", args...) }
 
 func TestMeaningsNoticeAPlantedFault(t *testing.T) {
 	s := hostSelector(t)
-	for _, fault := range []struct {
-		right, wrong runtime.Opcode
-		want         string
-	}{
-		{x86.SAR32rr, x86.SHR32rr, "becomes"},
-		{x86.CMP16rr, x86.TEST16rr, "EFLAGS becomes"},
-		{x86.BSWAP64r, x86.NEG64r, "becomes"},
-		{x86.ADD8mr, x86.SUB8mr, "of memory becomes"},
-		{x86.MINSDrr, x86.MAXSDrr, "XMM"},
+	for _, fault := range []exectest.Misencoding{
+		{Right: x86.SAR32rr, Wrong: x86.SHR32rr, Want: "becomes"},
+		{Right: x86.CMP16rr, Wrong: x86.TEST16rr, Want: "EFLAGS becomes"},
+		{Right: x86.BSWAP64r, Wrong: x86.NEG64r, Want: "becomes"},
+		{Right: x86.ADD8mr, Wrong: x86.SUB8mr, Want: "of memory becomes"},
+		{Right: x86.MINSDrr, Wrong: x86.MAXSDrr, Want: "XMM"},
 	} {
-		m, log := againstHost(t, s), &errorLog{TB: t}
-		m.Target, m.Skip = faultyTarget{s, fault.right, fault.wrong}, func(op runtime.Opcode) bool { return op != fault.right }
-		if m.Check(log); !strings.Contains(log.text, fault.want) {
-			t.Errorf("%s: got %q, want %q", s.Description().OpcodeName(fault.right), log.text, fault.want)
-		}
+		againstHost(t, s).ExpectNoticed(t, fault)
 	}
 }

@@ -25,6 +25,8 @@ const (
 	Go
 )
 
+func (l Language) String() string { return [...]string{CPP: "C++", Go: "Go"}[l] }
+
 // Kind says what a block sees and what it gives.
 type Kind uint8
 

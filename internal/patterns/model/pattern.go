@@ -3,6 +3,7 @@ package model
 import (
 	"iter"
 
+	"github.com/tdgo/tdgo/internal/preorder"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -174,20 +175,10 @@ type PredicateCall struct {
 
 // All yields n and the nodes below it, parents first.
 func (n *Node) All() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) { n.walk(yield) }
+	return func(yield func(*Node) bool) { preorder.Walk(n, (*Node).children, yield) }
 }
 
-func (n *Node) walk(yield func(*Node) bool) bool {
-	if !yield(n) {
-		return false
-	}
-	for _, child := range n.Children {
-		if !child.walk(yield) {
-			return false
-		}
-	}
-	return true
-}
+func (n *Node) children() []*Node { return n.Children }
 
 // Find returns the first node with the given name at or below n, or nil.
 func (n *Node) Find(name string) *Node {

@@ -9,6 +9,7 @@ package model
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -87,33 +88,17 @@ func (t *Target) HasGoBlock() bool {
 		slices.ContainsFunc(t.NodePredicates, func(p *NodePredicate) bool { return p.Code.IsGo() || p.Immediate.IsGo() })
 }
 
-// A Language is what a [Block] is written in.
-type Language uint8
-
-// A block is Go if the file that holds its literal has the line "// tdgo:go".
-const (
-	CPlusPlus Language = iota
-	Go
-)
-
-func (l Language) String() string {
-	if l == Go {
-		return "Go"
-	}
-	return "C++"
-}
-
 // A Block is a piece of code in a description.
 type Block struct {
 	Text     string
 	Pos      tdfront.Pos    // of the literal, or of a piece of it if the text was computed
 	Literal  tdfront.String // Literal.PosAt(i) is where Text[i] was written
-	Language Language
+	Language code.Language
 	Owner    string // the name of the record that holds it
 }
 
 // IsGo reports whether b is written in Go. It is false for a nil b.
-func (b *Block) IsGo() bool { return b != nil && b.Language == Go }
+func (b *Block) IsGo() bool { return b != nil && b.Language == code.Go }
 
 // A Feature is a SubtargetFeature record.
 type Feature struct {

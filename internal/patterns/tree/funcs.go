@@ -179,16 +179,12 @@ func (b *builder) claimFields(f *Func) {
 }
 
 func (f *Func) read(kind code.Kind) {
-	language := code.CPP
-	if f.Block.IsGo() {
-		language = code.Go
-	}
-	block, err := code.Read(f.Block.Text, language, kind)
+	block, err := code.Read(f.Block.Text, f.Block.Language, kind)
 	var fault *code.Error
 	switch {
 	case errors.As(err, &fault):
 		f.IsWrong = true
-	case language == code.CPP && block.Unchecked != nil:
+	case f.Block.Language == code.CPP && block.Unchecked != nil:
 		fault = block.Unchecked
 	default:
 		f.Code = block

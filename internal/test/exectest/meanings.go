@@ -47,6 +47,20 @@ type Meanings struct {
 	Before func(instr *isel.Instr) []isel.Instr
 }
 
+// ExpectRun fails t for each instruction that has a meaning, but is neither skipped nor among those checked.
+func (m *Meanings) ExpectRun(t *testing.T, checked []runtime.Opcode) {
+	t.Helper()
+	for i, info := range m.Target.Description().Instructions {
+		if op := runtime.FirstInstruction + runtime.Opcode(i); m.covers(op) && !slices.Contains(checked, op) {
+			t.Errorf("%s was not run", info.Name)
+		}
+	}
+}
+
+func (m *Meanings) covers(op runtime.Opcode) bool {
+	return m.Oracle.Table().States(op) && (m.Skip == nil || !m.Skip(op))
+}
+
 // Check runs each instruction that the target's features allow, and returns those that it ran.
 // One that has no meaning is a failure.
 func (m *Meanings) Check(t testing.TB) (checked []runtime.Opcode) {
@@ -64,7 +78,7 @@ func (m *Meanings) Check(t testing.TB) (checked []runtime.Opcode) {
 	runs := 0
 	for i, info := range m.Target.Description().Instructions {
 		op := runtime.FirstInstruction + runtime.Opcode(i)
-		if !table.States(op) || m.Skip != nil && m.Skip(op) {
+		if !m.covers(op) {
 			continue
 		}
 		found, err := b.snippets(op)

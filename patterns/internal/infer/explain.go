@@ -84,7 +84,7 @@ func (s *step) other(v value) value {
 // trace adds notes on how v came to have the types that it had at end.
 func (w *worker) trace(v value, end int, notes []tdfront.Diagnostic) []tdfront.Diagnostic {
 	note := func(pos tdfront.Pos, types *typeset.Set, cause string) {
-		d := tdfront.Diagnostic{Severity: tdfront.Note, Pos: pos, Message: fmt.Sprintf("%s is %s because %s", v, types, cause)}
+		d := tdfront.Notef(pos, "%s is %s because %s", v, types, cause)
 		if len(notes) < maxNotes && !slices.ContainsFunc(notes, func(n tdfront.Diagnostic) bool { return n.Message == d.Message }) {
 			notes = append(notes, d)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
@@ -44,7 +45,7 @@ type reader struct {
 	*Description
 	fields
 
-	languages map[*tdfront.File]model.Language
+	languages map[*tdfront.File]code.Language
 	modes     map[*tdfront.Record]*model.Mode
 	types     map[*tdfront.Record]model.ByMode[*model.ValueType]
 	typeNamed map[string]*model.ValueType
@@ -64,7 +65,7 @@ func Read(ctx context.Context, records *tdfront.Records) (*Description, error) {
 			Operators:  map[*tdfront.Record]*Operator{},
 			predicates: map[*tdfront.Record]*model.Predicate{},
 		},
-		languages: map[*tdfront.File]model.Language{},
+		languages: map[*tdfront.File]code.Language{},
 		modes:     map[*tdfront.Record]*model.Mode{},
 		types:     map[*tdfront.Record]model.ByMode[*model.ValueType]{},
 		typeNamed: map[string]*model.ValueType{},
@@ -194,13 +195,13 @@ func (r *reader) block(def *tdfront.Record, field string) *model.Block {
 	}
 }
 
-func (r *reader) language(file *tdfront.File) model.Language {
+func (r *reader) language(file *tdfront.File) code.Language {
 	language, ok := r.languages[file]
 	if !ok {
 		for line := range strings.Lines(file.Text()) {
 			// Go's own directives have no space after the slashes.
 			if comment, ok := strings.CutPrefix(strings.TrimSpace(line), "//"); ok && strings.TrimSpace(comment) == "tdgo:go" {
-				language = model.Go
+				language = code.Go
 			}
 		}
 		r.languages[file] = language

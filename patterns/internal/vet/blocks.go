@@ -35,10 +35,7 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 		if b == nil {
 			return
 		}
-		src := source{b.Text, code.CPP, kind}
-		if b.IsGo() {
-			src.lang = code.Go
-		}
+		src := source{b.Text, b.Language, kind}
 		block := bySource[src]
 		if block == nil {
 			var err error
@@ -61,11 +58,7 @@ func readBlocks(target *model.Target, fs *findings) *blocks {
 		counted[written{block, b.Pos}] = true
 		bs.count++
 		if why := block.Unchecked; why != nil && wrong[block] == nil {
-			bs.unchecked = append(bs.unchecked, tdfront.Diagnostic{
-				Severity: tdfront.Note,
-				Pos:      b.Literal.PosAt(why.Offset),
-				Message:  owner.Name + " is unchecked: " + why.Msg,
-			})
+			bs.unchecked = append(bs.unchecked, tdfront.Notef(b.Literal.PosAt(why.Offset), "%s is unchecked: %s", owner.Name, why.Msg))
 		}
 	}
 	for _, p := range target.Predicates {

@@ -140,32 +140,3 @@ func decode(data []byte) (string, error) {
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
-
-// Severity says how serious a diagnostic is.
-type Severity uint8
-
-// The severities.
-const (
-	Error Severity = iota
-	Warning
-	Note
-)
-
-// A Diagnostic is a message about a place in the source.
-type Diagnostic struct {
-	Severity Severity
-	Pos      Pos
-	Message  string
-	Notes    []Diagnostic
-}
-
-// Errorf returns an error at pos.
-func Errorf(pos Pos, format string, args ...any) Diagnostic {
-	return Diagnostic{Severity: Error, Pos: pos, Message: fmt.Sprintf(format, args...)}
-}
-
-// WithNote returns d with one more note.
-func (d Diagnostic) WithNote(pos Pos, format string, args ...any) Diagnostic {
-	d.Notes = append(slices.Clip(d.Notes), Diagnostic{Severity: Note, Pos: pos, Message: fmt.Sprintf(format, args...)})
-	return d
-}

@@ -4,11 +4,11 @@ import (
 	"flag"
 	"os"
 	goruntime "runtime"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/tdgo/tdgo/examples/wasm/internal/engine"
+	"github.com/tdgo/tdgo/internal/test/barewalk"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/host"
@@ -19,34 +19,22 @@ var modulePath = flag.String("module", "", "the `file` that BenchmarkSelectAgain
 // A timedTarget walks each DAG and then selects it. Both find it in the cache, as it has just been legalized.
 type timedTarget struct {
 	codegen.Target
-	marks []uint32 // by NodeID
-	epoch uint32
+	walker barewalk.Walker
 
-	nodes              int
 	walking, selecting time.Duration // without the cost of reading the clock
 }
 
 func (t *timedTarget) Select(dag *runtime.DAG) error {
-	t.marks, t.epoch = append(t.marks, make([]uint32, max(0, dag.Len()-len(t.marks)))...), t.epoch+1
+	t.walker.Prepare(dag)
 	start := time.Now()
 	first, second := time.Since(start), time.Since(start)
-	t.visit(dag.Root().Node)
+	t.walker.Walk(dag)
 	walked := time.Since(start)
 	err := t.Target.Select(dag)
 	selected, clock := time.Since(start), second-first
 	t.walking += walked - second - clock
 	t.selecting += selected - walked - clock
 	return err
-}
-
-func (t *timedTarget) visit(n *runtime.SDNode) {
-	t.marks[n.ID] = t.epoch
-	t.nodes++
-	for _, operand := range n.Operands {
-		if t.marks[operand.Node.ID] != t.epoch {
-			t.visit(operand.Node)
-		}
-	}
 }
 
 func BenchmarkSelectAgainstWalk(b *testing.B) {
@@ -70,12 +58,11 @@ func BenchmarkSelectAgainstWalk(b *testing.B) {
 				if _, err := engine.Compile(source, engine.Options{NewTarget: func() (codegen.Target, error) { return timed, nil }}); err != nil {
 					b.Fatal(err)
 				}
-				walks = append(walks, float64(timed.walking)/float64(timed.nodes))
-				selections = append(selections, float64(timed.selecting)/float64(timed.nodes))
+				walks = append(walks, float64(timed.walking)/float64(timed.walker.Nodes))
+				selections = append(selections, float64(timed.selecting)/float64(timed.walker.Nodes))
 			}
-			median := func(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
-			b.ReportMetric(median(selections), "select-ns/node")
-			b.ReportMetric(median(walks), "walk-ns/node")
+			b.ReportMetric(barewalk.Median(selections), "select-ns/node")
+			b.ReportMetric(barewalk.Median(walks), "walk-ns/node")
 		})
 	}
 }
