@@ -110,7 +110,9 @@ func NewCompiler(target Target, options Options) (*Compiler, error) {
 		Registers: len(target.Description().Class(convention.Classes[ir.Pointer]).Registers),
 		MaxScale:  c.emitter.traits.MaxScale,
 	}
-	c.lowerer = lower.New(target, convention, slices.Clone(options.Pinned), c.translate)
+	c.lowerer = lower.New(target, convention, lower.Options{
+		Pinned: slices.Clone(options.Pinned), AddsIndex: c.emitter.traits.MaxScale > 0, Memoize: options.Memoize, Translate: c.translate,
+	})
 	c.passes = slices.DeleteFunc(c.pipeline(), func(p pass) bool { return p.isCheck && !options.Check })
 	return c, nil
 }

@@ -22,6 +22,13 @@ type Options struct {
 	// Guard, if set, adds stack checks and polls, and makes traps calls.
 	Guard *Guard
 
+	// Memoize keeps the instructions of small DAGs, and uses them again for a DAG that
+	// differs only in its tags, blocks, virtual registers and symbol. The target's hooks
+	// and Inspect are then shown placeholders for those, and are not shown the repeats.
+	// It saves much of the time for a large program, and does not make the code depend
+	// on what was compiled before.
+	Memoize bool
+
 	// Check verifies each function, and proves of its allocation that every use
 	// reads the value that was defined for it.
 	Check bool

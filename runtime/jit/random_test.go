@@ -53,7 +53,8 @@ func randomMachine(t *testing.T, seed uint64) machine {
 	r.Shuffle(len(spare), func(i, j int) { spare[i], spare[j] = spare[j], spare[i] })
 	pinned := r.IntN(2) * r.IntN(3)
 	m.options.Pinned, m.options.Reserved = spare[:pinned], spare[pinned:][:r.IntN(2)*r.IntN(len(spare)-pinned+1)]
-	m.name += fmt.Sprintf(", pinned %v, reserved %v", m.options.Pinned, m.options.Reserved)
+	m.options.Memoize = r.IntN(2) == 0
+	m.name += fmt.Sprintf(", pinned %v, reserved %v, memoize %v", m.options.Pinned, m.options.Reserved, m.options.Memoize)
 	return m
 }
 

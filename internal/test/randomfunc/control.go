@@ -99,6 +99,8 @@ func (f *function) statements() {
 		case n < 9 && f.Pinned > 0:
 			f.keep(value{f.ReadPinned(f.IntN(f.Pinned)), runtime.I64, true})
 			f.WritePinned(f.IntN(f.Pinned), f.operand(runtime.I64).Value)
+		case n < 10 && f.Pinned > 0:
+			f.throughPinned()
 		case n < 11:
 			f.permute()
 		case n < 18 && len(f.variables) > 0:

@@ -98,3 +98,25 @@ func (f *function) atomic() {
 		f.keep(value{f.Atomic(op, address, x, order), t, true})
 	}
 }
+
+// throughPinned makes accesses at a sum with a pinned register, which may get its old value back before they are done.
+func (f *function) throughPinned() {
+	i, index := f.IntN(f.Pinned), f.operand(runtime.I64).Value
+	base, offset := f.address(runtime.I64, false)
+	old := f.ReadPinned(i)
+	f.WritePinned(i, f.Binary(runtime.Sub, base, index))
+	address := f.Binary(runtime.Add, f.ReadPinned(i), index)
+	for range 1 + f.IntN(6) {
+		switch f.IntN(6) {
+		case 0:
+			f.WritePinned(i, old)
+		case 1:
+			f.TrapIf(f.seldom(), codegen.FirstUserTrap)
+		case 2, 3:
+			f.Store(f.operand(runtime.I64).Value, address, offset)
+		default:
+			f.keep(value{f.Load(runtime.I64, address, offset), runtime.I64, true})
+		}
+	}
+	f.WritePinned(i, old)
+}

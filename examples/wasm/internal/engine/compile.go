@@ -41,6 +41,7 @@ func (c *Compiled) Module() *module.Module { return c.unit.Module }
 func newCompiler(target codegen.Target, options Options) (*codegen.Compiler, error) {
 	return jit.NewCompiler(target, codegen.Options{
 		Pinned:     []runtime.Reg{target.Convention().CalleeSaved[0]},
+		Memoize:    true,
 		Check:      options.Check,
 		TimePasses: options.Time,
 	})

@@ -159,5 +159,5 @@ func (b *Body) Local(index uint32) Type {
 // Offset returns that of the next instruction.
 func (b *Body) Offset() int { return b.pos }
 
-// OpAt returns the opcode, or the prefix, of an instruction that has been read.
+// OpAt returns the opcode, or the prefix, of an instruction of a valid function.
 func (b *Body) OpAt(offset int) Op { return Op(b.data[offset]) }

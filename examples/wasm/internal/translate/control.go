@@ -60,9 +60,7 @@ func (t *Translator) control(in *module.Instr) {
 	case module.Br:
 		t.jump(t.frame(in.Index))
 	case module.BrIf:
-		condition, f, next := t.popCondition(), t.frame(in.Index), t.b.NewBlock()
-		t.b.BranchWith(condition, codegen.Edge{Block: t.label(f), Args: t.carried(f)}, codegen.Edge{Block: next})
-		t.continueIn(next)
+		t.branchIf(t.frame(in.Index))
 	case module.BrTable:
 		t.branchTable(in.Labels)
 	case module.Return:
@@ -119,13 +117,16 @@ func (t *Translator) startElse(f *frame) {
 	f.op, t.operands = module.Else, append(t.operands[:f.height], f.params...)
 }
 
+// dropEmptyElse is told that f is about to end. If it is an if, its missing else may serve as its label.
+func (f *frame) dropEmptyElse() {
+	if f.op == module.If && f.label == noBlock && len(f.Results) == 0 {
+		f.op, f.label, f.firstBranch = module.Block, f.otherwise, f.offset
+	}
+}
+
 func (t *Translator) end(f *frame) {
-	if f.op == module.If {
-		if f.label == noBlock && len(f.Results) == 0 { // The missing else can be the label.
-			f.label, f.firstBranch = f.otherwise, f.offset
-		} else {
-			t.startElse(f)
-		}
+	if f.dropEmptyElse(); f.op == module.If {
+		t.startElse(f)
 	}
 	if f.op == module.Loop || f.label == noBlock {
 		return
@@ -133,6 +134,20 @@ func (t *Translator) end(f *frame) {
 	t.jump(f)
 	t.land(f)
 	t.forgetChecks(f.firstBranch)
+}
+
+func (t *Translator) branchIf(f *frame) {
+	condition, taken := t.popCondition(), codegen.Edge{Block: t.label(f), Args: t.carried(f)}
+	// If a block that others branch to ends here, what follows needs no block of its own.
+	if inner := t.frame(0); t.body.OpAt(t.body.Offset()) == module.End && inner.op != module.Loop && len(inner.Results) == 0 {
+		if inner.dropEmptyElse(); inner.label != noBlock {
+			t.b.BranchWith(condition, taken, codegen.Edge{Block: inner.label})
+			return
+		}
+	}
+	next := t.b.NewBlock()
+	t.b.BranchWith(condition, taken, codegen.Edge{Block: next})
+	t.continueIn(next)
 }
 
 func (t *Translator) branchTable(labels []uint32) {

@@ -12,6 +12,9 @@ const (
 	Result                                         // result Imm of Args[0], which it follows
 	TrapIf                                         // traps with the code Imm if Args[0] is 1
 	variable                                       // in a Draft, what a variable holds
+
+	// FirstLowered and the opcodes from it up to these are left to lowering.
+	FirstLowered = runtime.FirstInstruction - 16
 )
 
 // An Instr is one operation. Beside Param, Result and TrapIf, Op is one of these:
@@ -93,7 +96,7 @@ func IsDivision(op runtime.Opcode) bool { return runtime.SDiv <= op && op <= run
 func IsChecked(op runtime.Opcode) bool { return runtime.SAddO <= op && op <= runtime.UMulO }
 
 // IsTargetNode reports whether op is one of a description's own nodes.
-func IsTargetNode(op runtime.Opcode) bool { return runtime.FirstTargetNode <= op && op < variable }
+func IsTargetNode(op runtime.Opcode) bool { return runtime.FirstTargetNode <= op && op < FirstLowered }
 
 // IsInteger reports whether t is an integer type.
 func IsInteger(t runtime.MVT) bool { return runtime.I1 <= t && t <= runtime.I64 }

@@ -12,9 +12,9 @@ import (
 // An edgeState holds the edges of the block being ended.
 type edgeState struct {
 	routes []route
-	regs   []runtime.Reg
+	passed []runtime.Reg
 
-	destinations, table []runtime.Block
+	destinations []runtime.Block
 }
 
 // A route is how an edge is taken: straight to its destination, or through an
@@ -28,7 +28,7 @@ type route struct {
 // terminator ends b. Unless b has a continuation, that ends the lowered block too.
 func (l *Lowerer) terminator(b ir.Block) {
 	in, edges := &l.in.Instrs[l.in.Blocks[b].Terminator()], l.in.Successors(b)
-	l.dag.SetTag(in.Tag)
+	l.tag = in.Tag
 	if l.err != nil {
 		return
 	}
@@ -40,10 +40,11 @@ func (l *Lowerer) terminator(b ir.Block) {
 	case runtime.BrTable:
 		l.dispatch(b, in, edges)
 	case runtime.Return:
-		l.finishRegion(l.returnResults(in))
+		l.returnResults(in)
+		l.finishRegion()
 		l.end(mir.NoBlock)
 	default:
-		l.finishRegion(l.settled())
+		l.finishRegion()
 		l.end(l.out.AddExit(mir.Exit{Code: uint32(in.Imm), Tag: in.Tag}))
 	}
 }
@@ -51,17 +52,17 @@ func (l *Lowerer) terminator(b ir.Block) {
 func (l *Lowerer) jump(b ir.Block, e ir.Edge) {
 	if l.blocks[b].next == ir.NoBlock {
 		l.inRegisters(l.in.Args(e))
-		l.finishRegion(l.settled())
+		l.finishRegion()
 		l.end(l.route(e))
 	}
 }
 
-func (l *Lowerer) branch(b ir.Block, condition runtime.SDValue, then, otherwise ir.Edge) {
+func (l *Lowerer) branch(b ir.Block, condition ref, then, otherwise ir.Edge) {
 	if l.blocks[otherwise.To].role == trap {
-		condition, then, otherwise = l.dag.BinaryImm(runtime.Xor, condition, 1), otherwise, then
+		condition, then, otherwise = l.binaryImm(runtime.Xor, condition, 1), otherwise, then
 	}
 	if exit := &l.blocks[then.To]; exit.role == trap {
-		l.advance(l.dag.BrCond(l.chain, condition, exit.lowered))
+		l.branchTo(ir.TrapIf, condition, exit.lowered)
 		l.jump(b, otherwise)
 		return
 	}
@@ -77,8 +78,11 @@ func (l *Lowerer) dispatch(b ir.Block, in *ir.Instr, edges []ir.Edge) {
 		l.jump(b, edges[0])
 		return
 	}
-	index := l.widened(runtime.ZeroExtend, ir.Pointer, l.value(in.Args[0]))
-	isBeyond := l.dag.SetCC(l.boolean, index, l.dag.Constant(ir.Pointer, int64(len(cases)-1)), runtime.SetUGT)
+	index := l.value(in.Args[0])
+	if l.steps[index].Type != ir.Pointer {
+		index = l.add(runtime.ZeroExtend, ir.Pointer, 0, index, 0, 0)
+	}
+	isBeyond := l.compareImm(l.boolean, runtime.SetUGT, index, int64(len(cases)-1))
 	if !slices.ContainsFunc(cases, func(c int32) bool { return c != cases[0] }) {
 		l.branch(b, isBeyond, edges[0], edges[cases[0]])
 		return
@@ -87,27 +91,28 @@ func (l *Lowerer) dispatch(b ir.Block, in *ir.Instr, edges []ir.Edge) {
 		l.inRegisters(l.in.Args(e))
 	}
 	indexReg, table := l.out.Virtuals.New(l.carriers[ir.Pointer].class), l.out.AddBlock()
-	l.export(indexReg, index)
+	l.export(indexReg, index, false)
 	l.routes = append(l.routes, route{ir.Edge{To: ir.NoBlock}, table})
 	l.endWithBranch(isBeyond, l.route(edges[0]), table)
 
 	l.begin(table, b)
 	l.startRegion(noRegion)
-	l.dag.SetTag(in.Tag)
-	l.destinations, l.table = zeroed(l.destinations, len(edges)), l.table[:0]
+	l.destinations = zeroed(l.destinations, len(edges))
 	for _, c := range cases {
 		if l.destinations[c] == 0 { // Nothing leads to the entry.
 			l.destinations[c] = l.route(edges[c])
 		}
-		l.table = append(l.table, l.destinations[c])
+		l.names.blocks = append(l.names.blocks, l.destinations[c])
 	}
-	l.finishRegion(l.dag.BrTable(l.chain, l.dag.Input(ir.Pointer, indexReg), l.table...))
+	l.add(runtime.BrTable, runtime.NoType, int64(len(cases)), l.input(ir.Pointer, indexReg, false), 0, 0)
+	l.finishRegion()
 	l.end(mir.NoBlock)
 }
 
 // endWithBranch ends the block. If the condition proves to be constant, one of its routes goes.
-func (l *Lowerer) endWithBranch(condition runtime.SDValue, then, otherwise runtime.Block) {
-	l.finishRegion(l.dag.BrCond(l.settled(), condition, then))
+func (l *Lowerer) endWithBranch(condition ref, then, otherwise runtime.Block) {
+	l.branchTo(runtime.BrCond, condition, then)
+	l.finishRegion()
 	instrs := l.out.List.Instrs[l.out.Blocks[l.block].Instrs.Start:]
 	var last []isel.Operand
 	if len(instrs) > 0 {
@@ -127,6 +132,9 @@ func (l *Lowerer) endWithBranch(condition runtime.SDValue, then, otherwise runti
 
 // route returns what the current block must name to take an edge.
 func (l *Lowerer) route(e ir.Edge) runtime.Block {
+	if l.blocks[e.To].role == passage {
+		e = l.in.Successors(e.To)[0]
+	}
 	to := &l.blocks[e.To]
 	if to.role == trap {
 		return to.lowered
@@ -166,9 +174,9 @@ func (l *Lowerer) end(next runtime.Block) {
 }
 
 func (l *Lowerer) arguments(e ir.Edge) []runtime.Reg {
-	l.regs = l.regs[:0]
+	l.passed = l.passed[:0]
 	for _, v := range l.in.Args(e) {
-		l.regs = append(l.regs, l.values[v].reg)
+		l.passed = append(l.passed, l.values[v].reg)
 	}
-	return l.regs
+	return l.passed
 }

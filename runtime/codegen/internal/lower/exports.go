@@ -8,48 +8,93 @@ import (
 // maxDisplacement is the largest offset that a memory access is taken to add for nothing.
 const maxDisplacement = 1<<11 - 1
 
-// findExports decides how each value reaches the other regions that use it.
-func (l *Lowerer) findExports() {
-	l.findRepeated()
-	for b := range l.blocks {
-		if l.blocks[b].role == trap {
-			continue
-		}
-		block := &l.in.Blocks[b]
-		for v := block.Body; v < block.End; v++ {
-			in, state := &l.in.Instrs[v], &l.values[v]
-			if state.isRepeated || in.Op == ir.Result {
-				continue
-			}
-			l.noteUses(in.Operands(), in.Op, state.home)
-			if in.Op == runtime.Call || in.Op == runtime.Return {
-				l.noteUses(l.in.List(in), in.Op, state.home)
-			}
-		}
-		for _, e := range l.in.Successors(ir.Block(b)) {
-			for _, arg := range l.in.Args(e) {
-				if state := &l.values[arg]; state.isRepeated {
-					l.noteUses(l.in.Instrs[arg].Operands(), l.in.Instrs[arg].Op, l.values[block.Terminator()].home)
-				} else {
-					state.isExported = true
-				}
-			}
+// survey looks at an operation, after its operands, to decide how they reach its region.
+func (l *Lowerer) survey(v ir.Value, in *ir.Instr) {
+	state, operands := &l.values[v], in.Operands()
+	address := -1 // among the operands
+	switch in.Op {
+	case ir.Result:
+		return
+	case runtime.Load, runtime.Store:
+		address = len(operands) - 1
+	case runtime.Call, runtime.Return:
+		for _, arg := range l.in.List(in) {
+			l.restrict(arg, in.Op, false)
+			l.noteUse(arg, in.Op, state.home)
 		}
 	}
-	l.extendArguments()
+	for i, operand := range operands {
+		if l.values[operand].isRepeated {
+			l.restrict(operand, in.Op, i == address)
+		}
+	}
+	if l.markRepeated(state, in); !state.isRepeated {
+		for _, operand := range operands {
+			l.noteUse(operand, in.Op, state.home)
+		}
+	}
+	if in.Op == runtime.Call || in.Op == runtime.CopyToReg {
+		l.pinnedSince = v
+	}
 }
 
-func (l *Lowerer) noteUses(values []ir.Value, user runtime.Opcode, in region) {
-	for _, v := range values {
-		state, def := &l.values[v], &l.in.Instrs[v]
-		if state.isRepeated {
-			l.noteUses(def.Operands(), def.Op, in)
-			continue
+// markRepeated marks a value that its users can fold: a constant, a comparison, a pinned
+// register, or a sum that an access adds for nothing. No such sum or comparison has another
+// as an operand, so making one again takes a bounded time.
+func (l *Lowerer) markRepeated(state *valueState, in *ir.Instr) {
+	switch in.Op {
+	case runtime.Constant, runtime.ConstantFP, runtime.FrameIndex, runtime.GlobalAddress:
+		state.isRepeated = true
+	case runtime.CopyFromReg:
+		state.isRepeated, state.isFleeting = l.memo != nil, true
+	case runtime.SetCC:
+		state.isRepeated = l.in.Instrs[in.Args[0]].Type != runtime.I1
+	case runtime.Add:
+		x, y, offset := &l.values[in.Args[0]], &l.values[in.Args[1]], &l.in.Instrs[in.Args[1]]
+		state.isFleeting = x.isRepeated && x.isFleeting || y.isRepeated && y.isFleeting
+		state.isRepeated = state.isFleeting && l.addsIndex || in.Type == ir.Pointer &&
+			offset.Op == runtime.Constant && -maxDisplacement <= offset.Imm && offset.Imm <= maxDisplacement
+	}
+}
+
+// restrict has a value made only once, where it stands, if a user could not make it again or gains nothing by that.
+func (l *Lowerer) restrict(v ir.Value, user runtime.Opcode, isAddress bool) {
+	state, def := &l.values[v], &l.in.Instrs[v]
+	if !state.isRepeated {
+		return
+	}
+	if def.Op == runtime.Add && !isAddress || state.isFleeting && (v < l.pinnedSince || user == runtime.SetCC) {
+		state.isRepeated = false
+		for _, operand := range def.Operands() {
+			l.noteUse(operand, def.Op, state.home)
 		}
-		state.isExported = state.isExported || state.home != in
-		if ext := l.carriers[def.Type].ext; ext != runtime.NoExt && extends(user, ext) && l.depth(in) >= l.depth(state.home) {
-			l.keepExtended(v)
+	}
+}
+
+// surveyEdges looks at the values that b passes to other blocks.
+func (l *Lowerer) surveyEdges(b ir.Block) {
+	home := l.values[l.in.Blocks[b].Terminator()].home
+	for _, e := range l.in.Successors(b) {
+		for _, arg := range l.in.Args(e) {
+			if l.restrict(arg, runtime.Br, false); l.values[arg].isRepeated {
+				l.noteUse(arg, runtime.Br, home)
+			}
+			l.values[arg].isExported = true
 		}
+	}
+}
+
+func (l *Lowerer) noteUse(v ir.Value, user runtime.Opcode, in region) {
+	state, def := &l.values[v], &l.in.Instrs[v]
+	if state.home != in {
+		state.isExported = true
+	}
+	if state.isRepeated {
+		for _, operand := range def.Operands() {
+			l.noteUse(operand, def.Op, in)
+		}
+	} else if ext := l.carriers[def.Type].ext; ext != runtime.NoExt && extends(user, ext) && l.depth(in) >= l.depth(state.home) {
+		l.keepExtended(v)
 	}
 }
 
@@ -86,47 +131,4 @@ func (l *Lowerer) extendArguments() {
 			l.keepExtended(l.in.Args(l.in.Edges[e])[param-l.in.Blocks[b].First])
 		}
 	}
-}
-
-// findRepeated marks the values that their users can fold: constants, comparisons,
-// and small offsets that serve only as addresses. Their operands are constants or
-// are not marked, so making one again takes a bounded time.
-func (l *Lowerer) findRepeated() {
-	notAddresses := func(values []ir.Value) {
-		for _, v := range values {
-			if l.in.Instrs[v].Op == runtime.Add {
-				l.values[v].isRepeated = false
-			}
-		}
-	}
-	var calls int32
-	for b := range l.blocks {
-		l.blocks[b].calls = calls
-		for v, end := l.in.Blocks[b].Body, l.in.Blocks[b].End; v < end; v++ {
-			in := &l.in.Instrs[v]
-			operands := in.Operands()
-			switch in.Op {
-			case runtime.Constant, runtime.ConstantFP, runtime.FrameIndex, runtime.GlobalAddress:
-				l.values[v].isRepeated = true
-			case runtime.SetCC:
-				l.values[v].isRepeated = l.in.Instrs[in.Args[0]].Type != runtime.I1
-			case runtime.Add:
-				offset := &l.in.Instrs[in.Args[1]]
-				l.values[v].isRepeated = in.Type == ir.Pointer && offset.Op == runtime.Constant &&
-					-maxDisplacement <= offset.Imm && offset.Imm <= maxDisplacement
-			case runtime.Load, runtime.Store:
-				operands = operands[:len(operands)-1]
-			case runtime.Call:
-				calls++
-				notAddresses(l.in.List(in))
-			case runtime.Return:
-				notAddresses(l.in.List(in))
-			}
-			notAddresses(operands)
-		}
-		for _, e := range l.in.Successors(ir.Block(b)) {
-			notAddresses(l.in.Args(e))
-		}
-	}
-	l.totalCalls = calls
 }

@@ -88,6 +88,11 @@ func (l *Lowerer) hoistConstants(instrs []isel.Instr) {
 			*instr = isel.Instr{Opcode: l.roles.Copy, Tag: instr.Tag, Operands: append(instr.Operands[:1], isel.Reg(r))}
 		}
 	}
+	for i := range instrs { // Another region that reads one of these may be in another loop.
+		if o := instrs[i].Operands; len(o) > 0 && o[0].Reg.IsVirtual() {
+			l.constant[o[0].Reg.Number()] = runtime.NoReg
+		}
+	}
 }
 
 func (l *Lowerer) findDemands(instrs []isel.Instr) {

@@ -2,9 +2,10 @@
 // virtual registers.
 //
 // It first divides the function into regions: runs of operations with one entry,
-// from which only traps lead out before the end. Each becomes a DAG, which is
-// legalized, selected and scheduled. A value that another region needs either
-// travels in a virtual register or, if it is cheap, is made again there.
+// from which only traps lead out before the end. A value that another region needs
+// either travels in a virtual register or, if it is cheap, is made again there.
+// Each region is written out as an outline, which stands alone. That becomes a DAG,
+// which is legalized, selected and scheduled, unless a memo has its instructions.
 package lower
 
 import (
@@ -16,52 +17,60 @@ import (
 	"github.com/tdgo/tdgo/runtime/isel"
 )
 
-// A Lowerer lowers one function after another, and keeps its memory.
-type Lowerer struct {
-	desc       *runtime.Description
-	roles      *isel.Roles
-	convention *isel.Convention
-	pinned     []runtime.Reg
-	boolean    runtime.MVT
-	carriers   [runtime.FirstTargetType]carrier
-	translate  Translator
-
-	in  *ir.Function
-	out *mir.Function
-	err error
-
-	values  []valueState // by ir.Value
-	blocks  []blockState // by ir.Block
-	heads   []ir.Block   // by region: the head of its run of blocks
-	pending []ir.Value   // parameters whose arguments have yet to be extended
-
-	dagState
-	frameState
-	edgeState
-	hoister
+// Options say how to lower.
+type Options struct {
+	Pinned    []runtime.Reg
+	AddsIndex bool // an access can add two registers
+	Memoize   bool // as in codegen.Options
+	Translate Translator
 }
 
 // A Translator adds the instructions for a DAG to a function. They will be in the given block.
 type Translator func(dag *runtime.DAG, block runtime.Block, out *mir.Function) error
 
-// A dagState is what belongs to the region being built.
-type dagState struct {
-	dag     *runtime.DAG
-	region  region
-	block   runtime.Block
-	chain   runtime.SDValue   // after the latest effect or possible trap
-	reads   []runtime.SDValue // the chains of what must come before the next effect
-	exports []runtime.SDValue // the chains of the copies to virtual registers since the last call
+// A Lowerer lowers one function after another, and keeps its memory.
+type Lowerer struct {
+	desc      *runtime.Description
+	roles     *isel.Roles
+	boolean   runtime.MVT
+	addsIndex bool
+	carriers  carriers
+	builder   builder
+	memo      *memo // or nil
 
-	readsFollowChain bool
+	in  *ir.Function
+	out *mir.Function
+	err error
+
+	values      []valueState // by ir.Value
+	resultsAt   valueState   // the address for the function's results, if they are in memory
+	blocks      []blockState // by ir.Block
+	heads       []ir.Block   // by region: the head of its run of blocks
+	pending     []ir.Value   // parameters whose arguments have yet to be extended
+	pinnedSince ir.Value     // while surveying: no pinned register has changed since this value
+
+	// The region being lowered.
+	outline
+	region region
+	block  runtime.Block
+	tag    runtime.Tag
+
+	edgeState
+	hoister
 }
 
 // New returns a Lowerer. The convention must have 64-bit addresses.
-func New(target isel.Target, convention *isel.Convention, pinned []runtime.Reg, translate Translator) *Lowerer {
-	l := &Lowerer{desc: target.Description(), roles: target.Roles(), convention: convention, pinned: pinned, translate: translate}
-	l.dag, l.boolean = runtime.NewDAG(l.desc), target.BooleanType()
+func New(target isel.Target, convention *isel.Convention, options Options) *Lowerer {
+	l := &Lowerer{desc: target.Description(), roles: target.Roles(), boolean: target.BooleanType(), addsIndex: options.AddsIndex}
 	for t := runtime.I1; t <= runtime.F64; t++ {
 		l.carriers[t] = carrierOf(t, convention)
+	}
+	l.builder = builder{
+		dag: runtime.NewDAG(l.desc), convention: convention, carriers: &l.carriers,
+		pinned: options.Pinned, translate: options.Translate,
+	}
+	if options.Memoize {
+		l.memo = newMemo(target, &l.builder)
 	}
 	return l
 }
@@ -69,10 +78,9 @@ func New(target isel.Target, convention *isel.Convention, pinned []runtime.Reg, 
 // Lower overwrites out with the instructions for in.
 func (l *Lowerer) Lower(in *ir.Function, out *mir.Function) error {
 	out.Reset()
-	l.in, l.out, l.err = in, out, nil
+	l.in, l.out, l.err = in, out, l.builder.startFunction(in, out)
 	l.values, l.blocks = zeroed(l.values, len(in.Instrs)), zeroed(l.blocks, len(in.Blocks))
 	l.findRegions()
-	l.findExports()
 	l.resetHoisting()
 	for b := range l.blocks {
 		if l.blocks[b].role == head && l.err == nil {
@@ -98,7 +106,7 @@ func (l *Lowerer) lowerRun(first ir.Block) {
 		block = &l.in.Blocks[b]
 		for v := block.Body; v < block.End; v++ {
 			if home := l.values[v].home; home != l.region {
-				l.finishRegion(l.settled())
+				l.finishRegion()
 				l.startRegion(home)
 			}
 			if v != block.Terminator() && !l.values[v].isRepeated {
@@ -125,54 +133,24 @@ func (l *Lowerer) describe(b runtime.Block, source ir.Block) {
 }
 
 func (l *Lowerer) startRegion(r region) {
-	l.dag.Reset()
-	l.region, l.chain, l.reads, l.exports, l.readsFollowChain = r, l.dag.Entry(), l.reads[:0], l.exports[:0], false
+	l.region = r
+	l.outline.reset(l.tag)
 }
 
-// finishRegion adds the instructions that root depends on.
-func (l *Lowerer) finishRegion(root runtime.SDValue) {
-	if l.err == nil {
-		l.err = l.dag.Err()
-	}
-	if l.err != nil || root == l.dag.Entry() {
+// finishRegion adds the instructions for the outline.
+func (l *Lowerer) finishRegion() {
+	if l.err != nil || len(l.steps) == 1 {
 		return
 	}
 	start := len(l.out.List.Instrs)
-	l.dag.SetRoot(root)
-	if l.err = l.translate(l.dag, l.block, l.out); l.err == nil {
+	if l.memo == nil || !l.memo.lower(&l.outline, l.block, l.out) {
+		l.builder.function = l.out
+		l.err = l.builder.lower(&l.outline, l.block, l.out)
+		l.builder.function = nil
+	}
+	if l.err == nil {
 		l.hoistConstants(l.out.List.Instrs[start:])
 	}
-}
-
-// advance makes chain the one that later operations follow.
-func (l *Lowerer) advance(chain runtime.SDValue) { l.chain, l.readsFollowChain = chain, false }
-
-// read notes a value that was read after l.chain, and returns it.
-func (l *Lowerer) read(v runtime.SDValue) runtime.SDValue {
-	l.reads, l.readsFollowChain = append(l.reads, v.Chain()), true
-	return v
-}
-
-// afterReads returns the chain for an effect, which may change what was read before it.
-func (l *Lowerer) afterReads() runtime.SDValue {
-	if !l.readsFollowChain {
-		l.reads = append(l.reads, l.chain)
-	}
-	l.advance(l.dag.TokenFactor(l.reads...))
-	l.reads = l.reads[:0]
-	return l.chain
-}
-
-// settled returns a chain that follows every effect and export so far.
-func (l *Lowerer) settled() runtime.SDValue {
-	if len(l.exports) > 0 {
-		if l.chain != l.dag.Entry() {
-			l.exports = slices.Insert(l.exports, 0, l.chain)
-		}
-		l.advance(l.dag.TokenFactor(l.exports...))
-		l.exports = l.exports[:0]
-	}
-	return l.chain
 }
 
 func (l *Lowerer) fail(tag runtime.Tag, message string) {

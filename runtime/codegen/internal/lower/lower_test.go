@@ -28,7 +28,7 @@ type subject struct {
 func newSubject(t *testing.T, target codegen.Target, pinned runtime.Reg) *subject {
 	s := &subject{T: t, desc: target.Description()}
 	var scheduler isel.Scheduler
-	s.lowerer = lower.New(target, target.Convention(), []runtime.Reg{pinned}, func(dag *runtime.DAG, _ runtime.Block, out *mir.Function) error {
+	translate := func(dag *runtime.DAG, _ runtime.Block, out *mir.Function) error {
 		s.dags++
 		if err := target.Legalize(dag); err != nil {
 			return err
@@ -37,7 +37,8 @@ func newSubject(t *testing.T, target codegen.Target, pinned runtime.Reg) *subjec
 			return err
 		}
 		return scheduler.Schedule(&out.List, target, dag, &out.Virtuals)
-	})
+	}
+	s.lowerer = lower.New(target, target.Convention(), lower.Options{Pinned: []runtime.Reg{pinned}, Translate: translate})
 	return s
 }
 

@@ -1,140 +1,132 @@
 package lower
 
 import (
-	"fmt"
-
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 )
 
-// operation adds anything but a terminator to the DAG.
+// operation adds anything but a terminator to the outline.
 func (l *Lowerer) operation(v ir.Value) {
 	in := &l.in.Instrs[v]
-	l.dag.SetTag(in.Tag)
+	l.tag = in.Tag
 	switch op := in.Op; {
-	case op == runtime.Load:
-		mem := in.Mem()
-		l.define(v, l.read(l.dag.ExtLoad(l.chain, in.Type, l.offset(l.value(in.Args[0]), in.Offset()), mem.Type, mem.Ext)))
-	case op == runtime.Store:
-		l.store(l.value(in.Args[0]), l.offset(l.value(in.Args[1]), in.Offset()), in.Mem().Type)
 	case op == ir.TrapIf:
-		l.trapIf(l.condition(in.Args[0]), ir.TrapCode(in.Imm), in.Tag)
+		l.trapIf(l.condition(in.Args[0]), ir.TrapCode(in.Imm))
 	case op == runtime.Call:
 		l.call(v)
 	case op == ir.Result: // What it follows has defined it.
 	case ir.IsDivision(op):
 		l.define(v, l.divide(in))
 	case ir.IsChecked(op):
-		result, overflow := l.dag.Checked(op, runtime.I1, l.value(in.Args[0]), l.value(in.Args[1]))
-		l.define(v, result)
-		l.define(v+1, overflow)
-	case op == runtime.CopyFromReg:
-		l.define(v, l.read(l.dag.CopyFromReg(l.chain, in.Type, l.pinnedRegister(in))))
-	case op == runtime.CopyToReg:
-		l.advance(l.dag.CopyToReg(l.afterReads(), l.pinnedRegister(in), l.value(in.Args[0])))
-	case op == runtime.AtomicFence:
-		l.advance(l.dag.Fence(l.afterReads(), ir.Pointer, in.Mem().Ordering))
-	case runtime.AtomicLoad <= op && op <= runtime.AtomicLoadUMax:
-		l.atomic(v)
+		made := l.copy(in)
+		l.add(ir.Result, runtime.I1, 1, made, 0, 0)
+		l.defineAll(v, made)
 	default:
-		l.define(v, l.pure(in))
+		l.define(v, l.copy(in))
 	}
 }
 
-// pure returns the value of an operation that has no effect and reads no memory.
-func (l *Lowerer) pure(in *ir.Instr) runtime.SDValue {
-	var operands [len(in.Args)]runtime.SDValue
-	n := 0
-	for ; n < len(in.Args) && in.Args[n] != 0; n++ {
-		operands[n] = l.value(in.Args[n])
+// leastUnusual is the least constant that is taken to be one of very many, unless it is a mask.
+const leastUnusual = 1 << 24
+
+// copy adds an operation as it is.
+func (l *Lowerer) copy(in *ir.Instr) ref {
+	var x, y, z ref
+	if in.Args[0] != 0 {
+		if x = l.value(in.Args[0]); in.Args[1] != 0 {
+			if y = l.value(in.Args[1]); in.Args[2] != 0 {
+				z = l.value(in.Args[2])
+			}
+		}
+	} else if in.Op == runtime.Constant {
+		l.isUnusual = l.isUnusual || in.Imm >= leastUnusual && in.Imm&(in.Imm+1) != 0
+	} else if in.Op == runtime.GlobalAddress {
+		l.symbols = append(l.symbols, l.in.Symbols[in.Imm])
+		return l.add(in.Op, in.Type, 0, 0, 0, 0)
 	}
-	switch in.Op {
-	case runtime.Constant:
-		return l.dag.Constant(in.Type, in.Imm)
-	case runtime.ConstantFP:
-		return l.dag.ConstantFPBits(in.Type, uint64(in.Imm))
-	case runtime.FrameIndex:
-		return l.dag.FrameIndex(in.Type, runtime.Slot(in.Imm))
-	case runtime.GlobalAddress:
-		return l.dag.GlobalAddress(in.Type, runtime.Symbol{Name: l.in.Symbols[in.Imm], Far: true})
-	case runtime.SetCC:
-		return l.dag.SetCC(in.Type, operands[0], operands[1], runtime.CondCode(in.Imm))
-	case runtime.SignExtendInReg:
-		return l.dag.SignExtendInReg(operands[0], runtime.MVT(in.Imm))
-	case runtime.FPToSIntSat, runtime.FPToUIntSat:
-		return l.dag.Saturate(in.Op, in.Type, operands[0])
-	}
-	return l.dag.Node(in.Op, in.Type, operands[:n]...)
+	return l.add(in.Op, in.Type, in.Imm, x, y, z)
 }
 
 // condition returns what a branch tests. A comparison has the target's type from the start.
-func (l *Lowerer) condition(v ir.Value) runtime.SDValue {
+func (l *Lowerer) condition(v ir.Value) ref {
 	if in := &l.in.Instrs[v]; in.Op == runtime.SetCC && l.values[v].isRepeated {
-		return l.dag.SetCC(l.boolean, l.value(in.Args[0]), l.value(in.Args[1]), runtime.CondCode(in.Imm))
+		return l.add(runtime.SetCC, l.boolean, in.Imm, l.value(in.Args[0]), l.value(in.Args[1]), 0)
 	}
 	return l.value(v)
 }
 
-func (l *Lowerer) offset(address runtime.SDValue, by int32) runtime.SDValue {
-	if by == 0 {
-		return address
-	}
-	return l.dag.BinaryImm(runtime.Add, address, int64(by))
-}
-
-func (l *Lowerer) store(value, address runtime.SDValue, as runtime.MVT) {
-	l.advance(l.dag.TruncStore(l.afterReads(), value, address, as))
-}
-
-// atomic treats even a load as an effect, so that nothing passes it.
-func (l *Lowerer) atomic(v ir.Value) {
-	in := &l.in.Instrs[v]
-	operands := append(make([]runtime.SDValue, 0, 1+len(in.Args)), l.afterReads())
-	for _, arg := range in.Operands() {
-		operands = append(operands, l.value(arg))
-	}
-	types := []runtime.MVT{in.Type, runtime.Chain}
-	if in.Type == runtime.NoType {
-		types = types[1:]
-	}
-	n := l.dag.MemNode(in.Op, types, in.Mem(), operands...)
-	if l.advance(n.Chain()); in.Type != runtime.NoType {
-		l.define(v, n.Value())
-	}
-}
-
-func (l *Lowerer) pinnedRegister(in *ir.Instr) runtime.Reg {
-	if in.Imm >= int64(len(l.pinned)) {
-		l.fail(in.Tag, fmt.Sprintf("there is no pinned register %d: Options.Pinned has %d", in.Imm, len(l.pinned)))
-		return runtime.NoReg
-	}
-	return l.pinned[in.Imm]
-}
-
-func (l *Lowerer) trapIf(condition runtime.SDValue, code ir.TrapCode, tag runtime.Tag) {
-	l.advance(l.dag.BrCond(l.chain, condition, l.out.AddExit(mir.Exit{Code: uint32(code), Tag: tag})))
+func (l *Lowerer) trapIf(condition ref, code ir.TrapCode) {
+	l.branchTo(ir.TrapIf, condition, l.out.AddExit(mir.Exit{Code: uint32(code), Tag: l.tag}))
 }
 
 // divide keeps from the DAG's division the operands on which that may trap.
-func (l *Lowerer) divide(in *ir.Instr) runtime.SDValue {
-	d, t, divisor := l.dag, in.Type, &l.in.Instrs[in.Args[1]]
+func (l *Lowerer) divide(in *ir.Instr) ref {
+	t, divisor := in.Type, &l.in.Instrs[in.Args[1]]
 	x, y := l.value(in.Args[0]), l.value(in.Args[1])
 	isConstant := divisor.Op == runtime.Constant
 	if isConstant && divisor.Imm != 0 && divisor.Imm != -1 {
-		return d.Binary(in.Op, x, y)
+		return l.binary(in.Op, x, y)
 	}
-	zero := d.Constant(t, 0)
-	l.trapIf(d.SetCC(runtime.I1, y, zero, runtime.SetEQ), ir.DivideByZero, in.Tag)
+	l.trapIf(l.compareImm(runtime.I1, runtime.SetEQ, y, 0), ir.DivideByZero)
 	switch {
 	case isConstant && divisor.Imm == 0, in.Op == runtime.SRem && t == runtime.I1:
-		return zero
+		return l.integer(t, 0)
 	case in.Op == runtime.SDiv:
 		least := int64(-1) << (t.Bits() - 1)
-		either := d.Binary(runtime.Or, d.BinaryImm(runtime.Xor, x, least), d.BinaryImm(runtime.Add, y, 1))
-		l.trapIf(d.SetCC(runtime.I1, either, zero, runtime.SetEQ), ir.IntegerOverflow, in.Tag)
+		either := l.binary(runtime.Or, l.binaryImm(runtime.Xor, x, least), l.binaryImm(runtime.Add, y, 1))
+		l.trapIf(l.compareImm(runtime.I1, runtime.SetEQ, either, 0), ir.IntegerOverflow)
 	case in.Op == runtime.SRem: // 1 leaves the same remainder as -1.
-		y = d.Select(d.SetCC(runtime.I1, y, d.Constant(t, -1), runtime.SetEQ), d.Constant(t, 1), y)
+		y = l.add(runtime.Select, t, 0, l.compareImm(runtime.I1, runtime.SetEQ, y, -1), l.integer(t, 1), y)
 	}
-	return d.Binary(in.Op, x, y)
+	return l.binary(in.Op, x, y)
+}
+
+// receiveArguments starts the function.
+func (l *Lowerer) receiveArguments() {
+	l.tag = l.in.Tag
+	if l.builder.own.ResultSize != 0 {
+		l.resultsAt.reg = l.out.Virtuals.New(l.carriers[ir.Pointer].class)
+		l.resultsAt.step, l.resultsAt.stepIn = l.add(resultAddress, ir.Pointer, 0, 0, 0, 0), l.region
+		l.export(l.resultsAt.reg, l.resultsAt.step, false)
+	}
+	first := ref(len(l.steps))
+	for i, t := range l.in.Signature.Params {
+		l.add(ir.Param, t, int64(i), 0, 0, 0)
+	}
+	l.defineAll(l.in.Blocks[ir.Entry].First, first)
+}
+
+func (l *Lowerer) returnResults(in *ir.Instr) {
+	var address ref
+	if l.builder.own.ResultSize != 0 {
+		if address = l.resultsAt.step; l.resultsAt.stepIn != l.region {
+			address = l.input(ir.Pointer, l.resultsAt.reg, false)
+		}
+	}
+	l.addArguments(in)
+	l.add(runtime.Return, runtime.NoType, 0, address, 0, 0)
+}
+
+func (l *Lowerer) call(v ir.Value) {
+	in := &l.in.Instrs[v]
+	name, signature := l.in.Callee(in)
+	var address ref
+	if in.Args[0] != 0 {
+		address = l.value(in.Args[0])
+	}
+	if l.addArguments(in); address == 0 {
+		l.symbols = append(l.symbols, name)
+	}
+	call := l.add(runtime.Call, runtime.NoType, 0, address, 0, 0)
+	for i, t := range signature.Results {
+		l.add(ir.Result, t, int64(i), call, 0, 0)
+	}
+	l.defineAll(v+1, call+1)
+}
+
+func (l *Lowerer) addArguments(in *ir.Instr) {
+	for _, v := range l.in.List(in) {
+		l.add(argument, runtime.NoType, 0, l.value(v), 0, 0)
+	}
 }

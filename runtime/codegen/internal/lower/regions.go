@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
@@ -32,9 +34,10 @@ const (
 	head         blockRole = iota // it starts a lowered block
 	continuation                  // it is always next after its one predecessor, unless that traps
 	trap                          // it does nothing else, so it needs no block
+	passage                       // it only jumps on, so the branch to it goes there instead
 )
 
-// findRegions gives each block its role, and each value its region.
+// findRegions gives each block its role and each value its region, and decides how values cross between regions.
 func (l *Lowerer) findRegions() {
 	for b := 1; b < len(l.blocks); b++ {
 		block := &l.in.Blocks[b]
@@ -42,27 +45,43 @@ func (l *Lowerer) findRegions() {
 			l.blocks[b].role, l.blocks[b].lowered = trap, l.out.AddExit(mir.Exit{Code: uint32(first.Imm), Tag: first.Tag})
 		}
 	}
-	l.heads = append(l.heads[:0], ir.NoBlock)
-	for first := range l.blocks {
-		if l.blocks[first].role != head {
-			continue
+	l.heads, l.totalCalls = append(l.heads[:0], ir.NoBlock), 0
+	for b := range l.blocks {
+		state := &l.blocks[b]
+		if state.role == head {
+			state.lowered = l.out.AddBlock()
+			l.divideRun(ir.Block(b))
 		}
-		l.blocks[first].lowered = l.out.AddBlock()
-		l.heads = append(l.heads, ir.Block(first))
-		size, hasCall := 0, false
-		for b := ir.Block(first); b != ir.NoBlock; b = l.blocks[b].next {
-			block := &l.in.Blocks[b]
-			for v := block.First; v < block.End; v++ {
-				// A scheduler could move what follows a call before it, where it would need a saved register.
-				in := &l.in.Instrs[v]
-				if size++; (size > maxRegion || hasCall) && startsWork(in) {
-					l.heads, size, hasCall = append(l.heads, ir.Block(first)), 0, false
-				}
-				hasCall = hasCall || in.Op == runtime.Call
-				l.values[v].home = region(len(l.heads) - 1)
+		state.calls, l.totalCalls = l.totalCalls, l.totalCalls+state.calls
+	}
+	l.extendArguments()
+}
+
+// divideRun cuts a head, and the blocks that continue it, into regions. It counts the calls of each block.
+func (l *Lowerer) divideRun(first ir.Block) {
+	l.heads = append(l.heads, first)
+	// Small regions are far more likely to have been seen before. In a loop the best code matters more.
+	cutsShort := l.memo != nil && l.in.Blocks[first].LoopDepth == 0
+	size, isFull := 0, false
+	for b := first; b != ir.NoBlock; b = l.blocks[b].next {
+		block := &l.in.Blocks[b]
+		l.pinnedSince = block.First
+		for v := block.First; v < block.End; v++ {
+			in := &l.in.Instrs[v]
+			if size++; (isFull || size > maxRegion || cutsShort && in.Op == runtime.Call) && startsWork(in) {
+				l.heads, size, isFull = append(l.heads, first), 0, false
 			}
-			l.findContinuation(b)
+			l.values[v].home = region(len(l.heads) - 1)
+			switch l.survey(v, in); in.Op {
+			case runtime.Call: // A scheduler could move what follows before it, where it would need a saved register.
+				l.blocks[b].calls++
+				isFull = true
+			case ir.TrapIf, runtime.Store:
+				isFull = isFull || cutsShort
+			}
 		}
+		l.surveyEdges(b)
+		l.findContinuation(b)
 	}
 }
 
@@ -83,6 +102,9 @@ func (l *Lowerer) findContinuation(b ir.Block) {
 		next = edges[0].To
 	case op == runtime.BrCond && l.blocks[edges[0].To].role == trap:
 		next = edges[1].To
+	case op == runtime.BrCond:
+		l.findPassage(edges[0].To)
+		l.findPassage(edges[1].To)
 	}
 	l.blocks[b].next = ir.NoBlock
 	if next == ir.NoBlock || l.blocks[next].role == trap {
@@ -90,5 +112,23 @@ func (l *Lowerer) findContinuation(b ir.Block) {
 	}
 	if to := &l.in.Blocks[next]; to.In.Len() == 1 && to.NumParams() == 0 && to.Loop == l.in.Blocks[b].Loop {
 		l.blocks[b].next, l.blocks[next].role = next, continuation
+	}
+}
+
+// findPassage looks at a destination of a branch.
+func (l *Lowerer) findPassage(b ir.Block) {
+	block := &l.in.Blocks[b]
+	if block.In.Len() != 1 || l.in.Instrs[block.First].Op != runtime.Br {
+		return
+	}
+	e := l.in.Successors(b)[0]
+	// A constant would have to be made before the branch, whichever way that goes.
+	isRepeated := func(v ir.Value) bool { return l.values[v].isRepeated }
+	if l.in.Blocks[e.To].In.Len() == 1 || l.blocks[e.To].role == trap || slices.ContainsFunc(l.in.Args(e), isRepeated) {
+		return
+	}
+	l.blocks[b].role = passage
+	for _, v := range l.in.Args(e) {
+		l.values[v].isExported = true
 	}
 }

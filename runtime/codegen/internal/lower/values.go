@@ -9,13 +9,13 @@ import (
 type valueState struct {
 	home region
 
-	nodeIn region // the last region to have a node for it
-	node   runtime.NodeID
-	resNo  uint16
+	stepIn region // the last region to have a step for it
+	step   ref
 
 	isRepeated bool // each region that uses it makes it
-	isExported bool // it is needed in a register
+	isExported bool // it is needed in a register, unless it is repeated
 	isExtended bool // there, as its carrier says; if not, the upper bits are undefined
+	isFleeting bool // it depends on a pinned register, so it can be repeated only until that may change
 
 	reg   runtime.Reg
 	regIn region // of a repeated value, the region that filled reg
@@ -29,6 +29,8 @@ type carrier struct {
 	class runtime.RegClass
 	ext   runtime.Extension
 }
+
+type carriers [runtime.FirstTargetType]carrier
 
 func carrierOf(t runtime.MVT, convention *isel.Convention) carrier {
 	wide := t
@@ -56,54 +58,56 @@ func (l *Lowerer) newRegister(v ir.Value) runtime.Reg {
 	return l.values[v].reg
 }
 
-// value returns v in the current DAG.
-func (l *Lowerer) value(v ir.Value) runtime.SDValue {
-	state := &l.values[v]
-	if state.nodeIn == l.region {
-		return l.dag.At(state.node).Result(int(state.resNo))
+// value returns v in the current outline.
+func (l *Lowerer) value(v ir.Value) ref {
+	if state := &l.values[v]; state.stepIn == l.region {
+		return state.step
 	}
-	var made runtime.SDValue
-	in := &l.in.Instrs[v]
-	switch c := l.carriers[in.Type]; {
-	case state.isRepeated:
-		made = l.pure(in)
-	case !state.isExtended:
-		made = l.dag.Input(in.Type, state.reg)
-	default:
-		made = l.dag.Node(runtime.Truncate, in.Type, l.dag.ExtendedInput(c.wide, state.reg, in.Type, c.ext))
-	}
-	l.remember(state, made)
-	return made
+	return l.fetch(v)
 }
 
-func (l *Lowerer) remember(state *valueState, made runtime.SDValue) {
-	if made.IsValid() {
-		state.nodeIn, state.node, state.resNo = l.region, made.Node.ID, made.ResNo
+// fetch brings a value into the current outline.
+func (l *Lowerer) fetch(v ir.Value) ref {
+	state, in := &l.values[v], &l.in.Instrs[v]
+	if state.isRepeated {
+		state.step = l.copy(in)
+	} else {
+		state.step = l.input(in.Type, state.reg, state.isExtended)
 	}
+	state.stepIn = l.region
+	return state.step
 }
 
 // define says what v is in its own region.
-func (l *Lowerer) define(v ir.Value, made runtime.SDValue) {
+func (l *Lowerer) define(v ir.Value, made ref) {
 	state := &l.values[v]
-	if l.remember(state, made); state.isExported {
-		l.exportValue(v, made)
+	if state.stepIn, state.step = l.region, made; state.isExported {
+		l.export(l.newRegister(v), made, state.isExtended)
 	}
 }
 
-func (l *Lowerer) exportValue(v ir.Value, made runtime.SDValue) {
-	switch c := l.carriers[l.in.Instrs[v].Type]; {
-	case !l.values[v].isExtended:
-	case c.ext == runtime.SignExt:
-		made = l.dag.Node(runtime.SignExtend, c.wide, made)
-	default:
-		made = l.dag.Node(runtime.ZeroExtend, c.wide, made)
+// defineAll says that the values from v on are the steps from first to the last.
+func (l *Lowerer) defineAll(v ir.Value, first ref) {
+	for i := range ref(len(l.steps)) - first {
+		l.define(v+i, first+i)
 	}
-	l.export(l.newRegister(v), made)
 }
 
-// export fills a virtual register. It does so after the traps so far, since they may guard a division.
-func (l *Lowerer) export(r runtime.Reg, value runtime.SDValue) {
-	l.exports = append(l.exports, l.dag.CopyToReg(l.chain, r, value))
+func (l *Lowerer) input(t runtime.MVT, r runtime.Reg, isExtended bool) ref {
+	l.names.regs = append(l.names.regs, r)
+	return l.add(input, t, oneIf(isExtended), 0, 0, 0)
+}
+
+func (l *Lowerer) export(r runtime.Reg, value ref, isExtended bool) {
+	l.names.regs = append(l.names.regs, r)
+	l.add(export, runtime.NoType, oneIf(isExtended), value, 0, 0)
+}
+
+func oneIf(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // inRegisters sees to it that each of values is in its register when the region ends.
@@ -111,23 +115,15 @@ func (l *Lowerer) inRegisters(values []ir.Value) {
 	for _, v := range values {
 		if state := &l.values[v]; state.isRepeated && state.regIn != l.region {
 			state.regIn = l.region
-			l.exportValue(v, l.value(v))
+			l.export(l.newRegister(v), l.value(v), state.isExtended)
 		}
 	}
 }
 
 func (l *Lowerer) receiveParams(block *ir.BasicBlock) {
-	l.regs = l.regs[:0]
+	l.passed = l.passed[:0]
 	for v := block.First; v < block.Body; v++ {
-		l.regs = append(l.regs, l.newRegister(v))
+		l.passed = append(l.passed, l.newRegister(v))
 	}
-	l.out.SetParams(l.block, l.regs...)
-}
-
-// widened returns an integer in a type that is at least as wide.
-func (l *Lowerer) widened(extend runtime.Opcode, t runtime.MVT, v runtime.SDValue) runtime.SDValue {
-	if v.Type == t {
-		return v
-	}
-	return l.dag.Node(extend, t, v)
+	l.out.SetParams(l.block, l.passed...)
 }
