@@ -312,6 +312,9 @@ func (l *Legalizer) refuse(f Form) {
 	}
 	switch len(e.Missing) {
 	case 0:
+		if constant := (Form{Op: rt.Constant, Type: l.types.pointer}); f != constant && l.plan.Support(constant) == Unsupported {
+			e.Reason += "; most expansions need a pattern that takes any " + constant.Type.String() + " constant, and there is none"
+		}
 	case 1:
 		e.Reason = "it needs the feature " + e.Missing[0]
 	default:

@@ -309,6 +309,18 @@ func TestLegalizeErrors(t *testing.T) {
 	}
 }
 
+func TestErrorSaysThatConstantsAreLacking(t *testing.T) {
+	m := &tinyTarget{}
+	m.state(Fact{Kind: InRegisters}, Form{Type: rt.I32})
+	m.selects([]rt.MVT{rt.I32}, rt.Add, rt.Shl)
+	d := valueCase(func(d *rt.DAG, in []rt.SDValue) rt.SDValue { return d.BinaryImm(rt.Mul, in[0], 8) }, rt.I32).dag(nil, rt.I32)
+	const want = "cannot legalize mul i32 (tag 0): no pattern, hook or expansion gives it; " +
+		"most expansions need a pattern that takes any i32 constant, and there is none"
+	if err := m.legalize(d); err == nil || err.Error() != want {
+		t.Errorf("got  %v\nwant %s", err, want)
+	}
+}
+
 func TestLegalizerFollowsTheSubtarget(t *testing.T) {
 	m := featureTarget()
 	for _, hasMul := range []bool{true, false, true} {
