@@ -22,7 +22,7 @@ var mayImport = map[string]string{
 	"runtime/isel":     "runtime internal/legalize",
 	"runtime/impl":     "runtime runtime/isel internal/legalize",
 	"runtime/interp":   "runtime",
-	"runtime/iseltest": "runtime runtime/isel runtime/impl runtime/interp internal/meaning internal/plain",
+	"runtime/iseltest": "runtime runtime/isel runtime/impl runtime/interp internal/boundary internal/meaning internal/plain",
 	"runtime/codegen":  "runtime runtime/isel runtime/impl runtime/interp",
 	"runtime/jit":      "runtime runtime/codegen",
 
@@ -35,16 +35,21 @@ var mayImport = map[string]string{
 
 	"internal/patterns": "tdfront runtime runtime/impl internal/legalize internal/meaning",
 	"internal/legalize": "runtime",
+	"internal/boundary": "runtime runtime/interp",
 	"internal/emitted":  "tdfront internal/patterns",
 	"internal/example":  "runtime runtime/isel",
 
 	// The generator writes these two forms, and the generated tests read them.
-	"internal/meaning": "runtime runtime/isel runtime/interp",
+	"internal/meaning": "runtime runtime/isel runtime/interp internal/boundary",
 	"internal/plain":   "runtime tdfront internal/patterns",
 }
 
 // everyones are helpers that import nothing of the module.
+<<<<<<< HEAD
 var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/opaque", "internal/preorder"}
+=======
+var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/nilcheck", "internal/opaque"}
+>>>>>>> 5c6adae (Give each idea one name in the runtime packages)
 
 func partOf(path string) string {
 	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {

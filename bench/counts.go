@@ -59,7 +59,7 @@ func assembleWithTdgo(functions []*codegen.Function, path string) error {
 	if err != nil {
 		return err
 	}
-	text, err := compiler.AppendAssembly(nil, functions...)
+	text, err := compiler.AppendAsm(nil, functions...)
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ func (b *Backend) registersFile() source {
 	return b.file("registers", func(f *jen.File) {
 		target := b.tree.Target
 		b.declareRegisters(f)
-		f.Var().Id(registersVar).Op("=").Add(table("RegisterInfo", target.Registers, b.registerInfo)).Line()
-		f.Var().Id(classesVar).Op("=").Add(table("ClassInfo", target.RegisterClasses, b.classInfo))
+		f.Var().Id(registersVar).Op("=").Add(table("RegInfo", target.Registers, b.registerInfo)).Line()
+		f.Var().Id(classesVar).Op("=").Add(table("RegClassInfo", target.RegisterClasses, b.classInfo))
 	})
 }
 
@@ -33,13 +33,13 @@ func (b *Backend) declareRegisters(f *jen.File) {
 
 func (b *Backend) registerInfo(r *model.Register) []jen.Code {
 	parts := b.machine.Registers[r.Index]
-	return b.fields(reflect.ValueOf(runtime.RegisterInfo{
+	return b.fields(reflect.ValueOf(runtime.RegInfo{
 		Name: r.Name, Asm: r.AsmName, Encoding: r.HWEncoding, Constant: r.Constant, SubRegs: parts.SubRegs, Units: parts.Units,
 	}), b.typedLiteral)
 }
 
 func (b *Backend) classInfo(c *model.RegisterClass) []jen.Code {
-	info := runtime.ClassInfo{
+	info := runtime.RegClassInfo{
 		Name: c.Name, SpillSize: b.machine.SpillSizes[c.Index], CopyCost: c.CopyCost, Allocatable: c.Allocatable, Members: machine.Members(c),
 	}
 	for _, member := range c.Members {

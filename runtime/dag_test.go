@@ -16,7 +16,7 @@ const (
 
 func newSmallDAG() *runtime.DAG {
 	return runtime.NewDAG(&runtime.Description{
-		Registers: []runtime.RegisterInfo{{Name: "R0"}},
+		Registers: []runtime.RegInfo{{Name: "R0"}},
 		Instructions: []runtime.InstrInfo{
 			{Name: "ANY", Properties: runtime.Variadic},
 			{Name: "PAIR", Ins: make([]runtime.OperandInfo, 2)},

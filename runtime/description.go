@@ -13,8 +13,8 @@ type Description struct {
 	Types        []TypeInfo       // from FirstTargetType
 	Nodes        []NodeInfo       // from FirstTargetNode
 	Instructions []InstrInfo      // from FirstInstruction
-	Registers    []RegisterInfo   // from Reg 1
-	Classes      []ClassInfo      // from RegClass 1
+	Registers    []RegInfo        // from Reg 1
+	Classes      []RegClassInfo   // from RegClass 1
 	SchedClasses []SchedClassInfo // from SchedClass 1
 }
 
@@ -108,8 +108,8 @@ func (r Reg) IsVirtual() bool { return r&virtualBit != 0 }
 // Number returns the number that Virtual was given.
 func (r Reg) Number() uint32 { return uint32(r &^ virtualBit) }
 
-// RegisterInfo describes a register of the target.
-type RegisterInfo struct {
+// RegInfo describes a register of the target.
+type RegInfo struct {
 	Name     string
 	Asm      string
 	Encoding uint64
@@ -136,8 +136,8 @@ const NoClass RegClass = 0
 // A SubRegIndex names a part of a register.
 type SubRegIndex uint16
 
-// ClassInfo describes a register class.
-type ClassInfo struct {
+// RegClassInfo describes a register class.
+type RegClassInfo struct {
 	Name        string
 	Registers   []Reg // in allocation order
 	SpillSize   int   // in bytes; the largest over the hardware modes
@@ -153,7 +153,7 @@ type RegSet string
 func (s RegSet) Has(r Reg) bool { return uint(r/8) < uint(len(s)) && s[r/8]>>(r%8)&1 != 0 }
 
 // Contains reports whether r is one of c's registers.
-func (c *ClassInfo) Contains(r Reg) bool {
+func (c *RegClassInfo) Contains(r Reg) bool {
 	if c.Members == "" { // as in a Description that is written by hand
 		return slices.Contains(c.Registers, r)
 	}
@@ -186,10 +186,10 @@ func (d *Description) Instruction(op Opcode) *InstrInfo {
 }
 
 // Register describes r, or returns nil if it is not a register of the target.
-func (d *Description) Register(r Reg) *RegisterInfo { return entry(d.Registers, uint32(r-1)) }
+func (d *Description) Register(r Reg) *RegInfo { return entry(d.Registers, uint32(r-1)) }
 
 // Class describes c, or returns nil if it is not a class of the target.
-func (d *Description) Class(c RegClass) *ClassInfo { return entry(d.Classes, uint32(c)-1) }
+func (d *Description) Class(c RegClass) *RegClassInfo { return entry(d.Classes, uint32(c)-1) }
 
 // SubRegister returns a part of r, or NoReg if it has no such part. Index 0 is the whole.
 func (d *Description) SubRegister(r Reg, index SubRegIndex) Reg {

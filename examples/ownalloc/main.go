@@ -45,7 +45,7 @@ func compile(target isel.Target, table, index, result runtime.Reg) error {
 	}
 	var (
 		scheduler isel.Scheduler
-		virtuals  isel.VirtualRegisters
+		virtuals  isel.VirtualRegs
 		scheduled isel.List
 	)
 	if err := scheduler.Schedule(&scheduled, target, dag, &virtuals); err != nil {

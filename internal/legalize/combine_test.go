@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -50,7 +51,7 @@ type combineBench struct {
 func newCombineBench(t *testing.T) *combineBench {
 	b := &combineBench{T: t, Rand: rand.New(rand.NewPCG(5, uint64(*combineEffort))), before: runtime.NewDAG(nil), after: runtime.NewDAG(nil)}
 	for typ := runtime.I1; typ <= runtime.F64; typ++ {
-		b.boundaries[typ] = interp.Boundaries(typ)
+		b.boundaries[typ] = boundary.Values(typ)
 	}
 	return b
 }
@@ -58,7 +59,7 @@ func newCombineBench(t *testing.T) *combineBench {
 func (b *combineBench) someValue(t runtime.MVT) interp.Value {
 	switch b.IntN(5) {
 	case 0:
-		return interp.Of(t, b.Uint64())
+		return interp.Bits(t, b.Uint64())
 	case 1:
 		return interp.Int(t, b.Int64N(72)-6)
 	}
@@ -395,7 +396,7 @@ func TestDivisionByConstantsNeedsNoDivision(t *testing.T) {
 	for typ := runtime.I8; typ <= runtime.I64; typ++ {
 		divisors := slices.Clone(b.boundaries[typ][1:])
 		for k := range int64(10 * *combineEffort) {
-			divisors = append(divisors, interp.Int(typ, k+2), interp.Of(typ, b.Uint64()>>b.IntN(64)))
+			divisors = append(divisors, interp.Int(typ, k+2), interp.Bits(typ, b.Uint64()>>b.IntN(64)))
 		}
 		for _, divisor := range divisors {
 			for op := runtime.SDiv; op <= runtime.URem && divisor.Bits != 0; op++ {
@@ -419,10 +420,10 @@ func (b *combineBench) checkDivision(op runtime.Opcode, divisor interp.Value) {
 	half := uint64(1) << (t.Bits() - 1)
 	for _, end := range []uint64{0, half - 1, half, 2*half - 1} {
 		for _, remainderOp := range []runtime.Opcode{runtime.SRem, runtime.URem} {
-			remainder, _ := interp.Eval(remainderOp, t, interp.Of(t, end), divisor)
+			remainder, _ := interp.Eval(remainderOp, t, interp.Bits(t, end), divisor)
 			for _, dividend := range []uint64{end, end - remainder.Bits, end - remainder.Bits - 1, end - remainder.Bits + 1} {
-				want, _ := interp.Eval(op, t, interp.Of(t, dividend), divisor)
-				m := interp.Machine{Registers: map[runtime.Reg]interp.Value{x: interp.Of(t, dividend)}}
+				want, _ := interp.Eval(op, t, interp.Bits(t, dividend), divisor)
+				m := interp.Machine{Registers: map[runtime.Reg]interp.Value{x: interp.Bits(t, dividend)}}
 				if got, err := m.Run(dag); err != nil || !want.Allows(got.Root.Bits) {
 					b.Fatalf("%s of %#x by %v is %v, %v; want %v\n%s", op, dividend, divisor, got.Root, err, want, dag)
 				}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/fuzzflag"
 	"github.com/tdgo/tdgo/internal/legalize"
 	rt "github.com/tdgo/tdgo/runtime"
@@ -32,7 +33,7 @@ func (p *knownProgram) step(which, left, right, detail byte) rt.SDValue {
 	back := func(b byte) rt.SDValue { return p.values[len(p.values)-1-int(b)%len(p.values)] }
 	x, other := back(left), rt.I1+rt.MVT(detail%5)
 	t, y := x.Type, p.resized(back(right), x.Type, detail)
-	if edges := interp.Boundaries(t); right >= 192 {
+	if edges := boundary.Values(t); right >= 192 {
 		y = p.Constant(t, edges[int(detail)%len(edges)].Int())
 	} else if right >= 128 {
 		y = p.Constant(t, int64(int(detail)%t.Bits()))
@@ -85,8 +86,8 @@ func FuzzKnownBits(f *testing.F) {
 				m := interp.Machine{Registers: map[rt.Reg]interp.Value{}, Fill: random.Uint64}
 				m.Memory = interp.NewRegion(0, []byte{byte(random.Uint32()), byte(random.Uint32()), 0, byte(random.Uint32())})
 				for i, typ := range types {
-					edges := interp.Boundaries(typ)
-					m.Registers[rt.Virtual(uint32(i))] = []interp.Value{edges[random.IntN(len(edges))], interp.Of(typ, random.Uint64())}[random.IntN(2)]
+					edges := boundary.Values(typ)
+					m.Registers[rt.Virtual(uint32(i))] = []interp.Value{edges[random.IntN(len(edges))], interp.Bits(typ, random.Uint64())}[random.IntN(2)]
 				}
 				outcome, err := m.Run(p.DAG)
 				if errors.Is(err, interp.ErrUndefined) || outcome.Undefined != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	rt "github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )
@@ -59,7 +60,7 @@ func (m *tinyTarget) widens(f Form) {
 	m.state(Fact{Kind: Widened, With: rt.I64, Wide: op}, f)
 	m.meanings[op] = func(_ *interp.Machine, n *rt.SDNode, operands []interp.Value) ([]interp.Value, error) {
 		for i, t := range types {
-			operands[i] = interp.Of(t, operands[i].Bits)
+			operands[i] = interp.Bits(t, operands[i].Bits)
 		}
 		if f.saturates() {
 			operands = append(operands, interp.ValueType(f.Type))
@@ -269,7 +270,7 @@ func buildForm(d *rt.DAG, f Form, operands []rt.SDValue) (chain rt.SDValue, resu
 
 var scalarBoundaries = sync.OnceValue(func() (byType [rt.FirstTargetType][]interp.Value) {
 	for _, t := range everyScalar() {
-		byType[t] = interp.Boundaries(t)
+		byType[t] = boundary.Values(t)
 	}
 	return byType
 })
@@ -278,9 +279,9 @@ func boundaryOf(rng *rand.Rand, t rt.MVT) interp.Value {
 	values := scalarBoundaries()[t]
 	switch rng.IntN(8) {
 	case 0:
-		return interp.Of(t, rng.Uint64())
+		return interp.Bits(t, rng.Uint64())
 	case 1:
-		return interp.Of(t, rng.Uint64N(uint64(t.Bits())+1))
+		return interp.Bits(t, rng.Uint64N(uint64(t.Bits())+1))
 	}
 	return values[rng.IntN(len(values))]
 }
@@ -301,7 +302,7 @@ func differ(want, got *rt.DAG, inputs []rt.MVT, meanings map[rt.Opcode]interp.Me
 		}
 		machine := func(fill func() uint64) (*interp.Machine, *interp.Region) {
 			memory := interp.NewRegion(cellAddress, make([]byte, 8))
-			_ = memory.Store(cellAddress, interp.Of(rt.I64, cell))
+			_ = memory.Store(cellAddress, interp.Bits(rt.I64, cell))
 			m := &interp.Machine{Registers: map[rt.Reg]interp.Value{}, Memory: memory, Meanings: meanings, Fill: fill}
 			for i, v := range values {
 				m.Registers[rt.Virtual(uint32(firstInput+i))] = v

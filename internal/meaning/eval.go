@@ -279,9 +279,9 @@ func (m *Machine) special(f *frame, e *expr, want []runtime.MVT) {
 	case stated.BitWidth:
 		m.push(number(int64(typed(m.one(f, args[0], runtime.NoType)).Type.Bits())))
 	case stated.ThisAddress:
-		m.push(interp.Of(m.pointer, m.here))
+		m.push(interp.Bits(m.pointer, m.here))
 	case stated.NextAddress:
-		m.push(interp.Of(m.pointer, m.next))
+		m.push(interp.Bits(m.pointer, m.next))
 	case stated.WithRounding:
 		outer := m.rounding
 		m.rounding = rounding(m.index(f, args[0], int(roundings)))

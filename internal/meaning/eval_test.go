@@ -50,8 +50,8 @@ func TestEvaluates(t *testing.T) {
 	oracle := load(t, read(t, "riscv/RISCV.td", map[string][]string{"riscv/RISCV.td": {`include "RVMeanings.td"`, text}}), s).Oracle(s, "RV64")
 	for i, c := range cases {
 		m := oracle.NewMachine(nil)
-		m.Set(riscv.X11, interp.Of(rt.I64, 12))
-		m.Set(riscv.X12, interp.Of(rt.I64, 6))
+		m.Set(riscv.X11, interp.Bits(rt.I64, 12))
+		m.Set(riscv.X12, interp.Bits(rt.I64, 6))
 		instr := isel.Instr{Opcode: ops[i], Operands: []isel.Operand{isel.Reg(riscv.X10), isel.Reg(riscv.X11), isel.Reg(riscv.X12)}}
 		_, err := m.Run(&meaning.Code{Instrs: []isel.Instr{instr}, Addresses: []uint64{0, 4}})
 		got := m.Get(riscv.X10, rt.I64).String()

@@ -120,7 +120,7 @@ func divideWide(isSigned bool, high, low, divisor value) (quotient, remainder va
 	dividend.Add(dividend.Lsh(dividend, uint(t.Bits())), integer(low, false))
 	q, r := new(big.Int).QuoRem(dividend, integer(divisor, isSigned), new(big.Int))
 	wrap := func(n *big.Int) value {
-		return interp.Of(t, new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64())
+		return interp.Bits(t, new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64())
 	}
 	if integer(wrap(q), isSigned).Cmp(q) != 0 {
 		mayTrap("the quotient %v does not fit %s", q, t)

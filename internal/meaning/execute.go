@@ -62,7 +62,7 @@ func (r *run) execute(n *node) (results []value) {
 func (r *run) leaf(n *node) value {
 	t := n.types[0]
 	if place, ok := n.place(); ok {
-		return interp.Of(r.pointer, r.world.address(place))
+		return interp.Bits(r.pointer, r.world.address(place))
 	}
 	switch {
 	case n.op == runtime.Undef:
@@ -129,7 +129,7 @@ func (r *run) standard(n *node) value {
 		// It only claims that the other bits are so. A copy may come to nothing, and then clears none.
 		whole = interp.Undefined(t)
 		if r.isWrittenWhole(from) && (part.ClearsAbove || !r.hasClearingPart) {
-			whole = interp.Of(t, 0)
+			whole = interp.Bits(t, 0)
 		}
 	}
 	return insert(whole, r.value(from), part.Offset, part.Size)

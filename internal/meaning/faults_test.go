@@ -41,7 +41,7 @@ func (f faulty) Expand(out *isel.List, instr *isel.Instr) error {
 
 // Mean is a MeaningHook.
 func (faulty) Mean(in []interp.Value) ([]interp.Value, error) {
-	return []interp.Value{interp.Of(in[0].Type, in[0].Bits&in[1].Bits+(in[0].Bits^in[1].Bits)>>1)}, nil
+	return []interp.Value{interp.Bits(in[0].Type, in[0].Bits&in[1].Bits+(in[0].Bits^in[1].Bits)>>1)}, nil
 }
 
 // Refuse is a MeaningHook.

@@ -69,7 +69,7 @@ func (m *Machine) step(code *Code, instr *isel.Instr) {
 		case isel.ImmOperand:
 			operands[i] = operand{value: number(o.Imm), isImmediate: true}
 		default:
-			operands[i] = operand{value: interp.Of(m.pointer, code.address(o)), isAddress: true}
+			operands[i] = operand{value: interp.Bits(m.pointer, code.address(o)), isAddress: true}
 		}
 	}
 	results, given := m.instruction(d, operands, nil)

@@ -80,13 +80,13 @@ func (m *Machine) settle(v value) value {
 	if m.Fill == nil || v.Undefined == 0 {
 		return v
 	}
-	return interp.Of(v.Type, v.Bits|v.Undefined&m.Fill())
+	return interp.Bits(v.Type, v.Bits|v.Undefined&m.Fill())
 }
 
 // Get returns what a register holds, as type t.
 func (m *Machine) Get(r runtime.Reg, t runtime.MVT) interp.Value {
 	if r == runtime.NoReg {
-		return interp.Of(t, 0)
+		return interp.Bits(t, 0)
 	}
 	if d := m.table.constants[r]; d != nil {
 		results, _ := m.results(d, nil, nil, m.resultTypes(d))
@@ -104,13 +104,13 @@ func (m *Machine) whole(root runtime.Reg, t runtime.MVT) value {
 	case m.Initial == nil:
 		return interp.Undefined(runtime.I64)
 	}
-	return interp.Of(runtime.I64, m.Initial(root, t))
+	return interp.Bits(runtime.I64, m.Initial(root, t))
 }
 
 // Set writes a register as an instruction does. Its bits beyond the type of v become undefined.
 func (m *Machine) Set(r runtime.Reg, v interp.Value) {
 	place := m.table.locate(r)
-	whole := interp.Of(runtime.I64, 0)
+	whole := interp.Bits(runtime.I64, 0)
 	if place.root != r {
 		whole = m.whole(place.root, runtime.I64)
 	}
@@ -286,9 +286,9 @@ func (m *Machine) input(o operand, p stated.Param) value {
 	case o.isAddress:
 		return o.value
 	case o.isImmediate && p.Relative:
-		return interp.Of(m.pointer, m.here+o.Bits)
+		return interp.Bits(m.pointer, m.here+o.Bits)
 	case o.isImmediate && t != runtime.NoType:
-		return interp.Of(t, o.Bits)
+		return interp.Bits(t, o.Bits)
 	case o.isImmediate:
 		return resize(number(int64(o.Bits)), typed(o.value).Type)
 	case t == runtime.NoType:

@@ -149,7 +149,7 @@ func (r *run) Load(address uint64, t runtime.MVT) (interp.Value, error) {
 		return r.world.pooled(address, t), nil
 	}
 	r.world.prepare(r.touch(address, t, false), t, r.limit())
-	v := interp.Of(runtime.I64, 0)
+	v := interp.Bits(runtime.I64, 0)
 	for i := range byteSize(t) {
 		v = insert(v, r.byteAt(r.stored, cell{len(r.stages), address + i}), 8*int(i), 8)
 	}
@@ -164,7 +164,7 @@ func (r *run) byteAt(stored map[uint64]write, c cell) value {
 		return w.value
 	}
 	r.world.prepare(c, runtime.I8, 0)
-	return interp.Of(runtime.I8, uint64(r.world.bytes[c]))
+	return interp.Bits(runtime.I8, uint64(r.world.bytes[c]))
 }
 
 // Store implements interp.Memory.

@@ -9,6 +9,7 @@ package meaning
 import (
 	"fmt"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/meaning/stated"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -59,7 +60,7 @@ func Load(text string, desc *runtime.Description) (*Table, error) {
 	t := &Table{desc: desc, header: header, opcodes: map[runtime.Opcode]*definition{}, constants: map[runtime.Reg]*definition{}}
 	t.findRoots()
 	for mvt := runtime.I1; mvt <= runtime.F64; mvt++ {
-		t.boundaries[mvt] = interp.Boundaries(mvt)
+		t.boundaries[mvt] = boundary.Values(mvt)
 	}
 	l := newLinker(desc)
 	for _, d := range definitions {

@@ -28,7 +28,7 @@ func partly(t runtime.MVT, bits, undefined uint64) value {
 // resize returns the low bits of v as type t. Any new bits are undefined.
 func resize(v value, t runtime.MVT) value {
 	if isNumber(v) {
-		return interp.Of(t, v.Bits)
+		return interp.Bits(t, v.Bits)
 	}
 	return partly(t, v.Bits, v.Undefined|^ones(v.Type.Bits()))
 }

@@ -93,7 +93,7 @@ func (w *world) pooled(address uint64, t runtime.MVT) value {
 	if entry >= uint64(len(w.pool)) || offset+byteSize(t) > poolEntrySize {
 		mayTrap("it reads past an entry of the constant pool")
 	}
-	return interp.Of(t, uint64(w.pool[entry])>>(8*offset))
+	return interp.Bits(t, uint64(w.pool[entry])>>(8*offset))
 }
 
 // register returns all the bits of one. Those beyond the type that first reads it are random.
@@ -132,13 +132,13 @@ func (o *Oracle) Inputs(random *rand.Rand, constants ...int64) func(runtime.MVT)
 func (w *world) draw(in input, t runtime.MVT, limit uint64) value {
 	switch {
 	case w.isDrawn:
-		return interp.Of(t, w.random.Uint64())
+		return interp.Bits(t, w.random.Uint64())
 	case limit != 0:
-		in.value = interp.Of(t, w.below(limit))
+		in.value = interp.Bits(t, w.below(limit))
 	case isFloat(t):
 		in.value = w.float(t)
 	default:
-		in.value = interp.Of(t, w.integer(t))
+		in.value = interp.Bits(t, w.integer(t))
 	}
 	w.inputs = append(w.inputs, in)
 	return in.value
@@ -186,17 +186,17 @@ func (w *world) float(t runtime.MVT) value {
 	switch n := r.IntN(10); {
 	case n < 2 && len(w.inputs) > 0:
 		if other := pick(r, w.inputs).value; other.Type == t {
-			return interp.Of(t, other.Bits^uint64(r.IntN(4)/3)<<(t.Bits()-1))
+			return interp.Bits(t, other.Bits^uint64(r.IntN(4)/3)<<(t.Bits()-1))
 		}
 	case n < 3:
 		special := interp.Float(t, pick(r, []float64{0, math.NaN(), math.NaN(), math.Inf(1)}))
-		return interp.Of(t, special.Bits|uint64(r.IntN(2))<<(t.Bits()-1))
+		return interp.Bits(t, special.Bits|uint64(r.IntN(2))<<(t.Bits()-1))
 	case n < 6:
 		return pick(r, w.table.boundaries[t])
 	case n < 9:
 		return interp.Float(t, float64(int64(r.Uint64())>>r.IntN(64))/4)
 	}
-	return interp.Of(t, r.Uint64())
+	return interp.Bits(t, r.Uint64())
 }
 
 // shift moves one integer input down, in the hope that an address depends on it, and forgets memory.
@@ -206,7 +206,7 @@ func (w *world) shift(by uint64) {
 	if len(w.inputs) > 0 {
 		in := &w.inputs[w.random.IntN(len(w.inputs))]
 		w.registers[in.cell] -= by
-		in.value = interp.Of(in.value.Type, w.registers[in.cell])
+		in.value = interp.Bits(in.value.Type, w.registers[in.cell])
 	}
 }
 

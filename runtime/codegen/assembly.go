@@ -4,10 +4,10 @@ import (
 	"fmt"
 )
 
-// AppendAssembly compiles functions, and appends them as one file for GNU as and
+// AppendAsm compiles functions, and appends them as one file for GNU as and
 // ELF. Each is a global symbol. The text has the instructions that Compile
 // gives, and suits a position-independent executable.
-func (c *Compiler) AppendAssembly(text []byte, functions ...*Function) ([]byte, error) {
+func (c *Compiler) AppendAsm(text []byte, functions ...*Function) ([]byte, error) {
 	asm := c.emitter.encoder.Asm
 	asm.KeepsText = true
 	defer func() { asm.KeepsText = false }()

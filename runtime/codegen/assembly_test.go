@@ -185,12 +185,12 @@ func TestNamesStayText(t *testing.T) {
 
 		for _, name := range []string{"a\nnop", `a"b`, `a\`, "a@plt", "%rax", ".text", ".Lfirst_1", "."} {
 			for _, f := range []*codegen.Function{c.chain(name, "f"), c.chain("f", name)} {
-				if _, err := c.compiler(nil).AppendAssembly(nil, f); err == nil || !strings.Contains(err.Error(), "cannot be written as assembly") {
+				if _, err := c.compiler(nil).AppendAsm(nil, f); err == nil || !strings.Contains(err.Error(), "cannot be written as assembly") {
 					c.Errorf("the name %q gives the error %v", name, err)
 				}
 			}
 		}
-		if _, err := c.compiler(nil).AppendAssembly(nil, functions[0], functions[0]); err == nil {
+		if _, err := c.compiler(nil).AppendAsm(nil, functions[0], functions[0]); err == nil {
 			c.Error("a function may be defined twice")
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/nilcheck"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/alloccheck"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
@@ -84,11 +85,11 @@ func (c *Compiler) translate(dag *runtime.DAG, block runtime.Block, out *mir.Fun
 
 // NewCompiler returns a Compiler for a target, whose features must not change afterwards.
 func NewCompiler(target Target, options Options) (*Compiler, error) {
-	if target == nil {
+	if nilcheck.IsNil(target) {
 		return nil, errors.New("a compiler needs a target")
 	}
 	convention := target.Convention()
-	if convention == nil || convention.Pointer() != ir.Pointer || target.Framer() == nil {
+	if convention == nil || convention.PointerType() != ir.Pointer || target.Framer() == nil {
 		return nil, &isel.UnsupportedError{
 			Target: target.Description().Name,
 			What:   "compile functions with these features: that takes 64-bit addresses, a calling convention and frames",

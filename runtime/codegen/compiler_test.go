@@ -18,7 +18,7 @@ import (
 
 func assembly(t *testing.T, target codegen.Target, options codegen.Options, f *codegen.Function) string {
 	t.Helper()
-	text, err := newCompiler(t, target, options).AppendAssembly(nil, f)
+	text, err := newCompiler(t, target, options).AppendAsm(nil, f)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -197,6 +197,6 @@ func (in *Interpreter) callHost(ctx context.Context, r *routine, args []uint64) 
 
 func truncate(values []uint64, types []runtime.MVT) {
 	for i, t := range types {
-		values[i] = interp.Of(t, values[i]).Bits
+		values[i] = interp.Bits(t, values[i]).Bits
 	}
 }

@@ -48,7 +48,7 @@ func (in *Interpreter) execute(fr *activation, values []uint64) (err error) {
 		}
 		result, err = in.compute(fr, instr, operands)
 	}
-	values[fr.at] = interp.Of(instr.Type, result).Bits
+	values[fr.at] = interp.Bits(instr.Type, result).Bits
 	return err
 }
 
@@ -99,10 +99,10 @@ func (in *Interpreter) access(fr *activation, instr *ir.Instr, operands []interp
 	}
 	var word [8]byte
 	copy(word[:], bytes)
-	old := interp.Of(mem.Type, binary.LittleEndian.Uint64(word[:]))
+	old := interp.Bits(mem.Type, binary.LittleEndian.Uint64(word[:]))
 	switch {
 	case isStore:
-		binary.LittleEndian.PutUint64(word[:], interp.Of(mem.Type, operands[0].Bits).Bits)
+		binary.LittleEndian.PutUint64(word[:], interp.Bits(mem.Type, operands[0].Bits).Bits)
 		copy(bytes, word[:])
 	case len(operands) > 1:
 		binary.LittleEndian.PutUint64(word[:], interp.Modified(instr.Op, old, operands[1], operands[len(operands)-1]).Bits)

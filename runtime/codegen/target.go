@@ -1,6 +1,11 @@
 package codegen
 
-import "github.com/tdgo/tdgo/runtime/isel"
+import (
+	"errors"
+
+	"github.com/tdgo/tdgo/internal/nilcheck"
+	"github.com/tdgo/tdgo/runtime/isel"
+)
 
 // A Target is the Selector of a generated package whose description has a
 // calling convention and a Framer. It belongs to one goroutine at a time.
@@ -16,6 +21,9 @@ type Target interface {
 type Guard = isel.Guard
 
 func framerOf(target Target) (isel.Framer, error) {
+	if nilcheck.IsNil(target) {
+		return nil, errors.New("there is no target")
+	}
 	framer := target.Framer()
 	if framer == nil {
 		return nil, &isel.UnsupportedError{Target: target.Description().Name, What: "compile whole functions with these features"}

@@ -82,7 +82,7 @@ func (c toolchain) file(name string, contents []byte) string {
 // assembly returns the path of a file with the functions.
 func (c toolchain) assembly(guard *codegen.Guard, functions ...*codegen.Function) string {
 	c.Helper()
-	text, err := c.compiler(guard).AppendAssembly(nil, functions...)
+	text, err := c.compiler(guard).AppendAsm(nil, functions...)
 	c.must(err)
 	return c.file("ours.s", text)
 }

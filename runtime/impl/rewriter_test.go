@@ -29,7 +29,7 @@ type greedyFolder struct {
 func newGreedyFolder() *greedyFolder {
 	const access = runtime.Variadic | runtime.MayLoad
 	return &greedyFolder{dag: runtime.NewDAG(&runtime.Description{
-		Registers: []runtime.RegisterInfo{{Name: "R0"}},
+		Registers: []runtime.RegInfo{{Name: "R0"}},
 		Types:     []runtime.TypeInfo{{Name: "v2i8", Kind: runtime.Integer, Bits: 16, Lanes: 2, Element: runtime.I8}},
 		Nodes: []runtime.NodeInfo{
 			{Name: "give", Results: 1, Operands: 1, Properties: runtime.OutGlue | runtime.OptInGlue},

@@ -67,7 +67,7 @@ func eval(op runtime.Opcode, t runtime.MVT, x, y, z Value) (Value, error) {
 	case isFloat(x.Type):
 		return toInteger(op, t, x.Float(), y)
 	}
-	return Of(t, arithmetic(op, x, y)), nil
+	return Bits(t, arithmetic(op, x, y)), nil
 }
 
 func choose(condition, x, y Value) (Value, error) {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	rt "github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )
@@ -19,13 +20,13 @@ func expect(t *testing.T, want interp.Value, op rt.Opcode, operands ...interp.Va
 
 func bit(holds bool) interp.Value {
 	if holds {
-		return interp.Of(rt.I8, 1)
+		return interp.Bits(rt.I8, 1)
 	}
-	return interp.Of(rt.I8, 0)
+	return interp.Bits(rt.I8, 0)
 }
 
 func pairs(t rt.MVT, f func(x, y interp.Value)) {
-	values := interp.Boundaries(t)
+	values := boundary.Values(t)
 	for _, x := range values {
 		for _, y := range values {
 			f(x, y)
@@ -60,7 +61,7 @@ func checkIntegers[S int8 | int16 | int32 | int64, U uint8 | uint16 | uint32 | u
 		}
 		for op := rt.Add; op <= rt.Rotr; op++ {
 			if result, ok := want[op]; ok {
-				expect(t, interp.Of(typ, uint64(result)), op, x, y)
+				expect(t, interp.Bits(typ, uint64(result)), op, x, y)
 			} else if got, err := interp.Eval(op, typ, x, y); got != interp.Undefined(typ) ||
 				!errors.Is(err, interp.ErrUndefined) || errors.Is(err, interp.ErrMayTrap) != (op <= rt.URem) {
 				t.Errorf("%s %v, %v = %v, %v; want it undefined", op, x, y, got, err)
@@ -91,7 +92,7 @@ func TestIntegersAgreeWithGo(t *testing.T) {
 	checkIntegers[int8, uint8](t, rt.I8)
 	checkIntegers[int32, uint32](t, rt.I32)
 	checkIntegers[int64, uint64](t, rt.I64)
-	for _, x := range interp.Boundaries(rt.I16) {
+	for _, x := range boundary.Values(rt.I16) {
 		u := uint16(x.Bits)
 		for op, want := range map[rt.Opcode]int{
 			rt.Abs: int(math.Abs(float64(int16(u)))), rt.BSwap: int(bits.ReverseBytes16(u)), rt.BitReverse: int(bits.Reverse16(u)),
@@ -127,7 +128,7 @@ func checkFloats[F float32 | float64](t *testing.T, typ rt.MVT) {
 func TestFloatsAgreeWithGo(t *testing.T) {
 	checkFloats[float32](t, rt.F32)
 	checkFloats[float64](t, rt.F64)
-	for _, x := range interp.Boundaries(rt.I64) {
+	for _, x := range boundary.Values(rt.I64) {
 		expect(t, f32(float64(float32(x.Int()))), rt.SIntToFP, x)
 		expect(t, f32(float64(float32(x.Bits))), rt.UIntToFP, x)
 		expect(t, f64(float64(x.Int())), rt.SIntToFP, x)
@@ -141,7 +142,7 @@ func i32(i int64) interp.Value   { return interp.Int(rt.I32, i) }
 func i64(i int64) interp.Value   { return interp.Int(rt.I64, i) }
 
 func TestFloatCorners(t *testing.T) {
-	minusZero, signalling := math.Copysign(0, -1), interp.Of(rt.F32, 0x7f800001)
+	minusZero, signalling := math.Copysign(0, -1), interp.Bits(rt.F32, 0x7f800001)
 	expect(t, f64(minusZero), rt.FMinimum, f64(0), f64(minusZero))
 	expect(t, f64(0), rt.FMaximum, f64(minusZero), f64(0))
 	expect(t, f32(minusZero), rt.FCeil, f32(-0.5))
@@ -152,9 +153,9 @@ func TestFloatCorners(t *testing.T) {
 	expect(t, interp.NaN(rt.F32), rt.FSqrt, f32(-1))
 	expect(t, interp.NaN(rt.F64), rt.FPExtend, signalling)
 	expect(t, f32(math.Inf(1)), rt.FPRound, f64(1e300))
-	expect(t, interp.Of(rt.F32, 0xff800001), rt.FNeg, signalling)
-	expect(t, signalling, rt.FAbs, interp.Of(rt.F32, 0xff800001))
-	expect(t, interp.Of(rt.F32, 0xff800001), rt.FCopySign, signalling, f64(minusZero))
+	expect(t, interp.Bits(rt.F32, 0xff800001), rt.FNeg, signalling)
+	expect(t, signalling, rt.FAbs, interp.Bits(rt.F32, 0xff800001))
+	expect(t, interp.Bits(rt.F32, 0xff800001), rt.FCopySign, signalling, f64(minusZero))
 	expect(t, i32(0x7f800001), rt.Bitcast, signalling)
 	expect(t, f64(0x1p-104), rt.FMA, f64(1+0x1p-52), f64(1+0x1p-52), f64(-1-0x1p-51))
 	// The product is halfway between two floats, and the addend is too small for a float64 to keep.
@@ -211,7 +212,7 @@ func TestUndefinedBitsAreTracked(t *testing.T) {
 		})
 	}
 	wide, undefinedBit := interp.Value{Type: rt.I32, Bits: 7, Undefined: 0xffffff00}, interp.Value{Type: rt.I8, Undefined: 1}
-	expect(t, wide, rt.AnyExtend, interp.Of(rt.I8, 7))
+	expect(t, wide, rt.AnyExtend, interp.Bits(rt.I8, 7))
 	expect(t, i32(7), rt.And, wide, i32(255))
 	expect(t, i32(0x07000000), rt.Shl, wide, i32(24))
 	expect(t, interp.Undefined(rt.F32), rt.SIntToFP, wide)

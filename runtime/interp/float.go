@@ -79,13 +79,13 @@ func toInteger(op runtime.Opcode, t runtime.MVT, x float64, limits Value) (Value
 	case float64(least) <= x && x < 0:
 		return Int(t, int64(x)), nil
 	case 0 <= x && x < end:
-		return Of(t, uint64(math.Abs(x))), nil
+		return Bits(t, uint64(math.Abs(x))), nil
 	case !saturates:
 		return Value{}, ErrUndefined
 	case x < 0:
 		return Int(t, least), nil
 	case x > 0:
-		return Of(t, most), nil
+		return Bits(t, most), nil
 	}
-	return Of(t, 0), nil
+	return Bits(t, 0), nil
 }

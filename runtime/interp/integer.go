@@ -87,9 +87,9 @@ func divide(op runtime.Opcode, x, y Value) (Value, error) {
 	case op == runtime.SRem:
 		return Int(t, x.Int()%y.Int()), nil
 	case op == runtime.UDiv:
-		return Of(t, x.Bits/y.Bits), nil
+		return Bits(t, x.Bits/y.Bits), nil
 	}
-	return Of(t, x.Bits%y.Bits), nil
+	return Bits(t, x.Bits%y.Bits), nil
 }
 
 // arithmetic evaluates the integer operations that are left, on defined operands.

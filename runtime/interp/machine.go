@@ -118,7 +118,7 @@ func (r *run) fill(v Value) Value {
 	if r.Fill == nil || v.Undefined == 0 {
 		return v
 	}
-	return Of(v.Type, v.Bits|v.Undefined&r.Fill())
+	return Bits(v.Type, v.Bits|v.Undefined&r.Fill())
 }
 
 // step runs n, unless it has run.
@@ -186,16 +186,16 @@ func (r *run) leaf(n *runtime.SDNode) (Value, error) {
 		return Value{Type: runtime.Other, Bits: uint64(n.Imm)}, nil
 	case runtime.ConstantPool, runtime.TargetConstantPool:
 		address, err := r.poolAddress(n.Imm)
-		return Of(n.Type, address), err
+		return Bits(n.Type, address), err
 	case runtime.FrameIndex, runtime.TargetFrameIndex:
 		if address, ok := r.Slots[runtime.Slot(n.Imm)]; ok {
-			return Of(n.Type, address), nil
+			return Bits(n.Type, address), nil
 		}
 		return Value{}, fmt.Errorf("the machine has no slot %d", n.Imm)
 	case runtime.GlobalAddress, runtime.TargetGlobalAddress:
 		symbol, _ := r.dag.Symbol(n)
 		if address, ok := r.Symbols[symbol.Name]; ok {
-			return Of(n.Type, address+uint64(symbol.Offset)), nil
+			return Bits(n.Type, address+uint64(symbol.Offset)), nil
 		}
 		return Value{}, fmt.Errorf("the machine has no symbol %q", symbol.Name)
 	}

@@ -61,7 +61,7 @@ func TestRangeCheckedShiftIsDefined(t *testing.T) {
 }
 
 func TestFloatChoiceIsNoMinimum(t *testing.T) {
-	zero, minusZero, two, nan := f64(0), f64(math.Copysign(0, -1)), f64(2), interp.Of(rt.F64, 0x7ff0000000000001)
+	zero, minusZero, two, nan := f64(0), f64(math.Copysign(0, -1)), f64(2), interp.Bits(rt.F64, 0x7ff0000000000001)
 	for _, c := range [][3]interp.Value{{zero, minusZero, minusZero}, {minusZero, zero, zero}, {nan, two, two}, {two, nan, nan}} {
 		d := rt.NewDAG(nil)
 		a, b := d.Input(rt.F64, rt.Virtual(0)), d.Input(rt.F64, rt.Virtual(1))
@@ -76,7 +76,7 @@ func TestLoadsAndStores(t *testing.T) {
 	slot := d.FrameIndex(rt.I64, 3)
 	stored := d.TruncStore(d.Entry(), d.ConstantFP(rt.F64, 1.5), slot, rt.F32)
 	for root, want := range map[rt.SDValue]interp.Value{
-		d.Load(d.Entry(), rt.I8, d.GlobalAddress(rt.I64, rt.Symbol{Name: "cell", Offset: 3})): interp.Of(rt.I8, 0x90),
+		d.Load(d.Entry(), rt.I8, d.GlobalAddress(rt.I64, rt.Symbol{Name: "cell", Offset: 3})): interp.Bits(rt.I8, 0x90),
 
 		d.ExtLoad(d.Entry(), rt.I32, slot, rt.I8, rt.SignExt):                       i32(-1),
 		d.ExtLoad(d.Entry(), rt.I32, slot, rt.I8, rt.ZeroExt):                       i32(255),
@@ -146,7 +146,7 @@ func TestCall(t *testing.T) {
 	result := d.CallResult(call, rt.I64, a)
 	m := newMachine(i64(3), i64(10))
 	m.Call = func(m *interp.Machine, callee uint64) error {
-		m.Registers[a] = interp.Of(rt.I64, callee+m.Registers[a].Bits-m.Registers[b].Bits)
+		m.Registers[a] = interp.Bits(rt.I64, callee+m.Registers[a].Bits-m.Registers[b].Bits)
 		return nil
 	}
 	outcome := run(t, m, d, d.Return(result.Chain(), rt.Arg{Reg: b, Value: result}))

@@ -23,7 +23,7 @@ type Region struct {
 func NewRegion(base uint64, contents []byte) *Region {
 	r := &Region{base, make([]Value, len(contents))}
 	for i, b := range contents {
-		r.Bytes[i] = Of(runtime.I8, uint64(b))
+		r.Bytes[i] = Bits(runtime.I8, uint64(b))
 	}
 	return r
 }
@@ -69,7 +69,7 @@ const (
 // poolAddress adds an entry to the constant pool.
 func (m *Machine) poolAddress(contents int64) (uint64, error) {
 	address := poolBase + uint64(len(m.pool.Bytes))
-	m.pool.Bytes = append(m.pool.Bytes, slices.Repeat([]Value{Of(runtime.I8, 0)}, poolEntry)...)
+	m.pool.Bytes = append(m.pool.Bytes, slices.Repeat([]Value{Bits(runtime.I8, 0)}, poolEntry)...)
 	return address, m.pool.Store(address, Int(runtime.I64, contents))
 }
 

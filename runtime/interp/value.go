@@ -10,7 +10,6 @@ package interp
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
 )
@@ -22,11 +21,11 @@ type Value struct {
 	Undefined uint64 // a mask
 }
 
-// Of returns the value of type t that has the low bits of pattern.
-func Of(t runtime.MVT, pattern uint64) Value { return partly(t, pattern, 0) }
+// Bits returns the value of type t that has the low bits of pattern.
+func Bits(t runtime.MVT, pattern uint64) Value { return partly(t, pattern, 0) }
 
 // Int returns the integer of type t that has the low bits of value.
-func Int(t runtime.MVT, value int64) Value { return Of(t, uint64(value)) }
+func Int(t runtime.MVT, value int64) Value { return Bits(t, uint64(value)) }
 
 // Float returns an F64, or the nearest F32. For a NaN it returns [NaN].
 func Float(t runtime.MVT, value float64) Value {
@@ -34,9 +33,9 @@ func Float(t runtime.MVT, value float64) Value {
 	case math.IsNaN(value):
 		return NaN(t)
 	case t == runtime.F32:
-		return Of(t, uint64(math.Float32bits(float32(value))))
+		return Bits(t, uint64(math.Float32bits(float32(value))))
 	}
-	return Of(t, math.Float64bits(value))
+	return Bits(t, math.Float64bits(value))
 }
 
 // NaN returns a quiet NaN whose sign and payload are undefined.
@@ -60,9 +59,9 @@ func partly(t runtime.MVT, pattern, undefined uint64) Value {
 
 func boolean(t runtime.MVT, holds bool) Value {
 	if holds {
-		return Of(t, 1)
+		return Bits(t, 1)
 	}
-	return Of(t, 0)
+	return Bits(t, 0)
 }
 
 // Int returns v as a signed integer.
@@ -107,44 +106,4 @@ func exponentMask(t runtime.MVT) uint64 { return Float(t, math.Inf(1)).Bits }
 func signed(t runtime.MVT, pattern uint64) int64 {
 	shift := 64 - t.Bits()
 	return int64(pattern) << shift >> shift
-}
-
-// Boundaries returns the values of type t at and around which operations change their ways.
-func Boundaries(t runtime.MVT) []Value {
-	patterns := integerBoundaries()
-	if isFloat(t) {
-		patterns = floatBoundaries(t)
-	}
-	var values []Value
-	for _, pattern := range patterns {
-		if v := Of(t, pattern); !slices.Contains(values, v) {
-			values = append(values, v)
-		}
-	}
-	return values
-}
-
-func integerBoundaries() []uint64 {
-	patterns := []uint64{0, 3, 7, 0x0123456789abcdef, 0xfedcba9876543210}
-	for _, power := range []int{0, 5, 6, 7, 8, 11, 15, 16, 31, 32, 63} {
-		patterns = append(patterns, 1<<power-1, 1<<power, 1<<power+1, -(1 << power), -(1<<power)-1)
-	}
-	return patterns
-}
-
-func floatBoundaries(t runtime.MVT) []uint64 {
-	infinity := exponentMask(t)
-	smallestNormal := infinity & -infinity
-	patterns := []uint64{0, 1, smallestNormal, infinity - 1, infinity, infinity + 1, NaN(t).Bits}
-	for _, f := range []float64{1.5, 2.5, 3.14159, 127.5, 256, 65535.5, 3e9} {
-		patterns = append(patterns, Float(t, f).Bits)
-	}
-	for _, f := range []float64{0.5, 1, 1 << 23, 1 << 31, 1 << 32, 1 << 52, 1 << 63, 1 << 64} {
-		pattern := Float(t, f).Bits
-		patterns = append(patterns, pattern-1, pattern, pattern+1)
-	}
-	for _, pattern := range patterns {
-		patterns = append(patterns, pattern|signBit(t))
-	}
-	return patterns
 }

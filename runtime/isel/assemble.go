@@ -59,6 +59,9 @@ func Assemble(target Target, list *List, symbols Symbols) (*Code, error) {
 
 // ExpandAll returns a list whose registers are physical without its pseudo-instructions.
 func ExpandAll(target Target, list *List) (*List, error) {
+	if err := checkTarget(target); err != nil {
+		return nil, err
+	}
 	out := &List{labels: list.labels}
 	for i := range list.Instrs {
 		var err error

@@ -40,7 +40,7 @@ func TestAssemblePicksTheShortestBranchThatReaches(t *testing.T) {
 func TestAssembleSharesPoolEntries(t *testing.T) {
 	target, dag := rv64(t, "rv64i"), riscv.NewDAG()
 	dag.SetRoot(dag.ConstantPool(runtime.I64, 42))
-	list := schedule(t, target, dag, new(isel.VirtualRegisters))
+	list := schedule(t, target, dag, new(isel.VirtualRegs))
 	address := list.Instrs[0]
 	address.Operands[0] = isel.Reg(riscv.X10)
 	list.Append(&address)

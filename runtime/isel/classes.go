@@ -32,7 +32,7 @@ const (
 
 // best returns the allocatable, copyable class that suits and has the most
 // registers; of those, the one that spills the most bytes.
-func (t *classTable) best(q classQuestion, suits func(*runtime.ClassInfo) bool) runtime.RegClass {
+func (t *classTable) best(q classQuestion, suits func(*runtime.RegClassInfo) bool) runtime.RegClass {
 	answer, ok := t.answers.Get(q)
 	if ok {
 		return answer
@@ -49,7 +49,7 @@ func (t *classTable) best(q classQuestion, suits func(*runtime.ClassInfo) bool) 
 }
 
 // holdsAll reports whether c holds each of registers that can be allocated.
-func (t *classTable) holdsAll(c *runtime.ClassInfo, registers []runtime.Reg) bool {
+func (t *classTable) holdsAll(c *runtime.RegClassInfo, registers []runtime.Reg) bool {
 	return !slices.ContainsFunc(registers, func(r runtime.Reg) bool {
 		return !c.Contains(r) && (len(registers) == 1 || !slices.ContainsFunc(t.reserved, func(reserved runtime.Reg) bool {
 			return t.desc.Overlaps(r, reserved)
@@ -76,42 +76,42 @@ func (t *classTable) within(inner, outer runtime.RegClass) bool {
 // widest returns the class to which a value is moved so that it does not hold a fixed register.
 func (t *classTable) widest(class runtime.RegClass) runtime.RegClass {
 	info := t.desc.Class(class)
-	return t.best(ask(askWidest, class, runtime.NoClass, 0), func(c *runtime.ClassInfo) bool {
+	return t.best(ask(askWidest, class, runtime.NoClass, 0), func(c *runtime.RegClassInfo) bool {
 		return c.SpillSize >= info.SpillSize && t.holdsAll(c, info.Registers)
 	})
 }
 
 // holder returns the class for a copy of size bytes in the physical register r.
 func (t *classTable) holder(r runtime.Reg, size int) runtime.RegClass {
-	return t.best(ask(askHolder, r, runtime.NoClass, size), func(c *runtime.ClassInfo) bool {
+	return t.best(ask(askHolder, r, runtime.NoClass, size), func(c *runtime.RegClassInfo) bool {
 		return c.SpillSize >= size && c.Contains(r)
 	})
 }
 
 // part returns the class for one part of the registers of a class.
 func (t *classTable) part(class runtime.RegClass, index runtime.SubRegIndex) runtime.RegClass {
-	return t.best(ask(askPart, class, index, 0), func(c *runtime.ClassInfo) bool {
+	return t.best(ask(askPart, class, index, 0), func(c *runtime.RegClassInfo) bool {
 		return t.hasParts(t.desc.Class(class), index, c)
 	})
 }
 
 // whole returns the class of size bytes whose registers have a part in class.
 func (t *classTable) whole(class runtime.RegClass, index runtime.SubRegIndex, size int) runtime.RegClass {
-	return t.best(ask(askWhole, class, index, size), func(c *runtime.ClassInfo) bool {
+	return t.best(ask(askWhole, class, index, size), func(c *runtime.RegClassInfo) bool {
 		return c.SpillSize == size && t.hasParts(c, index, t.desc.Class(class))
 	})
 }
 
 // withPart returns a class of size bytes whose registers have a part at index.
 func (t *classTable) withPart(index runtime.SubRegIndex, size int) runtime.RegClass {
-	return t.best(ask(askWithPart, runtime.NoClass, index, size), func(c *runtime.ClassInfo) bool {
+	return t.best(ask(askWithPart, runtime.NoClass, index, size), func(c *runtime.RegClassInfo) bool {
 		return c.SpillSize == size && !slices.ContainsFunc(c.Registers, func(r runtime.Reg) bool {
 			return t.desc.SubRegister(r, index) == runtime.NoReg
 		})
 	})
 }
 
-func (t *classTable) hasParts(whole *runtime.ClassInfo, index runtime.SubRegIndex, parts *runtime.ClassInfo) bool {
+func (t *classTable) hasParts(whole *runtime.RegClassInfo, index runtime.SubRegIndex, parts *runtime.RegClassInfo) bool {
 	return slices.ContainsFunc(whole.Registers, func(r runtime.Reg) bool {
 		return parts.Contains(t.desc.SubRegister(r, index))
 	})

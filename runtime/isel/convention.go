@@ -60,8 +60,8 @@ type Placement struct {
 // resultSpacing is the distance between results in memory.
 const resultSpacing = 8
 
-// Pointer returns the type of an address: the widest integer that a register holds.
-func (c *Convention) Pointer() runtime.MVT {
+// PointerType returns the type of an address: the widest integer that a register holds.
+func (c *Convention) PointerType() runtime.MVT {
 	t := runtime.I64
 	for t > runtime.I8 && c.Classes[t] == runtime.NoClass {
 		t--
@@ -84,9 +84,9 @@ func (c *Convention) Place(p *Placement, desc *runtime.Description, arguments, r
 			p.Results = append(p.Results, Location{As: t, Offset: int32(i * resultSpacing)})
 		}
 		if c.ReturnsAddress {
-			p.ReturnedAddress, p.taken = p.take(desc, c.Results, c.Pointer()).Reg, p.taken[:0]
+			p.ReturnedAddress, p.taken = p.take(desc, c.Results, c.PointerType()).Reg, p.taken[:0]
 		}
-		if p.ResultAddress = p.take(desc, c.Arguments, c.Pointer()); p.ResultAddress.As == runtime.NoType {
+		if p.ResultAddress = p.take(desc, c.Arguments, c.PointerType()); p.ResultAddress.As == runtime.NoType {
 			return &UnsupportedError{desc.Name, "pass the address of results under " + c.Name}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // An emitter is the part of a Scheduler that turns nodes into Instrs on virtual registers.
 type emitter struct {
 	out      *List
-	virtuals *VirtualRegisters
+	virtuals *VirtualRegs
 
 	values  []runtime.Reg // the register of each result; see item.values
 	written []bool        // by number, the caller's virtual registers that the block changes
@@ -20,7 +20,7 @@ type emitter struct {
 	flags flagState
 }
 
-func (e *emitter) start(out *List, virtuals *VirtualRegisters) {
+func (e *emitter) start(out *List, virtuals *VirtualRegs) {
 	e.out, e.virtuals, e.values = out, virtuals, e.values[:0]
 	for _, number := range e.writes {
 		e.written[number] = false

@@ -20,7 +20,7 @@ type flagState struct {
 type liveFlags struct {
 	value runtime.SDValue
 	reg   runtime.Reg // virtual
-	class *runtime.ClassInfo
+	class *runtime.RegClassInfo
 	users int // that have yet to be emitted
 }
 

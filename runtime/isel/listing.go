@@ -9,6 +9,9 @@ import (
 // AppendAsm appends a list as assembly text, one instruction or mark to a line.
 // It prints pseudo-instructions as they are; see ExpandAll, and AppendPool.
 func AppendAsm(text []byte, target Target, list *List) ([]byte, error) {
+	if err := checkTarget(target); err != nil {
+		return text, err
+	}
 	for i := range list.Instrs {
 		instr := &list.Instrs[i]
 		if instr.Opcode != runtime.NoOpcode {

@@ -55,7 +55,10 @@ const window = 16
 // result in a fixed register. Ties are left to the allocator. Flags are never
 // live across an instruction that changes them. A division that is needed
 // only after a branch comes after it.
-func (s *Scheduler) Schedule(out *List, target Target, dag *runtime.DAG, virtuals *VirtualRegisters) error {
+func (s *Scheduler) Schedule(out *List, target Target, dag *runtime.DAG, virtuals *VirtualRegs) error {
+	if err := checkTarget(target); err != nil {
+		return err
+	}
 	if dag.Expect(target.Description()); dag.Err() != nil {
 		return dag.Err()
 	}

@@ -199,7 +199,7 @@ func (s *Scheduler) add(n *runtime.SDNode) {
 // noteRegister looks at a register that is an operand of it.
 func (s *Scheduler) noteRegister(it *item, r runtime.Reg) {
 	if r.IsVirtual() && s.desc.Class(s.virtuals.Class(r)) == nil {
-		s.fail(it.node, "%%%d has no class; make it with VirtualRegisters.New", r.Number())
+		s.fail(it.node, "%%%d has no class; make it with VirtualRegs.New", r.Number())
 	}
 	// Any other may be written between two reads of it.
 	it.isPure = it.isPure && (r == runtime.NoReg || slices.Contains(s.roles.Reserved, r))

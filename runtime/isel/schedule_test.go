@@ -23,7 +23,7 @@ func rv64(t *testing.T, features string) *riscv.Selector {
 }
 
 // schedule takes a DAG with a root to a list.
-func schedule(t *testing.T, target isel.Target, dag *runtime.DAG, virtuals *isel.VirtualRegisters) *isel.List {
+func schedule(t *testing.T, target isel.Target, dag *runtime.DAG, virtuals *isel.VirtualRegs) *isel.List {
 	t.Helper()
 	var list isel.List
 	err := errors.Join(target.Legalize(dag), target.Select(dag))
@@ -55,7 +55,7 @@ func listing(t *testing.T, target isel.Target, list *isel.List) string {
 // The block swaps two of the caller's registers and only reads a third.
 func TestScheduleReadsInputsBeforeItWritesThem(t *testing.T) {
 	target, dag := rv64(t, "rv64i"), riscv.NewDAG()
-	var virtuals isel.VirtualRegisters
+	var virtuals isel.VirtualRegs
 	a, b, c := virtuals.New(riscv.GPR), virtuals.New(riscv.GPR), virtuals.New(riscv.GPR)
 	chain := dag.CopyToReg(dag.Entry(), a, dag.Input(runtime.I64, b))
 	dag.SetTag(7)
@@ -86,7 +86,7 @@ func TestScheduleEndsWithOutputsAndBranches(t *testing.T) {
 	store := dag.Store(dag.Entry(), dag.Binary(runtime.Mul, x, x), x)
 	dag.SetRoot(dag.TokenFactor(branch, output, store))
 
-	list := schedule(t, target, dag, new(isel.VirtualRegisters))
+	list := schedule(t, target, dag, new(isel.VirtualRegs))
 	last := list.Instrs[len(list.Instrs)-2:]
 	if last[0].Operands[0].Reg != riscv.X11 || !target.Description().Properties(last[1].Opcode).Has(runtime.IsBranch) {
 		t.Errorf("want the copy to x11 and the branch last:\n%s", listing(t, target, list))
@@ -100,7 +100,7 @@ func TestScheduleFillsTheWaitForALoad(t *testing.T) {
 	loaded := dag.BinaryImm(runtime.Shl, dag.Load(dag.Entry(), runtime.I64, p), 1)
 	dag.SetRoot(dag.Binary(runtime.Sub, loaded, dag.BinaryImm(runtime.Xor, x, 5)))
 
-	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegs)))
 	if diff := cmp.Diff([]string{"LD", "XORI", "SLLI", "SUB"}, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
@@ -122,7 +122,7 @@ func TestScheduleSharesFlagsUntilTheyAreOverwritten(t *testing.T) {
 		chain := dag.CopyToReg(dag.Entry(), x86.RAX, dag.Select(less, b, first))
 		dag.SetRoot(dag.CopyToReg(chain, x86.RCX, first))
 
-		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegs)))
 		if strings.Count(text, "cmp") != test.compares || strings.Count(text, "cmov") != 2 {
 			t.Errorf("%s: want %d compares and 2 moves:\n%s", test.name, test.compares, text)
 		}
@@ -138,7 +138,7 @@ func TestScheduleTakesADeepChain(t *testing.T) {
 		v = dag.Binary(runtime.Mul, v, x)
 	}
 	dag.SetRoot(v)
-	if got := len(opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))); got != depth {
+	if got := len(opcodes(target, schedule(t, target, dag, new(isel.VirtualRegs)))); got != depth {
 		t.Errorf("got %d instructions, want %d", got, depth)
 	}
 }
@@ -161,7 +161,7 @@ func TestScheduleReportsMistakes(t *testing.T) {
 	} {
 		dag := riscv.NewDAG()
 		dag.SetRoot(build(dag))
-		err := new(isel.Scheduler).Schedule(new(isel.List), rv64(t, "rv64i"), dag, new(isel.VirtualRegisters))
+		err := new(isel.Scheduler).Schedule(new(isel.List), rv64(t, "rv64i"), dag, new(isel.VirtualRegs))
 		if !errors.As(err, new(*runtime.BuildError)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a BuildError with %q", err, want)
 		}
@@ -172,7 +172,7 @@ func TestWarmSchedulerDoesNotAllocate(t *testing.T) {
 	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
 	var (
 		scheduler isel.Scheduler
-		virtuals  isel.VirtualRegisters
+		virtuals  isel.VirtualRegs
 		list      isel.List
 	)
 	compile := func() {
@@ -200,7 +200,7 @@ func TestScheduleKeepsADivisionBehindItsGuard(t *testing.T) {
 	chain = dag.BrCond(chain, dag.SetCC(runtime.I1, dag.Binary(runtime.UDiv, x, square), y, runtime.SetLT), 2)
 	dag.SetRoot(dag.Store(chain, dag.Binary(runtime.SRem, x, y), x))
 
-	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegs)))
 	if diff := cmp.Diff([]string{"MUL", "BEQ", "DIVU", "BLT", "REM", "SD"}, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
@@ -213,14 +213,14 @@ func TestScheduleMakesFlagsBeforeItFillsOutputs(t *testing.T) {
 	product, overflow := dag.Checked(runtime.UMulO, runtime.I1, x, dag.Input(runtime.I64, x86.RSI))
 	dag.SetRoot(dag.BrCond(dag.CopyToReg(dag.Entry(), x86.RAX, dag.Binary(runtime.Xor, product, x)), overflow, 1))
 
-	text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+	text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegs)))
 	if _, after, ok := strings.Cut(text, "COPY %rax"); !ok || strings.Contains(after, "mul") {
 		t.Errorf("want no multiply once RAX is filled:\n%s", text)
 	}
 }
 
 func TestScheduleRefusesARegisterOfAnotherWidth(t *testing.T) {
-	var virtuals isel.VirtualRegisters
+	var virtuals isel.VirtualRegs
 	for _, test := range []struct {
 		t    runtime.MVT
 		r    runtime.Reg
@@ -249,7 +249,7 @@ func TestScheduleRefusesARegisterOfAnotherWidth(t *testing.T) {
 func TestAppendPoolDefinesEachConstantOnce(t *testing.T) {
 	target, dag := new(x86.Selector), x86.NewDAG()
 	dag.SetRoot(dag.Binary(runtime.FMul, dag.Input(runtime.F64, x86.XMM0), dag.ConstantFP(runtime.F64, -1.5)))
-	list := schedule(t, target, dag, new(isel.VirtualRegisters))
+	list := schedule(t, target, dag, new(isel.VirtualRegs))
 
 	const name = ".LCPI_bff8000000000000"
 	want := "\t.balign 16, 0\n" + name + ":\n\t.quad 0xbff8000000000000, 0\n"
@@ -262,7 +262,7 @@ func TestAppendPoolDefinesEachConstantOnce(t *testing.T) {
 func TestScheduleGivesTheUsersOfAnUndefinedValueOneRegister(t *testing.T) {
 	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
 	dag.SetRoot(dag.BinaryImm(runtime.URem, dag.Undef(runtime.I64), 10))
-	if text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters))); strings.Count(text, "IMPLICIT_DEF") > 1 {
+	if text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegs))); strings.Count(text, "IMPLICIT_DEF") > 1 {
 		t.Errorf("want one undefined value:\n%s", text)
 	}
 }
@@ -277,7 +277,7 @@ func TestScheduleTakesPartsOfAnUndefinedValue(t *testing.T) {
 	} {
 		dag, list := x86.NewDAG(), new(isel.List)
 		dag.SetRoot(dag.CopyToReg(dag.Entry(), x86.RAX, build(dag)))
-		if err := errors.Join(target.Select(dag), new(isel.Scheduler).Schedule(list, target, dag, new(isel.VirtualRegisters))); err != nil {
+		if err := errors.Join(target.Select(dag), new(isel.Scheduler).Schedule(list, target, dag, new(isel.VirtualRegs))); err != nil {
 			t.Fatal(err)
 		}
 		if text := listing(t, target, list); !strings.Contains(text, "IMPLICIT_DEF") || !strings.Contains(text, ".sub_8bit") {
@@ -302,7 +302,7 @@ func TestFoldKeepsADivisionBehindItsGuard(t *testing.T) {
 		guard := dag.BrCond(loaded.Chain(), dag.SetCC(runtime.I1, y, dag.Constant(runtime.I64, 0), runtime.SetEQ), 1)
 		dag.SetRoot(dag.Return(guard, runtime.Arg{Reg: x86.RAX, Value: result(dag, loaded, x, y)}))
 
-		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegisters)))
+		text := listing(t, target, schedule(t, target, dag, new(isel.VirtualRegs)))
 		if _, after, _ := strings.Cut(text, ".LBB1"); !strings.Contains(after, "div") {
 			t.Errorf("%s: the division is not after the branch:\n%s", name, text)
 		}

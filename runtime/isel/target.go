@@ -1,8 +1,10 @@
 package isel
 
 import (
+	"errors"
 	"fmt"
 
+	"github.com/tdgo/tdgo/internal/nilcheck"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -42,6 +44,13 @@ type Target interface {
 	AppendAsm(text []byte, instr *Instr) ([]byte, error)
 }
 
+func checkTarget(target Target) error {
+	if nilcheck.IsNil(target) {
+		return errors.New("there is no target")
+	}
+	return nil
+}
+
 // Roles lists what a register allocator must know beyond classes. It must not be changed.
 type Roles struct {
 	Reserved     []runtime.Reg // never to be allocated, nor what overlaps them
@@ -58,17 +67,17 @@ type UnsupportedError struct{ Target, What string }
 
 func (e *UnsupportedError) Error() string { return fmt.Sprintf("%s cannot %s", e.Target, e.What) }
 
-// VirtualRegisters holds the class of each virtual register. The zero value has none.
-type VirtualRegisters struct{ classes []runtime.RegClass }
+// VirtualRegs holds the class of each virtual register. The zero value has none.
+type VirtualRegs struct{ classes []runtime.RegClass }
 
 // New returns a new virtual register. They are numbered from 0.
-func (v *VirtualRegisters) New(class runtime.RegClass) runtime.Reg {
+func (v *VirtualRegs) New(class runtime.RegClass) runtime.Reg {
 	v.classes = append(v.classes, class)
 	return runtime.Virtual(uint32(len(v.classes) - 1))
 }
 
 // Class returns the class of r, or NoClass if New did not make it.
-func (v *VirtualRegisters) Class(r runtime.Reg) runtime.RegClass {
+func (v *VirtualRegs) Class(r runtime.Reg) runtime.RegClass {
 	if !r.IsVirtual() || int(r.Number()) >= len(v.classes) {
 		return runtime.NoClass
 	}
@@ -76,7 +85,7 @@ func (v *VirtualRegisters) Class(r runtime.Reg) runtime.RegClass {
 }
 
 // Len returns how many registers there are.
-func (v *VirtualRegisters) Len() int { return len(v.classes) }
+func (v *VirtualRegs) Len() int { return len(v.classes) }
 
 // Reset forgets every register.
-func (v *VirtualRegisters) Reset() { v.classes = v.classes[:0] }
+func (v *VirtualRegs) Reset() { v.classes = v.classes[:0] }

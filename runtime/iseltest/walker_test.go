@@ -174,7 +174,7 @@ func walkerSuite(t testing.TB, text string, edit func(*tree.Tree, *plain.Table))
 	table.IsPartial, table.Splats = true, nil // Most of the patterns hide one another.
 	edit(built, table)
 
-	desc := &runtime.Description{Classes: []runtime.ClassInfo{{Name: "R"}}}
+	desc := &runtime.Description{Classes: []runtime.RegClassInfo{{Name: "R"}}}
 	for _, instr := range target.Instructions {
 		desc.Instructions = append(desc.Instructions, runtime.InstrInfo{Name: instr.Name, Properties: runtime.Variadic})
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/nilcheck"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/jit/internal/guest"
@@ -32,7 +33,7 @@ func Compile(target codegen.Target, imports Imports, functions ...*codegen.Funct
 // NewCompiler returns a compiler whose code [Load] takes, on a host that suits the
 // target. The options must have no Guard, and may pin only callee-saved registers.
 func NewCompiler(target codegen.Target, options codegen.Options) (*codegen.Compiler, error) {
-	if target == nil {
+	if nilcheck.IsNil(target) {
 		return nil, errors.New("jit: there is no target")
 	}
 	desc := target.Description()
@@ -62,11 +63,11 @@ func adapterCompiler(target codegen.Target) (*codegen.Compiler, error) {
 	switch host := guest.Host(); {
 	case host == nil:
 		return nil, ErrUnsupported
-	case target != nil && target.Description().Name != host.Target:
+	case !nilcheck.IsNil(target) && target.Description().Name != host.Target:
 		return nil, fmt.Errorf("jit: this host runs %s, and the target is %s", host.Target, target.Description().Name)
 	}
 	var options codegen.Options
-	if target != nil && target.Convention() != nil {
+	if !nilcheck.IsNil(target) && target.Convention() != nil {
 		options.Reserved = target.Convention().CalleeSaved
 	}
 	return NewCompiler(target, options)
@@ -83,5 +84,5 @@ func guardOf(target codegen.Target, machine *guest.Machine) *codegen.Guard {
 }
 
 func registerNamed(desc *runtime.Description, name string) runtime.Reg {
-	return runtime.Reg(1 + slices.IndexFunc(desc.Registers, func(r runtime.RegisterInfo) bool { return r.Name == name }))
+	return runtime.Reg(1 + slices.IndexFunc(desc.Registers, func(r runtime.RegInfo) bool { return r.Name == name }))
 }

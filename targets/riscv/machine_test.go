@@ -115,7 +115,7 @@ func TestTheModelChangesTheSchedule(t *testing.T) {
 
 		var list isel.List
 		var scheduler isel.Scheduler
-		if err := errors.Join(s.Select(dag), scheduler.Schedule(&list, s, dag, new(isel.VirtualRegisters))); err != nil {
+		if err := errors.Join(s.Select(dag), scheduler.Schedule(&list, s, dag, new(isel.VirtualRegs))); err != nil {
 			t.Fatal(err)
 		}
 		for _, instr := range list.Instrs {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/meaning"
 	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/internal/test/qemutest"
@@ -82,12 +83,12 @@ func TestMeaningsAgreeWithQEMU(t *testing.T) {
 func TestZicondMeaningsAgreeWithTheSpecification(t *testing.T) {
 	for features, word := range map[string]runtime.MVT{"rv64i_zicond": runtime.I64, "rv32i_zicond": runtime.I32} {
 		oracle := riscv.NewOracle(t, newSelector(t, features))
-		for _, x := range interp.Boundaries(word) {
-			for _, condition := range interp.Boundaries(word) {
+		for _, x := range boundary.Values(word) {
+			for _, condition := range boundary.Values(word) {
 				for op, zeroes := range map[runtime.Opcode]bool{riscv.CZERO_EQZ: condition.Bits == 0, riscv.CZERO_NEZ: condition.Bits != 0} {
 					m, want := oracle.NewMachine(nil), x
 					if zeroes {
-						want = interp.Of(word, 0)
+						want = interp.Bits(word, 0)
 					}
 					m.Set(riscv.X11, x)
 					m.Set(riscv.X12, condition)

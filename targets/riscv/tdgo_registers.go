@@ -85,7 +85,7 @@ const (
 	FPR64C
 )
 
-var tdgoRegisters = []tdrt.RegisterInfo{
+var tdgoRegisters = []tdrt.RegInfo{
 	{Name: "X0", Asm: "x0", Constant: true, Units: []tdrt.RegUnit{0}},
 	{Name: "X1", Asm: "x1", Encoding: 0x1, Units: []tdrt.RegUnit{1}},
 	{Name: "X2", Asm: "x2", Encoding: 0x2, Units: []tdrt.RegUnit{2}},
@@ -152,7 +152,7 @@ var tdgoRegisters = []tdrt.RegisterInfo{
 	{Name: "F31", Asm: "f31", Encoding: 0x1f, Units: []tdrt.RegUnit{63}},
 }
 
-var tdgoClasses = []tdrt.ClassInfo{
+var tdgoClasses = []tdrt.RegClassInfo{
 	{Name: "GPR", Registers: []tdrt.Reg{X10, X11, X12, X13, X14, X15, X16, X17, X5, X6, X7, X28, X29, X30, X31, X8,
 		X9, X18, X19, X20, X21, X22, X23, X24, X25, X26, X27, X0, X1, X2, X3, X4}, SpillSize: 8, CopyCost: 1, Allocatable: true, Members: "\xfe\xff\xff\xff\x01"},
 	{Name: "FPR32", Registers: []tdrt.Reg{F10, F11, F12, F13, F14, F15, F16, F17, F0, F1, F2, F3, F4, F5, F6, F7,

@@ -73,7 +73,7 @@ func (b *backend) assembly(functions []*codegen.Function) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return compiler.AppendAssembly(nil, functions...)
+	return compiler.AppendAsm(nil, functions...)
 }
 
 // inspect compiles functions, and shows each DAG before and after selection.

@@ -91,7 +91,7 @@ func TestScheduledBlocks(t *testing.T) {
 		}, "# barrier; mfence"},
 	} {
 		s, dag := selector(t, v1), x86.NewDAG()
-		var virtuals isel.VirtualRegisters
+		var virtuals isel.VirtualRegs
 		dag.SetRoot(test.build(dag, dag.Input(i64, virtuals.New(x86.GR64)), dag.Input(i64, virtuals.New(x86.GR64))))
 		var list isel.List
 		err := s.Legalize(dag)

@@ -121,7 +121,7 @@ const (
 	Sub_32bit
 )
 
-var tdgoRegisters = []tdrt.RegisterInfo{
+var tdgoRegisters = []tdrt.RegInfo{
 	{Name: "AL", Asm: "al", Units: []tdrt.RegUnit{0}},
 	{Name: "AX", Asm: "ax", Encoding: 0x10, SubRegs: []tdrt.SubReg{{Index: Sub_8bit, Reg: AL}}, Units: []tdrt.RegUnit{0}},
 	{Name: "EAX", Asm: "eax", Encoding: 0x20, SubRegs: []tdrt.SubReg{{Index: Sub_16bit, Reg: AX}, {Index: Sub_8bit, Reg: AL}}, Units: []tdrt.RegUnit{0}},
@@ -206,7 +206,7 @@ var tdgoRegisters = []tdrt.RegisterInfo{
 	{Name: "EFLAGS", Asm: "eflags", Encoding: 0x51, Units: []tdrt.RegUnit{33}},
 }
 
-var tdgoClasses = []tdrt.ClassInfo{
+var tdgoClasses = []tdrt.RegClassInfo{
 	{Name: "GR8", Registers: []tdrt.Reg{AL, CL, DL, SIL, DIL, R8B, R9B, R10B, R11B, BL, R14B, R15B, R12B, R13B, BPL, SPL}, SpillSize: 1, CopyCost: 1, Allocatable: true, Members: "\x42\x08\x21\x84\x10\x42\x08\x21\x84\x10"},
 	{Name: "GR8_NOSP", Registers: []tdrt.Reg{AL, CL, DL, SIL, DIL, R8B, R9B, R10B, R11B, BL, R14B, R15B, R12B, R13B, BPL}, SpillSize: 1, CopyCost: 1, Allocatable: true, Members: "\x42\x08\x01\x84\x10\x42\x08\x21\x84\x10"},
 	{Name: "GR8_A", Registers: []tdrt.Reg{AL}, SpillSize: 1, CopyCost: 1, Allocatable: true, Members: "\x02"},

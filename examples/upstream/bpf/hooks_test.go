@@ -25,7 +25,7 @@ func TestAddresses(t *testing.T) {
 		{"address of a slot", true, false, 0, "lea %1, %slot3 + 0"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			var virtuals isel.VirtualRegisters
+			var virtuals isel.VirtualRegs
 			dag := NewDAG()
 			v := dag.Input(i64, virtuals.New(GPR))
 			if test.isSlot {
@@ -46,7 +46,7 @@ func TestAddresses(t *testing.T) {
 }
 
 // listing selects dag, and returns its instructions apart from copies.
-func listing(t *testing.T, dag *runtime.DAG, virtuals *isel.VirtualRegisters) string {
+func listing(t *testing.T, dag *runtime.DAG, virtuals *isel.VirtualRegs) string {
 	t.Helper()
 	s := &Selector{Subtarget: Subtarget{IsLittleEndian: true}}
 	if err := s.Select(dag); err != nil {

@@ -95,7 +95,7 @@ func TestOrderedAccesses(t *testing.T) {
 			dag.SetRoot(dag.CopyToReg(v.Chain(), X10, v))
 		}
 		var list isel.List
-		var virtuals isel.VirtualRegisters
+		var virtuals isel.VirtualRegs
 		if err := errors.Join(s.Legalize(dag), s.Select(dag), new(isel.Scheduler).Schedule(&list, s, dag, &virtuals)); err != nil {
 			t.Fatal(err)
 		}

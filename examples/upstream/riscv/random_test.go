@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/interp"
 )
 
 const (
@@ -95,7 +95,7 @@ func (g *generator) constant() int64 {
 	bit := func() int64 { return 1 << g.IntN(64) }
 	small := g.Int64N(1<<12) - 1<<11
 	c := choose(g, g.Int64N(40), small, small<<g.IntN(4), small<<g.IntN(53), bit(), bit()|bit(), bit()|small&0x7ff, bit()-1, bit()-bit(),
-		math.MaxUint32<<g.IntN(32), 0xffff, int64(g.Uint32()), int64(uint32(small)), int64(g.Uint64()), int64(choose(g, interp.Boundaries(i64)...).Bits))
+		math.MaxUint32<<g.IntN(32), 0xffff, int64(g.Uint32()), int64(uint32(small)), int64(g.Uint64()), int64(choose(g, boundary.Values(i64)...).Bits))
 	return choose(g, c, c, c, ^c, -c)
 }
 

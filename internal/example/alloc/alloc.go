@@ -24,7 +24,7 @@ type Options struct {
 
 // Block returns the instructions of list on physical registers. Every virtual
 // register in it must be defined in it.
-func Block(target isel.Target, list *isel.List, virtuals *isel.VirtualRegisters, options Options) (*isel.List, error) {
+func Block(target isel.Target, list *isel.List, virtuals *isel.VirtualRegs, options Options) (*isel.List, error) {
 	a := &allocator{
 		Options: options, target: target, desc: target.Description(), copyOp: target.Roles().Copy,
 		virtuals: virtuals, spilled: map[runtime.Reg]runtime.Slot{},
@@ -50,7 +50,7 @@ type allocator struct {
 	target   isel.Target
 	desc     *runtime.Description
 	copyOp   runtime.Opcode
-	virtuals *isel.VirtualRegisters
+	virtuals *isel.VirtualRegs
 
 	steps   []step
 	ranges  []*liveRange               // of physical registers, then of virtual ones
@@ -171,7 +171,7 @@ func (a *allocator) hints(r *liveRange) (hints []runtime.Reg) {
 	return hints
 }
 
-func (a *allocator) overlapping(class *runtime.ClassInfo, physical runtime.Reg) []runtime.Reg {
+func (a *allocator) overlapping(class *runtime.RegClassInfo, physical runtime.Reg) []runtime.Reg {
 	return slices.DeleteFunc(slices.Clone(class.Registers), func(r runtime.Reg) bool { return !a.desc.Overlaps(r, physical) })
 }
 

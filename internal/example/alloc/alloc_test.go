@@ -12,7 +12,7 @@ import (
 func TestACopyOfAPartDoesNotOverwriteTheWhole(t *testing.T) {
 	var (
 		target   = new(x86.Selector)
-		virtuals isel.VirtualRegisters
+		virtuals isel.VirtualRegs
 		list     isel.List
 		move     = target.Roles().Copy
 	)

@@ -11,7 +11,7 @@ type point int
 // A liveRange is the life of a virtual register, or of one value in a physical one.
 type liveRange struct {
 	reg        runtime.Reg
-	class      *runtime.ClassInfo
+	class      *runtime.RegClassInfo
 	physical   runtime.Reg
 	start, end point
 

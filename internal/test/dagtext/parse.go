@@ -105,7 +105,7 @@ func (p *parser) leaf(word string) runtime.SDValue {
 	case word[0] == '@':
 		return p.dag.GlobalAddress(t, runtime.Symbol{Name: word[1:]})
 	case word[0] == '%':
-		i := slices.IndexFunc(p.desc.Registers, func(r runtime.RegisterInfo) bool { return r.Name == word[1:] })
+		i := slices.IndexFunc(p.desc.Registers, func(r runtime.RegInfo) bool { return r.Name == word[1:] })
 		return p.dag.Register(t, runtime.Reg(i+1))
 	}
 	return p.dag.ValueType(p.lookupType(word))

@@ -131,7 +131,7 @@ func (c *compiler) finish(out *isel.List, b *Builder, liveOut ...runtime.Reg) er
 		return fmt.Errorf("%w, in\n%s", err, b.DAG)
 	}
 	var scheduled isel.List
-	var virtuals isel.VirtualRegisters
+	var virtuals isel.VirtualRegs
 	if err := c.scheduler.Schedule(&scheduled, c.Target, b.DAG, &virtuals); err != nil {
 		return fmt.Errorf("%w, in\n%s", err, b.DAG)
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )
@@ -44,7 +45,7 @@ func inputs(f *Function, rng *rand.Rand) (lists [][]interp.Value) {
 	}
 	choices := make([][]interp.Value, len(f.Args))
 	for i, t := range f.Args {
-		if choices[i] = interp.Boundaries(t); i+1 == f.Address {
+		if choices[i] = boundary.Values(t); i+1 == f.Address {
 			choices[i] = choices[i][:1]
 		}
 		count *= len(choices[i])
@@ -150,8 +151,8 @@ func (o *oracle) trial(args []interp.Value, address uint64, rng *rand.Rand) (*tr
 		// Aim the first access into the cell, and put a boundary value there.
 		var p probe
 		if _, _, err := o.run(args, &p); errors.Is(err, errProbed) {
-			args[i] = interp.Of(o.Pointer, args[i].Bits+address+cellOffset+8-p.address)
-			values := interp.Boundaries(p.typ)
+			args[i] = interp.Bits(o.Pointer, args[i].Bits+address+cellOffset+8-p.address)
+			values := boundary.Values(p.typ)
 			contents := values[rng.IntN(len(values))]
 			if other := args[rng.IntN(len(args))]; other.Type == p.typ && rng.IntN(2) == 0 {
 				contents = other
@@ -176,7 +177,7 @@ func (o *oracle) trial(args []interp.Value, address uint64, rng *rand.Rand) (*tr
 		if outcome.Undefined != nil {
 			return nil, err
 		}
-		t.results = []interp.Value{interp.Of(o.Pointer, uint64(outcome.Block))}
+		t.results = []interp.Value{interp.Bits(o.Pointer, uint64(outcome.Block))}
 	}
 	return t, err
 }

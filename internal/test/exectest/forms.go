@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -26,7 +27,7 @@ func (m *Machine) Operations(forms []isel.Form) (functions []*Function) {
 // withConstants returns f with one argument fixed: the last at every boundary value, the others at a few.
 func withConstants(f *Function) (functions []*Function) {
 	for i, t := range f.Args {
-		for j, c := range interp.Boundaries(t) {
+		for j, c := range boundary.Values(t) {
 			sparse := i < len(f.Args)-1 || len(f.Args) > 2 || f.Address != 0 || isFloat(t) || f.Exits > 0
 			if i+1 == f.Address || len(f.Args) == 1 || sparse && j > 2 && j%11 != 0 {
 				continue
@@ -65,7 +66,7 @@ func (m *Machine) operation(form isel.Form) []*Function {
 	switch {
 	case op == runtime.Constant || op == runtime.ConstantFP:
 		var functions []*Function
-		for _, c := range interp.Boundaries(t) {
+		for _, c := range boundary.Values(t) {
 			name = fmt.Sprint("constant ", c)
 			functions = append(functions, one(func(b *Builder, _ values) runtime.SDValue { return constant(b, c) })...)
 		}

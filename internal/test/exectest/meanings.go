@@ -262,7 +262,7 @@ func (b *bench) disagreement(s *snippet, want *outcome, before, record []byte) s
 		}
 	}
 	for i := range memorySize {
-		v := interp.Of(runtime.I8, uint64(before[ownMemory+i]))
+		v := interp.Bits(runtime.I8, uint64(before[ownMemory+i]))
 		if want.memory != nil {
 			v = want.memory[i]
 		}

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/interp"
 )
 
 // Random returns seeded functions of up to size operations on some types, with
@@ -63,7 +63,7 @@ func (g *generator) value(t runtime.MVT) runtime.SDValue {
 func (g *generator) operand(t runtime.MVT) runtime.SDValue {
 	switch g.IntN(6) {
 	case 0:
-		return constant(g.Builder, choose(g, interp.Boundaries(t)...))
+		return constant(g.Builder, choose(g, boundary.Values(t)...))
 	case 1:
 		if !isFloat(t) {
 			return g.Constant(t, int64(g.IntN(20)-3))

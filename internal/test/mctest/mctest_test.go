@@ -32,8 +32,8 @@ const (
 func (target) Description() *runtime.Description {
 	register := []runtime.OperandInfo{{Class: 1}}
 	return &runtime.Description{
-		Registers: []runtime.RegisterInfo{{Asm: "eax"}, {Asm: "ecx"}, {Asm: "edx"}, {Asm: "bogus"}},
-		Classes:   []runtime.ClassInfo{{Registers: []runtime.Reg{1, 2, 3}}},
+		Registers: []runtime.RegInfo{{Asm: "eax"}, {Asm: "ecx"}, {Asm: "edx"}, {Asm: "bogus"}},
+		Classes:   []runtime.RegClassInfo{{Registers: []runtime.Reg{1, 2, 3}}},
 		Instructions: []runtime.InstrInfo{
 			{Name: "MOVE", Outs: register, Ins: register}, {Name: "PUSH", Ins: []runtime.OperandInfo{{}}},
 			{Name: "NEWER"}, {Name: "PSEUDO", Properties: runtime.IsPseudo},

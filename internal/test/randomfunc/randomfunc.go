@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -63,7 +64,7 @@ func New(seed uint64, options Options) (*Program, error) {
 		g.size = 200
 	}
 	for t := runtime.I1; t <= runtime.F64; t++ {
-		g.boundaries[t] = interp.Boundaries(t)
+		g.boundaries[t] = boundary.Values(t)
 		for range pick(g, 0, 1, 1, 4) {
 			g.types = append(g.types, t)
 		}
@@ -145,7 +146,7 @@ func (g *generator) bits(t runtime.MVT) uint64 {
 	case 0:
 		return pick(g, g.boundaries[t]...).Bits
 	case 1:
-		return interp.Of(t, g.Uint64()).Bits
+		return interp.Bits(t, g.Uint64()).Bits
 	}
 	if isFloat(t) {
 		return interp.Float(t, float64(g.IntN(2001)-1000)/pick(g, 1.0, 4, 7)).Bits

@@ -164,7 +164,7 @@ func (p *printer) modifiers(in *ir.Instr) {
 	case runtime.Constant:
 		p.printf(" %d", constantValue(in))
 	case runtime.ConstantFP:
-		if x := interp.Of(in.Type, uint64(in.Imm)).Float(); math.IsNaN(x) {
+		if x := interp.Bits(in.Type, uint64(in.Imm)).Float(); math.IsNaN(x) {
 			p.printf(" bits %#x", uint64(in.Imm))
 		} else {
 			p.printf(" %s", strconv.FormatFloat(x, 'g', -1, in.Type.Bits()))

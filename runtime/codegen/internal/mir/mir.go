@@ -34,7 +34,7 @@ import (
 // A Function is reused from one compilation to the next. The zero value is empty.
 type Function struct {
 	List     isel.List // every block's instructions, with no marks
-	Virtuals isel.VirtualRegisters
+	Virtuals isel.VirtualRegs
 	Blocks   []Block // by runtime.Block
 	Slots    []Slot  // by runtime.Slot
 	Exits    []Exit  // see AddExit

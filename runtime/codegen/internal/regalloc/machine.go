@@ -138,7 +138,7 @@ func (m *machine) numberLocs(reserved []runtime.Reg) {
 	number(reserved)
 	next, limit = 0, maxLocs
 	bySize := slices.Clone(m.desc.Classes)
-	slices.SortStableFunc(bySize, func(x, y runtime.ClassInfo) int { return len(y.Registers) - len(x.Registers) })
+	slices.SortStableFunc(bySize, func(x, y runtime.RegClassInfo) int { return len(y.Registers) - len(x.Registers) })
 	for _, info := range bySize {
 		if info.Allocatable && info.CopyCost >= 0 {
 			number(info.Registers)

@@ -52,7 +52,7 @@ const (
 	Odd_lo
 )
 
-var tdgoRegisters = []tdrt.RegisterInfo{
+var tdgoRegisters = []tdrt.RegInfo{
 	{Name: "L0", Asm: "l0", Units: []tdrt.RegUnit{0}},
 	{Name: "H0", Asm: "h0", Units: []tdrt.RegUnit{1}},
 	{Name: "R0", Asm: "r0", Constant: true, SubRegs: []tdrt.SubReg{{Index: Lo, Reg: L0}, {Index: Hi, Reg: H0}}, Units: []tdrt.RegUnit{0, 1}},
@@ -82,7 +82,7 @@ var tdgoRegisters = []tdrt.RegisterInfo{
 	{Name: "CARRY", Asm: "carry", Units: []tdrt.RegUnit{17, 18}},
 }
 
-var tdgoClasses = []tdrt.ClassInfo{
+var tdgoClasses = []tdrt.RegClassInfo{
 	{Name: "GPR", Registers: []tdrt.Reg{R1, R2, R3, R4, R5, R6, R7, R0}, SpillSize: 8, CopyCost: 1, Allocatable: true, Members: "\x48\x92\x24\x01"},
 	{Name: "Upper", Registers: []tdrt.Reg{R4, R5, R6, R7}, SpillSize: 8, CopyCost: 1, Allocatable: true, Members: "\x00\x80\x24\x01"},
 	{Name: "Half", Registers: []tdrt.Reg{L0, L1, L2, L3, L4, L5, L6, L7}, SpillSize: 2, CopyCost: 1, Allocatable: true, Members: "\x92\x24\x49"},

@@ -39,7 +39,7 @@ func (s *subtarget) domainOf(kind uint32) *domain {
 	return d
 }
 
-func (s *subtarget) fillRegisters(d *domain, class *runtime.ClassInfo) {
+func (s *subtarget) fillRegisters(d *domain, class *runtime.RegClassInfo) {
 	for _, r := range class.Registers {
 		d.known = append(d.known, value(r))
 	}

@@ -56,8 +56,8 @@ func (t *toy) layout(op runtime.Opcode) *impl.Layout {
 func newToy() *toy {
 	r, n := runtime.OperandInfo{Name: "r", Class: 1}, runtime.OperandInfo{Name: "n"}
 	desc := &runtime.Description{
-		Registers: []runtime.RegisterInfo{{Name: "A"}, {Name: "B", Encoding: 1}, {Name: "C", Encoding: 2}, {Name: "D", Encoding: 3}},
-		Classes:   []runtime.ClassInfo{{Registers: []runtime.Reg{1, 2, 3, 4}, Members: "\x1e"}},
+		Registers: []runtime.RegInfo{{Name: "A"}, {Name: "B", Encoding: 1}, {Name: "C", Encoding: 2}, {Name: "D", Encoding: 3}},
+		Classes:   []runtime.RegClassInfo{{Registers: []runtime.Reg{1, 2, 3, 4}, Members: "\x1e"}},
 		Instructions: []runtime.InstrInfo{
 			{Name: "ADD", Ins: []runtime.OperandInfo{r, r}}, {Name: "ADDI", Ins: []runtime.OperandInfo{r, n}}, {Name: "HALT"},
 			{Name: "DOUBLE", Outs: []runtime.OperandInfo{r}, Ins: []runtime.OperandInfo{r}},

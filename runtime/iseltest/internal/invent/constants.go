@@ -3,6 +3,7 @@ package invent
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -69,7 +70,7 @@ func (b *builder) floatBits(t runtime.MVT) int64 {
 	if !b.oneIn(2) {
 		return int64(interp.Float(t, pick(b.gene, 0, 1, -1, 2, 0.5)).Bits)
 	}
-	return int64(pick(b.gene, interp.Boundaries(t)...).Bits)
+	return int64(pick(b.gene, boundary.Values(t)...).Bits)
 }
 
 // A Domain is what the predicates of a constant make of the candidates.

@@ -29,7 +29,7 @@ type Checker struct {
 
 	scheduler isel.Scheduler
 	list      isel.List
-	virtuals  isel.VirtualRegisters
+	virtuals  isel.VirtualRegs
 
 	// These are about the sample being checked.
 	sub      *backend.Subtarget
