@@ -45,11 +45,7 @@ var mayImport = map[string]string{
 }
 
 // everyones are helpers that import nothing of the module.
-<<<<<<< HEAD
-var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/opaque", "internal/preorder"}
-=======
-var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/nilcheck", "internal/opaque"}
->>>>>>> 5c6adae (Give each idea one name in the runtime packages)
+var everyones = []string{"internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/nilcheck", "internal/opaque", "internal/preorder"}
 
 func partOf(path string) string {
 	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {
