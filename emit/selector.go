@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
@@ -49,7 +50,7 @@ func dag() *jen.Statement { return jen.Id("s").Dot("DAG") }
 
 func (b *Backend) declareMain(f *jen.File) {
 	f.Add(comment("If this does not compile, the program's tdgo module is older than the tdgo that wrote it."))
-	f.Const().Id("_").Op("=").Add(impl("TooOldRuntimeIfUndefinedV1")).Line()
+	f.Const().Id("_").Op("=").Add(impl(emitted.RuntimeMarker)).Line()
 
 	prologue := []jen.Code{
 		jen.If(jen.Op("!").Add(dag()).Dot("Focus").Call(jen.Id("n"))).Block(jen.Return(jen.Nil())),

@@ -106,10 +106,8 @@ func (g *generation) writeAll(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, name := range g.pkg.Owned {
-		if !slices.ContainsFunc(sources, func(s userpkg.Source) bool { return s.Name == name }) {
-			g.changes.remove(filepath.Join(g.Output, name))
-		}
+	if err := g.removeLeftovers(sources); err != nil {
+		return err
 	}
 	if len(g.stubs) > 0 && !g.Check {
 		return g.add(tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "%s has %s to fill in", filepath.Join(g.Output, g.skeleton.Name), count(len(g.stubs), "hook"))})

@@ -35,6 +35,32 @@ func (g *generation) clashes() (diagnostics tdfront.Diagnostics) {
 	return diagnostics
 }
 
+// unseenNames warns of the hooks and the clashes in files that build constraints
+// leave out. The one back end has to serve the builds that have them too.
+func (g *generation) unseenNames() (diagnostics tdfront.Diagnostics) {
+	warn := func(decl userpkg.Decl, name, why string) {
+		diagnostics = append(diagnostics, tdfront.Warningf(decl.Pos, "%s %s, but build constraints leave this file out", name, why).
+			WithNote(tdfront.Pos{}, "tdgo takes its tags from GOFLAGS, as in GOFLAGS=-tags=name go generate, and not from go generate -tags"))
+	}
+	methods := maps.Clone(g.pkg.Excluded.Methods)
+	for _, f := range g.tree.Funcs {
+		if decl, ok := methods[f.Name]; ok {
+			delete(methods, f.Name)
+			warn(decl, f.Name, "would be a hook")
+		}
+	}
+	for _, name := range slices.Concat(g.aids.Names, g.copied.Names) {
+		scope := g.pkg.Excluded.Globals
+		if name.IsMember {
+			scope = methods
+		}
+		if decl, ok := scope[name.Name]; ok {
+			warn(decl, name.Name, "would clash with the generated code")
+		}
+	}
+	return diagnostics
+}
+
 // hiddenBuiltins reports the user's names, such as min, that would take the
 // place of Go's own in the generated code. That may even compile.
 func (g *generation) hiddenBuiltins(ctx context.Context) (diagnostics tdfront.Diagnostics, err error) {

@@ -109,8 +109,9 @@ func (r *run) packageName(pkg *userpkg.Package) (string, error) {
 		return "", usagef("-pkg is %s, but the files in %s are in package %s", r.Package, pkg.Dir, pkg.Name)
 	}
 	// go generate knows the name even if build constraints leave out every file.
+	// A script that it runs inherits its variables, wherever that goes.
 	var running string
-	if filepath.Clean(pkg.Dir) == "." {
+	if _, err := os.Stat(os.Getenv("GOFILE")); err == nil && filepath.Clean(pkg.Dir) == "." {
 		running = strings.TrimSuffix(os.Getenv("GOPACKAGE"), "_test")
 	}
 	dir, err := filepath.Abs(pkg.Dir)
@@ -118,7 +119,7 @@ func (r *run) packageName(pkg *userpkg.Package) (string, error) {
 	if token.IsKeyword(folder) {
 		folder += "_"
 	}
-	return cmp.Or(r.Package, pkg.Name, running, folder), err
+	return cmp.Or(r.Package, pkg.Name, running, pkg.ExcludedName, folder), err
 }
 
 // targetHooks returns the hooks that are beside the file that defines the target.
@@ -139,13 +140,4 @@ func targetHooks(target *model.Target, outputDir string) (*hookcopy.Set, error) 
 		return new(hookcopy.Set), nil //nolint:nilerr // Most targets have no such folder.
 	}
 	return hookcopy.Read(os.DirFS(dir), dir)
-}
-
-func (g *generation) typeCheck(ctx context.Context) (tdfront.Diagnostics, error) {
-	defer g.phase("type-check the Go code")()
-	draft, err := g.aids.Draft()
-	if err != nil {
-		return nil, err
-	}
-	return g.pkg.Check(ctx, draft, g.tree.Funcs, g.copied.Files)
 }

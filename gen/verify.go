@@ -3,14 +3,12 @@ package gen
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/gen/internal/install"
 	"github.com/tdgo/tdgo/gen/internal/missing"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
-	"github.com/tdgo/tdgo/internal/emitted"
-	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -23,23 +21,34 @@ func (g *generation) verify(ctx context.Context) error {
 	}
 	clashes := append(g.clashes(), hidden...)
 	hooks := missing.Rank(g.tree)
-	diagnostics := slices.Concat(clashes, g.strayHooks(), g.missingHooks(hooks), g.skippedPatterns(hooks))
+	diagnostics := slices.Concat(clashes, g.strayHooks(), g.unseenNames(), g.missingHooks(hooks), g.skippedPatterns(hooks))
 	// After a clash, the type checker could only repeat it.
 	if len(clashes) == 0 {
-		mistakes, err := g.typeCheck(ctx)
-		if errors.Is(err, userpkg.ErrNoRuntime) {
-			mistakes = tdfront.Diagnostics{uncheckedWarning(g.tree.Target, err)}
-		} else if err != nil {
+		setup, mistakes, err := g.typeCheck(ctx)
+		if err != nil {
 			return err
 		}
-		diagnostics = append(diagnostics, mistakes...)
+		diagnostics = slices.Concat(setup, diagnostics, mistakes)
 	}
 	return g.add(diagnostics)
 }
 
-func uncheckedWarning(target *model.Target, why error) tdfront.Diagnostic {
-	cause, _, _ := strings.Cut(why.Error(), "\n")
-	return tdfront.Warningf(target.Pos, "Go blocks and hooks were not type-checked; in a module, run: "+
-		"go mod edit -require=%s@v0.0.0 -replace=%[1]s=/path/to/tdgo", path.Dir(emitted.RuntimePath)).
-		WithNote(tdfront.Pos{}, "%s", cause)
+// typeCheck returns the mistakes in Go blocks and hooks, and apart from them the
+// warnings about how tdgo is installed, which may be why there are some, or none.
+func (g *generation) typeCheck(ctx context.Context) (setup, mistakes tdfront.Diagnostics, err error) {
+	defer g.phase("type-check the Go code")()
+	draft, err := g.aids.Draft()
+	if err != nil {
+		return nil, nil, err
+	}
+	mistakes, err = g.pkg.Check(ctx, draft, g.tree.Funcs, g.copied.Files)
+	if mismatch := install.Running().Mismatch(ctx, g.pkg.Runtime); mismatch != "" {
+		setup = append(setup, tdfront.Warningf(tdfront.Pos{}, "%s", mismatch))
+	}
+	if unchecked := (*userpkg.UncheckedError)(nil); errors.As(err, &unchecked) {
+		cause, _, _ := strings.Cut(unchecked.Cause, "\n")
+		warning := tdfront.Warningf(tdfront.Pos{}, "Go blocks and hooks were not type-checked; run: %s", unchecked.Remedy)
+		return append(setup, warning.WithNote(tdfront.Pos{}, "%s", cause)), nil, nil
+	}
+	return setup, mistakes, err
 }

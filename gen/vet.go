@@ -2,13 +2,11 @@ package gen
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/tdgo/tdgo/gen/internal/userpkg"
 	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/patterns"
@@ -59,11 +57,10 @@ func (g *generation) prove() tdfront.Diagnostics {
 
 // vetGo adds to findings the Go blocks and hooks that do not type-check in the package.
 func (g *generation) vetGo(ctx context.Context, findings tdfront.Diagnostics) (tdfront.Diagnostics, error) {
-	mistakes, err := g.typeCheck(ctx)
-	if errors.Is(err, userpkg.ErrNoRuntime) {
-		d := uncheckedWarning(g.tree.Target, err)
+	setup, mistakes, err := g.typeCheck(ctx)
+	for _, d := range setup {
 		d.Severity = tdfront.Note // It is not a finding.
-		return findings, g.add(tdfront.Diagnostics{d})
+		g.report.Diagnostics = append(g.report.Diagnostics, d)
 	}
 	for _, d := range mistakes {
 		if !slices.ContainsFunc(findings, func(f tdfront.Diagnostic) bool { return f.Pos == d.Pos }) {

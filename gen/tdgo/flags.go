@@ -13,33 +13,30 @@ import (
 	"github.com/tdgo/tdgo/internal/suggest"
 )
 
+// usage fits 24 lines of 80 columns, with the shell's next prompt.
 const usage = `tdgo turns a TableGen target description into a Go instruction selector.
 
-  tdgo -target riscv [more.td ...]   write a back end into the current package
-  tdgo -target path/to/Toy.td        the same for any description
-  tdgo [action] [-I dir] file.td     print the records, or do the action
+  //go:generate go tool tdgo -target riscv   a back end in this package (or x86)
+  tdgo -target riscv My.td                   the same, extended by My.td
+  tdgo -target toy/Toy.td -o toy             a target of your own, in ./toy
+  tdgo -vet -I include Toy.td                an action, on a file or a -target
 
-Actions, on -target or on the file ("-" or none: standard input):
-  -print-records   -print-detailed-records   -dump-json   -null-backend
-  -print-enums -class=C   -print-sets
-  -print-patterns    the typed patterns, best first
-  -vet               mistakes that would miscompile or never select
-  -gen-dag-isel   -gen-instr-info   -gen-register-info   -gen-subtarget
-  -gen-asm-writer   -gen-emitter      one file of a back end each
-
+Actions:
+  -print-records (the default)  -print-detailed-records  -print-sets  -dump-json
+  -print-enums -class=C  -null-backend  -print-patterns  -vet  -gen-dag-isel
+  -gen-instr-info  -gen-register-info  -gen-subtarget  -gen-asm-writer
+  -gen-emitter
 Options:
   -I dir, -D name    add an include folder; set a preprocessor name
-  -o path            the file of an action, or the folder of a back end
-  -d file            write a Make dependency file
-  -write-if-changed  leave an up-to-date output file alone
-  -check             write nothing; fail if the files on disk are stale
+  -o path, -d file   the output file or folder; a Make dependency file
   -pkg name          name the generated package
-  -features string   keep only the patterns that these features allow
+  -features string   keep only the patterns that, say, rv64gc allows
   -hooks             write the missing hooks as a new file to fill in
   -skip-unsupported  leave out the patterns that need a missing hook
   -no-tests          write a back end without its tests and fuzz targets
-  -time-phases       print how long each phase took
-  -version, -help
+  -check             write nothing; fail if the files on disk are stale
+  -write-if-changed  leave an up-to-date output file alone
+  -time-phases, -version, -help
 `
 
 // A command is a parsed command line.

@@ -4,6 +4,8 @@
 //
 //	//go:generate tdgo -target riscv
 //
+// With a tool line in go.mod, the command is go tool tdgo.
+//
 // Run tdgo -help for the other forms. It exits with 0 when done, 1 for bad
 // input or a finding of -vet, and 2 for bad usage.
 package main
@@ -15,13 +17,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"golang.org/x/term"
 
 	"github.com/tdgo/tdgo/gen"
+	"github.com/tdgo/tdgo/gen/internal/install"
 )
 
 type exitStatus int
@@ -46,7 +48,7 @@ func run() exitStatus {
 		fmt.Print(usage)
 		return done
 	case cmd.version:
-		fmt.Println("tdgo", version())
+		fmt.Println("tdgo", install.Running())
 		return done
 	}
 
@@ -91,13 +93,6 @@ func status(err error) exitStatus {
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
 
 func printPhases(w io.Writer, phases []gen.Phase) {
 	var total time.Duration

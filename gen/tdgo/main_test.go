@@ -3,6 +3,9 @@ package main
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -43,7 +46,7 @@ func TestScripts(t *testing.T) {
 			return os.WriteFile(filepath.Join(env.WorkDir, "tiny.td"), tiny, 0o666)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": expectStatus, "fingerprint": fingerprint, "age": age, "aged": aged,
+			"status": expectStatus, "fingerprint": fingerprint, "age": age, "aged": aged, "generated": generated,
 		},
 	})
 }
@@ -70,6 +73,20 @@ func fingerprint(ts *testscript.TestScript, _ bool, args []string) {
 		fmt.Fprintf(ts.Stdout(), "%s %x\n", path, sha256.Sum256(text))
 		return err
 	}))
+}
+
+// generated dir: checks that tools would take each file of tdgo's there for a generated one.
+func generated(ts *testscript.TestScript, _ bool, args []string) {
+	paths, err := filepath.Glob(filepath.Join(ts.MkAbs(args[0]), "tdgo_*.go"))
+	if err != nil || len(paths) == 0 {
+		ts.Fatalf("no files in %s: %v", args[0], err)
+	}
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly|parser.ParseComments)
+		if ts.Check(err); !ast.IsGenerated(file) {
+			ts.Fatalf("%s is not marked as generated", path)
+		}
+	}
 }
 
 var longAgo = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -20,6 +20,9 @@ const FilePrefix = "tdgo_"
 // RuntimePath is the import path of the package that generated code runs on.
 const RuntimePath = "github.com/tdgo/tdgo/runtime"
 
+// RuntimeMarker is a constant of runtime/impl that only a runtime which fits this generator has.
+const RuntimeMarker = "TooOldRuntimeIfUndefinedV1"
+
 // ImportAlias returns the name under which generated code imports a package,
 // so that the user's package is free to use its plain name.
 func ImportAlias(importPath string) string {

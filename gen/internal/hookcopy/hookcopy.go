@@ -217,6 +217,14 @@ func (c *copier) rewrite(f file) []byte {
 	if doc := f.syntax.Doc; doc != nil {
 		edits = append(edits, edit{doc.Pos(), doc.End(), ""})
 	}
+	// go generate would run a directive again from the copy, in the wrong folder.
+	for _, group := range f.syntax.Comments {
+		for _, comment := range group.List {
+			if group != f.syntax.Doc && strings.HasPrefix(comment.Text, "//go:generate") {
+				edits = append(edits, edit{comment.Pos(), comment.End(), ""})
+			}
+		}
+	}
 	for _, spec := range f.syntax.Imports {
 		if importPath, _ := strconv.Unquote(spec.Path.Value); spec.Name == nil || spec.Name.Name != "_" && spec.Name.Name != "." {
 			edits = append(edits, edit{spec.Pos(), spec.Path.Pos(), emitted.ImportAlias(importPath) + " "})

@@ -4,26 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/packages"
 
 	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
-
-// ErrNoRuntime says that nothing was checked, because the package cannot import tdgo's runtime.
-var ErrNoRuntime = errors.New(emitted.RuntimePath + " cannot be imported")
 
 // A Source is a Go file that is not on disk.
 type Source struct {
@@ -48,12 +38,12 @@ func (p *Package) Check(ctx context.Context, draft *emitted.Draft, funcs []*tree
 		}
 		files = append(files, file)
 	}
-	generated := len(files)
-	files = append(files, p.files...)
 	imports, err := p.loadImports(ctx, files)
 	if err != nil {
 		return nil, err
 	}
+	generated := len(files)
+	files = append(files, p.files...)
 
 	var diagnostics tdfront.Diagnostics
 	config := types.Config{Importer: imports, FakeImportC: true, Error: func(err error) {
@@ -106,65 +96,5 @@ func (p *Package) checkHook(checked *types.Package, f *tree.Func, wantName strin
 	return tdfront.Diagnostics{
 		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emitted.Signature(f)).
 			WithNote(p.pos(method.Pos()), "but %s is a %s", f.Name, types.TypeString(method.Type(), (*types.Package).Name)),
-	}
-}
-
-type importer map[string]*types.Package
-
-func (i importer) Import(path string) (*types.Package, error) {
-	if pkg := i[path]; pkg != nil {
-		return pkg, nil
-	}
-	return nil, fmt.Errorf("the module of this package does not provide %s", path)
-}
-
-// loadImports reads compiled packages from the build cache, which is many times
-// faster than checking their source, and warms it for the user's own build.
-func (p *Package) loadImports(ctx context.Context, files []*ast.File) (importer, error) {
-	paths := map[string]bool{}
-	for _, file := range files {
-		for _, spec := range file.Imports {
-			// A path is also a pattern or a flag to the go command.
-			if path, _ := strconv.Unquote(spec.Path.Value); isPlainImport(path) {
-				paths[path] = true
-			}
-		}
-	}
-	loaded, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: nearestDir(p.Dir), Fset: token.NewFileSet(), Mode: packages.NeedName | packages.NeedTypes,
-	}, slices.Sorted(maps.Keys(paths))...)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoRuntime, err)
-	}
-	imports := importer{"unsafe": types.Unsafe}
-	for _, pkg := range loaded {
-		switch {
-		case len(pkg.Errors) == 0:
-			imports[pkg.PkgPath] = pkg.Types
-		case pkg.PkgPath == emitted.RuntimePath:
-			return nil, fmt.Errorf("%w: %s", ErrNoRuntime, pkg.Errors[0].Msg)
-		}
-	}
-	if imports[emitted.RuntimePath] == nil {
-		return nil, ErrNoRuntime
-	}
-	return imports, nil
-}
-
-func isPlainImport(path string) bool {
-	return path != "" && path != "C" && path != "unsafe" && path != "all" && path != "std" &&
-		!strings.Contains(path, "...") && !strings.HasPrefix(path, "-") && !strings.Contains(path, "=")
-}
-
-// nearestDir returns dir, or the closest folder above it that exists.
-func nearestDir(dir string) string {
-	for {
-		if _, err := os.Stat(dir); err == nil || filepath.Dir(dir) == dir {
-			return dir
-		}
-		dir = filepath.Dir(dir)
 	}
 }

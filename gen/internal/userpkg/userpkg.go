@@ -15,6 +15,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,6 +38,13 @@ type Package struct {
 	Globals map[string]Decl // package-level names, and the names of imports
 	Methods map[string]Decl // of Selector
 
+	// Excluded holds what only the files that build constraints leave out declare.
+	Excluded     struct{ Globals, Methods map[string]Decl }
+	ExcludedName string // the package that those files are in
+
+	// Runtime is the module that Check found tdgo's runtime in.
+	Runtime *packages.Module
+
 	external []string // the functions of the tests in package Name_test
 	fset     *token.FileSet
 	files    []*ast.File // without tests
@@ -52,12 +60,16 @@ type Decl struct {
 	GivesNoValue bool
 }
 
-// Load reads the package in dir, which need not exist.
-func Load(ctx context.Context, dir string) (*Package, error) {
-	p := &Package{
+func newPackage(dir string) *Package {
+	return &Package{
 		Dir: dir, Globals: map[string]Decl{}, Methods: map[string]Decl{},
 		fset: token.NewFileSet(), sources: map[*token.File]*tdfront.File{},
 	}
+}
+
+// Load reads the package in dir, which need not exist.
+func Load(ctx context.Context, dir string) (*Package, error) {
+	p := newPackage(dir)
 	handWritten, hidden, err := p.readDir()
 	if err != nil || len(handWritten) == 0 {
 		return p, err
@@ -76,6 +88,7 @@ func Load(ctx context.Context, dir string) (*Package, error) {
 		for _, path := range pkg.GoFiles {
 			name := filepath.Base(path)
 			if text, ok := handWritten[name]; ok && isExternal {
+				delete(handWritten, name)
 				p.addExternal(name, text)
 			} else if ok {
 				delete(handWritten, name) // The package is listed with and without its tests.
@@ -83,6 +96,7 @@ func Load(ctx context.Context, dir string) (*Package, error) {
 			}
 		}
 	}
+	p.addExcluded(handWritten)
 	return p, diagnostics.Err()
 }
 
@@ -205,6 +219,26 @@ func (p *Package) addExternal(name string, text []byte) {
 			p.external = append(p.external, f.Name.Name)
 		}
 	}
+}
+
+// addExcluded notes the files that other systems or tags would build. It passes
+// over those with syntax errors, and those of another package.
+func (p *Package) addExcluded(files map[string][]byte) {
+	others := newPackage(p.Dir)
+	others.Name = p.Name
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !strings.HasSuffix(name, "_test.go") && !isIgnored(files[name]) {
+			others.Add(name, files[name])
+		}
+	}
+	maps.DeleteFunc(others.Globals, func(name string, d Decl) bool { return !d.IsVisible || p.Declares(name) })
+	maps.DeleteFunc(others.Methods, func(name string, _ Decl) bool { return p.Methods[name].IsVisible })
+	p.Excluded.Globals, p.Excluded.Methods, p.ExcludedName = others.Globals, others.Methods, others.Name
+}
+
+// isIgnored reports whether a file has the constraint that by custom keeps it out of every build.
+func isIgnored(text []byte) bool {
+	return slices.ContainsFunc(strings.Split(string(text), "\n"), func(line string) bool { return strings.TrimSpace(line) == "//go:build ignore" })
 }
 
 func givesNoValue(decl *ast.FuncDecl) bool {
