@@ -76,6 +76,7 @@ type Options struct {
 // A UsageError reports Options that make no sense, whatever the files hold.
 type UsageError string
 
+// Error returns the message.
 func (e UsageError) Error() string { return string(e) }
 
 func usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }

@@ -85,11 +85,13 @@ func (h handle) operands() []value.Value {
 // Unset is the value ?.
 type Unset struct{}
 
+// String spells the value as LLVM prints it.
 func (Unset) String() string { return "?" }
 
 // A Bit is 0 or 1.
 type Bit bool
 
+// String spells the value as LLVM prints it.
 func (b Bit) String() string {
 	if b {
 		return "1"
@@ -100,6 +102,7 @@ func (b Bit) String() string {
 // An Int is an integer.
 type Int int64
 
+// String spells the value as LLVM prints it.
 func (n Int) String() string { return strconv.FormatInt(int64(n), 10) }
 
 // String returns the record's name.
@@ -114,6 +117,7 @@ type String struct {
 	Pos Pos
 }
 
+// String spells the value as LLVM prints it.
 func (s String) String() string {
 	if s.IsCode {
 		return "[{" + s.Text + "}]"
@@ -250,6 +254,7 @@ type FieldRef struct {
 	Whole bool // the reference has no {index}, as that to a field of type bit
 }
 
+// String spells the value as LLVM prints it.
 func (r FieldRef) String() string {
 	if r.Whole {
 		return r.Field
