@@ -33,7 +33,7 @@ var mayImport = map[string]string{
 	"targets/tdsel": "targets/riscv targets/x86 runtime runtime/isel runtime/impl runtime/codegen",
 	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit internal/example",
 
-	"internal/patterns": "tdfront runtime runtime/impl internal/legalize internal/meaning",
+	"internal/patterns": "tdfront runtime runtime/isel runtime/impl internal/legalize internal/meaning",
 	"internal/legalize": "runtime",
 	"internal/boundary": "runtime runtime/interp",
 	"internal/emitted":  "tdfront internal/patterns",

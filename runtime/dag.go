@@ -114,6 +114,7 @@ type BuildError struct {
 	Message string
 }
 
+// Error returns the message and the tag.
 func (e *BuildError) Error() string { return fmt.Sprintf("%s (tag %d)", e.Message, e.Tag) }
 
 // Fail gives d a [BuildError], unless it has an error already, and returns an invalid

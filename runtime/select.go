@@ -17,6 +17,7 @@ type CannotSelectError struct {
 	text string
 }
 
+// Error shows the node, and the patterns that came nearest.
 func (e *CannotSelectError) Error() string {
 	return strings.Join(append([]string{fmt.Sprintf("cannot select %s (tag %d)", e.text, e.Tag)}, e.Misses...), "\n\t")
 }

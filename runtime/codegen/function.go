@@ -41,7 +41,8 @@ type HostFunc struct {
 	Call      func(ctx context.Context, args, results []uint64) error
 }
 
-// A TrapCode is a 16-bit number that says why a function stopped.
+// A TrapCode is a 16-bit number that says why a function stopped. Its String
+// method names those that operations raise.
 type TrapCode = ir.TrapCode
 
 // The codes that operations raise.
@@ -61,6 +62,7 @@ type TrapError struct {
 	Function string
 }
 
+// Error names the trap, the function and the tag.
 func (e *TrapError) Error() string {
 	return fmt.Sprintf("%s in %s at tag %d", e.Code, e.Function, e.Tag)
 }

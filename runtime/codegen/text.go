@@ -30,6 +30,7 @@ type ParseError struct {
 	Message      string
 }
 
+// Error returns the position and the message.
 func (e *ParseError) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.Filename, e.Line, e.Column, e.Message)
 }

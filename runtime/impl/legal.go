@@ -14,6 +14,10 @@ type (
 	LegalTable = legalize.LegalTable
 	// A Fact says one thing, its Kind, of some Forms.
 	Fact = legalize.Fact
+	// A FactKind is what a Fact says.
+	FactKind = legalize.FactKind
+	// Orderings is a set that has bit i for runtime.Ordering i.
+	Orderings = legalize.Orderings
 	// A Promise says that the operations on some Types can all be selected.
 	Promise = legalize.Promise
 )

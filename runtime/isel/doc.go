@@ -10,4 +10,8 @@
 //     classes, ties and early clobbers in the Description demand, with the help
 //     of [Target.Spill] and [Target.Reload], and resolves the stack slots.
 //  5. [Assemble] or [AppendAsm] turns the list into bytes or text.
+//
+// A target's hooks use this package too: they add an [Instr] to a [List], ask for
+// [KnownBits], and give a [Framer]. To leave allocation, frames and linking to
+// tdgo, use [github.com/tdgo/tdgo/runtime/codegen].
 package isel

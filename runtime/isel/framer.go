@@ -5,6 +5,8 @@ import "github.com/tdgo/tdgo/runtime"
 // A Framer is what a target adds so that whole functions can be compiled: the
 // code that no pattern selects. Its methods work on physical registers, add no
 // pseudo-instructions, and may overwrite the Scratch registers.
+//
+// Hooks implement it, so it will gain no method. [Traits], [Frame] and [Guard] may gain fields.
 type Framer interface {
 	// Traits returns the facts that need no code.
 	Traits() Traits

@@ -10,6 +10,7 @@ type InstrError struct {
 	Err         error // the particulars
 }
 
+// Error names the instruction, the operand and the fault.
 func (e *InstrError) Error() string {
 	if e.Operand < 0 {
 		return fmt.Sprintf("%s: %v", e.Instruction, e.Err)
@@ -17,6 +18,7 @@ func (e *InstrError) Error() string {
 	return fmt.Sprintf("%s: operand %d: %v", e.Instruction, e.Operand, e.Err)
 }
 
+// Unwrap returns e.Err.
 func (e *InstrError) Unwrap() error { return e.Err }
 
 // An InstrFault is a kind of InstrError.

@@ -23,6 +23,7 @@ type LegalizeError struct {
 	Reason  string
 }
 
+// Error names the operation, its tag and the reason.
 func (e *LegalizeError) Error() string { return (*legalize.Error)(e).Error() }
 
 // Results are what a lower hook puts in the place of a node's results, in

@@ -9,6 +9,7 @@ import (
 )
 
 // A Target is a back end with its features chosen: the Selector of a generated package.
+// Code that an earlier release generated implements it, so it will gain no method.
 type Target interface {
 	// Description returns the target's tables.
 	Description() *runtime.Description
@@ -65,6 +66,7 @@ type Roles struct {
 // An UnsupportedError says that a target has no way to do what it was asked.
 type UnsupportedError struct{ Target, What string }
 
+// Error names the target and what it cannot do.
 func (e *UnsupportedError) Error() string { return fmt.Sprintf("%s cannot %s", e.Target, e.What) }
 
 // VirtualRegs holds the class of each virtual register. The zero value has none.
