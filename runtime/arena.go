@@ -9,11 +9,19 @@ type arena[T any] struct {
 
 // add returns an element that may hold stale contents.
 func (a *arena[T]) add() *T {
-	if len(a.all) == cap(a.all) {
+	if a.isFull() {
 		a.grow()
 	}
-	a.all = a.all[:len(a.all)+1]
-	return a.all[len(a.all)-1]
+	return a.next()
+}
+
+func (a *arena[T]) isFull() bool { return len(a.all) == cap(a.all) }
+
+// next is add for an arena that is not full. Unlike that, it is inlined.
+func (a *arena[T]) next() *T {
+	all := a.all[:len(a.all)+1]
+	a.all = a.all[:len(all)]
+	return all[len(all)-1]
 }
 
 func (a *arena[T]) grow() {

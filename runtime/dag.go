@@ -147,7 +147,7 @@ func (d *DAG) has(n *SDNode) bool {
 // isCurrent is the common case of owns, small enough to be inlined. It is false for a replaced value.
 func (d *DAG) isCurrent(v SDValue) bool {
 	n := v.Node
-	return d.has(n) && n.Opcode > replaced && (v.ResNo == 0 && v.Type == n.Type || v.ResNo == 1 && v.Type == n.second.typ)
+	return d.has(n) && n.Opcode > replaced && (v.ResNo == 0 && v.Type == n.Type || v.ResNo == 1 && v.Type == n.second.typ && v.IsValid())
 }
 
 // newNode makes a node from resolved operands, with no check and no CSE.
@@ -179,7 +179,10 @@ func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
 	if d.selecting {
 		order = d.focus.order
 	}
-	n := d.nodes.add()
+	if d.nodes.isFull() {
+		d.nodes.grow()
+	}
+	n := d.nodes.next()
 	*n = SDNode{}
 	n.Opcode, n.Type, n.numResults, n.Tag, n.ID, n.order, n.Imm = op, t, 1, d.tag, id, order, imm
 	d.ordered, d.isSwept = append(d.ordered, n), false
@@ -189,7 +192,10 @@ func (d *DAG) newLeaf(op Opcode, t MVT, imm int64) *SDNode {
 // newOperand makes a leaf during selection that needs none itself, and so no place in d.ordered.
 func (d *DAG) newOperand(op Opcode, t MVT, imm int64) SDValue {
 	id := NodeID(d.Len())
-	n := d.nodes.add()
+	if d.nodes.isFull() {
+		d.nodes.grow()
+	}
+	n := d.nodes.next()
 	*n = SDNode{}
 	n.Opcode, n.Type, n.numResults, n.Tag, n.ID, n.Imm = op, t, 1, d.tag, id, imm
 	return SDValue{Node: n, Type: t}

@@ -105,17 +105,17 @@ func (d *DAG) Absorb(n *SDNode, inner []*SDNode, op Opcode, mem MemOperand, oper
 		}
 		n.later(n.numResults - 1).typ = Chain
 	}
-	// Deleting the dead now spares most chains of inner a replacement.
+	// With the dead deleted now, most of inner has no user left to be resolved later.
 	if before.is(TokenFactor) && before.Node.uses == 0 {
 		d.release(before.Node)
 	}
 	for _, m := range slices.Backward(inner) {
-		if m.uses == 0 {
-			d.release(m)
-		} else if chain := m.Chain(); chain.IsValid() {
+		if chain := m.Chain(); chain.IsValid() {
 			with := slices.Grow(make([]SDValue, 0, 4), m.NumResults())[:m.numResults]
 			with[chain.ResNo] = n.Chain()
 			d.Replace(m, with...)
+		} else if m.uses == 0 {
+			d.release(m)
 		}
 	}
 	return n

@@ -22,56 +22,100 @@ type Rewriter struct {
 
 	// Scratch space, kept so that a warm selector does not allocate.
 	values  []runtime.SDValue
-	types   []runtime.MVT
 	targets []*runtime.SDNode
 }
 
 // Begin starts to rewrite root alone.
-func (r *Rewriter) Begin(dag *runtime.DAG, root *runtime.SDNode) { r.Fold(dag, root) }
+func (r *Rewriter) Begin(dag *runtime.DAG, root *runtime.SDNode) {
+	r.start(dag, root)
+	if len(root.Operands) > 0 && root.Operands[0].Type == runtime.Chain {
+		r.chains = append(r.chains, root.Operand(0))
+	}
+}
+
+func (r *Rewriter) start(dag *runtime.DAG, root *runtime.SDNode) {
+	r.dag, r.nodes, r.chains = dag, append(r.nodes[:0], root), r.chains[:0]
+	r.glue, r.mem = isel.GlueOperand(root), root.Mem
+}
 
 // Fold starts to rewrite root together with inner, which holds each node of
 // the pattern that takes a chain or glue and each node between those and root.
 // It changes nothing, and reports false, if that would repeat an effect, move
 // one past another, or make a cycle.
 func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtime.SDNode) bool {
-	r.dag, r.nodes = dag, append(append(r.nodes[:0], root), inner...)
-	r.chains, r.values, r.targets = r.chains[:0], r.values[:0], r.targets[:0]
-	r.glue, r.mem = runtime.SDValue{}, runtime.MemOperand{}
-
+	r.start(dag, root)
+	var isFollowed, isFollowedByOthers, movesGlue bool
 	for _, n := range inner {
+		r.nodes = append(r.nodes, n)
+		chain := n.Chain()
 		if !diesWithUser(n) {
 			return false
 		}
-		chain := n.Chain()
+		if glue := isel.GlueOperand(n); glue.IsValid() {
+			if r.glue.IsValid() {
+				return false
+			}
+			r.glue, movesGlue = glue, true
+		}
 		if !chain.IsValid() {
 			continue
 		}
 		// The result would have the place of the access, and might bring a division there, before its guard.
-		if dag.MayGuardDivision() && (chain.Uses() > 0 || !root.Chain().IsValid()) {
+		uses := chain.Uses()
+		if dag.MayGuardDivision() && (uses > 0 || !root.Chain().IsValid()) {
 			return false
 		}
-		if chain.Uses() > 0 {
-			r.targets = append(r.targets, n)
+		isFollowed = isFollowed || uses > 0
+		isFollowedByOthers = isFollowedByOthers || uses > 1 || uses == 1 && root.Operands[0] != chain
+		isVolatile := r.mem.Volatile || n.Mem.Volatile
+		if r.mem.Type == runtime.NoType {
+			r.mem = n.Mem
 		}
+		r.mem.Volatile = isVolatile
+	}
+	if r.glue.IsValid() && slices.Contains(r.nodes, r.glue.Node) {
+		return false
 	}
 	for _, n := range r.nodes {
-		if !r.addInputs(n) {
-			return false
-		}
+		r.addChains(n, isFollowedByOthers)
 	}
-	movesGlue := r.glue != isel.GlueOperand(root)
-	if len(r.targets) == 0 && !movesGlue {
+	if !isFollowed && !movesGlue {
 		return true
 	}
 	// Whatever followed a folded node, or its glue, could now fall between root and the user of its glue.
 	if glue := root.Glue(); glue.IsValid() && glue.Uses() > 0 {
 		return false
 	}
-	r.values = append(append(r.values, r.chains...), r.glue)
-	if len(r.targets) > 0 && dag.MayDependOn(r.values, r.targets) {
-		return false
+	if !isFollowedByOthers && !movesGlue {
+		return true
 	}
-	return !movesGlue || r.canTakeGlue()
+	r.listInputs()
+	return !r.wouldMakeCycle() && (!movesGlue || r.canTakeGlue())
+}
+
+// listInputs puts in r.values all that the result will depend on, with its glue last.
+func (r *Rewriter) listInputs() {
+	r.values = r.values[:0]
+	for _, n := range r.nodes {
+		for _, v := range n.Operands {
+			// A leaf depends on nothing.
+			if v = v.Resolve(); v.Type > runtime.Glue && len(v.Node.Operands) > 0 && !slices.Contains(r.nodes, v.Node) {
+				r.values = append(r.values, v)
+			}
+		}
+	}
+	r.values = append(append(r.values, r.chains...), r.glue)
+}
+
+// wouldMakeCycle reports whether an input may come after a folded node.
+func (r *Rewriter) wouldMakeCycle() bool {
+	r.targets = r.targets[:0]
+	for _, n := range r.nodes[1:] {
+		if chain := n.Chain(); chain.IsValid() && chain.Uses() > 0 {
+			r.targets = append(r.targets, n)
+		}
+	}
+	return len(r.targets) > 0 && r.dag.MayDependOn(r.values, r.targets)
 }
 
 // canTakeGlue reports whether the result can come straight after the run of
@@ -87,8 +131,11 @@ func (r *Rewriter) canTakeGlue() bool {
 
 // diesWithUser reports whether n has one use, apart from those of its chain.
 func diesWithUser(n *runtime.SDNode) bool {
-	uses := 0
-	for i := range n.NumResults() {
+	uses := n.Value().Uses()
+	if n.Type == runtime.Chain {
+		uses = 0
+	}
+	for i := 1; i < n.NumResults(); i++ {
 		if v := n.Result(i); v.Type != runtime.Chain {
 			uses += v.Uses()
 		}
@@ -96,46 +143,36 @@ func diesWithUser(n *runtime.SDNode) bool {
 	return uses == 1
 }
 
-func (r *Rewriter) addInputs(n *runtime.SDNode) bool {
-	if r.mem.Type == runtime.NoType {
-		r.mem = n.Mem
-	}
-	r.mem.Volatile = r.mem.Volatile || n.Mem.Volatile
-	for _, v := range n.Operands {
-		switch v = v.Resolve(); {
-		case v.Type == runtime.Chain:
-			budget := tokenFactorBudget
-			r.addChain(v, &budget)
-		case v.Type == runtime.Glue:
-			if r.glue.IsValid() || slices.Contains(r.nodes, v.Node) {
-				return false
-			}
-			r.glue = v
-		case len(v.Node.Operands) > 0 && !slices.Contains(r.nodes, v.Node): // A leaf depends on nothing.
-			r.values = append(r.values, v)
-		}
-	}
-	return true
-}
-
 // tokenFactorBudget is how many chains addChain unpacks. Past it, a fold that
 // needed one of them is declined.
 const tokenFactorBudget = 64
 
-// addChain notes a chain that the result must follow, unless it is that of a
-// node in the pattern, directly or through token factors.
-func (r *Rewriter) addChain(v runtime.SDValue, budget *int) {
-	n := v.Node
-	switch {
+// addChains notes the chain that n, a generic node, takes first.
+func (r *Rewriter) addChains(n *runtime.SDNode, unpacks bool) {
+	if len(n.Operands) == 0 || n.Operands[0].Type != runtime.Chain {
+		return
+	}
+	budget := 0
+	if unpacks {
+		budget = tokenFactorBudget
+	}
+	r.addChain(n.Operand(0), budget)
+}
+
+// addChain notes a chain that the result must follow, unless it is that of a node
+// in the pattern, directly or through token factors. It returns what is left of the budget.
+func (r *Rewriter) addChain(v runtime.SDValue, budget int) int {
+	switch n := v.Node; {
 	case slices.Contains(r.nodes, n) || slices.Contains(r.chains, v):
-	case n.Opcode == runtime.TokenFactor && len(r.targets) > 0 && 0 < len(n.Operands) && len(n.Operands) <= *budget:
-		*budget -= len(n.Operands)
+	case n.Opcode == runtime.TokenFactor && 0 < len(n.Operands) && len(n.Operands) <= budget:
+		budget -= len(n.Operands)
 		for i := range n.Operands {
-			r.addChain(n.Operand(i), budget)
+			budget = r.addChain(n.Operand(i), budget)
 		}
 	default:
 		r.chains = append(r.chains, v)
 	}
+	return budget
 }
 
 // CopyIn puts v in a register just before the last instruction.
@@ -181,6 +218,10 @@ func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNod
 	if last.Variadic {
 		r.values = append(r.values, isel.Values(root)[last.Fixed:]...)
 	}
+	if last.Results == nil && r.keepsResults(last.Types) {
+		r.addOrdering(r.glue)
+		return r.dag.Absorb(root, r.nodes[1:], last.Opcode, r.memOf(last.Opcode), r.values...)
+	}
 	n := r.instruction(last.Opcode, last.Types, r.glue, root.Glue().IsValid())
 
 	r.values = r.values[:0]
@@ -194,6 +235,24 @@ func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNod
 	return n
 }
 
+// keepsResults reports whether the root can itself become an instruction that gives values of these types.
+func (r *Rewriter) keepsResults(types []runtime.MVT) bool {
+	root := r.nodes[0]
+	for i, t := range types {
+		if root.Result(i).Type != t {
+			return false
+		}
+	}
+	switch root.Result(len(types)).Type {
+	case runtime.NoType:
+		return len(r.chains) == 0 || !r.glue.IsValid()
+	case runtime.Glue:
+		return len(r.chains) == 0
+	default:
+		return root.Result(len(types)).Type == runtime.Chain
+	}
+}
+
 // Forward ends a result that is the existing value v, with no instruction of its own.
 func (r *Rewriter) Forward(v runtime.SDValue) *runtime.SDNode {
 	r.values = append(r.values[:0], v)
@@ -203,25 +262,38 @@ func (r *Rewriter) Forward(v runtime.SDValue) *runtime.SDNode {
 
 // instruction makes a node whose values are in r.values.
 func (r *Rewriter) instruction(op runtime.Opcode, types []runtime.MVT, glue runtime.SDValue, givesGlue bool) *runtime.SDNode {
-	r.types = append(r.types[:0], types...)
+	all := append(make([]runtime.MVT, 0, 4), types...)
 	if len(r.chains) > 0 {
-		r.values, r.types = append(r.values, r.dag.TokenFactor(r.chains...)), append(r.types, runtime.Chain)
-	}
-	if glue.IsValid() {
-		r.values = append(r.values, glue)
+		all = append(all, runtime.Chain)
 	}
 	if givesGlue {
-		r.types = append(r.types, runtime.Glue)
+		all = append(all, runtime.Glue)
 	}
-	var mem runtime.MemOperand
-	if r.dag.Description().Properties(op).Has(runtime.MayLoad | runtime.MayStore) {
-		mem = r.mem
-	}
-	n := r.dag.MemNode(op, r.types, mem, r.values...)
+	r.addOrdering(glue)
+	n := r.dag.MemNode(op, all, r.memOf(op), r.values...)
 	if len(r.chains) > 0 {
 		r.chains = append(r.chains[:0], n.Chain())
 	}
 	return n
+}
+
+// addOrdering ends r.values with the chain and the glue that an instruction takes.
+func (r *Rewriter) addOrdering(glue runtime.SDValue) {
+	if len(r.chains) == 1 {
+		r.values = append(r.values, r.chains[0])
+	} else if len(r.chains) > 1 {
+		r.values = append(r.values, r.dag.TokenFactor(r.chains...))
+	}
+	if glue.IsValid() {
+		r.values = append(r.values, glue)
+	}
+}
+
+func (r *Rewriter) memOf(op runtime.Opcode) (mem runtime.MemOperand) {
+	if instr := r.dag.Description().Instruction(op); instr != nil && instr.Properties.Has(runtime.MayLoad|runtime.MayStore) {
+		mem = r.mem
+	}
+	return mem
 }
 
 // replace forwards the root's values to r.values, its glue to glue, and every

@@ -53,16 +53,24 @@ func tdgo_plainAddress(v tdrt.SDValue) (m tdgo_addressMode, ok bool) {
 	return m, tdgo_fitsInt32(m.displacement) && tdgo_isTerm(m.base) && (m.scale == 0 || tdgo_isTerm(m.index))
 }
 
+// isTerm reports whether v can only be a register of an address.
 func tdgo_isTerm(v tdrt.SDValue) bool {
-	op := v.Node.Opcode
-	return op == tdrt.CopyFromReg || op == tdrt.Load || op == tdrt.ZeroExtend
+	switch v.Node.Opcode {
+	case tdrt.Constant, tdrt.Add, tdrt.Or, tdrt.Shl, tdrt.Mul:
+		return false
+	default:
+		return true
+	}
 }
 
 // selectSum is selectAddress for an integer that one LEA can compute. It leaves
 // a mere addition of two registers to the pattern for that.
 func (s *Selector) selectSum(v tdrt.SDValue) (base, scale, index, displacement tdrt.SDValue, ok bool) {
-	mode, ok := tdgo_addressMode{}.plusOperands(v, tdgo_maxAddressDepth)
 	n := v.Node
+	mode, ok := tdgo_plainAddress(v)
+	if !ok || n.Opcode != tdrt.Add {
+		mode, ok = tdgo_addressMode{}.plusOperands(v, tdgo_maxAddressDepth)
+	}
 	if !ok || n.Opcode == tdrt.Add && mode == (tdgo_addressMode{base: n.Operand(0), index: n.Operand(1), scale: 1}) {
 		return base, scale, index, displacement, false
 	}

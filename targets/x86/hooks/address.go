@@ -51,16 +51,24 @@ func plainAddress(v runtime.SDValue) (m addressMode, ok bool) {
 	return m, fitsInt32(m.displacement) && isTerm(m.base) && (m.scale == 0 || isTerm(m.index))
 }
 
+// isTerm reports whether v can only be a register of an address.
 func isTerm(v runtime.SDValue) bool {
-	op := v.Node.Opcode
-	return op == runtime.CopyFromReg || op == runtime.Load || op == runtime.ZeroExtend
+	switch v.Node.Opcode {
+	case runtime.Constant, runtime.Add, runtime.Or, runtime.Shl, runtime.Mul:
+		return false
+	default:
+		return true
+	}
 }
 
 // selectSum is selectAddress for an integer that one LEA can compute. It leaves
 // a mere addition of two registers to the pattern for that.
 func (s *Selector) selectSum(v runtime.SDValue) (base, scale, index, displacement runtime.SDValue, ok bool) {
-	mode, ok := addressMode{}.plusOperands(v, maxAddressDepth)
 	n := v.Node
+	mode, ok := plainAddress(v)
+	if !ok || n.Opcode != runtime.Add {
+		mode, ok = addressMode{}.plusOperands(v, maxAddressDepth)
+	}
 	if !ok || n.Opcode == runtime.Add && mode == (addressMode{base: n.Operand(0), index: n.Operand(1), scale: 1}) {
 		return base, scale, index, displacement, false
 	}
