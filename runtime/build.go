@@ -1,75 +1,9 @@
 package runtime
 
-import "slices"
-
 // Node returns a node or instruction with one result. A constant on the left of
 // a commutative node is moved to the right.
 func (d *DAG) Node(op Opcode, t MVT, operands ...SDValue) SDValue {
-	if !op.IsInstruction() && d.isPlainOperation(op, t, operands) {
-		return d.checkedNode(op, []MVT{t}, MemOperand{}, operands).Value()
-	}
 	return d.MemNode(op, []MVT{t}, MemOperand{}, operands...).Value()
-}
-
-// isPlainOperation is a quick form of MemNode's checks, for the commonest generic
-// nodes. What it does not accept may still be well-formed.
-func (d *DAG) isPlainOperation(op Opcode, t MVT, operands []SDValue) (ok bool) {
-	switch len(operands) {
-	case 1:
-		ok = op == ZeroExtend && t.isScalarInteger() && operands[0].Type.isScalarInteger() && operands[0].Type < t
-	case 2:
-		ok = Add <= op && op <= Rotr && t.isScalarInteger() && operands[0].Type == t && operands[1].Type == t
-	case 3:
-		x, y, z := operands[0], operands[1], operands[2]
-		switch op {
-		case SetCC:
-			ok = t.isScalarInteger() && x.Type.isScalarInteger() && y.Type == x.Type && z.is(Condition) && !z.Node.CondCode().isFloatOnly()
-		case BrCond:
-			ok = t == Chain && x.Type == Chain && y.Type.isScalarInteger() && z.is(BasicBlock)
-		case CopyToReg:
-			ok = t == Chain && x.Type == Chain && y.is(Register) && y.Type == z.Type && z.Type.isScalarInteger()
-		}
-	}
-	return ok && d.ownsAll(operands)
-}
-
-func (v SDValue) is(op Opcode) bool { return v.Node != nil && v.Node.Opcode == op }
-
-func (t MVT) isScalarInteger() bool { return I1 <= t && t <= I64 }
-
-// ownsAll reports whether each of values is d's, and has not been replaced.
-func (d *DAG) ownsAll(values []SDValue) bool {
-	for _, v := range values {
-		if !d.isCurrent(v) && (!d.owns(v) || v.Node.Opcode == replaced) {
-			return false
-		}
-	}
-	return true
-}
-
-// access makes a load or store, whose chain is first and whose address is last.
-func (d *DAG) access(op Opcode, types []MVT, value MVT, mem MemOperand, operands ...SDValue) SDValue {
-	if mem.Type == value && mem.Ext == NoExt && value.isScalarInteger() &&
-		operands[0].Type == Chain && operands[len(operands)-1].Type.isScalarInteger() && d.ownsAll(operands) {
-		return d.checkedNode(op, types, mem, operands).Value()
-	}
-	return d.MemNode(op, types, mem, operands...).Value()
-}
-
-// isPlainInstruction is a quick form of MemNode's checks, for most of the nodes
-// that selection makes. What it does not accept may still be well-formed.
-func (d *DAG) isPlainInstruction(op Opcode, types []MVT, operands []SDValue) bool {
-	instr := d.desc.Instruction(op)
-	if instr == nil || len(types) == 0 || types[0] <= Glue || types[0] >= FirstTargetType || len(types) > 2 || len(types) == 2 && types[1] != Chain {
-		return false
-	}
-	values := len(instr.Ins)
-	for i, v := range operands {
-		if !d.isCurrent(v) || !v.Type.isData() && i < values {
-			return false
-		}
-	}
-	return len(operands) == values || len(operands) == values+1 && operands[values].Type == Chain
 }
 
 // MultiNode returns a node or instruction with several results: its values,
@@ -80,11 +14,6 @@ func (d *DAG) MultiNode(op Opcode, types []MVT, operands ...SDValue) *SDNode {
 
 // MemNode is MultiNode for a node that accesses memory.
 func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValue) *SDNode {
-	if d.selecting && d.isPlainInstruction(op, types, operands) {
-		n := d.newNode(op, types, operands)
-		n.Mem = mem
-		return n
-	}
 	for i, v := range operands {
 		if d.isCurrent(v) {
 			continue
@@ -96,21 +25,25 @@ func (d *DAG) MemNode(op Opcode, types []MVT, mem MemOperand, operands ...SDValu
 			return d.fail("operand %d of %s is not a value of this DAG", i, d.desc.OpcodeName(op))
 		}
 	}
-	if problem := d.check(op, types, mem, operands); problem != "" {
-		return d.fail("%s: %s", d.typedCall(op, types, operands), problem)
+	if !d.isPlain(op, types, mem, operands) {
+		if problem := d.check(op, types, mem, operands); problem != "" {
+			return d.fail("%s: %s", d.typedCall(op, types, operands), problem)
+		}
 	}
 	return d.checkedNode(op, types, mem, operands)
 }
 
 // checkedNode makes or finds a node that is known to be well-formed.
 func (d *DAG) checkedNode(op Opcode, types []MVT, mem MemOperand, operands []SDValue) *SDNode {
-	d.noteGuards(op, operands)
-	if at, ok := d.leadingConstant(op, operands); ok {
-		operands = append(d.operands.take(len(operands))[:0], operands...)
-		operands[at], operands[at+1] = operands[at+1], operands[at]
-	}
-	if isMergeable(op, types, mem) {
-		return d.intern(op, types, operands)
+	if !d.selecting || !op.IsInstruction() {
+		d.noteGuards(op, operands)
+		if at, ok := d.leadingConstant(op, operands); ok {
+			operands = append(d.operands.take(len(operands))[:0], operands...)
+			operands[at], operands[at+1] = operands[at+1], operands[at]
+		}
+		if isMergeable(op, types, mem) {
+			return d.intern(op, types, operands)
+		}
 	}
 	n := d.newNode(op, types, operands)
 	n.Mem = mem
@@ -185,7 +118,7 @@ func (d *DAG) Load(chain SDValue, t MVT, address SDValue) SDValue {
 
 // ExtLoad is Load of a value of the narrower type from, widened to t.
 func (d *DAG) ExtLoad(chain SDValue, t MVT, address SDValue, from MVT, ext Extension) SDValue {
-	return d.access(Load, []MVT{t, Chain}, t, MemOperand{Type: from, Ext: ext}, chain, address)
+	return d.MemNode(Load, []MVT{t, Chain}, MemOperand{Type: from, Ext: ext}, chain, address).Value()
 }
 
 // Store writes value to an address, and returns the chain after that.
@@ -195,7 +128,7 @@ func (d *DAG) Store(chain, value, address SDValue) SDValue {
 
 // TruncStore is Store of value narrowed to the type to.
 func (d *DAG) TruncStore(chain, value, address SDValue, to MVT) SDValue {
-	return d.access(Store, []MVT{Chain}, value.Type, MemOperand{Type: to}, chain, value, address)
+	return d.MemNode(Store, []MVT{Chain}, MemOperand{Type: to}, chain, value, address).Value()
 }
 
 // AtomicLoad is Load as one indivisible access.
@@ -238,9 +171,6 @@ func (d *DAG) TokenFactor(chains ...SDValue) SDValue {
 		return d.Entry()
 	case len(chains) == 1 && chains[0].Type == Chain:
 		return chains[0]
-	case !slices.ContainsFunc(chains, func(v SDValue) bool { return v.Type != Chain || !d.isCurrent(v) }):
-		d.noteGuards(TokenFactor, chains)
-		return d.intern(TokenFactor, []MVT{Chain}, chains).Value()
 	}
 	return d.Node(TokenFactor, Chain, chains...)
 }
@@ -256,11 +186,7 @@ func (d *DAG) ExtendedInput(t MVT, r Reg, from MVT, ext Extension) SDValue {
 
 // CopyFromReg returns what r holds after chain.
 func (d *DAG) CopyFromReg(chain SDValue, t MVT, r Reg) SDValue {
-	types, operands := []MVT{t, Chain}, []SDValue{chain, d.Register(t, r)}
-	if t.isScalarInteger() && chain.Type == Chain && d.ownsAll(operands) {
-		return d.checkedNode(CopyFromReg, types, MemOperand{}, operands).Value()
-	}
-	return d.MultiNode(CopyFromReg, types, operands...).Value()
+	return d.MultiNode(CopyFromReg, []MVT{t, Chain}, chain, d.Register(t, r)).Value()
 }
 
 // CopyToReg puts value in r, and returns the chain after that.

@@ -13,10 +13,10 @@ func TestWhatIsPlainIsWellFormed(t *testing.T) {
 		d.Condition(SetLT), d.Condition(SetOLT), d.Call(chain, wide).Glue(),
 	}
 	ops := []Opcode{TokenFactor, CopyFromReg, CopyToReg, Load, Store, AtomicLoad, Br, BrCond, SetCC, Select, Undef}
-	for op := Add; op <= SAddO; op += 1 + Opcode(rand.New(rand.NewPCG(1, uint64(op))).IntN(2)) {
+	for op := Add; op <= SAddO; op++ {
 		ops = append(ops, op)
 	}
-	ops = append(ops, SignExtend, Truncate, Rotr, FirstInstruction, FirstInstruction+1, FirstInstruction+2)
+	ops = append(ops, FirstInstruction, FirstInstruction+1, FirstInstruction+2)
 	types := []MVT{Chain, Chain, Glue, I32, I64, F64, NoType}
 	mems := []MemOperand{
 		{}, {}, {}, {Type: I32}, {Type: I64}, {Type: F32}, {Type: I32, Ext: SignExt}, {Type: I32, Ext: ZeroExt + 1},

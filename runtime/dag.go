@@ -62,7 +62,7 @@ func (d *DAG) Reset() {
 	if len(d.symbolIndex) > 0 {
 		clear(d.symbolIndex)
 	}
-	d.hasDivision, d.goesOnAfterBranch = false, false
+	d.hasDivision, d.goesOnAfterBranch, d.rebuilder.hasRun = false, false, false
 	d.hasRoot, d.tag, d.err = false, 0, nil
 	d.focus, d.selecting, d.hasReplaced, d.orderedBelow = focus{}, false, false, math.MaxInt32
 

@@ -11,6 +11,7 @@ type rebuilder struct {
 	before  []*SDNode // the DAG's nodes in their former order
 	values  []SDValue // what the results of replaced nodes became; see SDNode.became
 	args    []SDValue
+	hasRun  bool // since the DAG was reset
 }
 
 // Rebuild replaces live nodes with what visit makes for them, operands before
@@ -28,6 +29,7 @@ func (d *DAG) Rebuild(wanted []bool, visit func(old *SDNode, operands, results [
 		return err
 	}
 	r, tag := &d.rebuilder, d.tag
+	r.hasRun = true
 	r.before, d.ordered, r.values = d.ordered, r.before[:0], r.values[:0]
 	d.ordered = append(d.ordered, r.before[0])
 	for _, old := range r.before[1:] {
@@ -103,9 +105,12 @@ func (d *DAG) Sweep() error {
 	if d.err != nil || d.isSwept {
 		return d.err
 	}
-	for _, n := range slices.Backward(d.ordered[1:]) {
+	isIntact := !d.rebuilder.hasRun // If so, the order and its bound are as building left them.
+	for i := len(d.ordered) - 1; i > 0; i-- {
+		n := d.ordered[i]
 		switch {
 		case n.uses > 0:
+			continue
 		case n.became == 0 && d.isLostEffect(n):
 			d.tag = n.Tag
 			d.fail("the root does not depend on %s; pass its chain on, and to SetRoot in the end", d.nodeText(n, true))
@@ -113,6 +118,11 @@ func (d *DAG) Sweep() error {
 		default:
 			d.release(n)
 		}
+		isIntact = false
+	}
+	if isIntact {
+		d.isSwept = true
+		return nil
 	}
 	live := d.ordered[:1]
 	d.orderedBelow, d.isSwept = math.MaxInt32, true

@@ -189,12 +189,13 @@ func (c *Combiner) about(t term) facts {
 	if !t.isInteger() {
 		return facts{}
 	}
+	if id := int(t.Node.ID); id < len(c.facts) && t.ResNo == 0 && c.facts[id].width != 0 {
+		return c.facts[id]
+	}
 	if more := c.dag.Len() - len(c.facts); more > 0 {
 		c.facts = append(c.facts, make([]facts, more)...)
 	}
-	if c.facts[t.Node.ID].width == 0 || t.ResNo != 0 {
-		c.derive(t.Node)
-	}
+	c.derive(t.Node)
 	return inquiry{table: c.facts}.of(t)
 }
 
