@@ -21,7 +21,7 @@ class Machine {
   // func (s *Selector) ResolveSlot(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool
   string ResolveSlot = "";
 
-  // Only for runtime/codegen: frames, branches and guards. See docs/linking.md.
+  // Only for runtime/codegen: frames, branches and guards. See docs/new-target.md.
   // func (s *Selector) Framer() isel.Framer
   string Framer = "";
 }

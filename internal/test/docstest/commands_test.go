@@ -1,6 +1,7 @@
 package docstest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -54,7 +55,7 @@ func (m *manual) checkCommands(text string) error {
 			}
 		}
 	}
-	return errors.Join(errs...)
+	return cmp.Or(errs...)
 }
 
 func (m *manual) checkCommand(dir, program string, args []string) error {

@@ -14,7 +14,7 @@ func testMistakesAreFound(t *testing.T, m *manual) {
 		{"# Here\n[a](tutorial.md#gone)", "no heading #gone"},
 		{"~runtime/gone~", "there is no runtime/gone"},
 		{"~isel.Builder~", "package isel has no Builder"},
-		{"~Options." + strings.Repeat("Gone", 2) + "~", "has the name"},
+		{"~Options.LongGone~", "has the name"},
 		{"~go test ./gone~", "there is no gone"},
 		{"~tdgo -gone~", "no flag -gone"},
 		{"    go test ./tdfront -gone", "no flag -gone"},

@@ -23,6 +23,9 @@ var packages = map[string]string{
 	"tdfront": "tdfront", "patterns": "patterns", "gen": "gen",
 }
 
+// foreignNames are LLVM's, or are generated from its descriptions.
+var foreignNames = strings.Fields("MatcherTable LowerOperation ReplaceNodeResults TargetFrameLowering MCCodeEmitter ReadAdvance HasAlu32 V4i32")
+
 // checkSpan checks code in backticks that looks like a command, a path or a name.
 func (m *manual) checkSpan(p *page, span string) error {
 	switch {
@@ -43,7 +46,7 @@ func (m *manual) checkSpan(p *page, span string) error {
 	if nameSpan.MatchString(span) {
 		for _, name := range mixedCase.FindAllString(span, -1) {
 			isOwn := slices.ContainsFunc(p.blocks, func(b block) bool { return strings.Contains(b.text, name) })
-			if !isOwn && !m.words[name] && !m.words["Test"+name] && !m.words["Benchmark"+name] {
+			if !isOwn && !m.words[name] && !m.words["Benchmark"+name] && !slices.Contains(foreignNames, name) {
 				return fmt.Errorf("neither the source nor this page's code has the name %s", name)
 			}
 		}

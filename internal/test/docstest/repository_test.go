@@ -15,7 +15,7 @@ import (
 type repository struct {
 	root  string
 	files map[string]string
-	words map[string]bool // of all but the Markdown
+	words map[string]bool // of all but the Markdown and these tests
 }
 
 var textFiles = []string{".md", ".go", ".td", ".txtar", ".fn", ".dag"}
@@ -45,7 +45,7 @@ func readRepository(t *testing.T, dir string) *repository {
 		t.Fatal(err)
 	}
 	for name, text := range r.files {
-		if path.Ext(name) != ".md" {
+		if path.Ext(name) != ".md" && path.Base(path.Dir(name)) != "docstest" {
 			for word := range strings.FieldsFuncSeq(text, endsWord) {
 				r.words[word] = true
 			}

@@ -22,7 +22,7 @@ var (
 	fired  = regexp.MustCompile(`(\d+) DAGs; (\d+) of (\d+) patterns fired`)
 )
 
-// TestRoots prints the table of docs/upstream.md.
+// TestRoots prints the table of LLVM's back ends in docs/evidence.md.
 func TestRoots(t *testing.T) {
 	source := testenv.LLVMSource(t)
 	if !*all {
