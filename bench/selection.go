@@ -36,7 +36,7 @@ func (b *bench) selectAgainstLLC() (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := newTable("`Select` for `stb_image` in `wasm -compile`, and the row \"Instruction Selection\" of `llc -O2 -time-passes` on the same C. "+
+	t := newTable("`Select` for `stb_image` in `wasm -compile -time`, and the row \"Instruction Selection\" of `llc -O2 -time-passes` on the same C. "+
 		"Both are elapsed time, and include their timers.", "target", "tdgo, ms", "llc, ms", "llc / tdgo")
 	for _, target := range targets() {
 		ir, err := b.build("stb_image-"+target.name+".bc", func(path string) command {
@@ -46,7 +46,7 @@ func (b *bench) selectAgainstLLC() (*table, error) {
 			return nil, err
 		}
 		times, err := b.best(
-			b.printed(cmd(wasm, "-compile", "-target", target.name, module), `^Select +([\d.]+) ms$`),
+			b.printed(cmd(wasm, "-compile", "-time", "-target", target.name, module), `^Select +([\d.]+) ms$`),
 			// The last column is elapsed seconds.
 			b.printed(cmd("llc-22", "-O2", "-time-passes", ir, "-o", filepath.Join(b.work, "llc.s")), `([\d.]+) \( *[\d.]+%\) +Instruction Selection$`))
 		if err != nil {

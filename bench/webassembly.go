@@ -54,14 +54,14 @@ func (b *bench) compileTime() (*table, error) {
 		t.add(p.label(), figure(r[0]), figure(r[1]), figure(r[2]), figure(r[3]), t.gain(p.name, r[1]/r[0]), figure(r[4]), figure(r[5]))
 		if p.name == "gofmt" {
 			var out outcome
-			out, err = b.on(1, ours).run()
+			out, err = b.on(1, cmd(wasm, "-compile", "-time", module)).run()
 			t.remark = "On `gofmt`, tdgo's time goes to: " + shares(out.stdout) + "."
 		}
 		return err
 	})
 }
 
-// shares lists the phases that wasm -compile has printed, with their parts of the whole.
+// shares lists the phases that wasm -compile -time has printed, with their parts of the whole.
 func shares(report string) string {
 	phases, total := regexp.MustCompile(`(?m)^([A-Z]\w*) +([\d.]+) ms$`).FindAllStringSubmatch(report, -1), 0.0
 	times := make([]float64, len(phases))

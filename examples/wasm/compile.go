@@ -10,9 +10,8 @@ import (
 	"github.com/tdgo/tdgo/examples/wasm/internal/module"
 )
 
-// printCompilation compiles a module, and prints the sizes and each phase's time.
+// printCompilation compiles a module, and prints the sizes and the times.
 func printCompilation(w io.Writer, source []byte, options engine.Options) error {
-	options.Time = true
 	start := time.Now()
 	compiled, err := engine.Compile(source, options)
 	if err != nil {
@@ -40,7 +39,9 @@ func printCompilation(w io.Writer, source []byte, options engine.Options) error 
 		duration(strings.ToUpper(phase.Name[:1])+phase.Name[1:], phase.Duration)
 		total += phase.Duration
 	}
-	duration("all phases", total)
+	if options.Time {
+		duration("all phases", total)
+	}
 	duration("elapsed", elapsed)
 	_, err = io.WriteString(w, text.String())
 	return err

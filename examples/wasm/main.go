@@ -4,7 +4,7 @@
 //
 //	wasm module.wasm [args]               run a WASI command
 //	wasm -invoke NAME module.wasm [args]  call an export and print its results
-//	wasm -compile module.wasm             compile, and print the sizes and each phase's time
+//	wasm -compile [-time] module.wasm     compile, and print the sizes and the time
 //
 // The exit status is the program's own, or 1 for a bad module or a trap, or 2 for bad usage.
 package main
@@ -26,7 +26,7 @@ import (
 
 const usage = `usage: wasm module.wasm [args]               run a WASI command
        wasm -invoke NAME module.wasm [args]  call an export and print its results
-       wasm -compile module.wasm             compile, and print the sizes and each phase's time
+       wasm -compile [-time] module.wasm     compile, and print the sizes and the time
 `
 
 // A usageError is a mistake in the command line.
@@ -57,6 +57,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return nil
 	})
 	flags.BoolVar(&c.compile, "compile", false, "compile every function and run nothing")
+	flags.BoolVar(&c.options.Time, "time", false, "with -compile, time each phase, which slows it")
 	flags.BoolVar(&c.options.Check, "check", false, "verify each pass of the compiler")
 	target := flags.String("target", "", "with -compile, the `name` of a target other than this machine")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
@@ -73,6 +74,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return 2
 	case c.compile && (c.export != nil || flags.NArg() > 1):
 		err = usageError{errors.New("-compile takes one module, with the flags before it, and no -invoke")}
+	case c.options.Time && !c.compile:
+		err = usageError{errors.New("-time needs -compile")}
 	case *target != "" && !c.compile:
 		err = usageError{errors.New("-target needs -compile")}
 	case *target != "":

@@ -8,7 +8,7 @@ import (
 )
 
 func (b *Builder) add(op runtime.Opcode, t runtime.MVT, imm int64, x, y, z Value) Value {
-	return b.draft.Add(ir.Instr{Op: op, Type: t, Args: [3]Value{x, y, z}, Imm: imm})
+	return b.draft.Append(op, t, imm, x, y, z)
 }
 
 // Int returns an integer. The value must fit t, as signed or as unsigned.
@@ -36,8 +36,7 @@ func (b *Builder) Bits(t runtime.MVT, pattern uint64) Value {
 // has no chain.
 func (b *Builder) Op(op runtime.Opcode, t runtime.MVT, operands ...Value) Value {
 	var args [3]Value
-	isGeneric := runtime.Add <= op && op <= runtime.Select && op != runtime.SetCC && op != runtime.SignExtendInReg
-	if !isGeneric && !ir.IsTargetNode(op) || copy(args[:], operands) < len(operands) {
+	if !isGeneric(op) && !ir.IsTargetNode(op) || copy(args[:], operands) < len(operands) {
 		b.draft.Failf("%s is not an operation on %d values and nothing else", op, len(operands))
 	}
 	for i, v := range operands {
@@ -45,7 +44,12 @@ func (b *Builder) Op(op runtime.Opcode, t runtime.MVT, operands ...Value) Value 
 			b.draft.Failf("operand %d of %s is not a value of this function", i+1, ir.OpName(op))
 		}
 	}
-	return b.draft.Add(ir.Instr{Op: op, Type: t, Args: args})
+	return b.add(op, t, 0, args[0], args[1], args[2])
+}
+
+// isGeneric reports whether op is an operation of every target, on values and nothing else.
+func isGeneric(op runtime.Opcode) bool {
+	return runtime.Add <= op && op <= runtime.Select && op != runtime.SetCC && op != runtime.SignExtendInReg
 }
 
 // Unary returns op(x), which has the type of x.

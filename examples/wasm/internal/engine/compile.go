@@ -19,7 +19,7 @@ import (
 
 // Options say how to compile.
 type Options struct {
-	// NewTarget is called for each goroutine that compiles.
+	// NewTarget is called by each goroutine that compiles.
 	NewTarget func() (codegen.Target, error)
 	Check     bool // run codegen's verifiers
 	Time      bool // fill in Compiled.Times
@@ -49,11 +49,14 @@ func newCompiler(target codegen.Target, options Options) (*codegen.Compiler, err
 
 // A worker compiles one function after another, in the same memory.
 type worker struct {
+	unit       *translate.Unit
 	validator  module.Validator
 	translator *translate.Translator
 	function   codegen.Function
 	compiler   *codegen.Compiler
 
+	isTimed                 bool
+	since                   time.Time
 	validating, translating time.Duration
 }
 
@@ -63,20 +66,34 @@ func newWorker(unit *translate.Unit, options Options) (*worker, error) {
 		return nil, err
 	}
 	compiler, err := newCompiler(target, options)
-	return &worker{translator: translate.New(unit), compiler: compiler}, err
+	return &worker{unit: unit, translator: translate.New(unit), compiler: compiler, isTimed: options.Time}, err
 }
 
-func (w *worker) compile(m *module.Module, function uint32) (*codegen.Code, error) {
-	start := time.Now()
-	if err := w.validator.Validate(m, function); err != nil {
-		return nil, fmt.Errorf("function %d: %w", function, err)
+// lap returns the time since the last lap, if w is timed.
+func (w *worker) lap() time.Duration {
+	if !w.isTimed {
+		return 0
 	}
-	validated := time.Since(start)
-	if err := w.translator.Translate(function, &w.function); err != nil {
+	last := w.since
+	w.since = time.Now()
+	return w.since.Sub(last)
+}
+
+// compile compiles a function of the module or, counting on from those, a routine.
+func (w *worker) compile(index int) (code *codegen.Code, err error) {
+	m := w.unit.Module
+	if w.lap(); index >= len(m.Funcs) {
+		err = w.translator.Routine(translate.BulkOps()[index-len(m.Funcs)], &w.function)
+	} else {
+		if err := w.validator.Validate(m, uint32(index)); err != nil {
+			return nil, fmt.Errorf("function %d: %w", index, err)
+		}
+		w.validating += w.lap()
+		err = w.translator.Translate(uint32(index), &w.function)
+	}
+	if w.translating += w.lap(); err != nil {
 		return nil, err
 	}
-	w.validating += validated
-	w.translating += time.Since(start) - validated
 	return w.compiler.Compile(&w.function)
 }
 
@@ -88,21 +105,12 @@ func Compile(source []byte, options Options) (*Compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Compiled{unit: translate.NewUnit(m)}
+	c, jobs := &Compiled{unit: translate.NewUnit(m)}, jobsOf(m)
 	decoding := time.Since(start)
 
-	c.Codes = make([]*codegen.Code, len(m.Funcs)-int(m.Imported(module.FuncKind)))
-	c.Workers = max(1, min(goruntime.GOMAXPROCS(0), len(c.Codes)))
-	workers := make([]*worker, c.Workers)
-	for i := range workers {
-		if workers[i], err = newWorker(c.unit, options); err != nil {
-			return nil, err
-		}
-	}
-	if err := c.compileFunctions(workers); err != nil {
-		return nil, err
-	}
-	if err := c.compileRoutines(workers[0]); err != nil {
+	c.Codes, c.Workers = make([]*codegen.Code, len(jobs)), max(1, min(goruntime.GOMAXPROCS(0), len(jobs)))
+	workers, err := c.compileAll(jobs, options)
+	if err != nil {
 		return nil, err
 	}
 	if options.Time {
@@ -115,51 +123,45 @@ func Compile(source []byte, options Options) (*Compiled, error) {
 	return c, nil
 }
 
-func (c *Compiled) compileFunctions(workers []*worker) error {
-	m := c.Module()
-	first := m.Imported(module.FuncKind)
-	// The largest go first, so that the workers finish together and their memory grows once.
-	order := make([]uint32, len(c.Codes))
-	for i := range order {
-		order[i] = first + uint32(i)
-	}
-	slices.SortFunc(order, func(x, y uint32) int {
-		return cmp.Or(m.Funcs[y].Size()-m.Funcs[x].Size(), cmp.Compare(x, y))
-	})
+// A job is a function for some worker to compile.
+type job struct{ index, size int }
 
-	var next atomic.Int64
-	var group sync.WaitGroup
-	errs := make([]error, len(order))
-	for _, w := range workers {
-		group.Add(1)
-		go func() {
-			defer group.Done()
-			for i := next.Add(1) - 1; i < int64(len(order)); i = next.Add(1) - 1 {
-				if c.Codes[order[i]-first], errs[i] = w.compile(m, order[i]); errs[i] != nil {
-					next.Store(int64(len(order))) // Those before it have been taken, and will finish.
-				}
-			}
-		}()
+// jobsOf puts the largest first, so that the workers finish together and their memory grows once.
+func jobsOf(m *module.Module) []job {
+	const routineSize = 200 // about what it would be in WebAssembly
+	var jobs []job
+	for i := int(m.Imported(module.FuncKind)); i < len(m.Funcs); i++ {
+		jobs = append(jobs, job{i, m.Funcs[i].Size()})
 	}
-	group.Wait()
-	return cmp.Or(errs...)
+	for i := 0; len(m.Memories) > 0 && i < len(translate.BulkOps()); i++ {
+		jobs = append(jobs, job{len(m.Funcs) + i, routineSize})
+	}
+	slices.SortFunc(jobs, func(x, y job) int { return cmp.Or(y.size-x.size, x.index-y.index) })
+	return jobs
 }
 
-func (c *Compiled) compileRoutines(w *worker) error {
-	if len(c.unit.Memories) == 0 {
-		return nil
-	}
-	for _, op := range translate.BulkOps() {
-		if err := w.translator.Routine(op, &w.function); err != nil {
-			return err
+func (c *Compiled) compileAll(jobs []job, options Options) ([]*worker, error) {
+	first := int(c.unit.Imported(module.FuncKind))
+	workers, startErrs, errs := make([]*worker, c.Workers), make([]error, c.Workers), make([]error, len(jobs))
+	var next atomic.Int64
+	var group sync.WaitGroup
+	work := func(n int) {
+		defer group.Done()
+		if workers[n], startErrs[n] = newWorker(c.unit, options); startErrs[n] != nil {
+			return
 		}
-		code, err := w.compiler.Compile(&w.function)
-		if err != nil {
-			return err
+		for i := next.Add(1) - 1; i < int64(len(jobs)); i = next.Add(1) - 1 {
+			if c.Codes[jobs[i].index-first], errs[i] = workers[n].compile(jobs[i].index); errs[i] != nil {
+				next.Store(int64(len(jobs))) // Those before it have been taken, and will finish.
+			}
 		}
-		c.Codes = append(c.Codes, code)
 	}
-	return nil
+	group.Add(len(workers))
+	for n := range workers {
+		go work(n)
+	}
+	group.Wait()
+	return workers, cmp.Or(cmp.Or(startErrs...), cmp.Or(errs...))
 }
 
 func (c *Compiled) addTime(times ...codegen.PassTime) {

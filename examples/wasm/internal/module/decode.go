@@ -54,7 +54,7 @@ func (d *decoder) sections() {
 		{9, vector("element segments", d.elementSegment)},
 		{12, func() { count := d.u32(); d.dataCount = &count }},
 		{10, vector("functions", d.body)},
-		{11, vector("data segments", d.dataSegment)},
+		{11, d.dataSegments},
 	}
 	last := byte(len(ahead))
 	for d.err == nil && d.left() > 0 {
@@ -267,6 +267,13 @@ func (d *decoder) body() {
 		d.Funcs[index].start, d.Funcs[index].end = uint32(d.pos), uint32(d.pos+size)
 	}
 	d.bytes(size)
+}
+
+// dataSegments makes room for them first, as Go's linker writes tens of thousands.
+func (d *decoder) dataSegments() {
+	ahead := d.reader
+	d.Data = slices.Grow(d.Data, min(ahead.length(), maxEntries))
+	d.each("data segments", maxEntries, d.dataSegment)
 }
 
 func (d *decoder) dataSegment() {

@@ -16,8 +16,39 @@ type Instr struct {
 // inlineType is the Index of a block that has no parameters, and Type or nothing as its result.
 const inlineType = 1<<32 - 1
 
+// instr reads an instruction. It deals with the commonest itself: those whose immediates each take one byte.
 func (r *reader) instr(in *Instr) {
-	in.Offset = r.pos
+	const window = 3
+	if in.Offset = r.pos; r.left() >= window {
+		next := (*[window]byte)(r.data[r.pos:])
+		op, first, second := Op(next[0]), next[1], next[2]
+		switch kind := forms[op].immediates; {
+		case op == 0xfc:
+		case kind == none:
+			in.Op, r.pos = op, r.pos+1
+			return
+		case first >= 0x80:
+		case kind == index:
+			in.Op, in.Index, r.pos = op, uint32(first), r.pos+2
+			return
+		case kind == memArg && second < 0x80:
+			in.Op, in.Index, in.Bits, r.pos = op, uint32(first), uint64(second), r.pos+3
+			return
+		case (op == I32Const || op == I64Const) && first < 0x40:
+			in.Op, in.Bits, r.pos = op, uint64(first), r.pos+2
+			return
+		case kind == blockType && first == emptyType:
+			in.Op, in.Index, in.Type, r.pos = op, inlineType, 0, r.pos+2
+			return
+		}
+	}
+	r.anyInstr(in)
+}
+
+// emptyType is the byte for a block with no parameter and no result.
+const emptyType = 0x40
+
+func (r *reader) anyInstr(in *Instr) {
 	in.Op = Op(r.byte())
 	if in.Op == 0xfc {
 		n := r.u32()
@@ -82,7 +113,7 @@ func (r *reader) number(op Op) uint64 {
 func (r *reader) blockType(in *Instr) {
 	in.Index, in.Type = inlineType, 0
 	switch first := r.byte(); {
-	case first == 0x40 || r.err != nil:
+	case first == emptyType || r.err != nil:
 	case first&0xc0 == 0x40:
 		r.pos--
 		in.Type = r.valueType()

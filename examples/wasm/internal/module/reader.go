@@ -57,7 +57,12 @@ func (r *reader) u32() uint32 {
 // leb reads a LEB128 number of a width, and extends it to 64 bits.
 func (r *reader) leb(width uint, signed bool) (x uint64) {
 	for shift := uint(0); shift < width; shift += 7 {
-		b := r.byte()
+		if r.left() <= 0 {
+			r.fail("unexpected end")
+			return 0
+		}
+		b := r.data[r.pos]
+		r.pos++
 		x |= uint64(b&0x7f) << shift
 		if b >= 0x80 {
 			continue

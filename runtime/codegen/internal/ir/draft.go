@@ -49,11 +49,20 @@ type Draft struct {
 
 	current   Block
 	visit     int32 // counts the changes of current
+	room      int   // while there are fewer instrs, current is known to be open
+	crossings []crossing
 	variables []variableState
 	accesses  []variableAccess
 	maxPassed int // values, between blocks
 
 	finisher
+}
+
+// A crossing is a use of a value outside its block.
+type crossing struct {
+	value Value
+	block Block
+	tag   runtime.Tag
 }
 
 type draftBlock struct {
@@ -71,6 +80,7 @@ func (d *Draft) Reset(name string, signature Signature) {
 	d.signature.Results = append(d.signature.Results[:0], signature.Results...)
 	d.instrs, d.home = append(d.instrs[:0], Instr{}), append(d.home[:0], Entry)
 	d.blocks, d.edges, d.variables, d.accesses = d.blocks[:0], d.edges[:0], d.variables[:0], d.accesses[:0]
+	d.crossings, d.room = d.crossings[:0], 0
 	d.tables.reset()
 	clear(d.symbols)
 	d.current, d.visit, d.slotsBytes, d.maxPassed = Entry, 1, 0, maxItems
@@ -84,7 +94,7 @@ func (d *Draft) Reset(name string, signature Signature) {
 		if IsFloat(t) {
 			op = runtime.ConstantFP
 		}
-		d.place(Instr{Op: op, Type: t}, Entry)
+		d.place(op, t, Entry)
 	}
 }
 
@@ -96,7 +106,7 @@ func (d *Draft) Failf(format string, args ...any) { d.failAt(d.Tag, format, args
 
 func (d *Draft) failAt(tag runtime.Tag, format string, args ...any) {
 	if d.err == nil {
-		d.err = &runtime.BuildError{Tag: tag, Message: fmt.Sprintf(format, args...)}
+		d.err, d.room = &runtime.BuildError{Tag: tag, Message: fmt.Sprintf(format, args...)}, 0
 	}
 }
 
@@ -156,7 +166,7 @@ func (d *Draft) SetParams(b Block, types []runtime.MVT) {
 	}
 	start := int32(len(d.instrs))
 	for _, t := range types {
-		d.place(Instr{Op: Param, Type: t}, b)
+		d.place(Param, t, b)
 	}
 	d.blocks[b].params = Span{start, int32(len(d.instrs))}
 }
@@ -177,7 +187,7 @@ func (d *Draft) Param(b Block, i int) Value {
 // SetBlock makes b the block that operations are added to.
 func (d *Draft) SetBlock(b Block) {
 	if d.hasBlock(b) && b != d.current {
-		d.current = b
+		d.current, d.room = b, 0
 		d.visit++
 	}
 }
@@ -220,44 +230,87 @@ func (d *Draft) Symbol(name string) int32 {
 	return index
 }
 
-func (d *Draft) place(in Instr, b Block) Value {
-	in.Tag = d.Tag
-	d.instrs, d.home = append(d.instrs, in), append(d.home, b)
-	return Value(len(d.instrs) - 1)
+func (d *Draft) place(op runtime.Opcode, t runtime.MVT, b Block) (Value, *Instr) {
+	v := len(d.instrs)
+	d.instrs, d.home = append(d.instrs, Instr{}), append(d.home, b)
+	in := &d.instrs[v]
+	in.Op, in.Tag, in.Type = op, d.Tag, t
+	return Value(v), in
+}
+
+func (d *Draft) placeResult(of Value, i int, t runtime.MVT) {
+	_, in := d.place(Result, t, d.current)
+	in.Args[0], in.Imm = of, int64(i)
 }
 
 // isOpen reports whether the current block can take an operation.
-func (d *Draft) isOpen() bool {
+func (d *Draft) isOpen() bool { return len(d.instrs) < d.room || d.checkOpen() }
+
+func (d *Draft) checkOpen() bool {
 	switch {
 	case !d.isUsable():
 	case d.blocks[d.current].terminator != 0:
 		d.Failf("the block has already ended with %s", OpName(d.instrs[d.blocks[d.current].terminator].Op))
 	case len(d.instrs) > maxItems || len(d.tables.Lists) > maxItems || len(d.tables.Cases) > maxItems:
 		d.Failf("a function is limited to %d operations, arguments or cases", maxItems)
+	default:
+		d.room = maxItems
 	}
 	return d.err == nil
 }
 
 // Add appends an operation that has no list and no edges to the current block.
 func (d *Draft) Add(in Instr) Value {
+	return d.Append(in.Op, in.Type, in.Imm, in.Args[0], in.Args[1], in.Args[2])
+}
+
+// Append is Add of an operation's parts.
+func (d *Draft) Append(op runtime.Opcode, t runtime.MVT, imm int64, x, y, z Value) Value {
 	if !d.isOpen() {
 		return 0
 	}
-	if problem := d.tables.typeProblem(&in, d.instrs); problem != "" {
-		d.Failf("%s", problem)
-		return 0
+	xType, yType, zType := d.operand(x), d.operand(y), d.operand(z)
+	v, in := d.place(op, t, d.current)
+	in.Args[0], in.Args[1], in.Args[2], in.Imm = x, y, z, imm
+	if _, ok := d.tables.typeRule(in, xType, yType, zType); !ok || max(xType, yType, zType) == noValue || op == runtime.Call {
+		if problem := d.tables.typeProblem(in, d.instrs[:v]); problem != "" {
+			d.Failf("%s", problem)
+			return 0
+		}
 	}
 	if !d.isStarted {
 		d.isStarted, d.firstTag = true, d.Tag
 	}
-	v := d.place(in, d.current)
-	d.blocks[d.current].tag = d.Tag
-	if in.IsTerminator() {
-		d.blocks[d.current].terminator = v
-	} else if IsChecked(in.Op) {
-		d.place(Instr{Op: Result, Type: runtime.I1, Args: [3]Value{v}, Imm: 1}, d.current)
+	block := &d.blocks[d.current]
+	if block.tag = d.Tag; in.IsTerminator() {
+		block.terminator, d.room = v, 0
+	} else if IsChecked(op) {
+		d.placeResult(v, 1, runtime.I1)
 	}
 	return v
+}
+
+// noValue stands for the type of an operand that is not a value of the function.
+const noValue = ^runtime.MVT(0)
+
+// operand notes a use of v, which may be none, and returns its type.
+func (d *Draft) operand(v Value) runtime.MVT {
+	if v == 0 {
+		return runtime.NoType
+	}
+	if uint(v) >= uint(len(d.home)) || d.instrs[v].Type == runtime.NoType {
+		return noValue
+	}
+	if d.home[v] != d.current {
+		d.crossings = append(d.crossings, crossing{v, d.current, d.Tag})
+	}
+	return d.instrs[v].Type
+}
+
+func (d *Draft) noteUses(values ...Value) {
+	for _, v := range values {
+		d.operand(v)
+	}
 }
 
 // Constant adds an integer that fits t as signed or unsigned.
@@ -265,7 +318,7 @@ func (d *Draft) Constant(t runtime.MVT, value int64) Value {
 	if IsInteger(t) && uint64(value)>>t.Bits() == 0 {
 		value = SignExtend(t, value)
 	}
-	return d.Add(Instr{Op: runtime.Constant, Type: t, Imm: value})
+	return d.Append(runtime.Constant, t, value, 0, 0, 0)
 }
 
 // Call adds a call of a symbol, or if that is Indirect of an address. The values after the one returned are its results.
@@ -274,10 +327,12 @@ func (d *Draft) Call(symbol int32, address Value, signature Signature, args []Va
 		return 0
 	}
 	t := &d.tables
+	d.room = 0 // The lists have a limit too.
 	t.Callees = append(t.Callees, Callee{symbol, appendSpan(&t.Types, signature.Params), appendSpan(&t.Types, signature.Results), appendSpan(&t.Lists, args)})
 	call := d.Add(Instr{Op: runtime.Call, Args: [3]Value{address}, Imm: int64(len(t.Callees) - 1)})
+	d.noteUses(args...)
 	for i, result := range signature.Results {
-		d.place(Instr{Op: Result, Type: result, Args: [3]Value{call}, Imm: int64(i)}, d.current)
+		d.placeResult(call, i, result)
 	}
 	return call
 }
@@ -287,6 +342,7 @@ func (d *Draft) Return(values []Value) {
 	if given, ok := haveTypes(d.instrs, values, d.signature.Results); !ok {
 		d.Failf("the function returns %s, not %s", TypeList(d.signature.Results), given)
 	}
+	d.noteUses(values...)
 	d.Add(Instr{Op: runtime.Return, Imm: appendSpan(&d.tables.Lists, values).imm()})
 }
 
@@ -296,7 +352,7 @@ func (d *Draft) Branch(op runtime.Opcode, condition Value, destinations ...Desti
 	for _, to := range destinations {
 		d.addEdge(to)
 	}
-	d.terminate(Instr{Op: op, Args: [3]Value{condition}}, start)
+	d.terminate(op, 0, condition, start)
 }
 
 // Switch ends the current block with a BrTable of n cases. Equal destinations share an edge.
@@ -314,7 +370,7 @@ func (d *Draft) Switch(index Value, otherwise Destination, n int, destination fu
 		}
 		d.tables.Cases = append(d.tables.Cases, *last-int32(start))
 	}
-	d.terminate(Instr{Op: runtime.BrTable, Args: [3]Value{index}, Imm: Span{int32(firstCase), int32(len(d.tables.Cases))}.imm()}, start)
+	d.terminate(runtime.BrTable, Span{int32(firstCase), int32(len(d.tables.Cases))}.imm(), index, start)
 }
 
 func (d *Draft) addEdge(to Destination) {
@@ -322,13 +378,14 @@ func (d *Draft) addEdge(to Destination) {
 		d.Failf("the entry block cannot be a destination")
 	}
 	if d.hasBlock(to.Block) {
+		d.noteUses(to.Args...)
 		d.blocks[to.Block].lastEdge = int32(len(d.edges))
 		d.edges = append(d.edges, Edge{d.current, to.Block, appendSpan(&d.tables.Lists, to.Args)})
 	}
 }
 
-func (d *Draft) terminate(in Instr, firstEdge int) {
-	if d.Add(in) != 0 {
+func (d *Draft) terminate(op runtime.Opcode, imm int64, x Value, firstEdge int) {
+	if d.Append(op, runtime.NoType, imm, x, 0, 0) != 0 {
 		d.blocks[d.current].out = Span{int32(firstEdge), int32(len(d.edges))}
 	}
 }

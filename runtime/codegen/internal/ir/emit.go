@@ -15,32 +15,27 @@ func (d *Draft) emit(f *Function) {
 	d.emitBlocks(f)
 	original := d.numberValues(f)
 	d.renumber = resize(d.renumber, len(d.tables.Symbols))
+	number := d.number
 	for v := 1; v < len(original); v++ {
-		f.Instrs[v] = d.emitInstr(f, original[v])
+		in, old := &f.Instrs[v], &d.instrs[original[v]]
+		*in = *old
+		in.Args[0], in.Args[1], in.Args[2] = number[old.Args[0]], number[old.Args[1]], number[old.Args[2]]
+		if in.Op == Param || in.Op == runtime.GlobalAddress || in.Op == runtime.BrTable || in.hasList() {
+			d.emitImm(f, in, original[v])
+		}
 	}
 	d.emitEdges(f, original)
 }
 
 func (d *Draft) emitBlocks(f *Function) {
 	g := &d.flow
-	d.extents = resize(d.extents, len(d.blocks))
-	for v, isLive := range d.number {
-		if isLive == 0 {
-			continue
-		}
-		if extent := &d.extents[d.home[v]]; d.instrs[v].Op == Param {
-			extent.params++
-		} else {
-			extent.body++
-		}
-	}
 	placeOf := func(b Block) Block {
 		if b == NoBlock {
 			return b
 		}
 		return Block(g.nodes[b].place)
 	}
-	f.Blocks = resize(f.Blocks, len(g.order))
+	f.Blocks = reuse(f.Blocks, len(g.order))
 	next := Value(1)
 	for i, b := range g.order {
 		node, size := &g.nodes[b], d.extents[b]
@@ -51,30 +46,32 @@ func (d *Draft) emitBlocks(f *Function) {
 		}
 		d.extents[b], next = extent{next, next + size.params}, f.Blocks[i].End
 	}
-	f.Instrs = resize(f.Instrs, int(next))
+	f.Instrs = reuse(f.Instrs, int(next))
+	f.Instrs[0] = Instr{}
 }
 
 // numberValues fills in d.number, and returns its inverse.
 func (d *Draft) numberValues(f *Function) []Value {
-	d.pending = resize(d.pending, len(f.Instrs))
-	for v, isLive := range d.number {
+	d.pending = reuse(d.pending, len(f.Instrs))
+	number, original, extents := d.number, d.pending, d.extents
+	home, instrs := d.home[:len(number)], d.instrs[:len(number)]
+	for v, isLive := range number {
 		if isLive == 0 {
 			continue
 		}
-		next := &d.extents[d.home[v]].body
-		if d.instrs[v].Op == Param {
-			next = &d.extents[d.home[v]].params
+		next := &extents[home[v]].body
+		if instrs[v].Op == Param {
+			next = &extents[home[v]].params
 		}
-		d.number[v], d.pending[*next] = *next, Value(v)
+		number[v], original[*next] = *next, Value(v)
 		*next++
 	}
-	return d.pending
+	return original
 }
 
-func (d *Draft) emitInstr(f *Function, v Value) Instr {
+// emitImm mends the copy of v, whose Imm is an index in the draft's tables.
+func (d *Draft) emitImm(f *Function, in *Instr, v Value) {
 	old := &d.instrs[v]
-	in := *old
-	in.Args = [3]Value{d.number[in.Args[0]], d.number[in.Args[1]], d.number[in.Args[2]]}
 	switch in.Op {
 	case Param:
 		in.Imm, in.Tag = int64(d.number[v]-f.Blocks[d.flow.nodes[d.home[v]].place].First), f.Tag
@@ -92,7 +89,6 @@ func (d *Draft) emitInstr(f *Function, v Value) Instr {
 		})
 		in.Imm, f.HasCalls = int64(len(f.Callees)-1), true
 	}
-	return in
 }
 
 func (d *Draft) emitSymbol(f *Function, symbol int32) int32 {

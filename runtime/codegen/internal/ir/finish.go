@@ -19,6 +19,7 @@ type finisher struct {
 	watchers []watcher
 	watched  []int32 // 1 + the first watcher of each value
 	pending  []Value
+	swept    Value   // markLive has passed those after it
 	number   []Value // what each value is in the Function; 0 if it is dead
 	extents  []extent
 	renumber []int32 // 1 + what each symbol is in the Function
@@ -54,7 +55,7 @@ func (d *Draft) Finish(f *Function) *runtime.BuildError {
 	d.removeTrivialParams()
 	d.markLive()
 	d.emit(f)
-	d.instrs, d.blocks = d.instrs[:0], d.blocks[:0]
+	d.instrs, d.home, d.blocks, d.room = d.instrs[:0], d.home[:0], d.blocks[:0], 0
 	return nil
 }
 
@@ -80,24 +81,10 @@ func (d *Draft) checkEdges() {
 }
 
 func (d *Draft) checkDominance() {
-	check := func(b Block, tag runtime.Tag, values ...Value) {
-		for _, v := range values {
-			if v != 0 && d.home[v] != b && d.flow.isReached(b) && !d.flow.dominates(d.home[v], b) {
-				d.failAt(tag, "a value is used in a block that can be reached without passing its definition")
-			}
+	for _, c := range d.crossings {
+		if d.flow.isReached(c.block) && !d.flow.dominates(d.home[c.value], c.block) {
+			d.failAt(c.tag, "a value is used in a block that can be reached without passing its definition")
 		}
-	}
-	for v := range d.instrs {
-		in := &d.instrs[v]
-		if check(d.home[v], in.Tag, in.Args[:]...); in.hasList() {
-			check(d.home[v], in.Tag, d.tables.List(in)...)
-		}
-	}
-	for _, e := range d.edges {
-		check(e.From, d.blocks[e.From].tag, d.tables.Args(e)...)
-	}
-	for _, a := range d.accesses {
-		check(a.block, a.tag, a.value)
 	}
 }
 
@@ -188,40 +175,66 @@ func (d *Draft) twoArguments(param Value) (first, second Value) {
 	return first, 0
 }
 
-// markLive gives a nonzero number to what effects depend on, and resolves the operands of that.
+// markLive gives a nonzero number to what effects depend on, resolves the operands of that,
+// and counts it. Going backwards it meets most values after all their users.
 func (d *Draft) markLive() {
-	d.number = resize(d.number, len(d.instrs))
-	pending := d.pending[:0]
-	mark := func(values []Value) {
-		for i, v := range values {
-			if v == 0 {
-				continue
-			}
-			v = d.resolve(v)
-			if values[i] = v; v != 0 && d.number[v] == 0 {
-				d.number[v], pending = 1, append(pending, v)
-			}
-		}
-	}
-	for v := Value(1); int(v) < len(d.instrs); v++ {
-		if v >= d.zeros && !d.instrs[v].HasEffect() || !d.flow.isReached(d.home[v]) {
+	d.number, d.extents, d.pending = resize(d.number, len(d.instrs)), resize(d.extents, len(d.blocks)), d.pending[:0]
+	instrs, number := d.instrs, d.number
+	for v := Value(len(instrs) - 1); v > 0; v-- {
+		if number[v] == 0 && (v >= d.zeros && !instrs[v].HasEffect() || !d.flow.isReached(d.home[v])) {
 			continue
 		}
-		for d.number[v], pending = 1, append(pending, v); len(pending) > 0; {
-			user := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			in := &d.instrs[user]
-			mark(in.Args[:])
-			switch {
-			case in.Op == Param && user >= d.zeros:
-				mark(d.argumentsOf(user))
-			case in.hasList():
-				mark(d.tables.List(in))
-			}
-			for r := user + 1; in.Op != Result && int(r) < len(d.instrs) && d.instrs[r].Op == Result; r++ {
-				d.number[r] = 1
-			}
+		d.swept, number[v] = v, 1
+		for d.keep(v); len(d.pending) > 0; {
+			passed := d.pending[len(d.pending)-1]
+			d.pending = d.pending[:len(d.pending)-1]
+			d.keep(passed)
 		}
 	}
-	d.pending = pending
+}
+
+// keep counts a live value, and marks what it needs.
+func (d *Draft) keep(v Value) {
+	in, extent := &d.instrs[v], &d.extents[d.home[v]]
+	if in.Op == Param {
+		if extent.params++; v >= d.zeros {
+			d.markAll(d.argumentsOf(v))
+		}
+		return
+	}
+	extent.body++
+	for i, operand := range &in.Args {
+		if operand == 0 {
+			break
+		}
+		if operand < d.swept && d.forward[operand] == 0 {
+			d.number[operand] = 1
+		} else {
+			in.Args[i] = d.mark(operand)
+		}
+	}
+	if in.hasList() {
+		d.markAll(d.tables.List(in))
+	}
+	if in.Op == runtime.Call || IsChecked(in.Op) {
+		for r := v + 1; int(r) < len(d.instrs) && d.instrs[r].Op == Result; r++ {
+			d.mark(r)
+		}
+	}
+}
+
+// mark makes what v has become live, and returns that.
+func (d *Draft) mark(v Value) Value {
+	if v = d.resolve(v); d.number[v] == 0 && v != 0 {
+		if d.number[v] = 1; v > d.swept {
+			d.pending = append(d.pending, v)
+		}
+	}
+	return v
+}
+
+func (d *Draft) markAll(values []Value) {
+	for i, v := range values {
+		values[i] = d.mark(v)
+	}
 }

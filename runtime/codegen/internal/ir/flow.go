@@ -2,27 +2,32 @@ package ir
 
 // groups sorts the numbers from 0 by a key, and keeps the order of those with the same.
 type groups struct {
-	start, items []int32
+	start, items, keys []int32
 }
 
 // sort groups n items. One with a negative key is left out.
 func (g *groups) sort(keys, n int, key func(i int) int32) {
-	g.start = resize(g.start, keys+2)
-	for i := range n {
-		if k := key(i); k >= 0 {
-			g.start[k+2]++
+	g.keys = reuse(g.keys, n)
+	for i := range g.keys {
+		g.keys[i] = key(i)
+	}
+	start := resize(g.start, keys+2)
+	for _, k := range g.keys {
+		if k >= 0 {
+			start[k+2]++
 		}
 	}
 	for k := range keys {
-		g.start[k+2] += g.start[k+1]
+		start[k+2] += start[k+1]
 	}
-	g.items = resize(g.items, int(g.start[keys+1]))
-	for i := range n {
-		if k := key(i); k >= 0 {
-			g.items[g.start[k+1]] = int32(i)
-			g.start[k+1]++
+	items := reuse(g.items, int(start[keys+1]))
+	for i, k := range g.keys {
+		if k >= 0 {
+			items[start[k+1]] = int32(i)
+			start[k+1]++
 		}
 	}
+	g.start, g.items = start, items
 }
 
 func (g *groups) of(key int32) []int32 { return g.items[g.start[key]:g.start[key+1]] }
@@ -61,7 +66,7 @@ type flowNode struct {
 
 // analyze looks at a graph of n blocks.
 func (g *flow) analyze(n int, edges []Edge, out func(Block) Span) {
-	g.edges, g.nodes = edges, resize(g.nodes, n)
+	g.edges, g.nodes = edges, reuse(g.nodes, n)
 	for b := range Block(n) {
 		g.nodes[b] = flowNode{
 			out: out(b), ancestor: NoBlock, best: b, bucket: NoBlock,

@@ -163,9 +163,17 @@ func (f *Function) Dominates(a, b Block) bool {
 
 func (s Span) has(i int32) bool { return s.Start <= i && i < s.End }
 
-// resize returns n zeros, in the memory of s if that is enough.
+// reuse returns n elements that may hold stale contents, in the memory of s if that is enough.
+func reuse[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+n/4)
+	}
+	return s[:n]
+}
+
+// resize is reuse, with zeros.
 func resize[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
+	s = reuse(s, n)
 	clear(s)
 	return s
 }

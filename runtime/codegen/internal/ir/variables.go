@@ -15,7 +15,6 @@ type variableAccess struct {
 	variable Variable
 	block    Block
 	value    Value // for a read, the Instr that stands in for it
-	tag      runtime.Tag
 	isWrite  bool
 }
 
@@ -44,8 +43,8 @@ func (d *Draft) Get(v Variable) Value {
 	}
 	if state.visit != d.visit {
 		state.visit, state.access = d.visit, int32(len(d.accesses))
-		state.value = d.place(Instr{Op: variable, Type: state.typ}, d.current)
-		d.accesses = append(d.accesses, variableAccess{v - 1, d.current, state.value, d.Tag, false})
+		state.value, _ = d.place(variable, state.typ, d.current)
+		d.accesses = append(d.accesses, variableAccess{v - 1, d.current, state.value, false})
 	}
 	return state.value
 }
@@ -60,13 +59,11 @@ func (d *Draft) Set(v Variable, value Value) {
 		d.Failf("a variable of type %s cannot be set to a value of type %s", state.typ, t)
 		return
 	}
-	write := variableAccess{v - 1, d.current, value, d.Tag, true}
-	// A write of another block's value stays, so that Finish checks it.
-	if state.visit == d.visit && d.accesses[state.access].isWrite && d.home[state.value] == d.current {
-		d.accesses[state.access] = write
+	if d.operand(value); state.visit == d.visit && d.accesses[state.access].isWrite {
+		d.accesses[state.access].value = value
 	} else {
 		state.visit, state.access = d.visit, int32(len(d.accesses))
-		d.accesses = append(d.accesses, write)
+		d.accesses = append(d.accesses, variableAccess{v - 1, d.current, value, true})
 	}
 	state.value = value
 }
@@ -88,8 +85,10 @@ type renamer struct {
 	undo                []overwritten
 }
 
-// blockMarks hold 1 + the last variable that a block was found to write, and to merge.
-type blockMarks struct{ writes, merges Variable }
+type blockMarks struct {
+	writes, merges Variable // 1 + the last variable that the block was found to write, and to merge
+	earliest       int32    // no path from it leads to a block that has an earlier place
+}
 
 // An overwritten is a value that a variable gets back on leaving a subtree of dominators.
 type overwritten struct {
@@ -102,6 +101,7 @@ type overwritten struct {
 func (d *Draft) placeMerges() {
 	d.merges, d.marks = d.merges[:0], resize(d.marks, len(d.blocks))
 	d.frontier.reset(&d.flow)
+	d.findEarliest()
 	d.byVariable.sort(len(d.variables), len(d.accesses), func(i int) int32 {
 		if !d.flow.isReached(d.accesses[i].block) {
 			return -1
@@ -109,18 +109,18 @@ func (d *Draft) placeMerges() {
 		return int32(d.accesses[i].variable)
 	})
 	for v := range Variable(len(d.variables)) {
-		scope, work := d.scopeOf(v)
+		scope, lastRead, work := d.scopeOf(v)
 		for len(work) > 0 && d.err == nil {
 			b := work[len(work)-1]
-			if work = work[:len(work)-1]; b == scope {
-				continue // Its frontier is outside the scope.
+			if work = work[:len(work)-1]; b == scope || d.marks[b].earliest > lastRead {
+				continue // Its frontier is outside the scope, or leads to no read.
 			}
 			for _, join := range d.frontier.take(b) {
 				marks := &d.marks[join]
-				if marks.merges == v+1 || join == scope || !d.flow.dominates(scope, join) {
+				if marks.merges == v+1 || marks.earliest > lastRead || join == scope || !d.flow.dominates(scope, join) {
 					continue
 				}
-				param := d.place(Instr{Op: Param, Type: d.variables[v].typ}, join)
+				param, _ := d.place(Param, d.variables[v].typ, join)
 				d.reserveIncoming(param)
 				marks.merges, d.merges = v+1, append(d.merges, merge{v, param})
 				if marks.writes != v+1 {
@@ -133,15 +133,34 @@ func (d *Draft) placeMerges() {
 	}
 }
 
+// findEarliest takes each run of blocks that backward edges span to be one cycle.
+func (d *Draft) findEarliest() {
+	g := &d.flow
+	for end := len(g.order); end > 0; {
+		start := int32(end - 1)
+		for i := start; i >= start; i-- {
+			out := g.nodes[g.order[i]].out
+			for _, e := range d.edges[out.Start:out.End] {
+				start = min(start, g.nodes[e.To].place)
+			}
+		}
+		for _, b := range g.order[start:end] {
+			d.marks[b].earliest = start
+		}
+		end = int(start)
+	}
+}
+
 // scopeOf returns a block that writes v and strictly dominates its reads, so that
-// v is dead elsewhere, or else the entry; and, if v is read, the blocks that write it.
-func (d *Draft) scopeOf(v Variable) (scope Block, writers []Block) {
-	scope, writers = NoBlock, d.work[:0]
-	accesses, isRead := d.byVariable.of(int32(v)), false
+// v is dead elsewhere, or else the entry; the place of the last block that reads it;
+// and, if there is one, the blocks that write it.
+func (d *Draft) scopeOf(v Variable) (scope Block, lastRead int32, writers []Block) {
+	scope, lastRead, writers = NoBlock, -1, d.work[:0]
+	accesses := d.byVariable.of(int32(v))
 	for _, i := range accesses {
 		a := &d.accesses[i]
 		if !a.isWrite {
-			isRead = true
+			lastRead = max(lastRead, d.flow.nodes[a.block].place)
 		} else if d.marks[a.block].writes != v+1 {
 			d.marks[a.block].writes, writers = v+1, append(writers, a.block)
 			if scope == NoBlock || d.flow.dominates(a.block, scope) {
@@ -149,15 +168,15 @@ func (d *Draft) scopeOf(v Variable) (scope Block, writers []Block) {
 			}
 		}
 	}
-	if !isRead || scope == NoBlock {
-		return Entry, writers[:0]
+	if lastRead < 0 || scope == NoBlock {
+		return Entry, lastRead, writers[:0]
 	}
 	for _, i := range accesses {
 		if a := &d.accesses[i]; !a.isWrite && (a.block == scope || !d.flow.dominates(scope, a.block)) {
-			return Entry, writers
+			return Entry, lastRead, writers
 		}
 	}
-	return scope, writers
+	return scope, lastRead, writers
 }
 
 // rename walks the dominator tree, forwards each read to the value last written,

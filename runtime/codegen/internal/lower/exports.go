@@ -10,65 +10,71 @@ const maxDisplacement = 1<<11 - 1
 
 // survey looks at an operation, after its operands, to decide how they reach its region.
 func (l *Lowerer) survey(v ir.Value, in *ir.Instr) {
-	state, operands := &l.values[v], in.Operands()
-	address := -1 // among the operands
+	home, x, y := l.values[v].home, in.Args[0], in.Args[1]
 	switch in.Op {
-	case ir.Result:
-		return
-	case runtime.Load, runtime.Store:
-		address = len(operands) - 1
+	case ir.Param, ir.Result:
+	case runtime.Constant, runtime.ConstantFP, runtime.FrameIndex, runtime.GlobalAddress:
+		l.values[v].isRepeated = true
+	case runtime.CopyFromReg:
+		l.values[v].isRepeated, l.values[v].isFleeting = l.memo != nil, true
+	case runtime.SetCC, runtime.Add:
+		l.restrict(x, in.Op)
+		l.restrict(y, in.Op)
+		if l.markRepeated(&l.values[v], in); !l.values[v].isRepeated {
+			l.noteUse(x, in.Op, home)
+			l.noteUse(y, in.Op, home)
+		}
+	case runtime.Load:
+		l.use(x, anAddress, home)
+	case runtime.Store:
+		l.use(x, in.Op, home)
+		l.use(y, anAddress, home)
 	case runtime.Call, runtime.Return:
 		for _, arg := range l.in.List(in) {
-			l.restrict(arg, in.Op, false)
-			l.noteUse(arg, in.Op, state.home)
+			l.use(arg, in.Op, home)
 		}
-	}
-	for i, operand := range operands {
-		if l.values[operand].isRepeated {
-			l.restrict(operand, in.Op, i == address)
+		fallthrough
+	default:
+		for i := 0; i < len(in.Args) && in.Args[i] != 0; i++ {
+			l.use(in.Args[i], in.Op, home)
 		}
-	}
-	if l.markRepeated(state, in); !state.isRepeated {
-		for _, operand := range operands {
-			l.noteUse(operand, in.Op, state.home)
+		if in.Op == runtime.Call || in.Op == runtime.CopyToReg {
+			l.pinnedSince = v
 		}
-	}
-	if in.Op == runtime.Call || in.Op == runtime.CopyToReg {
-		l.pinnedSince = v
 	}
 }
 
-// markRepeated marks a value that its users can fold: a constant, a comparison, a pinned
-// register, or a sum that an access adds for nothing. No such sum or comparison has another
-// as an operand, so making one again takes a bounded time.
+// anAddress stands for the user of a value that is the address of an access.
+const anAddress = runtime.Load
+
+func (l *Lowerer) use(v ir.Value, user runtime.Opcode, in region) {
+	l.restrict(v, user)
+	l.noteUse(v, user, in)
+}
+
+// markRepeated marks a comparison, or a sum that an access adds for nothing. Their users can fold them, as
+// they can constants and pinned registers. Neither has another as an operand, so making one again takes a bounded time.
 func (l *Lowerer) markRepeated(state *valueState, in *ir.Instr) {
-	switch in.Op {
-	case runtime.Constant, runtime.ConstantFP, runtime.FrameIndex, runtime.GlobalAddress:
-		state.isRepeated = true
-	case runtime.CopyFromReg:
-		state.isRepeated, state.isFleeting = l.memo != nil, true
-	case runtime.SetCC:
+	if in.Op == runtime.SetCC {
 		state.isRepeated = l.in.Instrs[in.Args[0]].Type != runtime.I1
-	case runtime.Add:
-		x, y, offset := &l.values[in.Args[0]], &l.values[in.Args[1]], &l.in.Instrs[in.Args[1]]
-		state.isFleeting = x.isRepeated && x.isFleeting || y.isRepeated && y.isFleeting
-		state.isRepeated = state.isFleeting && l.addsIndex || in.Type == ir.Pointer &&
-			offset.Op == runtime.Constant && -maxDisplacement <= offset.Imm && offset.Imm <= maxDisplacement
+		return
 	}
+	x, y, offset := &l.values[in.Args[0]], &l.values[in.Args[1]], &l.in.Instrs[in.Args[1]]
+	state.isSum, state.isFleeting = true, x.isRepeated && x.isFleeting || y.isRepeated && y.isFleeting
+	state.isRepeated = state.isFleeting && l.addsIndex || in.Type == ir.Pointer &&
+		offset.Op == runtime.Constant && -maxDisplacement <= offset.Imm && offset.Imm <= maxDisplacement
 }
 
 // restrict has a value made only once, where it stands, if a user could not make it again or gains nothing by that.
-func (l *Lowerer) restrict(v ir.Value, user runtime.Opcode, isAddress bool) {
-	state, def := &l.values[v], &l.in.Instrs[v]
-	if !state.isRepeated {
-		return
+func (l *Lowerer) restrict(v ir.Value, user runtime.Opcode) {
+	if s := &l.values[v]; s.isRepeated && (s.isSum && user != anAddress || s.isFleeting && (v < l.pinnedSince || user == runtime.SetCC)) {
+		l.makeOnce(v)
 	}
-	if def.Op == runtime.Add && !isAddress || state.isFleeting && (v < l.pinnedSince || user == runtime.SetCC) {
-		state.isRepeated = false
-		for _, operand := range def.Operands() {
-			l.noteUse(operand, def.Op, state.home)
-		}
-	}
+}
+
+func (l *Lowerer) makeOnce(v ir.Value) {
+	l.values[v].isRepeated = false
+	l.noteOperands(&l.in.Instrs[v], l.values[v].home)
 }
 
 // surveyEdges looks at the values that b passes to other blocks.
@@ -76,7 +82,7 @@ func (l *Lowerer) surveyEdges(b ir.Block) {
 	home := l.values[l.in.Blocks[b].Terminator()].home
 	for _, e := range l.in.Successors(b) {
 		for _, arg := range l.in.Args(e) {
-			if l.restrict(arg, runtime.Br, false); l.values[arg].isRepeated {
+			if l.restrict(arg, runtime.Br); l.values[arg].isRepeated {
 				l.noteUse(arg, runtime.Br, home)
 			}
 			l.values[arg].isExported = true
@@ -90,11 +96,17 @@ func (l *Lowerer) noteUse(v ir.Value, user runtime.Opcode, in region) {
 		state.isExported = true
 	}
 	if state.isRepeated {
-		for _, operand := range def.Operands() {
-			l.noteUse(operand, def.Op, in)
-		}
+		l.noteOperands(def, in)
 	} else if ext := l.carriers[def.Type].ext; ext != runtime.NoExt && extends(user, ext) && l.depth(in) >= l.depth(state.home) {
 		l.keepExtended(v)
+	}
+}
+
+// noteOperands is given what is or was repeated, which has two operands or none.
+func (l *Lowerer) noteOperands(def *ir.Instr, in region) {
+	if def.Args[0] != 0 {
+		l.noteUse(def.Args[0], def.Op, in)
+		l.noteUse(def.Args[1], def.Op, in)
 	}
 }
 

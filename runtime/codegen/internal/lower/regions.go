@@ -62,12 +62,12 @@ func (l *Lowerer) divideRun(first ir.Block) {
 	l.heads = append(l.heads, first)
 	// Small regions are far more likely to have been seen before. In a loop the best code matters more.
 	cutsShort := l.memo != nil && l.in.Blocks[first].LoopDepth == 0
-	size, isFull := 0, false
+	instrs, size, isFull := l.in.Instrs, 0, false
 	for b := first; b != ir.NoBlock; b = l.blocks[b].next {
 		block := &l.in.Blocks[b]
 		l.pinnedSince = block.First
-		for v := block.First; v < block.End; v++ {
-			in := &l.in.Instrs[v]
+		for v, end := block.First, block.End; v < end; v++ {
+			in := &instrs[v]
 			if size++; (isFull || size > maxRegion || cutsShort && in.Op == runtime.Call) && startsWork(in) {
 				l.heads, size, isFull = append(l.heads, first), 0, false
 			}

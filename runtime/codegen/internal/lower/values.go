@@ -15,6 +15,7 @@ type valueState struct {
 	isRepeated bool // each region that uses it makes it
 	isExported bool // it is needed in a register, unless it is repeated
 	isExtended bool // there, as its carrier says; if not, the upper bits are undefined
+	isSum      bool // it is an Add, so it can be repeated only as an address
 	isFleeting bool // it depends on a pinned register, so it can be repeated only until that may change
 
 	reg   runtime.Reg
