@@ -1,9 +1,7 @@
 package emit_test
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -12,19 +10,6 @@ import (
 	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
-// newModule returns the folder of an empty module that uses this checkout.
-func newModule(t *testing.T) string {
-	t.Helper()
-	checkout, err := filepath.Abs("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := t.TempDir()
-	const goMod = "module example.com/matcher\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
-	writeFile(t, filepath.Join(dir, "go.mod"), fmt.Sprintf(goMod, checkout))
-	return dir
-}
-
 func writeFile(t *testing.T, path, text string) {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
@@ -32,27 +17,17 @@ func writeFile(t *testing.T, path, text string) {
 	}
 }
 
-func generate(t *testing.T, options gen.Options) *gen.Report {
+func generate(t *testing.T, options gen.Options) {
 	t.Helper()
 	report, err := gen.Run(t.Context(), options)
 	if err != nil {
 		t.Fatalf("%v\n%v", err, report.Diagnostics.Err())
 	}
-	return report
-}
-
-func runGo(t *testing.T, dir string, args ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("go %v: %v\n%s", args, err, out)
-	}
 }
 
 // TestGeneratedMatchers does what testdata/matcher/README.md says.
 func TestGeneratedMatchers(t *testing.T) {
-	dir := newModule(t)
+	dir := testenv.Module(t, "example.com/matcher")
 	for to, from := range map[string]string{".": "../testdata/matcher", "dagtext": "../internal/test/dagtext"} {
 		if err := os.CopyFS(filepath.Join(dir, to), os.DirFS(from)); err != nil {
 			t.Fatal(err)
@@ -73,7 +48,7 @@ func TestGeneratedMatchers(t *testing.T) {
 		}
 	})
 	if generated {
-		runGo(t, dir, "test", "-vet=all", "-skip=TestSelectorPatterns", "./...")
+		testenv.RunIn(t, dir, "go", "test", "-vet=all", "-skip=TestSelectorPatterns", "./...")
 	}
 }
 
@@ -94,22 +69,4 @@ func TestAgainstTheReference(t *gotesting.T) {
 	suite.Test(t)
 }
 `)
-}
-
-func TestUpstreamTargetsGenerate(t *testing.T) {
-	llvm := filepath.Join(testenv.LLVMSource(t), "llvm")
-	for _, name := range []string{"BPF", "X86", "AArch64", "RISCV"} {
-		t.Run(name, func(t *testing.T) {
-			if testing.Short() && name != "BPF" {
-				t.Skip("takes a minute")
-			}
-			dir, folder := newModule(t), filepath.Join(llvm, "lib", "Target", name)
-			report := generate(t, gen.Options{
-				Target: filepath.Join(folder, name+".td"), IncludeDirs: []string{folder, filepath.Join(llvm, "include")},
-				Output: dir, Package: "upstream", SkipUnsupported: true,
-			})
-			t.Log(report.Phases)
-			runGo(t, dir, "test", "-vet=all", "-run=TestSelectorPatterns")
-		})
-	}
 }

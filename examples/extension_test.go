@@ -7,40 +7,28 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-)
 
-func goCommand(t *testing.T, dir string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-	return string(out)
-}
+	"github.com/tdgo/tdgo/internal/test/testenv"
+)
 
 // copyOfExample copies an example that is a module of its own, and puts tdgo on the PATH.
 func copyOfExample(t *testing.T, name string) string {
 	t.Helper()
-	root, err := filepath.Abs("..")
-	if err != nil {
-		t.Fatal(err)
-	}
+	root := testenv.Checkout(t)
 	bin, module := t.TempDir(), t.TempDir()
-	goCommand(t, root, "build", "-o", bin, "./gen/tdgo")
+	testenv.RunIn(t, root, "go", "build", "-o", bin, "./gen/tdgo")
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	if err := os.CopyFS(module, os.DirFS(name)); err != nil {
 		t.Fatal(err)
 	}
-	goCommand(t, module, "mod", "edit", "-replace", "github.com/tdgo/tdgo="+root)
+	testenv.RunIn(t, module, "go", "mod", "edit", "-replace", "github.com/tdgo/tdgo="+root)
 	return module
 }
 
 // TestExtension follows the example's own instructions, on a copy.
 func TestExtension(t *testing.T) {
 	module := copyOfExample(t, "extension")
-	if out := goCommand(t, module, "generate"); out != "" {
+	if out := testenv.RunIn(t, module, "go", "generate"); out != "" {
 		t.Errorf("go generate said:\n%s", out)
 	}
 	const want = `t2: i64,ch = CopyFromReg entry, X10
@@ -50,17 +38,17 @@ t6: i64,ch = CopyFromReg entry, X12
 t9: i64 = SUBSU t8, t6
 x.subsu a0, a0, a1 is 0b 05 b5 00
 `
-	if got := goCommand(t, module, "run", "."); got != want {
+	if got := testenv.RunIn(t, module, "go", "run", "."); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 	generator := regexp.MustCompile(`^github.com/tdgo/tdgo/(gen|tdfront|patterns|emit|targets)\b`)
-	for dep := range strings.Lines(goCommand(t, module, "list", "-deps")) {
+	for dep := range strings.Lines(testenv.RunIn(t, module, "go", "list", "-deps")) {
 		if generator.MatchString(dep) {
 			t.Errorf("the program depends on %s", dep)
 		}
 	}
 
-	goCommand(t, module, "test", "-run", "TestSelectorPatterns")
+	testenv.RunIn(t, module, "go", "test", "-run", "TestSelectorPatterns")
 	t.Run("swapped operands", func(t *testing.T) { testSwappedOperands(t, module) })
 }
 
@@ -77,7 +65,7 @@ func testSwappedOperands(t *testing.T, module string) {
 	if err := os.WriteFile(path, []byte(wrong), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	goCommand(t, module, "generate")
+	testenv.RunIn(t, module, "go", "generate")
 	cmd := exec.CommandContext(t.Context(), "go", "test", "-run", "TestSelectorPatterns")
 	cmd.Dir = module
 	out, err := cmd.CombinedOutput()

@@ -25,9 +25,9 @@ func TestUpstreamRuns(t *testing.T) {
 	testenv.LLVMSource(t)
 	testenv.Tool(t, "qemu-riscv64")
 	module := copyOfExample(t, "upstream")
-	goCommand(t, module, "generate", "./...")
-	t.Log(goCommand(t, module, "test", "-vet=off", "./bpf"))
-	t.Log(goCommand(t, module, "test", "-vet=off", "-v", "./riscv", fmt.Sprint("-dags=", *dags)))
+	testenv.RunIn(t, module, "go", "generate", "./...")
+	t.Log(testenv.RunIn(t, module, "go", "test", "-vet=off", "./bpf"))
+	t.Log(testenv.RunIn(t, module, "go", "test", "-vet=off", "-v", "./riscv", fmt.Sprint("-dags=", *dags)))
 }
 
 func TestUpstreamHooksSuffice(t *testing.T) {

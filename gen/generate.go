@@ -12,6 +12,7 @@ import (
 
 	"github.com/tdgo/tdgo/emit"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/patterns"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -110,7 +111,7 @@ func (g *generation) writeAll(ctx context.Context) error {
 		return err
 	}
 	if len(g.stubs) > 0 && !g.Check {
-		return g.add(tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "%s has %s to fill in", filepath.Join(g.Output, g.skeleton.Name), count(len(g.stubs), "hook"))})
+		return g.add(tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "%s has %s to fill in", filepath.Join(g.Output, g.skeleton.Name), english.Count(len(g.stubs), "hook"))})
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tdgo/tdgo/gen/internal/missing"
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
 	"github.com/tdgo/tdgo/internal/emitted"
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -94,13 +95,13 @@ func (g *generation) missingHooks(hooks []missing.Hook) (diagnostics tdfront.Dia
 	}
 	if optional > 0 {
 		diagnostics = append(diagnostics, tdfront.Notef(tdfront.Pos{}, "%s missing, most useful first; "+
-			"-hooks writes a file of them to fill in, and -skip-unsupported leaves their patterns out", count(optional, "hook")))
+			"-hooks writes a file of them to fill in, and -skip-unsupported leaves their patterns out", english.Count(optional, "hook")))
 	}
 	return diagnostics
 }
 
 func worth(hook missing.Hook) string {
-	text := "it would unlock " + count(hook.Unlocks, "pattern")
+	text := "it would unlock " + english.Count(hook.Unlocks, "pattern")
 	if hook.Unlocks < hook.Needs {
 		text += fmt.Sprintf(", and %d more with hooks further down", hook.Needs-hook.Unlocks)
 	}
@@ -126,12 +127,5 @@ func (g *generation) skippedPatterns(hooks []missing.Hook) (diagnostics tdfront.
 		return diagnostics
 	}
 	return tdfront.Diagnostics{tdfront.Notef(target.Pos, "left out %d of %d patterns: %d for want of %s, and %d that tdgo cannot express",
-		len(skipped), len(target.Patterns), len(skipped)-inexpressible, count(len(hooks), "hook"), inexpressible)}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+		len(skipped), len(target.Patterns), len(skipped)-inexpressible, english.Count(len(hooks), "hook"), inexpressible)}
 }

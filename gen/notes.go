@@ -3,6 +3,7 @@ package gen
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -14,7 +15,7 @@ func (g *generation) findings() tdfront.Diagnostics {
 	defer g.phase("vet")()
 	findings := g.target.Vet().Findings
 	if g.planned.IsForLLVM && len(findings) > most {
-		return tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "the description has %s; -vet lists them", count(len(findings), "finding"))}
+		return tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "the description has %s; -vet lists them", english.Count(len(findings), "finding"))}
 	}
 	return findings
 }

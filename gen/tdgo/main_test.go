@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tdgo": main}) }
@@ -22,10 +24,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tdgo": main}
 // TestScripts runs each script as a user would, in a module outside the
 // checkout that requires tdgo and holds a copy of testdata/tiny.td.
 func TestScripts(t *testing.T) {
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
+	root, goMod := testenv.Checkout(t), testenv.GoMod(t, "example.com/user")
 	caches, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -39,8 +38,7 @@ func TestScripts(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			module := fmt.Sprintf("module example.com/user\n\ngo 1.24.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", root)
-			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), []byte(module), 0o666); err != nil {
+			if err := os.WriteFile(filepath.Join(env.WorkDir, "go.mod"), goMod, 0o666); err != nil {
 				return err
 			}
 			return os.WriteFile(filepath.Join(env.WorkDir, "tiny.td"), tiny, 0o666)

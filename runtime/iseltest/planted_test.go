@@ -3,7 +3,6 @@ package iseltest_test
 import (
 	"encoding/json"
 	"flag"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
 var planted = flag.Bool("planted", false, "plant faults in the generator, and build a back end with each")
@@ -23,15 +24,6 @@ func goCommand(t *testing.T, dir string, args ...string) (string, error) {
 	return string(out), err
 }
 
-func mustGo(t *testing.T, dir string, args ...string) string {
-	t.Helper()
-	out, err := goCommand(t, dir, args...)
-	if err != nil {
-		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-	return out
-}
-
 func write(t *testing.T, path, text string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -42,25 +34,14 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func checkout(t *testing.T) string {
-	t.Helper()
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return root
-}
-
 // outsideModule builds tdgo, and runs it by go generate in a new module.
 func outsideModule(t *testing.T, target string, buildFlags ...string) (dir string) {
 	t.Helper()
-	bin, dir := t.TempDir(), t.TempDir()
-	mustGo(t, checkout(t), append(append([]string{"build", "-o", bin}, buildFlags...), "./gen/tdgo")...)
+	bin, dir := t.TempDir(), testenv.Module(t, "example.com/user")
+	testenv.RunIn(t, testenv.Checkout(t), "go", append(append([]string{"build", "-o", bin}, buildFlags...), "./gen/tdgo")...)
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	const goMod = "module example.com/user\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
-	write(t, filepath.Join(dir, "go.mod"), fmt.Sprintf(goMod, checkout(t)))
 	write(t, filepath.Join(dir, "user.go"), "package user\n\n//go:generate tdgo -target "+target+"\n")
-	mustGo(t, dir, "generate")
+	testenv.RunIn(t, dir, "go", "generate")
 	return dir
 }
 
@@ -71,9 +52,9 @@ func TestOutsideModules(t *testing.T) {
 	for _, target := range []string{"riscv", "x86"} {
 		t.Run(target, func(t *testing.T) {
 			dir := outsideModule(t, target)
-			mustGo(t, dir, "test", "-run", "^$")
+			testenv.RunIn(t, dir, "go", "test", "-run", "^$")
 			start := time.Now()
-			out := mustGo(t, dir, "test", "-v")
+			out := testenv.RunIn(t, dir, "go", "test", "-v")
 			counts := regexp.MustCompile(`\d+ DAGs; (\d+) of (\d+) patterns fired.*`).FindStringSubmatch(out)
 			if counts == nil || counts[1] != counts[2] {
 				t.Fatalf("not every pattern fired:\n%s", out)
@@ -112,7 +93,7 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 	}
 	for _, fault := range faults {
 		t.Run(fault.name, func(t *testing.T) {
-			path := filepath.Join(checkout(t), fault.file)
+			path := filepath.Join(testenv.Checkout(t), fault.file)
 			source, err := os.ReadFile(path)
 			if err != nil || strings.Count(string(source), fault.old) != 1 {
 				t.Fatalf("%s must hold %q once (%v)", fault.file, fault.old, err)

@@ -2,6 +2,8 @@ package code
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math/bits"
 )
 
@@ -12,6 +14,23 @@ type Env struct {
 	OneUse   bool
 	Fields   map[Field]bool   // those left out are false
 	Settings map[Field]uint64 // a block that reads one left out has no known result
+}
+
+// Assignments yields fixed with each of the 2^n choices of values for the open
+// fields. It yields one map, which it fills anew each time.
+func Assignments(fixed map[Field]bool, open []Field) iter.Seq[map[Field]bool] {
+	return func(yield func(map[Field]bool) bool) {
+		values := map[Field]bool{}
+		maps.Copy(values, fixed)
+		for choice := range 1 << len(open) {
+			for i, f := range open {
+				values[f] = choice>>i&1 != 0
+			}
+			if !yield(values) {
+				return
+			}
+		}
+	}
 }
 
 // Constant is the target constant that a transform returns.

@@ -48,11 +48,7 @@ func (q Question) outcomes(s subtarget) (canHold, canFail bool) {
 	if len(open) > maxConditionFields {
 		return true, true
 	}
-	s = maps.Clone(s)
-	for values := range 1 << len(open) {
-		for i, f := range open {
-			s[f] = values>>i&1 != 0
-		}
+	for s := range code.Assignments(s, open) {
 		holds := q.holds(s)
 		canHold, canFail = canHold || holds, canFail || !holds
 	}
@@ -65,11 +61,7 @@ func (q Question) isLostWith(field code.Field) bool {
 	if !slices.Contains(fields, field) || len(fields) > maxConditionFields {
 		return slices.Contains(fields, field)
 	}
-	for values := range 1 << len(fields) {
-		s := subtarget{}
-		for i, f := range fields {
-			s[f] = values>>i&1 != 0
-		}
+	for s := range code.Assignments(nil, fields) {
 		if held := q.holds(s); held {
 			if s[field] = true; !q.holds(s) {
 				return true

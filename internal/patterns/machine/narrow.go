@@ -91,11 +91,8 @@ func (n *narrowing) try(condition *tree.Func) (o outcomes) {
 	if len(open) > maxOpenFields {
 		return outcomes{true, true}
 	}
-	for bits := range 1 << len(open) {
-		for i, f := range open {
-			values[f] = bits>>i&1 != 0
-		}
-		holds, known := condition.Code.Holds(code.Env{Fields: values})
+	for fields := range code.Assignments(values, open) {
+		holds, known := condition.Code.Holds(code.Env{Fields: fields})
 		o = outcomes{o.canHold || holds || !known, o.canFail || !holds}
 	}
 	return o

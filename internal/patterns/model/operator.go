@@ -101,9 +101,6 @@ type SelectHook struct {
 type NodePredicate struct {
 	Def
 
-	// Node is the fragment's root, if all its alternatives have one opcode.
-	Node *SDNode
-
 	Code         *Block // PredicateCode, about the node N; or nil
 	UsesOperands bool   // Code also sees PredicateCall.Operands
 

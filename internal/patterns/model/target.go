@@ -94,7 +94,6 @@ type Block struct {
 	Pos      tdfront.Pos    // of the literal, or of a piece of it if the text was computed
 	Literal  tdfront.String // Literal.PosAt(i) is where Text[i] was written
 	Language code.Language
-	Owner    string // the name of the record that holds it
 }
 
 // IsGo reports whether b is written in Go. It is false for a nil b.

@@ -4,10 +4,9 @@ package rootstest
 import (
 	"flag"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,6 +16,9 @@ import (
 
 var all = flag.Bool("roots", false, "generate, build and test a back end from each of LLVM's descriptions")
 
+// usual lists the descriptions that are tried without -roots, the quickest first.
+var usual = []string{"BPF", "X86", "AArch64", "RISCV"}
+
 var (
 	totals = regexp.MustCompile(`left out (\d+) of (\d+) patterns: \d+ for want of (\d+) hooks?, and (\d+) that`)
 	fired  = regexp.MustCompile(`(\d+) DAGs; (\d+) of (\d+) patterns fired`)
@@ -25,15 +27,8 @@ var (
 // TestRoots prints the table of LLVM's back ends in docs/evidence.md.
 func TestRoots(t *testing.T) {
 	source := testenv.LLVMSource(t)
-	if !*all {
-		t.Skip("needs -roots")
-	}
-	checkout, err := filepath.Abs("../../..")
-	if err != nil {
-		t.Fatal(err)
-	}
 	tdgo := filepath.Join(t.TempDir(), "tdgo.exe")
-	run(t, checkout, "go", "build", "-o", tdgo, "./gen/tdgo")
+	testenv.RunIn(t, testenv.Checkout(t), "go", "build", "-o", tdgo, "./gen/tdgo")
 
 	table := []string{
 		"| description | patterns | usable with no hook | hooks missing | beyond any hook | written patterns fired |",
@@ -41,12 +36,17 @@ func TestRoots(t *testing.T) {
 	}
 	for _, root := range testenv.Roots() {
 		t.Run(root.Target, func(t *testing.T) {
-			dir := newModule(t, checkout)
+			if !*all && !slices.Contains(usual, root.Target) {
+				t.Skip("needs -roots")
+			} else if testing.Short() && root.Target != usual[0] {
+				t.Skip("takes a minute")
+			}
+			dir := testenv.Module(t, "example.com/backend")
 			path := filepath.Join(source, root.Path)
-			notes := run(t, dir, tdgo, "-target", path, "-I", filepath.Join(source, "llvm/include"), "-pkg", "backend", "-skip-unsupported")
+			notes := testenv.RunIn(t, dir, tdgo, "-target", path, "-I", filepath.Join(source, "llvm/include"), "-pkg", "backend", "-skip-unsupported")
 			counts := numbers(t, totals, notes)
 			skipped, patterns, hooks, beyond := counts[0], counts[1], counts[2], counts[3]
-			counts = numbers(t, fired, run(t, dir, "go", "test", "-v", "-timeout=30m", "."))
+			counts = numbers(t, fired, testenv.RunIn(t, dir, "go", "test", "-v", "-vet=all", "-timeout=30m", "."))
 			if counts[1] == 0 {
 				t.Error("no pattern fired")
 			}
@@ -57,29 +57,6 @@ func TestRoots(t *testing.T) {
 		})
 	}
 	fmt.Println(strings.Join(table, "\n"))
-}
-
-// newModule returns a module outside the checkout that requires tdgo.
-func newModule(t *testing.T, checkout string) string {
-	t.Helper()
-	dir := t.TempDir()
-	text := fmt.Sprintf("module example.com/backend\n\ngo 1.24.0\n\nrequire %[1]s v0.0.0\n\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout)
-	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
-
-func run(t *testing.T, dir, program string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		const shown = 4000
-		t.Fatalf("%s %s: %v\n%s", filepath.Base(program), strings.Join(args, " "), err, out[max(0, len(out)-shown):])
-	}
-	return string(out)
 }
 
 func numbers(t *testing.T, pattern *regexp.Regexp, text string) (found []int) {

@@ -1,7 +1,6 @@
 package scaletest
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,13 +16,8 @@ type module struct{ dir, checkout, tdgo string }
 
 func newModule(b *testing.B) module {
 	b.Helper()
-	checkout, err := filepath.Abs("../../..")
-	if err != nil {
-		b.Fatal(err)
-	}
-	m := module{dir: b.TempDir(), checkout: checkout, tdgo: filepath.Join(b.TempDir(), "tdgo")}
+	m := module{dir: testenv.Module(b, "example.com/scale"), checkout: testenv.Checkout(b), tdgo: filepath.Join(b.TempDir(), "tdgo")}
 	testenv.Run(b, "go", "build", "-o", m.tdgo, "github.com/tdgo/tdgo/gen/tdgo")
-	m.write(b, "go.mod", fmt.Sprintf("module example.com/scale\ngo 1.24.0\nrequire %[1]s v0.0.0\nreplace %[1]s => %[2]q\n", "github.com/tdgo/tdgo", checkout))
 	return m
 }
 

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
@@ -66,7 +67,7 @@ func (w *worker) checkSource(source, result *node) {
 	}
 	unused := slices.ContainsFunc(source.calls, func(c model.PredicateCall) bool { return c.Uses == model.NoUse })
 	if len(source.types) > values && (!unused || len(source.types) > 1) {
-		w.failf(result.pos, "%s has %s, but %s gives %d", operatorName(source), plural(len(source.types), "result"), operatorName(result), values)
+		w.failf(result.pos, "%s has %s, but %s gives %d", operatorName(source), english.Count(len(source.types), "result"), operatorName(result), values)
 	}
 }
 
@@ -93,7 +94,7 @@ func (w *worker) checkMatchable(n *node) {
 			named += child.op.Width()
 		}
 		if named > op.Complex.NumOperands {
-			w.failf(n.pos, "%s yields %s, but %d are named here", op.Spelling, plural(op.Complex.NumOperands, "operand"), named)
+			w.failf(n.pos, "%s yields %s, but %d are named here", op.Spelling, english.Count(op.Complex.NumOperands, "operand"), named)
 		}
 		return
 	}

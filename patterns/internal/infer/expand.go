@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/read"
 	"github.com/tdgo/tdgo/tdfront"
@@ -39,7 +40,7 @@ func (w *worker) alternatives(n *node) []*node {
 func (w *worker) only(n *node) *node {
 	trees := w.alternatives(n)
 	if len(trees) != 1 {
-		w.failf(n.pos, "the fragments here have %s, but a result must have exactly one", plural(len(trees), "alternative"))
+		w.failf(n.pos, "the fragments here have %s, but a result must have exactly one", english.Count(len(trees), "alternative"))
 	}
 	return trees[0]
 }
@@ -140,7 +141,7 @@ func (w *worker) inline(use *node, outer *frame) {
 	w.count(1)
 	w.requireSound(f, t, in.pos)
 	if len(use.children) != len(f.Operands) {
-		w.failf(use.pos, "the fragment %s takes %s, but has %d here", f.Name, plural(len(f.Operands), "operand"), len(use.children))
+		w.failf(use.pos, "the fragment %s takes %s, but has %d here", f.Name, english.Count(len(f.Operands), "operand"), len(use.children))
 	}
 	call := t.call
 	if call != nil && f.Predicate.UsesOperands {

@@ -316,10 +316,3 @@ func operandList(in *model.Instruction) string {
 	}
 	return "(" + strings.TrimSpace("ins "+strings.Join(list, ", ")) + ")"
 }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -140,9 +140,6 @@ func (w *worker) inferTemplate(f *read.Fragment, t *template) {
 	w.source.load(w, trees, nil)
 	w.source.solve(w)
 	t.trees = w.source.trees
-	if f.Predicate != nil {
-		f.Predicate.Node = commonRoot(t.trees)
-	}
 }
 
 // requireSound fails if a fragment that is used at pos has a fault.
@@ -157,17 +154,6 @@ func (w *worker) requireSound(f *read.Fragment, t *template, pos tdfront.Pos) {
 	default:
 		panic(&failure{})
 	}
-}
-
-func commonRoot(trees []*node) *model.SDNode {
-	var root *model.SDNode
-	for _, tree := range trees {
-		if tree.op.SDNode == nil || root != nil && root.Opcode != tree.op.SDNode.Opcode {
-			return nil
-		}
-		root = tree.op.SDNode
-	}
-	return root
 }
 
 // prepareDefaults infers the trees with which operands fill themselves in.

@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
@@ -98,7 +99,7 @@ func (w *worker) parseCast(types []tdfront.Value, head tdfront.Arg, dag tdfront.
 	n := w.parse(dag.Arg(0), s)
 	_, isList := head.Value.(tdfront.List)
 	if len(n.types) == 0 || isList && len(types) != len(n.types) {
-		w.failf(pos, "the cast gives %s, but %s has %s", plural(len(types), "type"), operatorName(n), plural(len(n.types), "result"))
+		w.failf(pos, "the cast gives %s, but %s has %s", english.Count(len(types), "type"), operatorName(n), english.Count(len(n.types), "result"))
 	}
 	for i, t := range types {
 		record, _ := t.(*tdfront.Record)

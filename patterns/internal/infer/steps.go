@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/patterns/internal/read"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
@@ -143,7 +144,7 @@ func (y *system) addChildren(w *worker, n *node) {
 
 func (w *worker) requireOperands(n *node, hidden, want int) {
 	if len(n.children) != want {
-		w.failf(n.pos, "%s takes %s, but has %d here", operatorName(n), plural(want-hidden, "operand"), len(n.children)-hidden)
+		w.failf(n.pos, "%s takes %s, but has %d here", operatorName(n), english.Count(want-hidden, "operand"), len(n.children)-hidden)
 	}
 }
 
@@ -193,7 +194,7 @@ func (w *worker) constrained(n *node, c *read.Constraint, number int) value {
 	}
 	operand := number - len(n.types)
 	if operand >= len(n.children) {
-		w.fail(errorf(n, "%s has %s here, but its type profile needs %d", operatorName(n), plural(len(n.children), "operand"), operand+1).
+		w.fail(errorf(n, "%s has %s here, but its type profile needs %d", operatorName(n), english.Count(len(n.children), "operand"), operand+1).
 			WithNote(c.Def.Pos(), "this constraint counts the results from 0, and then the operands"))
 	}
 	return value{n.children[operand], 0}
@@ -236,7 +237,7 @@ func (y *system) addInstruction(w *worker, n *node) {
 		}
 	}
 	if len(children) > 0 && !in.Variadic {
-		w.fail(errorf(children[0], "%s has %s too many", in.Name, plural(len(children), "operand")).
+		w.fail(errorf(children[0], "%s has %s too many", in.Name, english.Count(len(children), "operand")).
 			WithNote(in.Pos, "%s takes %s", in.Name, operandList(in)))
 	}
 	y.addChildren(w, n)

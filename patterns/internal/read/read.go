@@ -191,7 +191,6 @@ func (r *reader) block(def *tdfront.Record, field string) *model.Block {
 		Pos:      literal.Pos,
 		Literal:  literal,
 		Language: r.language(literal.Pos.File()),
-		Owner:    def.Name(),
 	}
 }
 

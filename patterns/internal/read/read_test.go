@@ -39,7 +39,7 @@ func TestLanguageIsThatOfTheLiteralsFile(t *testing.T) {
 			def Own : Predicate<"Subtarget.Own">;
 			def Borrowed : Predicate<HasA.CondString>;`)
 		own := pt.Named(t, target.Predicates, "Own").Cond
-		expect(t, want+" Own 4", own.Language, own.Owner, own.Pos.Line())
+		expect(t, want+" 4", own.Language, own.Pos.Line())
 		expect(t, "C++", pt.Named(t, target.Predicates, "Borrowed").Cond.Language)
 	}
 }
@@ -124,7 +124,7 @@ func TestBuiltInPredicates(t *testing.T) {
 	target := pt.Load(t, pt.Base+`let IsLoad = 1, MemoryVT = v4i16, ScalarMemoryVT = i16, HasNoUse = 1 in
 		def f : PatFrag<(ops node:$p), (load node:$p)>;`)
 	f := pt.Named(t, target.NodePredicates, "f")
-	expect(t, "v4i16 i16 true ld", f.Memory.Type, f.Memory.ScalarType, f.Uses == model.NoUse, f.Node)
+	expect(t, "v4i16 i16 true", f.Memory.Type, f.Memory.ScalarType, f.Uses == model.NoUse)
 }
 
 func TestIntrinsicNumbers(t *testing.T) {
