@@ -9,7 +9,7 @@ import (
 // String returns f as text that [Parse] reads back, with its tags.
 func (f *Function) String() string { return irtext.Print(&f.body) }
 
-// Parse reads the functions in a UTF-8 text, whose format docs/functions.md
+// Parse reads the functions in a UTF-8 text, whose format docs/formats.md
 // defines. The filename is only for errors, which are of type [*ParseError].
 func Parse(filename string, text []byte) ([]*Function, error) {
 	bodies, err := irtext.Parse(filename, text)

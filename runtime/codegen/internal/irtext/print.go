@@ -1,5 +1,5 @@
 // Package irtext writes functions as text and reads them back.
-// docs/functions.md defines the format.
+// docs/formats.md defines the format.
 package irtext
 
 import (

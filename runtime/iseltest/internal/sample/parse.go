@@ -80,6 +80,9 @@ func (p *parser) line(line string) {
 		if n.Op.IsLeaf() {
 			p.fail(fmt.Errorf("%s is a leaf, which is written where it is used", parts[3]))
 		}
+		if _, ok := p.named[parts[1]]; ok {
+			p.fail(fmt.Errorf("%s is already defined", parts[1]))
+		}
 		p.named[parts[1]] = p.sample.Add(n).Node
 	default:
 		p.fail(fmt.Errorf("%q is not a line such as t3: i64 = add t2, i64:1", line))
@@ -90,14 +93,27 @@ func (p *parser) line(line string) {
 const maxNodes = 1000
 
 func (p *parser) number(word string) int64 {
-	if n, err := strconv.ParseUint(word, 0, 64); err == nil {
+	base := 10 // so that 010 is ten, as in the text of a function
+	if strings.HasPrefix(strings.TrimPrefix(word, "-"), "0x") {
+		base = 0
+	}
+	if n, err := strconv.ParseUint(word, base, 64); err == nil {
 		return int64(n)
 	}
-	n, err := strconv.ParseInt(word, 0, 64)
+	n, err := strconv.ParseInt(word, base, 64)
 	if err != nil {
 		p.fail(fmt.Errorf("%q is not a 64-bit number", word))
 	}
 	return n
+}
+
+// narrow reads a number that must fit T.
+func narrow[T ~uint8 | ~uint16 | ~uint32](p *parser, word string) T {
+	n := p.number(word)
+	if int64(T(n)) != n {
+		p.fail(fmt.Errorf("%s is not from 0 to %d", word, ^T(0)))
+	}
+	return T(n)
 }
 
 func (p *parser) opcode(name string) runtime.Opcode {
@@ -131,9 +147,9 @@ func (p *parser) memory(text string) (m runtime.MemOperand) {
 		case word == "volatile":
 			m.Volatile = true
 		case key == "align":
-			m.Align = uint16(p.number(value))
+			m.Align = narrow[uint16](p, value)
 		case key == "addrspace":
-			m.AddrSpace = runtime.AddrSpace(p.number(value))
+			m.AddrSpace = narrow[runtime.AddrSpace](p, value)
 		default:
 			m.Type = p.typ(word)
 		}
@@ -160,7 +176,14 @@ func (p *parser) operand(word string) Ref {
 
 func (p *parser) leaf(parts []string) Node {
 	n, last := Node{Op: genericOpcode(parts[0]), Types: []runtime.MVT{runtime.Other}}, parts[len(parts)-1]
+	hasSymbol := n.Op == runtime.GlobalAddress || n.Op == runtime.TargetGlobalAddress
+	want := 2
+	if n.Op.IsLeaf() && n.Op != runtime.BasicBlock && n.Op != runtime.ValueType && n.Op != runtime.Condition {
+		want = 3
+	}
 	switch {
+	case hasSymbol && len(parts) < 4, !hasSymbol && len(parts) != want:
+		p.fail(fmt.Errorf("%s is not a leaf such as i64:5, timm:i64:5 or globaladdr:i64:name:0", strings.Join(parts, ":")))
 	case n.Op == runtime.BasicBlock:
 		n.Imm = p.number(last)
 	case n.Op == runtime.ValueType:

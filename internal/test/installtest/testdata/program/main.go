@@ -27,7 +27,7 @@ func main() {
 	}
 	for _, arch := range []string{"riscv64", "amd64"} {
 		compiler := must(codegen.NewCompiler(targets[arch], codegen.Options{}))
-		fmt.Printf("%s", must(compiler.AppendAssembly(nil, functions...)))
+		fmt.Printf("%s", must(compiler.AppendAsm(nil, functions...)))
 	}
 	if target := targets[runtime.GOARCH]; target != nil {
 		if module, err := jit.Compile(target, jit.Imports{}, functions...); !errors.Is(err, jit.ErrUnsupported) {
