@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/backend"
@@ -81,6 +82,8 @@ func TestFrozenFormsOfADAG(t *testing.T) {
 	const i32, i64, ch, glue, other = runtime.I32, runtime.I64, runtime.Chain, runtime.Glue, runtime.Other
 	type mem = runtime.MemOperand
 	b := backendOf(t, walkerSuite(t, small+"def : Pat<(add i64:$a, i64:$b), (OUT 4, $a, $b)>, Requires<[HasA]>;", whole))
+	b.Desc.Registers = []runtime.RegInfo{{Name: "R1"}, {Name: "R0"}}
+	b.Names = plain.NewNames(b.Desc)
 	want := sample.New(b.Named([]string{"A"}))
 	want.Gone, want.Legalizes, want.Seed = []string{"Gone"}, true, 1<<64-1
 	leaf := func(op runtime.Opcode, t runtime.MVT, imm int64) sample.Ref {
@@ -94,7 +97,7 @@ func TestFrozenFormsOfADAG(t *testing.T) {
 	}
 	second := func(r sample.Ref) sample.Ref { return sample.Ref{Node: r.Node, Result: 1} }
 	block := func(n int64) sample.Ref { return leaf(runtime.BasicBlock, other, n) }
-	entry, r0 := sample.Ref{}, int64(b.Names.Register("r0"))
+	entry, r0 := sample.Ref{}, int64(b.Names.Register("R0"))
 	value, chained, chain, glued := []runtime.MVT{i64}, []runtime.MVT{i64, ch}, []runtime.MVT{ch}, []runtime.MVT{ch, glue}
 
 	in := node(runtime.CopyFromReg, chained, mem{}, entry, leaf(runtime.Register, i64, int64(runtime.Virtual(3))))
@@ -106,12 +109,12 @@ func TestFrozenFormsOfADAG(t *testing.T) {
 	t7 := node(runtime.AtomicSwap, chained, mem{Type: i64, Ordering: runtime.AcquireRelease}, second(t6), in, t3)
 	t8 := node(runtime.AtomicSwap, chained, mem{Type: i64, Ordering: runtime.SequentiallyConsistent}, second(t7), in, t7)
 	t9 := node(runtime.TokenFactor, chain, mem{}, second(t3), second(t8))
-	node(runtime.Undef, value, mem{})
+	node(runtime.Add, value, mem{}, in, leaf(runtime.Undef, i64, 0))
 	u2 := node(runtime.AnyExtend, value, mem{}, t2)
-	node(b.Names.Opcode("OUT"), chained, mem{}, t9, leaf(runtime.TargetConstant, i32, 2), leaf(runtime.TargetConstantFP, runtime.F32, 0x3f800000),
+	node(b.Names.Opcode("OUT"), value, mem{}, leaf(runtime.TargetConstant, i32, 2), leaf(runtime.TargetConstantFP, runtime.F32, 0x3f800000),
 		leaf(runtime.TargetFrameIndex, i64, 1), symbol(runtime.TargetGlobalAddress, "g", 8), leaf(runtime.TargetConstantPool, i64, 3),
 		leaf(runtime.Register, i64, int64(runtime.NoReg)))
-	node(b.Names.Opcode("DO"), chained, mem{}, t9, leaf(runtime.TargetConstant, i32, 1))
+	node(b.Names.Opcode("OUT"), value, mem{}, leaf(runtime.TargetConstant, i32, 1))
 	c1 := node(runtime.CopyToReg, glued, mem{}, t9, leaf(runtime.Register, i64, r0), u2)
 	c2 := node(runtime.Call, glued, mem{}, c1, symbol(runtime.TargetGlobalAddress, "f", 0), leaf(runtime.Register, i64, r0), second(c1))
 	c3 := node(runtime.BrCond, chain, mem{}, c2, leaf(runtime.Constant, runtime.I1, 1), block(1))
