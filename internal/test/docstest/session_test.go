@@ -85,7 +85,7 @@ func (s *session) replay(b block) error {
 		out, err := cmd.CombinedOutput()
 		mustFail := b.mark == "fails" && i == len(steps)-2
 		if (err != nil) != mustFail || !isShownAs(string(out), want) {
-			return fmt.Errorf("%s ended with %v, and printed:\n%s", line, err, out)
+			return errors.Join(fmt.Errorf("%s printed:\n%s", line, out), err)
 		}
 	}
 	return nil
