@@ -49,10 +49,14 @@ func isOpaque(n *runtime.SDNode) bool {
 			n = n.Operands[0].Node
 		}
 	}
-	return n.Opcode == runtime.CopyFromReg || n.Opcode == runtime.Load
+	return isFromOutside(n)
 }
 
 // isUnknown reports whether nothing is known of any bit of n.
 func isUnknown(n *runtime.SDNode) bool {
-	return (n.Opcode == runtime.CopyFromReg || n.Opcode == runtime.Load) && n.Mem.Ext == runtime.NoExt
+	return isFromOutside(n) && n.Mem.Ext == runtime.NoExt
+}
+
+func isFromOutside(n *runtime.SDNode) bool {
+	return n.Opcode == runtime.CopyFromReg || n.Opcode == runtime.Load || n.Opcode == runtime.Register
 }
