@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -124,6 +125,9 @@ func (b *bench) best(probes ...probe) ([]float64, error) {
 	}
 	return least, nil
 }
+
+// once runs a probe only the first time, for what hardly varies.
+func once(p probe) probe { return sync.OnceValues(p) }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 

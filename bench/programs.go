@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -52,8 +53,11 @@ func (p program) label() string {
 	return p.name
 }
 
+// goSource returns a large file with its functions three times over, so that formatting it takes longer than compiling gofmt.
 func goSource(goroot string) ([]byte, error) {
-	return os.ReadFile(filepath.Join(goroot, "src/cmd/compile/internal/ssa/rewriteAMD64.go"))
+	file, err := os.ReadFile(filepath.Join(goroot, "src/cmd/compile/internal/ssa/rewriteAMD64.go"))
+	functions := file[max(bytes.Index(file, []byte("\nfunc ")), 0):]
+	return slices.Concat(file, functions, functions), err
 }
 
 // images returns some of Go's test pictures, each after its length.

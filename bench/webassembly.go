@@ -47,7 +47,7 @@ func (b *bench) compileTime() (*table, error) {
 		ours, theirs, v8 := cmd(wasm, "-compile", module), cmd(wazero, "compile", module), cmd("-compile", module)
 		r, err := b.best(b.cpuTime(ours), b.cpuTime(theirs),
 			b.printed(v8.under(liftoff()...), `^([\d.]+)$`), b.printed(v8.under(turbofan()...), `^([\d.]+)$`),
-			b.peakMemory(ours), b.peakMemory(theirs))
+			once(b.peakMemory(ours)), once(b.peakMemory(theirs)))
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/tdgo/tdgo/examples/wasm/internal/engine"
@@ -33,8 +34,17 @@ const usage = `usage: wasm module.wasm [args]               run a WASI command
 type usageError struct{ error }
 
 func main() {
-	debug.SetGCPercent(400) // The compiler reuses its memory, so a collection finds little to free.
+	postponeCollection()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeCollection lets the heap reach 128 MB before the first collection, which would find
+// little to free: the compiler reuses its memory.
+func postponeCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(3200) // of 4 MB
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	}
 }
 
 type command struct {

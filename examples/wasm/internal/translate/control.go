@@ -152,10 +152,11 @@ func (t *Translator) branchIf(f *frame) {
 
 func (t *Translator) branchTable(labels []uint32) {
 	index, last := t.pop(), len(labels)-1
-	args, edges := t.carried(t.frame(labels[last])), make([]codegen.Edge, len(labels))
-	for i, depth := range labels {
-		edges[i] = codegen.Edge{Block: t.label(t.frame(depth)), Args: args}
+	args, start := t.carried(t.frame(labels[last])), len(t.edges)
+	for _, depth := range labels {
+		t.edges = append(t.edges, codegen.Edge{Block: t.label(t.frame(depth)), Args: args})
 	}
+	edges := t.edges[start:]
 	if loop := t.dispatchingLoop(index); loop != nil {
 		loop.dispatch = &dispatch{index.local - 1, edges}
 		t.tryFirstCase(index, edges)

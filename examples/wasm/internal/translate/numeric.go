@@ -31,7 +31,7 @@ func (t *Translator) numeric(op module.Op) {
 		t.push(t.truncate(m.op, typ, t.popValue()))
 	case compare:
 		y, x := t.popValue(), t.popValue()
-		t.pushAtMost(b.Compare(m.cc, x, y), 1)
+		t.compare(m.cc, x, y)
 	case binary, shift:
 		y, x := t.pop(), t.pop()
 		if m.kind == shift {
@@ -76,11 +76,25 @@ func upperBound(op module.Op, x, y operand) uint64 {
 	return most
 }
 
+// A comparison is remembered so that its negation can be another.
+type comparison struct {
+	cc           runtime.CondCode
+	x, y, result codegen.Value
+}
+
+func (t *Translator) compare(cc runtime.CondCode, x, y codegen.Value) {
+	t.compared = comparison{cc, x, y, t.b.Compare(cc, x, y)}
+	t.pushAtMost(t.compared.result, 1)
+}
+
 func (t *Translator) isZero() {
-	if x := t.pop(); x.typ == i1 {
+	switch x, last := t.pop(), t.compared; {
+	case x.typ != i1:
+		t.compare(runtime.SetEQ, t.value(x), t.b.Int(x.typ, 0))
+	case x.value == last.result && t.b.Type(last.x) <= i64:
+		t.compare(last.cc.Inverse(runtime.Integer), last.x, last.y)
+	default:
 		t.pushAtMost(t.b.BinaryImm(runtime.Xor, x.value, 1), 1)
-	} else {
-		t.pushAtMost(t.b.Compare(runtime.SetEQ, t.value(x), t.b.Int(x.typ, 0)), 1)
 	}
 }
 

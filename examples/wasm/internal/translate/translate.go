@@ -97,10 +97,12 @@ type Translator struct {
 	unnamed  local    // stands in for one, for an address that none holds
 	touched  []uint32 // the locals to clear for the next function
 	checks   []check
+	edges    []codegen.Edge // of all the function's tables
 
 	stretch    int32         // counts the places where control can merge
 	homeValue  codegen.Value // the pinned register, if this block has read it
 	lastOffset int           // of the instruction before this one
+	compared   comparison    // the latest
 	args       []codegen.Value
 }
 
@@ -140,8 +142,8 @@ func (t *Translator) reset(name string, signature codegen.Signature) {
 	for _, i := range t.touched {
 		t.locals[i] = local{}
 	}
-	t.operands, t.touched, t.checks = t.operands[:0], t.touched[:0], t.checks[:0]
-	t.stretch, t.homeValue = 1, 0
+	t.operands, t.touched, t.checks, t.edges = t.operands[:0], t.touched[:0], t.checks[:0], t.edges[:0]
+	t.stretch, t.homeValue, t.compared = 1, 0, comparison{}
 }
 
 func (t *Translator) instr(in *module.Instr) {

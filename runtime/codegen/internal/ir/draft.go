@@ -17,6 +17,9 @@ const (
 	maxSlotAlign  = 16
 )
 
+// minRoom is the least number of operations that a Draft makes room for.
+const minRoom = 64
+
 // A Variable is a place that holds one value after another.
 type Variable int32
 
@@ -254,7 +257,10 @@ func (d *Draft) checkOpen() bool {
 	case len(d.instrs) > maxItems || len(d.tables.Lists) > maxItems || len(d.tables.Cases) > maxItems:
 		d.Failf("a function is limited to %d operations, arguments or cases", maxItems)
 	default:
-		d.room = maxItems
+		if n := len(d.instrs); n+minRoom > cap(d.instrs) { // Left to append, they would be copied far more often.
+			d.instrs, d.home = slices.Grow(d.instrs, n+minRoom), slices.Grow(d.home, n+minRoom)
+		}
+		d.room = min(cap(d.instrs)-minRoom/2, maxItems)
 	}
 	return d.err == nil
 }

@@ -45,7 +45,7 @@ func (e *editor) edit() {
 	if e.isEdited {
 		return
 	}
-	e.instrs, e.isEdited = append(e.own[:0], e.instrs...), true
+	e.instrs, e.isEdited = append(slices.Grow(e.own[:0], len(e.instrs)+maxShared), e.instrs...), true
 	e.uses, e.isPlaced = zeroed(e.uses, len(e.instrs)), zeroed(e.isPlaced, len(e.instrs))
 	for v := range e.instrs {
 		e.use(e.instrs[v].Operands()...)
@@ -146,7 +146,7 @@ func inOrder(additions []addition) []addition {
 
 func (e *editor) copyInstrs() {
 	out, pending := &e.result, inOrder(e.insertions)
-	e.number = zeroed(e.number, len(e.instrs))
+	e.number, out.Instrs = zeroed(e.number, len(e.instrs)), slices.Grow(out.Instrs, len(e.instrs))
 	for b, from := range e.source.Blocks {
 		to := &out.Blocks[b]
 		to.First = ir.Value(len(out.Instrs))

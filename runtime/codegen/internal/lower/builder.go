@@ -26,8 +26,9 @@ type builder struct {
 	reads   []runtime.SDValue // the chains of what must come before the next effect
 	exports []runtime.SDValue // the chains of the copies to virtual registers since the last call
 
-	readsFollowChain bool
-	changesPinned    bool // some step may
+	readsFollowChain, exportFollowsChain bool // the latest of them does
+
+	changesPinned bool // some step may
 
 	frameState
 }
@@ -36,7 +37,8 @@ type builder struct {
 func (b *builder) lower(o *outline, block runtime.Block, out *mir.Function) error {
 	b.dag.Reset()
 	b.outline, b.nodes = *o, zeroed(b.nodes, len(o.steps))
-	b.chain, b.reads, b.exports, b.listed, b.readsFollowChain = b.dag.Entry(), b.reads[:0], b.exports[:0], b.listed[:0], false
+	b.reads, b.exports, b.listed = b.reads[:0], b.exports[:0], b.listed[:0]
+	b.advance(b.dag.Entry())
 	b.changesPinned = slices.ContainsFunc(o.steps, func(s step) bool { return s.Op == runtime.Call || s.Op == runtime.CopyToReg })
 	for at := ref(1); int(at) < len(o.steps) && b.dag.Err() == nil; at++ {
 		b.dag.SetTag(o.tags[at])
@@ -152,7 +154,7 @@ func (b *builder) export(s *step, value runtime.SDValue) {
 	default:
 		value = b.dag.Node(runtime.ZeroExtend, c.wide, value)
 	}
-	b.exports = append(b.exports, b.dag.CopyToReg(b.chain, take(&b.regs), value))
+	b.exports, b.exportFollowsChain = append(b.exports, b.dag.CopyToReg(b.chain, take(&b.regs), value)), true
 }
 
 func (b *builder) offset(address runtime.SDValue, by int32) runtime.SDValue {
@@ -190,7 +192,9 @@ func (b *builder) pinnedRegister(s *step) runtime.Reg {
 }
 
 // advance makes chain the one that later operations follow.
-func (b *builder) advance(chain runtime.SDValue) { b.chain, b.readsFollowChain = chain, false }
+func (b *builder) advance(chain runtime.SDValue) {
+	b.chain, b.readsFollowChain, b.exportFollowsChain = chain, false, false
+}
 
 // read notes a value that was read after b.chain, and returns it.
 func (b *builder) read(v runtime.SDValue) runtime.SDValue {
@@ -211,7 +215,7 @@ func (b *builder) afterReads() runtime.SDValue {
 // settled returns a chain that follows every effect and export so far.
 func (b *builder) settled() runtime.SDValue {
 	if len(b.exports) > 0 {
-		if b.chain != b.dag.Entry() {
+		if b.chain != b.dag.Entry() && (len(b.exports) > 1 || !b.exportFollowsChain) {
 			b.exports = slices.Insert(b.exports, 0, b.chain)
 		}
 		b.advance(b.dag.TokenFactor(b.exports...))

@@ -80,6 +80,8 @@ func (l *Lowerer) Lower(in *ir.Function, out *mir.Function) error {
 	out.Reset()
 	l.in, l.out, l.err = in, out, l.builder.startFunction(in, out)
 	l.values, l.blocks = zeroed(l.values, len(in.Instrs)), zeroed(l.blocks, len(in.Blocks))
+	// Most functions need no more than this, and growing by steps would touch several times the memory.
+	out.List.Instrs, out.Blocks = slices.Grow(out.List.Instrs, len(in.Instrs)), slices.Grow(out.Blocks, 2*len(in.Blocks))
 	l.findRegions()
 	l.resetHoisting()
 	for b := range l.blocks {
