@@ -41,6 +41,9 @@ func (t *Translator) limit(reach uint64) codegen.Value {
 // pointer traps unless width bytes at address + offset are in the memory, and returns where they are.
 func (t *Translator) pointer(address operand, offset, width uint64) (codegen.Value, Offset) {
 	isSafe := address.most+offset+width <= t.unit.leastSize
+	if isSafe && address.isConstant() {
+		return t.base(), Offset(address.most + offset)
+	}
 	l := t.source(address)
 	if l != nil && l.reach > 0 && t.unit.sparesLastPage { // The addend cannot make it wrap around.
 		offset, address.addend = offset+uint64(address.addend), 0

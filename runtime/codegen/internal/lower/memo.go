@@ -17,13 +17,15 @@ type memo struct {
 	placeholders names
 	scratch      mir.Function
 
-	byHash map[uint64]entry
-	keys   []packedStep // of the entries, and then of the outline being looked for
+	entries []entry // a hash table, of a power of two
+	count   int
+	keys    []packedStep // of the entries, and then of the outline being looked for
 	templates
 }
 
 type entry struct {
-	key mir.Span
+	hash uint32
+	key  mir.Span // empty if the entry is
 	template
 }
 
@@ -33,12 +35,13 @@ type packedStep struct{ shape, imm uint64 }
 const (
 	maxMemoized = 64      // steps or blocks of an outline; a larger one seldom comes again
 	maxKept     = 1 << 17 // steps of all entries; the memo then starts afresh
+	maxProbes   = 8       // entries that are tried, of which the last then gives way
 
 	placeholderSymbol = "\x00" // No function can name it.
 )
 
 func newMemo(target isel.Target, b *builder) *memo {
-	m := &memo{builder: b, byHash: map[uint64]entry{}, keys: make([]packedStep, 0, maxKept+maxMemoized)}
+	m := &memo{builder: b, entries: make([]entry, 1<<10), keys: make([]packedStep, 0, maxKept+maxMemoized)}
 	m.templates = newTemplates(target, maxKept)
 	p := &m.placeholders
 	for i := range uint32(maxMemoized) {
@@ -54,27 +57,50 @@ func (m *memo) lower(o *outline, block runtime.Block, out *mir.Function) bool {
 		return false
 	}
 	if len(m.keys) > maxKept {
-		clear(m.byHash)
-		m.keys = m.keys[:0]
+		clear(m.entries)
+		m.keys, m.count = m.keys[:0], 0
 		m.templates.reset()
 	}
 	start := len(m.keys)
 	keys, hash := pack(m.keys, o.steps[1:])
-	e := m.byHash[hash]
+	e := m.find(hash)
 	if !slices.Equal(keys[e.key.Start:e.key.End], keys[start:]) {
-		var ok bool
-		if e.template, ok = m.learn(o, block, out); !ok {
+		made, ok := m.learn(o, block, out)
+		if !ok {
 			return false
 		}
-		e.key = mir.Span{Start: int32(start), End: int32(len(keys))}
-		m.keys, m.byHash[hash] = keys, e
+		if m.count++; 2*m.count > len(m.entries) {
+			m.grow()
+			e = m.find(hash)
+		}
+		m.keys, *e = keys, entry{hash, mir.Span{Start: int32(start), End: int32(len(keys))}, made}
 	}
-	m.fillIn(e.template, &o.names, out)
+	m.fillIn(&e.template, &o.names, out)
 	return true
 }
 
+// find returns the entry with a hash, or else the place for it.
+func (m *memo) find(hash uint32) *entry {
+	for i := uint32(0); ; i++ {
+		if e := &m.entries[(hash+i)&uint32(len(m.entries)-1)]; e.hash == hash || e.key.End == 0 || i == maxProbes-1 {
+			return e
+		}
+	}
+}
+
+func (m *memo) grow() {
+	old := m.entries
+	m.entries = make([]entry, 2*len(old))
+	for _, e := range old {
+		if e.key.End != 0 {
+			*m.find(e.hash) = e
+		}
+	}
+}
+
 // pack appends steps to keys, and returns their hash too.
-func pack(keys []packedStep, steps []step) (_ []packedStep, hash uint64) {
+func pack(keys []packedStep, steps []step) ([]packedStep, uint32) {
+	var hash uint64
 	const golden, silver = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909
 	for i := range steps {
 		s := &steps[i]
@@ -82,7 +108,7 @@ func pack(keys []packedStep, steps []step) (_ []packedStep, hash uint64) {
 		keys = append(keys, packedStep{shape, uint64(s.Imm)})
 		hash = (bits.RotateLeft64(hash, 29) ^ shape ^ uint64(s.Imm)*silver) * golden
 	}
-	return keys, hash
+	return keys, uint32(hash >> 32)
 }
 
 // learn makes the template for an outline of f. It fails if that needs f's frame, or

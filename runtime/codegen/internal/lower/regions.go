@@ -68,7 +68,7 @@ func (l *Lowerer) divideRun(first ir.Block) {
 		l.pinnedSince = block.First
 		for v, end := block.First, block.End; v < end; v++ {
 			in := &instrs[v]
-			if size++; (isFull || size > maxRegion || cutsShort && in.Op == runtime.Call) && startsWork(in) {
+			if size++; (isFull || size > maxRegion || cutsShort && standsAlone(instrs[v:])) && startsWork(in) {
 				l.heads, size, isFull = append(l.heads, first), 0, false
 			}
 			l.values[v].home = region(len(l.heads) - 1)
@@ -83,6 +83,11 @@ func (l *Lowerer) divideRun(first ir.Block) {
 		l.surveyEdges(b)
 		l.findContinuation(b)
 	}
+}
+
+// standsAlone reports whether instrs start with a call, or with a check against a limit in memory. Those have few forms.
+func standsAlone(instrs []ir.Instr) bool {
+	return instrs[0].Op == runtime.Call || instrs[0].Op == runtime.Load && instrs[1].Op == runtime.SetCC && instrs[2].Op == ir.TrapIf
 }
 
 // startsWork reports whether a region may start at an operation. The others

@@ -108,7 +108,7 @@ func (t *templates) spareCopy(f *mir.Function, operands []isel.Operand, named in
 }
 
 // fillIn adds a template's instructions to out, with names for their placeholders.
-func (t *templates) fillIn(from template, names *names, out *mir.Function) {
+func (t *templates) fillIn(from *template, names *names, out *mir.Function) {
 	for _, class := range t.classes[from.classes.Start:from.classes.End] {
 		names.regs = append(names.regs, out.Virtuals.New(class))
 	}
