@@ -65,6 +65,14 @@ func (n *SDNode) Result(i int) SDValue {
 
 func (n *SDNode) hasManyResults() bool { return n.numResults > 1 }
 
+// LastResult returns the last result of n: its glue if it gives any, or else any chain.
+func (n *SDNode) LastResult() SDValue {
+	if !n.hasManyResults() {
+		return n.Value()
+	}
+	return SDValue{n, n.numResults - 1, n.later(n.numResults - 1).typ}
+}
+
 func (n *SDNode) later(resNo uint16) *result {
 	r := &n.second
 	for ; resNo > 1; resNo-- {
@@ -96,6 +104,9 @@ func (n *SDNode) Operand(i int) SDValue { return n.Operands[i].Resolve() }
 
 // HasOneUse reports whether the first result of n is used exactly once.
 func (n *SDNode) HasOneUse() bool { return n.Value().Uses() == 1 }
+
+// IsDead reports whether no result of n is used.
+func (n *SDNode) IsDead() bool { return n.uses == 0 }
 
 // IsConstant reports whether n is a Constant or a TargetConstant.
 func (n *SDNode) IsConstant() bool { return n.Opcode == Constant || n.Opcode == TargetConstant }

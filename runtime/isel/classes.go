@@ -128,3 +128,13 @@ func (t *classTable) isFlags(class runtime.RegClass) bool {
 	info := t.desc.Class(class)
 	return info != nil && info.CopyCost < 0
 }
+
+// holdsFlags reports whether r is in such a class.
+func (t *classTable) holdsFlags(r runtime.Reg) bool {
+	for i := range t.desc.Classes {
+		if c := &t.desc.Classes[i]; c.CopyCost < 0 && c.Contains(r) {
+			return true
+		}
+	}
+	return false
+}

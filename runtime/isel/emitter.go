@@ -12,12 +12,20 @@ type emitter struct {
 	out      *List
 	virtuals *VirtualRegs
 
-	values  []runtime.Reg // the register of each result; see item.values
+	values  []runtime.Reg // see item.values
 	written []bool        // by number, the caller's virtual registers that the block changes
 	writes  []uint32      // the numbers that are set in written
-	members []*runtime.SDNode
+	members []*item       // of glued runs, each from its last
+
+	classFits, registerFits []fit // by RegClass, and by physical Reg
 
 	flags flagState
+}
+
+// A fit is the last type that was found to suit some registers, and the class of a copy of it.
+type fit struct {
+	t     runtime.MVT
+	class runtime.RegClass
 }
 
 func (e *emitter) start(out *List, virtuals *VirtualRegs) {
@@ -26,19 +34,23 @@ func (e *emitter) start(out *List, virtuals *VirtualRegs) {
 		e.written[number] = false
 	}
 	e.writes = e.writes[:0]
-	e.written = append(e.written, make([]bool, max(virtuals.Len()-len(e.written), 0))...)
 	e.flags.reset()
 }
 
-// noteWrite looks at a CopyToReg.
-func (s *Scheduler) noteWrite(it *item) {
-	r := it.node.Operand(1).Node.Reg()
-	if it.phase = bodyPhase; !r.IsVirtual() {
-		it.phase = outputPhase
-	} else if s.virtuals.Class(r) != runtime.NoClass {
-		s.written[r.Number()], s.writes = true, append(s.writes, r.Number())
+// noteWrite is told of the register of a CopyToReg.
+func (s *Scheduler) noteWrite(r runtime.Reg) {
+	if s.virtuals.Class(r) == runtime.NoClass {
+		return
 	}
-	s.itemOf(it.node.Operand(2).Node).isExported = true
+	if int(r.Number()) >= len(s.written) {
+		s.written = append(s.written, make([]bool, 2*s.virtuals.Len()-len(s.written))...)
+	}
+	s.written[r.Number()], s.writes = true, append(s.writes, r.Number())
+}
+
+// mustCopy reports whether r may change while the value that it has now is needed.
+func (s *Scheduler) mustCopy(r runtime.Reg) bool {
+	return !r.IsVirtual() || int(r.Number()) < len(s.written) && s.written[r.Number()]
 }
 
 func (s *Scheduler) emitUnit(unit *item) {
@@ -48,10 +60,10 @@ func (s *Scheduler) emitUnit(unit *item) {
 	}
 	s.members = s.members[:0]
 	for n := unit.node; n != nil; n = GlueOperand(n).Node {
-		s.members = append(s.members, n)
+		s.members = append(s.members, s.itemOf(n))
 	}
-	for _, n := range slices.Backward(s.members) {
-		s.emit(s.itemOf(n))
+	for _, member := range slices.Backward(s.members) {
+		s.emit(member)
 	}
 }
 
@@ -60,39 +72,72 @@ func (s *Scheduler) emit(it *item) {
 	s.out.Tag = n.Tag
 	switch {
 	case it.isDeferred:
-	case n.Opcode == runtime.CopyFromReg:
-		s.checkWidth(n)
-		r := s.read(n, n.Operand(1).Node.Reg(), n.Type)
-		s.results(n)[0] = r
-	case n.Opcode == runtime.CopyToReg:
-		s.checkWidth(n)
-		s.copyValue(n, Reg(n.Operand(1).Node.Reg()), n.Operand(2))
-	case it.op == nil:
-	case it.op.isCopy:
-		r := s.emitCopy(n)
-		s.results(n)[0] = r
-	default:
+	case it.op != nil && !it.op.isCopy:
 		s.emitInstruction(it, false)
+	case it.op != nil:
+		s.keep(it, s.emitCopy(n))
+	case n.Opcode == runtime.CopyFromReg:
+		r, class := s.registerOf(n)
+		if s.mustCopy(r) {
+			from := r
+			r = s.newRegister(n, class)
+			s.copy(n, whole(r), whole(from))
+		}
+		it.reg, it.class = r, class
+		if s.classes.isFlags(class) {
+			it.class = runtime.NoClass
+		}
+	case n.Opcode == runtime.CopyToReg:
+		r, _ := s.registerOf(n)
+		s.copyValue(n, whole(r), n.Operand(2))
 	}
 }
 
-// results makes room for the registers of n's results.
-func (s *Scheduler) results(n *runtime.SDNode) []runtime.Reg {
-	start := len(s.values)
-	s.itemOf(n).values = int32(start)
-	for range n.NumResults() {
-		s.values = append(s.values, runtime.NoReg)
+// keep notes the register of the first result.
+func (s *Scheduler) keep(it *item, r runtime.Reg) {
+	if it.reg, it.class = r, s.virtuals.Class(r); s.classes.isFlags(it.class) {
+		it.class = runtime.NoClass
 	}
-	return s.values[start:]
+}
+
+// registerOf returns the register of a CopyFromReg or CopyToReg, and the class for a copy of its value.
+func (s *Scheduler) registerOf(n *runtime.SDNode) (runtime.Reg, runtime.RegClass) {
+	register := n.Operands[1]
+	r := register.Node.Reg()
+	var known *fit
+	switch {
+	case r.IsVirtual() && s.hasClass(n, r):
+		known = &s.classFits[s.virtuals.Class(r)]
+	case uint(r) < uint(len(s.registerFits)):
+		known = &s.registerFits[r]
+	default:
+		return r, runtime.NoClass
+	}
+	if known.t != register.Type {
+		if s.checkWidth(n); s.err != nil {
+			return r, runtime.NoClass
+		}
+		*known = fit{register.Type, s.classOf(r, s.sizeOf(register.Type))}
+	}
+	return r, known.class
+}
+
+// hasClass refuses a virtual register that is not one of the caller's.
+func (s *Scheduler) hasClass(n *runtime.SDNode, r runtime.Reg) bool {
+	if s.desc.Class(s.virtuals.Class(r)) == nil {
+		s.fail(n, "%%%d has no class; make it with VirtualRegs.New", r.Number())
+		return false
+	}
+	return true
 }
 
 // read returns a register that keeps the value of type t that r holds now.
 func (s *Scheduler) read(n *runtime.SDNode, r runtime.Reg, t runtime.MVT) runtime.Reg {
-	if r.IsVirtual() && !s.written[r.Number()] {
+	if !s.mustCopy(r) {
 		return r
 	}
 	to := s.newRegister(n, s.classOf(r, s.sizeOf(t)))
-	s.copy(n, Reg(to), Reg(r))
+	s.copy(n, whole(to), whole(r))
 	return to
 }
 
@@ -129,11 +174,11 @@ func (s *Scheduler) checkWidth(n *runtime.SDNode) {
 		refuse("narrow", "")
 		return
 	}
-	whole := r
+	example := r
 	if r.IsVirtual() {
-		whole = class.Registers[0]
+		example = class.Registers[0]
 	}
-	for _, part := range s.desc.Register(whole).SubRegs {
+	for _, part := range s.desc.Register(example).SubRegs {
 		if c := s.desc.Class(s.classes.holder(part.Reg, size)); c != nil && c.SpillSize == size {
 			instead := s.desc.Register(part.Reg).Name
 			if r.IsVirtual() {
@@ -152,26 +197,43 @@ func (s *Scheduler) newRegister(n *runtime.SDNode, class runtime.RegClass) runti
 	return s.virtuals.New(class)
 }
 
-func (s *Scheduler) copy(n *runtime.SDNode, to, from Operand) {
+// A location is a register, or a part of one.
+type location struct {
+	reg  runtime.Reg
+	part runtime.SubRegIndex
+}
+
+func whole(r runtime.Reg) location { return location{reg: r} }
+
+func (s *Scheduler) copy(n *runtime.SDNode, to, from location) {
 	switch {
 	case s.roles.Copy == runtime.NoOpcode:
 		s.fail(n, "the target has no COPY")
-	case from.Kind != RegOperand:
-		s.fail(n, "an immediate operand cannot be copied to a register")
-	case s.classes.isFlags(s.virtuals.Class(to.Reg)) || s.classes.isFlags(s.virtuals.Class(from.Reg)):
+	case s.classes.isFlags(s.virtuals.Class(to.reg)) || s.classes.isFlags(s.virtuals.Class(from.reg)):
 		s.fail(n, "flags cannot be copied")
 	}
-	s.out.Add(s.roles.Copy, to, from)
+	operands := s.out.reserve(2)
+	operands[0].setReg(to.reg)
+	operands[1].setReg(from.reg)
+	operands[0].SubReg, operands[1].SubReg = to.part, from.part
+	s.out.push(s.roles.Copy, operands)
 }
 
-func (s *Scheduler) copyValue(n *runtime.SDNode, to Operand, v runtime.SDValue) {
-	if s.isUndefined(v) && s.itemOf(v.Node).isShared && to.SubReg == 0 {
-		s.define(v, s.classOf(to.Reg, s.sizeOf(v.Type)))
+func (s *Scheduler) copyValue(n *runtime.SDNode, to location, v runtime.SDValue) {
+	it := s.itemOf(v.Node)
+	if it.class != runtime.NoClass && v.ResNo == 0 {
+		s.copy(n, to, whole(it.reg))
+		return
+	}
+	if s.isUndefined(v) && it.isShared && to.part == 0 {
+		s.define(v, s.classOf(to.reg, s.sizeOf(v.Type)))
 	}
 	if s.isUndefined(v) {
-		s.out.Add(s.roles.ImplicitDef, to)
+		s.out.Add(s.roles.ImplicitDef, Operand{Reg: to.reg, SubReg: to.part})
+	} else if from := s.plainOperand(n, v); from.Kind != RegOperand {
+		s.fail(n, "an immediate operand cannot be copied to a register")
 	} else {
-		s.copy(n, to, s.plainOperand(n, v))
+		s.copy(n, to, whole(from.Reg))
 	}
 }
 
@@ -187,106 +249,7 @@ func (s *Scheduler) define(v runtime.SDValue, class runtime.RegClass) {
 	}
 	r := s.newRegister(v.Node, class)
 	s.out.Add(s.roles.ImplicitDef, Reg(r))
-	s.results(v.Node)[0], s.itemOf(v.Node).isDeferred = r, false
-}
-
-// plainOperand returns a value that has been emitted, or that needs no instruction.
-func (s *Scheduler) plainOperand(user *runtime.SDNode, v runtime.SDValue) Operand {
-	switch n := v.Node; n.Opcode {
-	case runtime.Register:
-		return Reg(n.Reg())
-	case runtime.TargetConstant, runtime.TargetConstantFP, runtime.Condition, runtime.ValueType:
-		return Imm(n.Imm)
-	case runtime.TargetFrameIndex:
-		return Operand{Kind: SlotOperand, Imm: n.Imm}
-	case runtime.BasicBlock:
-		return Block(runtime.Block(n.Imm))
-	case runtime.TargetConstantPool:
-		return Operand{Kind: PoolOperand, Imm: n.Imm}
-	case runtime.TargetGlobalAddress:
-		symbol, _ := s.dag.Symbol(n)
-		return Operand{Kind: SymbolOperand, Symbol: symbol.Name, Imm: symbol.Offset}
-	}
-	if s.itemOf(v.Node).isDeferred {
-		s.fail(user, "t%d is flags or undefined, which it cannot take there", v.Node.ID)
-		return Operand{}
-	}
-	return Reg(s.values[int(s.itemOf(v.Node).values)+int(v.ResNo)])
-}
-
-// operand returns v as an instruction takes it, after any copy into its class.
-func (s *Scheduler) operand(user *runtime.SDNode, v runtime.SDValue, info *runtime.OperandInfo) Operand {
-	if !s.isUndefined(v) {
-		switch o := s.plainOperand(user, v); {
-		case o.Kind != RegOperand || o.Reg == runtime.NoReg:
-			return o // A slot, or a missing register, in an address.
-		case o.Reg.IsVirtual() && s.classes.within(s.virtuals.Class(o.Reg), info.Class):
-			return o
-		case !o.Reg.IsVirtual() && info.TiedTo == 0 && s.desc.Class(info.Class).Contains(o.Reg):
-			return o
-		}
-	}
-	to := Reg(s.newRegister(user, info.Class))
-	s.copyValue(user, to, v)
-	return to
-}
-
-// emitInstruction adds it. If it is a repeat, only its flags are wanted.
-func (s *Scheduler) emitInstruction(it *item, isRepeat bool) {
-	n, info := it.node, it.op.info
-	inputs := Values(n)
-	if len(inputs) < len(info.Ins) {
-		s.fail(n, "it takes %d values, not %d", len(info.Ins), len(inputs))
-		return
-	}
-	if it.op.takesFlags {
-		// Flags come first, lest repeating their maker need a fixed register that a copy below holds.
-		for i, in := range info.Ins {
-			if s.classes.isFlags(in.Class) {
-				s.makeFlags(n, inputs[i].Resolve())
-			}
-		}
-	}
-	// Copies may yet be added before it, but they leave this room alone.
-	operands := s.out.reserve(len(info.Outs) + len(inputs))
-	outs, ins := operands[:len(info.Outs)], operands[len(info.Outs):]
-	for i, v := range inputs {
-		switch v = v.Resolve(); {
-		case i >= len(info.Ins) || info.Ins[i].Class == runtime.NoClass:
-			ins[i] = s.plainOperand(n, v)
-		case it.op.takesFlags && s.classes.isFlags(info.Ins[i].Class):
-			ins[i] = Reg(s.useFlags(n, v, isRepeat))
-		default:
-			ins[i] = s.operand(n, v, &info.Ins[i])
-		}
-	}
-	for i := range outs {
-		outs[i] = Reg(s.newRegister(n, info.Outs[i].Class))
-	}
-	s.out.Instrs = append(s.out.Instrs, Instr{Opcode: n.Opcode, Tag: n.Tag, Operands: operands, Mem: n.Mem})
-	s.out.Tag = n.Tag
-	s.noteFlags(it, outs)
-	if !isRepeat && s.err == nil && !isOrdering(n.Type) {
-		s.keepResults(n, info, outs)
-	}
-}
-
-// keepResults notes where n's results are, and moves those in fixed registers out of them.
-func (s *Scheduler) keepResults(n *runtime.SDNode, info *runtime.InstrInfo, outs []Operand) {
-	results := s.results(n)
-	for i := range NumValueResults(n) {
-		switch {
-		case n.Result(i).Uses() == 0:
-		case i >= len(outs)+len(info.Defs):
-			s.fail(n, "it has no output for result %d", i)
-		case i >= len(outs):
-			results[i] = s.read(n, info.Defs[i-len(outs)], n.Result(i).Type)
-		default:
-			results[i] = outs[i].Reg
-			if class := info.Outs[i].Class; s.classes.isFixed(class) {
-				results[i] = s.newRegister(n, s.classes.widest(class))
-				s.copy(n, Reg(results[i]), outs[i])
-			}
-		}
-	}
+	it := s.itemOf(v.Node)
+	it.isDeferred = false
+	s.keep(it, r)
 }

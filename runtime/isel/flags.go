@@ -27,49 +27,71 @@ type liveFlags struct {
 func (f *flagState) reset() { f.live, f.loads = f.live[:0], f.loads[:0] }
 
 // noteDeferred looks at the operands of an instruction that takes flags.
-func (s *Scheduler) noteDeferred(n *runtime.SDNode) {
-	for i := range n.Operands {
-		v := n.Operand(i)
-		if op := s.itemOf(v.Node).op; v.Type == runtime.Chain || op == nil || !op.givesFlags || !s.givesOnlyFlags(v.Node) {
-			continue
-		}
-		// An access may wait for its one user, if nothing else waits for the access.
-		chain := v.Chain()
-		if !chain.IsValid() || s.flagUses(v.Node) == 1 && s.isNeverRepeated(n) &&
-			(chain.Uses() == 0 || chain.Uses() == 1 && slices.ContainsFunc(n.Operands, func(v runtime.SDValue) bool { return v.Resolve() == chain })) {
-			s.itemOf(v.Node).isDeferred = true
+func (s *Scheduler) noteDeferred(user *item) {
+	for _, i := range user.op.flagIns {
+		if i < len(user.node.Operands) {
+			if maker := user.node.Operand(i).Node; s.mayDefer(maker, user) {
+				s.itemOf(maker).isDeferred = true
+			}
 		}
 	}
 }
 
-func (s *Scheduler) isNeverRepeated(n *runtime.SDNode) bool {
-	for i, out := range s.desc.Instruction(n.Opcode).Outs {
-		if s.classes.isFlags(out.Class) && i < NumValueResults(n) && n.Result(i).Uses() > 0 {
+// mayDefer reports whether n gives only flags, and can wait for a user of them.
+func (s *Scheduler) mayDefer(n *runtime.SDNode, user *item) bool {
+	op := s.factsOf(n.Opcode)
+	if op == nil || !op.givesFlags || GlueOperand(n).IsValid() {
+		return false
+	}
+	last, values, flagUses := n.LastResult(), n.NumResults(), 0
+	switch last.Type {
+	case runtime.Glue:
+		return false
+	case runtime.Chain:
+		values--
+	}
+	for i := range values {
+		uses := runtime.SDValue{Node: n, ResNo: uint16(i)}.Uses()
+		if uses > 0 && (i >= len(op.info.Outs) || !s.classes.isFlags(op.info.Outs[i].Class)) {
+			return false
+		}
+		flagUses += uses
+	}
+	if last.Type != runtime.Chain {
+		return flagUses > 0
+	}
+	// An access may wait for its one user, if nothing else waits for the access.
+	return flagUses == 1 && s.isNeverRepeated(user) && (last.Uses() == 0 || last.Uses() == 1 && takes(user.node, last))
+}
+
+func takes(n *runtime.SDNode, v runtime.SDValue) bool {
+	for i := len(n.Operands) - 1; i >= 0; i-- {
+		if n.Operand(i) == v {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Scheduler) isNeverRepeated(it *item) bool {
+	if !it.op.givesFlags {
+		return true
+	}
+	for i, out := range it.op.info.Outs {
+		if s.classes.isFlags(out.Class) && i < NumValueResults(it.node) && it.node.Result(i).Uses() > 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *Scheduler) flagUses(n *runtime.SDNode) (uses int) {
-	for i := range NumValueResults(n) {
-		uses += n.Result(i).Uses()
-	}
-	return uses
-}
-
-func (s *Scheduler) givesOnlyFlags(n *runtime.SDNode) bool {
-	outs := s.desc.Instruction(n.Opcode).Outs
-	for i := range NumValueResults(n) {
-		if n.Result(i).Uses() > 0 && (i >= len(outs) || !s.classes.isFlags(outs[i].Class)) {
-			return false
+func (s *Scheduler) liveIndex(v runtime.SDValue) int {
+	for i := range s.flags.live {
+		if s.flags.live[i].value == v {
+			return i
 		}
 	}
-	return s.flagUses(n) > 0 && !n.Glue().IsValid() && !GlueOperand(n).IsValid()
-}
-
-func (s *Scheduler) liveIndex(v runtime.SDValue) int {
-	return slices.IndexFunc(s.flags.live, func(f liveFlags) bool { return f.value == v })
+	return -1
 }
 
 func (s *Scheduler) usesLiveFlags(unit *item) bool {
@@ -87,7 +109,11 @@ func (s *Scheduler) useFlags(user *runtime.SDNode, v runtime.SDValue, isRepeat b
 	r := live.reg
 	if !isRepeat {
 		if live.users--; live.users == 0 {
-			s.flags.live = append(s.flags.live[:i], s.flags.live[i+1:]...)
+			last := len(s.flags.live) - 1
+			if i != last {
+				*live = s.flags.live[last]
+			}
+			s.flags.live = s.flags.live[:last]
 		}
 	}
 	return r
@@ -95,20 +121,20 @@ func (s *Scheduler) useFlags(user *runtime.SDNode, v runtime.SDValue, isRepeat b
 
 // makeFlags makes sure that the flags v are live.
 func (s *Scheduler) makeFlags(user *runtime.SDNode, v runtime.SDValue) {
-	maker := v.Node
-	if s.liveIndex(v) < 0 {
-		isFirst := s.itemOf(maker).isDeferred
-		switch {
-		case !maker.Opcode.IsInstruction() || s.isCopy(maker.Opcode) || s.isUndefined(v):
-			s.fail(user, "its flags do not come from an instruction of this block")
-		case !isFirst && !s.canRepeat(maker):
-			s.fail(user, "the flags of t%d are overwritten before it, and t%d cannot be repeated", maker.ID, maker.ID)
-		default:
-			s.emitInstruction(s.itemOf(maker), true)
-		}
+	if s.liveIndex(v) >= 0 {
+		return
 	}
-	if s.liveIndex(v) < 0 {
-		s.fail(user, "t%d does not give flags", maker.ID)
+	switch n, maker := v.Node, s.itemOf(v.Node); {
+	case maker.op == nil || maker.op.isCopy || s.isUndefined(v):
+		s.fail(user, "its flags do not come from an instruction of this block")
+	case !maker.isDeferred && !s.canRepeat(n):
+		s.fail(user, "the flags of t%d are overwritten before it, and t%d cannot be repeated", n.ID, n.ID)
+	case s.hasOutputs && maker.op.fixesRegisters:
+		s.err = errNeedsGraph // to make the flags before the outputs
+	default:
+		if s.emitInstruction(maker, true); s.liveIndex(v) < 0 {
+			s.fail(user, "t%d does not give flags", n.ID)
+		}
 	}
 }
 
@@ -141,16 +167,13 @@ func (s *Scheduler) canRepeat(n *runtime.SDNode) bool {
 // noteFlags records what an instruction that was just added does to flags and to memory.
 func (s *Scheduler) noteFlags(it *item, outs []Operand) {
 	n, info := it.node, it.op.info
-	changesMemory := info.Properties.Has(runtime.MayStore | runtime.SideEffect | runtime.IsCall)
-	if changesMemory {
+	if it.op.changesMemory {
 		s.flags.loads = s.flags.loads[:0]
 	}
 	if info.Properties.Has(runtime.IsCall) {
 		s.flags.live = s.flags.live[:0]
 	}
-	for _, r := range info.Defs {
-		s.clobber(r)
-	}
+	s.clobber(info.Defs)
 	if !it.op.givesFlags {
 		return
 	}
@@ -159,23 +182,28 @@ func (s *Scheduler) noteFlags(it *item, outs []Operand) {
 			continue
 		}
 		class := s.desc.Class(out.Class)
-		for _, r := range class.Registers {
-			s.clobber(r)
-		}
-		if v := n.Result(i); i < NumValueResults(n) && v.Uses() > 0 {
-			s.flags.live = append(s.flags.live, liveFlags{v, outs[i].Reg, class, v.Uses()})
-			if it.isAccess && !changesMemory && !n.Mem.Volatile && n.Mem.Ordering == runtime.NotAtomic {
+		s.clobber(class.Registers)
+		if v := n.Result(i); v.IsValid() && !isOrdering(v.Type) && v.Uses() > 0 {
+			s.flags.live = append(s.flags.live, liveFlags{})
+			live := &s.flags.live[len(s.flags.live)-1]
+			live.value, live.reg, live.class, live.users = v, outs[i].Reg, class, v.Uses()
+			if it.isAccess && !it.op.changesMemory && !n.Mem.Volatile && n.Mem.Ordering == runtime.NotAtomic {
 				s.flags.loads = append(s.flags.loads, n)
 			}
 		}
 	}
 }
 
-func (s *Scheduler) clobber(r runtime.Reg) {
-	if len(s.flags.live) == 0 {
-		return
+func (s *Scheduler) clobber(registers []runtime.Reg) {
+	if len(s.flags.live) > 0 {
+		s.forgetFlagsIn(registers)
 	}
-	s.flags.live = slices.DeleteFunc(s.flags.live, func(f liveFlags) bool {
-		return slices.ContainsFunc(f.class.Registers, func(held runtime.Reg) bool { return s.desc.Overlaps(held, r) })
-	})
+}
+
+func (s *Scheduler) forgetFlagsIn(registers []runtime.Reg) {
+	for _, r := range registers {
+		s.flags.live = slices.DeleteFunc(s.flags.live, func(f liveFlags) bool {
+			return slices.ContainsFunc(f.class.Registers, func(held runtime.Reg) bool { return s.desc.Overlaps(held, r) })
+		})
+	}
 }

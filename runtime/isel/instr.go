@@ -48,6 +48,17 @@ func Imm(value int64) Operand { return Operand{Kind: ImmOperand, Imm: value} }
 // Block returns a basic block as an operand.
 func Block(b runtime.Block) Operand { return Operand{Kind: BlockOperand, Imm: int64(b)} }
 
+// setReg and setNumber are faster than to copy an Operand, which has too many fields for Go to keep in registers.
+func (o *Operand) setReg(r runtime.Reg) {
+	*o = Operand{}
+	o.Reg = r
+}
+
+func (o *Operand) setNumber(kind OperandKind, number int64) {
+	*o = Operand{}
+	o.Kind, o.Imm = kind, number
+}
+
 // IsRelative reports whether o stands for a distance from its instruction.
 func (o Operand) IsRelative() bool { return o.Kind >= BlockOperand }
 
@@ -66,9 +77,18 @@ func (l *List) Reset() { *l = List{Instrs: l.Instrs[:0], operands: l.operands[:0
 // Add appends an instruction with a copy of operands. The result is valid until the next Add.
 func (l *List) Add(op runtime.Opcode, operands ...Operand) *Instr {
 	room := l.reserve(len(operands))
-	copy(room, operands)
-	l.Instrs = append(l.Instrs, Instr{Opcode: op, Tag: l.Tag, Operands: room})
-	return &l.Instrs[len(l.Instrs)-1]
+	for i := range operands { // For so few, copy is slower.
+		room[i] = operands[i]
+	}
+	return l.push(op, room)
+}
+
+// push appends an instruction whose operands came from reserve.
+func (l *List) push(op runtime.Opcode, operands []Operand) *Instr {
+	l.Instrs = append(l.Instrs, Instr{})
+	instr := &l.Instrs[len(l.Instrs)-1]
+	instr.Opcode, instr.Tag, instr.Operands = op, l.Tag, operands
+	return instr
 }
 
 // reserve returns room for operands, which may hold stale contents.

@@ -13,14 +13,15 @@ import (
 //
 // It starts from an order in which each value is made just before its first
 // use, which needs few registers, and lets an instruction move up a short way
-// to fill a cycle that the processor's model says would be idle.
+// to fill a cycle that the processor's model says would be idle. If no cycle can
+// be, loads and effects mostly keep the order in which they were built.
 type Scheduler struct {
 	dag     *runtime.DAG
 	desc    *runtime.Description
 	roles   *Roles
 	model   *runtime.SchedModel
 	classes classTable
-	opcodes []opcodeFacts // of the instructions, filled in when asked for
+	opcodes []*opcodeFacts // of the instructions, filled in when asked for
 	err     error
 
 	graph
@@ -29,6 +30,9 @@ type Scheduler struct {
 	isTimed bool // the model describes a processor, so it is worth a search in every cycle
 	twins   twinTable
 
+	hasLatencies bool // some result is not ready in the next cycle
+
+	directState
 	emitter
 }
 
@@ -42,6 +46,13 @@ const (
 	exitPhase                // leaves the block
 	phases      = int32(iota)
 )
+
+// A rank is a phase of a stretch, which is what follows some number of branches.
+type rank int32
+
+func rankOf(stretch int32, p phase) rank { return rank(stretch*phases) + rank(p) }
+func (r rank) stretch() int32            { return int32(uint32(r) / uint32(phases)) }
+func (r rank) phase() phase              { return phase(uint32(r) % uint32(phases)) }
 
 // window is how many places an instruction may move up.
 const window = 16
@@ -64,9 +75,17 @@ func (s *Scheduler) Schedule(out *List, target Target, dag *runtime.DAG, virtual
 	}
 	s.start(target, dag)
 	s.emitter.start(out, virtuals)
+	if s.emitDirectly() {
+		return nil
+	}
+	if s.err != nil {
+		s.err = nil
+		s.emitter.start(out, virtuals)
+	}
 	if s.findUnits(); s.err == nil {
 		s.placeUnits()
-		if s.isTimed = len(s.model.Timings) > 0; s.isTimed {
+		s.clock.start(s.model)
+		if s.isTimed {
 			s.measure()
 		}
 		s.pickAll()
@@ -78,10 +97,12 @@ func (s *Scheduler) start(target Target, dag *runtime.DAG) {
 	desc, model := target.Description(), target.Model()
 	if s.desc != desc || s.model != model {
 		s.desc, s.roles, s.model = desc, target.Roles(), model
-		s.classes, s.opcodes = classTable{desc: desc, reserved: s.roles.Reserved}, make([]opcodeFacts, len(desc.Instructions))
+		s.classes, s.opcodes = classTable{desc: desc, reserved: s.roles.Reserved}, make([]*opcodeFacts, len(desc.Instructions))
+		s.isTimed = len(model.Timings) > 0
+		s.hasLatencies = s.isTimed || model.LoadLatency > 1
+		s.classFits, s.registerFits = make([]fit, len(desc.Classes)+1), make([]fit, len(desc.Registers)+1)
 	}
 	s.dag, s.err = dag, nil
-	s.clock.start(model)
 }
 
 func (s *Scheduler) fail(n *runtime.SDNode, format string, args ...any) {
@@ -98,59 +119,66 @@ func (s *Scheduler) placeUnits() {
 	for _, i := range s.order {
 		unit := &s.items[i]
 		s.placeEarliest(unit, mayConsume)
-		last = max(last, unit.stretch)
+		last = max(last, unit.rank.stretch())
 	}
 	if last > 0 {
 		s.sink()
 	}
 	s.unsorted, s.ranks = append(s.unsorted[:0], s.order...), flat.Zeroed(s.ranks, int((last+1)*phases+1))
 	for _, i := range s.unsorted {
-		s.ranks[s.items[i].rank()+1]++
+		s.ranks[s.items[i].rank+1]++
 	}
 	for i := 1; i < len(s.ranks); i++ {
 		s.ranks[i] += s.ranks[i-1]
 	}
 	for _, i := range s.unsorted {
-		next := &s.ranks[s.items[i].rank()]
+		next := &s.ranks[s.items[i].rank]
 		s.order[*next] = i
 		*next++
 	}
 }
 
-func (it *item) rank() int32 { return it.stretch*phases + int32(it.phase) }
+// place gives a unit the first rank, from earliest on, that is not before its phase.
+func (it *item) place(earliest rank) {
+	it.rank = max(earliest, rankOf(earliest.stretch(), it.phase))
+	if it.next = it.rank; it.phase == exitPhase {
+		it.next++
+	}
+}
+
+// isConsumedBy reports whether the user of a result should stay by it. The only users of loaded values do, and
+// theirs in turn. Otherwise a sum of many guarded loads would keep every term in a register until the last branch.
+func (it *item) isConsumedBy(resNo uint16) bool {
+	if !it.isConsumer && !it.isAccess {
+		return false
+	}
+	v := it.node.Result(int(resNo))
+	return v.Type != runtime.Chain && v.Uses() == 1
+}
 
 func (s *Scheduler) placeEarliest(unit *item, mayConsume bool) {
-	var stretch int32
-	var p phase
+	var earliest rank
 	for _, e := range s.inputsOf(unit) {
 		input := &s.items[e.from]
-		switch {
-		case input.phase == exitPhase && input.stretch >= stretch:
-			stretch, p = input.stretch+1, inputPhase
-		case input.stretch > stretch:
-			stretch, p = input.stretch, input.phase
-		case input.stretch == stretch:
-			p = max(p, input.phase)
-		}
-		// The only users of loaded values stay by them, and theirs in turn. If they sank,
-		// a sum of many guarded loads would keep every term in a register until the last branch.
-		if mayConsume && !e.isOrdering && (input.isConsumer || input.isAccess) && input.node.Result(int(e.resNo)).Uses() == 1 {
+		earliest = max(earliest, input.next)
+		if mayConsume && !e.isOrdering && input.isConsumedBy(e.resNo) {
 			unit.isConsumer = true
 		}
 	}
-	unit.stretch, unit.phase = stretch, max(p, unit.phase)
+	unit.place(earliest)
 }
 
 // sink moves each pure instruction down to the first stretch that uses it.
 func (s *Scheduler) sink() {
 	for i := len(s.order) - 1; i >= 0; i-- {
 		unit := &s.items[s.order[i]]
-		if unit.firstUse-1 > unit.stretch && unit.isPure && !unit.isConsumer {
-			unit.stretch, unit.phase = unit.firstUse-1, bodyPhase
+		if unit.firstUse-1 > unit.rank.stretch() && unit.isPure && !unit.isConsumer {
+			unit.rank = rankOf(unit.firstUse-1, bodyPhase)
 		}
+		use := unit.rank.stretch() + 1
 		for _, e := range s.inputsOf(unit) {
-			if input := &s.items[e.from]; input.firstUse == 0 || input.firstUse > unit.stretch+1 {
-				input.firstUse = unit.stretch + 1
+			if input := &s.items[e.from]; input.firstUse == 0 || input.firstUse > use {
+				input.firstUse = use
 			}
 		}
 	}
@@ -181,11 +209,11 @@ func (s *Scheduler) pickAll() {
 			first++
 			continue
 		}
-		if first >= lookedAt && unit.phase == outputPhase {
+		if first >= lookedAt && unit.rank.phase() == outputPhase {
 			lookedAt = first + s.prepareExit(s.order[first:])
 		}
 		at, _ := s.readyAt(unit)
-		if unit.phase == bodyPhase && !unit.isFree() && (s.isTimed || at > s.clock.now || len(s.flags.live) > 0) {
+		if unit.rank.phase() == bodyPhase && !unit.isFree() && (s.isTimed || at > s.clock.now || len(s.flags.live) > 0) {
 			unit, at = s.pick(first)
 		}
 		if unit.isScheduled, unit.ready = true, at; unit.takesTime() {
@@ -207,7 +235,7 @@ func (s *Scheduler) pick(first int) (best *item, bestAt cycle) {
 	seen := 0
 	for _, i := range s.order[first:min(first+4*window, len(s.order))] {
 		unit := &s.items[i]
-		if seen == window || unit.phase != bodyPhase {
+		if seen == window || unit.rank.phase() != bodyPhase {
 			break
 		}
 		if unit.takesTime() {

@@ -28,15 +28,19 @@ type item struct {
 	unit       itemIndex    // if it is glued to a later one
 	ready      cycle        // when its results are
 	height     cycle        // of the longest path of latencies that starts at it
-	values     int32        // where its results' registers start in emitter.values
 	reads      int32        // how many operands of scheduled units it is
 
-	// A stretch is what follows some number of branches. Most blocks have all their work in the first.
-	stretch  int32
+	rank     rank
+	next     rank  // the earliest that its users can have
 	firstUse int32 // 1 + the earliest stretch of its users, or 0
-	phase    phase
 
-	isGlued     bool // to an earlier one
+	reg    runtime.Reg      // of its first result
+	values int32            // where the registers of its later results start in emitter.values
+	class  runtime.RegClass // of reg, unless that is flags
+
+	phase       phase // the earliest that it can be in
+	isGlued     bool  // to an earlier one
+	givesGlue   bool
 	isPure      bool
 	isAccess    bool // it is an instruction with a chain
 	isDeferred  bool // it is emitted by its users
@@ -59,56 +63,23 @@ type itemWalk struct {
 	next int32
 }
 
-// opcodeFacts is what the scheduler keeps asking about an instruction.
-type opcodeFacts struct {
-	info    *runtime.InstrInfo
-	usage   []runtime.ResourceUse
-	latency cycle
-
-	isExit, isCopy, isPure, takesFlags, givesFlags bool
-	fixesRegisters                                 bool // it needs some register other than flags
-}
-
-// factsOf returns nil if op is not an instruction.
-func (s *Scheduler) factsOf(op runtime.Opcode) *opcodeFacts {
-	i := uint(op - runtime.FirstInstruction)
-	if i >= uint(len(s.opcodes)) {
-		return nil
-	}
-	if s.opcodes[i].info == nil {
-		s.learn(op, &s.opcodes[i])
-	}
-	return &s.opcodes[i]
-}
-
-func (s *Scheduler) learn(op runtime.Opcode, facts *opcodeFacts) {
-	info := s.desc.Instruction(op)
-	isFlags := func(o runtime.OperandInfo) bool { return s.classes.isFlags(o.Class) }
-	isFixed := func(o runtime.OperandInfo) bool { return s.classes.isFixed(o.Class) }
-	*facts = opcodeFacts{
-		info: info, usage: s.model.Usage(op), latency: cycle(s.model.Latency(op)),
-		isExit:         info.Properties.Has(runtime.IsTerminator | runtime.IsBranch | runtime.IsReturn),
-		isCopy:         s.isCopy(op),
-		isPure:         len(info.Uses) == 0 && !info.Properties.Has(runtime.MayStore|runtime.SideEffect),
-		takesFlags:     slices.ContainsFunc(info.Ins, isFlags),
-		givesFlags:     slices.ContainsFunc(info.Outs, isFlags),
-		fixesRegisters: len(info.Defs) > 0 || slices.ContainsFunc(info.Outs, isFixed) || slices.ContainsFunc(info.Ins, isFixed),
-	}
-}
-
 func (g *graph) itemOf(n *runtime.SDNode) *item { return &g.items[g.index[n.ID]] }
 
 func (g *graph) inputsOf(it *item) []edge { return g.inputs[it.first:it.end] }
 
 func isSelectedLeaf(n *runtime.SDNode) bool {
-	return len(n.Operands) == 0 && n.Opcode < runtime.FirstInstruction && n.Opcode.IsSelected()
+	return len(n.Operands) == 0 && runtime.EntryToken <= n.Opcode && n.Opcode < runtime.Constant
+}
+
+func (s *Scheduler) resetItems() {
+	s.items, s.index = append(s.items[:0], item{}), flat.Zeroed(s.index, s.dag.Len())
+	s.twins.reset(s.dag.Len())
 }
 
 // findUnits fills in the graph, with each unit after those that it uses.
 func (s *Scheduler) findUnits() {
-	s.items, s.index = append(s.items[:0], item{}), flat.Zeroed(s.index, s.dag.Len())
+	s.resetItems()
 	s.inputs, s.order, s.hasGlue = s.inputs[:0], s.order[:0], false
-	s.twins.reset(s.dag.Len())
 	// The block's work comes before what only its branch needs, such as the step of a loop.
 	root := s.dag.Root().Node
 	starts := [...]*runtime.SDNode{root, root}
@@ -119,8 +90,8 @@ func (s *Scheduler) findUnits() {
 		s.addTree(n)
 	}
 	for i := 1; i < len(s.items); i++ {
-		if it := &s.items[i]; it.op != nil && it.op.takesFlags {
-			s.noteDeferred(it.node)
+		if it := &s.items[i]; it.op != nil && len(it.op.flagIns) > 0 {
+			s.noteDeferred(it)
 		}
 		s.order = append(s.order, itemIndex(i))
 	}
@@ -156,53 +127,52 @@ walk:
 	s.stack = stack
 }
 
-// add gives n an item, unless it has a twin. Its operands have theirs.
+// newItem gives n an item, with what can be told from n alone.
+func (s *Scheduler) newItem(n *runtime.SDNode) *item {
+	s.index[n.ID], s.items = itemIndex(len(s.items)), append(s.items, item{})
+	it, op := &s.items[len(s.items)-1], s.factsOf(n.Opcode)
+	it.node, it.op = n, op
+	orderings, last := len(n.Operands)-len(Values(n)), n.LastResult()
+	if orderings > 0 && n.Operands[len(n.Operands)-1].Type == runtime.Glue {
+		it.isGlued, it.phase = true, bodyPhase
+	}
+	it.givesGlue = last.Type == runtime.Glue && last.Uses() > 0
+	switch {
+	case op != nil:
+		it.phase, it.isAccess = op.phase, orderings > 1 || orderings == 1 && !it.isGlued
+		it.isPure = op.isPure && orderings == 0 && !isOrdering(last.Type)
+		if n.Opcode == s.roles.ImplicitDef {
+			it.isDeferred, it.isShared = true, n.Value().Uses() > 1
+		}
+	case n.Opcode == runtime.CopyToReg:
+		if it.phase = bodyPhase; !n.Operand(1).Node.Reg().IsVirtual() {
+			it.phase = outputPhase
+		}
+	case !n.Opcode.IsSelected() || n.Opcode.IsInstruction():
+		s.fail(n, "it is not selected")
+	}
+	return it
+}
+
+// add gives n an item and its inputs, unless it has a twin. Its operands have theirs.
 func (s *Scheduler) add(n *runtime.SDNode) {
-	s.items = append(s.items, item{})
-	it := &s.items[len(s.items)-1]
-	it.node, it.op, it.first = n, s.factsOf(n.Opcode), int32(len(s.inputs))
-	it.isPure = it.op != nil && it.op.isPure
+	it := s.newItem(n)
+	if it.isPure && s.mergeWithTwin(it) != nil {
+		s.items = s.items[:len(s.items)-1]
+		return
+	}
+	it.first = int32(len(s.inputs))
 	for i := range n.Operands {
 		v := n.Operand(i)
 		if from := s.index[v.Node.ID]; from != 0 {
 			s.inputs = append(s.inputs, edge{from, v.ResNo, v.Type == runtime.Chain})
-		} else if v.Node.Opcode == runtime.Register {
-			s.noteRegister(it, v.Node.Reg())
-		}
-		if isOrdering(v.Type) {
-			it.isPure, it.isGlued, it.isAccess = false, v.Type == runtime.Glue, it.isAccess || v.Type == runtime.Chain && it.op != nil
 		}
 	}
 	it.end, s.hasGlue = int32(len(s.inputs)), s.hasGlue || it.isGlued
-	switch {
-	case it.op != nil:
-		if it.phase = bodyPhase; it.op.isExit {
-			it.phase = exitPhase
-		}
-		it.isDeferred = n.Opcode == s.roles.ImplicitDef
-		it.isShared = it.isDeferred && n.Value().Uses() > 1
-		it.isPure = it.isPure && !isOrdering(n.Result(n.NumResults()-1).Type)
-		if it.isPure && !it.isShared && s.mergeWithTwin(n) {
-			s.inputs, s.items = s.inputs[:it.first], s.items[:len(s.items)-1]
-			return
-		}
-	case n.Opcode == runtime.CopyToReg:
-		s.noteWrite(it)
-	case !n.Opcode.IsSelected() || n.Opcode.IsInstruction():
-		s.fail(n, "it is not selected")
-	case it.isGlued:
-		it.phase = bodyPhase
+	if n.Opcode == runtime.CopyToReg {
+		s.noteWrite(n.Operand(1).Node.Reg())
+		s.itemOf(n.Operand(2).Node).isExported = true
 	}
-	s.index[n.ID] = itemIndex(len(s.items) - 1)
-}
-
-// noteRegister looks at a register that is an operand of it.
-func (s *Scheduler) noteRegister(it *item, r runtime.Reg) {
-	if r.IsVirtual() && s.desc.Class(s.virtuals.Class(r)) == nil {
-		s.fail(it.node, "%%%d has no class; make it with VirtualRegs.New", r.Number())
-	}
-	// Any other may be written between two reads of it.
-	it.isPure = it.isPure && (r == runtime.NoReg || slices.Contains(s.roles.Reserved, r))
 }
 
 // joinGlued gives each unit the inputs of all its nodes, and makes every input a unit.

@@ -16,21 +16,29 @@ type twinTable struct {
 
 func (t *twinTable) reset(nodes int) { t.slots = flat.Zeroed(t.slots, 1<<bits.Len(uint(nodes))) }
 
-// mergeWithTwin replaces a pure instruction by an earlier one that is equal to it,
-// if there is one. The result of a pattern is a tree, so two patterns often build
-// the same compare, division or constant.
-func (s *Scheduler) mergeWithTwin(n *runtime.SDNode) bool {
+// mergeWithTwin replaces a pure instruction by an earlier one that is equal to it, and returns
+// that, or nil. The result of a pattern is a tree, so two patterns often build the same
+// compare, division or constant. It also finds out that one is not pure after all.
+func (s *Scheduler) mergeWithTwin(it *item) *runtime.SDNode {
 	const golden = 0x9e3779b97f4a7c15
+	n := it.node
 	t, hash := &s.twins, uint64(n.Opcode)*golden
 	for i := range n.Operands {
 		op, number := identity(n.Operand(i))
+		// Any other register may be written between two reads of it.
+		if r := runtime.Reg(number); op == runtime.Register && r != runtime.NoReg && !slices.Contains(s.roles.Reserved, r) {
+			it.isPure = false
+		}
 		hash = (hash ^ hash>>32 ^ uint64(op)<<48 ^ uint64(number)) * golden
+	}
+	if !it.isPure || it.isShared {
+		return nil
 	}
 	for i := int(hash >> 33); ; i++ {
 		slot := &t.slots[i&(len(t.slots)-1)]
 		if *slot == 0 {
 			*slot = n.ID
-			return false
+			return nil
 		}
 		if twin := s.dag.At(*slot); twin.Opcode == n.Opcode && areTwins(n, twin) {
 			t.replacements = t.replacements[:0]
@@ -38,7 +46,8 @@ func (s *Scheduler) mergeWithTwin(n *runtime.SDNode) bool {
 				t.replacements = append(t.replacements, twin.Result(i))
 			}
 			s.dag.Replace(n, t.replacements...)
-			return true
+			s.index[n.ID] = s.index[twin.ID]
+			return twin
 		}
 	}
 }

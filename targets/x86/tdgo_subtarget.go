@@ -92,6 +92,6 @@ var tdgoModels = [...]tdrt.SchedModel{
 		Description: &tdgoDescription,
 		Name:        "generic",
 		IssueWidth:  1,
-		LoadLatency: 4,
+		LoadLatency: 1,
 	},
 }

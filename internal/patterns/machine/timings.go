@@ -62,6 +62,9 @@ func (r *reader) readTimings() {
 	}
 
 	r.Models = []runtime.SchedModel{{Name: "generic", IssueWidth: 1, LoadLatency: defaultLoadLatency}}
+	if len(models) == 0 {
+		r.Models[0].LoadLatency = 1 // Nothing says that its processors wait, so there is nothing to schedule for.
+	}
 	for _, m := range models {
 		r.Models = append(r.Models, m.build(examples))
 	}
