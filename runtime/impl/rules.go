@@ -115,7 +115,7 @@ func (r *Rules) check(c Checker, sig *Signature, operands []isel.Operand, stage 
 	}
 	for i, param := range sig.Params {
 		o, k := &operands[i], &r.Kinds[param.Kind]
-		if !r.isMember(k, o) {
+		if !r.isMember(k, o) && !k.isInRange(o) {
 			if fault, ok := r.fits(c, k, o, stage); !ok {
 				return fail(fault, i)
 			}
@@ -149,6 +149,12 @@ func same(a, b *isel.Operand) bool {
 // isMember is the commonest way to fit, and is small enough to be inlined.
 func (r *Rules) isMember(k *Kind, o *isel.Operand) bool {
 	return k.Class != runtime.NoClass && o.Kind == isel.RegOperand && o.SubReg == 0 && r.Description.Classes[k.Class-1].Members.Has(o.Reg)
+}
+
+// isInRange is the next commonest: an integer of a kind that asks nothing more.
+func (k *Kind) isInRange(o *isel.Operand) bool {
+	return o.Kind == isel.ImmOperand && k.Min <= o.Imm && o.Imm <= k.Max &&
+		k.Class == runtime.NoClass && k.ZeroBits == 0 && k.Leaf|k.Value == 0 && k.Names == nil
 }
 
 func (r *Rules) fits(c Checker, k *Kind, o *isel.Operand, stage stage) (isel.InstrFault, bool) {

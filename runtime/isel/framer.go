@@ -72,6 +72,10 @@ type Frame struct {
 type Reach struct {
 	Size     int32
 	Min, Max int32
+
+	// If Tail is not 0, the distance shows only in so many last bytes: from the
+	// end of the branch, and in little-endian order. That spares encoding each one.
+	Tail int32
 }
 
 // A Guard makes code safe to run as a guest: it checks its stack, reports traps

@@ -72,7 +72,11 @@ type List struct {
 }
 
 // Reset empties l and keeps its memory.
-func (l *List) Reset() { *l = List{Instrs: l.Instrs[:0], operands: l.operands[:0]} }
+func (l *List) Reset() {
+	l.Instrs = l.Instrs[:0]
+	l.operands = l.operands[:0]
+	l.Tag, l.labels = 0, 0
+}
 
 // Add appends an instruction with a copy of operands. The result is valid until the next Add.
 func (l *List) Add(op runtime.Opcode, operands ...Operand) *Instr {

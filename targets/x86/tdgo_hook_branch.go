@@ -10,8 +10,9 @@ import (
 
 // The machine counts from the end of an instruction, and a Reach from its start.
 var (
-	tdgo_branchReaches = []tdisel.Reach{{Size: 2, Min: tdmath.MinInt8 + 2, Max: tdmath.MaxInt8 + 2}, {Size: 6, Min: tdmath.MinInt32 + 6, Max: tdmath.MaxInt32}}
-	tdgo_jumpReaches   = []tdisel.Reach{{Size: 2, Min: tdmath.MinInt8 + 2, Max: tdmath.MaxInt8 + 2}, {Size: 5, Min: tdmath.MinInt32 + 5, Max: tdmath.MaxInt32}}
+	tdgo_shortReach    = tdisel.Reach{Size: 2, Min: tdmath.MinInt8 + 2, Max: tdmath.MaxInt8 + 2, Tail: 1}
+	tdgo_branchReaches = []tdisel.Reach{tdgo_shortReach, {Size: 6, Min: tdmath.MinInt32 + 6, Max: tdmath.MaxInt32, Tail: 4}}
+	tdgo_jumpReaches   = []tdisel.Reach{tdgo_shortReach, {Size: 5, Min: tdmath.MinInt32 + 5, Max: tdmath.MaxInt32, Tail: 4}}
 )
 
 func (tdgo_framer) Reaches(instr *tdisel.Instr) []tdisel.Reach {

@@ -8,8 +8,9 @@ import (
 
 // The machine counts from the end of an instruction, and a Reach from its start.
 var (
-	branchReaches = []isel.Reach{{Size: 2, Min: math.MinInt8 + 2, Max: math.MaxInt8 + 2}, {Size: 6, Min: math.MinInt32 + 6, Max: math.MaxInt32}}
-	jumpReaches   = []isel.Reach{{Size: 2, Min: math.MinInt8 + 2, Max: math.MaxInt8 + 2}, {Size: 5, Min: math.MinInt32 + 5, Max: math.MaxInt32}}
+	shortReach    = isel.Reach{Size: 2, Min: math.MinInt8 + 2, Max: math.MaxInt8 + 2, Tail: 1}
+	branchReaches = []isel.Reach{shortReach, {Size: 6, Min: math.MinInt32 + 6, Max: math.MaxInt32, Tail: 4}}
+	jumpReaches   = []isel.Reach{shortReach, {Size: 5, Min: math.MinInt32 + 5, Max: math.MaxInt32, Tail: 4}}
 )
 
 func (framer) Reaches(instr *isel.Instr) []isel.Reach {

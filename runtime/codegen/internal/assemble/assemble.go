@@ -7,6 +7,7 @@ package assemble
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -46,6 +47,8 @@ type Assembler struct {
 	KeepsText bool
 
 	target isel.Target
+	desc   *runtime.Description
+	move   runtime.Opcode // COPY
 	framer isel.Framer
 	traits isel.Traits
 	jumps  []jump // ever longer
@@ -54,23 +57,26 @@ type Assembler struct {
 	labels  []position
 	gaps    []gap
 	growth  []int32   // growth[i] is the size of the gaps before gaps[i]
-	pending isel.List // the instructions of gaps
+	pending isel.List // the instructions of gaps, unless the caller keeps them
 	data    data
 	lines   []line
 	listed  isel.List // the instructions of lines
+	tag     int64     // of the last span, or -1
 	err     error
 
 	reach  int32 // the least that a conditional branch has had, with no jump
 	island int   // the estimated offset of the last one
 
 	scratch isel.Instr
+	moves   isel.List
 	probe   []byte
 	memo    memo
 }
 
 // New returns an Assembler, which needs a Reset.
 func New(target isel.Target, framer isel.Framer) *Assembler {
-	a := &Assembler{target: target, framer: framer, traits: framer.Traits()}
+	a := &Assembler{target: target, desc: target.Description(), move: target.Roles().Copy, framer: framer, traits: framer.Traits()}
+	a.memo.resize(fewestMemoBits)
 	for _, op := range [...]runtime.Opcode{a.traits.Jump, a.traits.FarJump} {
 		if op == runtime.NoOpcode {
 			continue
@@ -88,9 +94,10 @@ func (a *Assembler) Reset(count int) {
 	a.pending.Reset()
 	a.listed.Reset()
 	a.data.reset()
-	a.err, a.reach, a.island = nil, math.MaxInt32, 0
-	for range count {
-		a.NewLabel()
+	a.tag, a.err, a.reach, a.island = -1, nil, math.MaxInt32, 0
+	a.labels = slices.Grow(a.labels, count)[:count]
+	for i := range a.labels {
+		a.labels[i] = unmarked
 	}
 }
 
@@ -109,21 +116,28 @@ func (a *Assembler) NewLabel() Label {
 
 // Mark puts l at the next byte.
 func (a *Assembler) Mark(l Label) {
-	a.labels[l] = position{int32(len(a.fixed)), int32(len(a.gaps))}
+	a.labels[l] = a.position()
 	a.note(labelLine, int(l))
 }
 
+func (a *Assembler) position() position { return position{int32(len(a.fixed)), int32(len(a.gaps))} }
+
 // Here returns a new label at the next byte.
 func (a *Assembler) Here() Label {
-	l := a.NewLabel()
-	a.Mark(l)
+	l := Label(len(a.labels))
+	a.labels = append(a.labels, a.position())
+	a.note(labelLine, int(l))
 	return l
 }
 
 func (a *Assembler) setTag(tag runtime.Tag) {
-	if n := len(a.Spans); n == 0 || a.Spans[n-1].Tag != tag {
-		a.Spans = append(a.Spans, Span{a.Here(), tag})
+	if a.tag != int64(tag) {
+		a.startSpan(tag)
 	}
+}
+
+func (a *Assembler) startSpan(tag runtime.Tag) {
+	a.Spans, a.tag = append(a.Spans, Span{a.Here(), tag}), int64(tag)
 }
 
 // AddFixed adds an instruction whose operands are registers and integers.
@@ -190,18 +204,24 @@ func (a *Assembler) Add(instr *isel.Instr) {
 		a.Fail(instr.Tag, fmt.Errorf("%s cannot reach the symbol %q at any distance", a.target.Description().OpcodeName(instr.Opcode), o.Symbol))
 		return
 	}
+	a.addReference(a.pending.Append(instr), at)
+}
+
+// AddBranch adds an instruction that names a Label at an index, and no other place.
+// The instruction is the Assembler's until Reset.
+func (a *Assembler) AddBranch(instr *isel.Instr, at int) {
+	a.setTag(instr.Tag)
 	a.addReference(instr, at)
 }
 
 // Jump adds a jump.
 func (a *Assembler) Jump(to Label, tag runtime.Tag) {
-	a.scratch = isel.Instr{Opcode: a.traits.Jump, Tag: tag, Operands: append(a.scratch.Operands[:0], to.Operand())}
-	a.setTag(tag)
-	a.addReference(&a.scratch, 0)
+	a.pending.Tag = tag
+	a.AddBranch(a.pending.Add(a.traits.Jump, to.Operand()), 0)
 }
 
 // Align adds instructions that do nothing, up to a multiple of size.
-func (a *Assembler) Align(size int) { a.addGap(gap{kind: padding, to: Label(size)}) }
+func (a *Assembler) Align(size int) { a.addGap(padding, Label(size)) }
 
 // TakeIsland reports whether what conditional branches lead to had better come
 // now than later, when it may be beyond their reach. If so, it counts from here.

@@ -80,7 +80,7 @@ func (a *Assembler) addData() {
 	d, lines := &a.data, len(a.lines)
 	align := func(count int, size Label) {
 		if count > 0 {
-			a.addGap(gap{kind: zeros, to: size})
+			a.addGap(zeros, size)
 		}
 	}
 	align(len(d.constants.values), constantSize)

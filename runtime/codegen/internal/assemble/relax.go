@@ -14,14 +14,16 @@ type gap struct {
 	fixed   int32 // how many fixed bytes precede it
 	size    int32
 	to      Label // of padding or zeros, the multiple to reach
-	instr   int32 // an index in pending
-	operand uint8 // that names to
+	operand uint8 // of instr, that names to
 	kind    gapKind
 
 	// The forms of a branch are its own encodings, then each of the jumps. A
 	// conditional branch is inverted, and skips that jump.
 	form    uint8
 	reaches []isel.Reach
+	instr   *isel.Instr
+
+	least, most int32 // the distances that its form holds
 }
 
 type gapKind uint8
@@ -48,27 +50,27 @@ const (
 	growingPasses, shrinkingPasses = 12, 4
 )
 
-func (a *Assembler) addGap(g gap) {
-	g.fixed = int32(len(a.fixed))
+func (a *Assembler) addGap(kind gapKind, to Label) *gap {
 	a.note(gapLine, len(a.gaps))
-	a.gaps = append(a.gaps, g)
+	a.gaps = append(a.gaps, gap{})
+	g := &a.gaps[len(a.gaps)-1]
+	g.fixed, g.kind, g.to = int32(len(a.fixed)), kind, to
+	return g
 }
 
 func (a *Assembler) addReference(instr *isel.Instr, operand int) {
-	g := gap{to: Label(instr.Operands[operand].Imm), instr: int32(len(a.pending.Instrs)), operand: uint8(operand)}
-	switch g.reaches = a.framer.Reaches(instr); {
-	case len(g.reaches) == 0:
-		instr.Operands[operand] = isel.Imm(0)
+	reaches, o := a.framer.Reaches(instr), &instr.Operands[operand]
+	g := a.addGap(reference, Label(o.Imm))
+	g.instr, g.operand, g.reaches = instr, uint8(operand), reaches
+	if o.Kind, o.Imm = isel.ImmOperand, 0; len(reaches) == 0 {
 		a.probe = a.encode(a.probe[:0], instr)
-		g.kind, g.size = reference, int32(len(a.probe))
-	case instr.Opcode == a.traits.Jump:
-		g.kind, g.size = plainJump, g.reaches[0].Size
-	default:
-		g.kind, g.size = conditionalBranch, g.reaches[0].Size
-		a.reach = min(a.reach, g.reaches[len(g.reaches)-1].Max)
+		g.size = int32(len(a.probe))
+		return
 	}
-	a.pending.Append(instr)
-	a.addGap(g)
+	g.kind, g.size, g.least, g.most = plainJump, reaches[0].Size, reaches[0].Min, reaches[0].Max
+	if instr.Opcode != a.traits.Jump {
+		g.kind, a.reach = conditionalBranch, min(a.reach, reaches[len(reaches)-1].Max)
+	}
 }
 
 // skip returns the size of what precedes the jump in a longer form of g.
@@ -89,7 +91,7 @@ func (a *Assembler) fit(g *gap, first uint8, distance int32) {
 		} else {
 			reach, skip = a.jumps[form-len(g.reaches)].Reach, g.skip()
 		}
-		g.form, g.size = uint8(form), skip+reach.Size
+		g.form, g.size, g.least, g.most = uint8(form), skip+reach.Size, reach.Min+skip, min(reach.Max, maxSize)+skip
 		if reach.Min <= distance-skip && distance-skip <= reach.Max {
 			return
 		}
@@ -115,14 +117,18 @@ func (a *Assembler) measure(isBound bool) {
 // refit fits each branch to the offsets as last measured, and reports whether a size changed.
 func (a *Assembler) refit(mayShrink bool) (changed bool) {
 	for i := range a.gaps {
-		if g := &a.gaps[i]; g.kind <= conditionalBranch {
-			size, first := g.size, g.form
-			if mayShrink {
-				first = 0
-			}
-			a.fit(g, first, a.Offset(g.to)-g.fixed-a.growth[i])
-			changed = changed || g.size != size
+		g := &a.gaps[i]
+		if g.kind > conditionalBranch {
+			continue
 		}
+		size, distance := g.size, a.Offset(g.to)-g.fixed-a.growth[i]
+		switch {
+		case mayShrink:
+			a.fit(g, 0, distance)
+		case distance < g.least || distance > g.most:
+			a.fit(g, g.form+1, distance)
+		}
+		changed = changed || g.size != size
 	}
 	return changed
 }
@@ -158,7 +164,7 @@ func (a *Assembler) Finish() (code []byte, size int32, err error) {
 	}
 	for i := range a.gaps {
 		if g := &a.gaps[i]; g.kind < padding && (int(g.to) >= len(a.labels) || a.labels[g.to] == unmarked) {
-			a.Fail(a.pending.Instrs[g.instr].Tag, errors.New("an instruction names a place that is not marked"))
+			a.Fail(g.instr.Tag, errors.New("an instruction names a place that is not marked"))
 		}
 	}
 	if a.err != nil {
@@ -166,7 +172,7 @@ func (a *Assembler) Finish() (code []byte, size int32, err error) {
 	}
 	a.relax()
 
-	code = make([]byte, 0, len(a.fixed)+int(a.growth[len(a.gaps)]))
+	code = make([]byte, 0, len(a.fixed)+int(a.growth[len(a.gaps)])+memoBytes)
 	var copied int32
 	for i := range a.gaps {
 		g := &a.gaps[i]
@@ -188,27 +194,28 @@ func (a *Assembler) fill(code []byte, g *gap) []byte {
 	case padding:
 		return a.framer.AppendPadding(code, int(g.size))
 	}
-	instr, far := &a.pending.Instrs[g.instr], a.farJump(g)
-	distance := func() isel.Operand { return isel.Imm(int64(a.Offset(g.to)) - int64(len(code))) }
-	switch {
+	instr, far, to := g.instr, a.farJump(g), int64(a.Offset(g.to))
+	switch distance := to - int64(start); {
+	case g.hasTailFor(distance):
+		return a.fillTail(code, g, distance)
 	case far == nil:
-		instr.Operands[g.operand] = distance()
+		instr.Operands[g.operand].Imm = distance
 		code = a.encode(code, instr)
 	case g.kind == conditionalBranch:
 		if !a.framer.Invert(instr) {
-			a.Fail(instr.Tag, fmt.Errorf("%s cannot reach so far, nor be inverted", a.target.Description().OpcodeName(instr.Opcode)))
+			a.Fail(instr.Tag, fmt.Errorf("%s cannot reach so far, nor be inverted", a.desc.OpcodeName(instr.Opcode)))
 		}
 		instr.Operands[g.operand] = isel.Imm(int64(g.size))
 		code = a.encode(code, instr)
 		fallthrough
 	default:
-		far.Operands[0] = distance()
+		far.Operands[0] = isel.Imm(to - int64(len(code)))
 		code = a.encode(code, far)
 	}
 	// A branch can come out shorter than its gap, if padding has shrunk since it was fitted.
 	spare := start + int(g.size) - len(code)
 	if spare < 0 {
-		a.Fail(instr.Tag, fmt.Errorf("%s is longer than its target says", a.target.Description().OpcodeName(instr.Opcode)))
+		a.Fail(instr.Tag, fmt.Errorf("%s is longer than its target says", a.desc.OpcodeName(instr.Opcode)))
 	}
 	if spare <= 0 {
 		return code
@@ -216,12 +223,38 @@ func (a *Assembler) fill(code []byte, g *gap) []byte {
 	return a.framer.AppendPadding(code, spare)
 }
 
+// hasTailFor reports whether g's form is the shortest that holds a distance, and has a Tail.
+func (g *gap) hasTailFor(distance int64) bool {
+	for form := range g.reaches {
+		if reach := &g.reaches[form]; int64(reach.Min) <= distance && distance <= int64(reach.Max) {
+			return form == int(g.form) && reach.Tail != 0
+		}
+	}
+	return false
+}
+
+// fillTail takes the bytes of the branch that goes furthest in the same form, which are
+// likely to be in the memo, and then writes its own distance over that.
+func (a *Assembler) fillTail(code []byte, g *gap, distance int64) []byte {
+	reach, start := &g.reaches[g.form], len(code)
+	g.instr.Operands[g.operand].Imm = int64(reach.Max)
+	if code = a.encode(code, g.instr); len(code)-start != int(g.size) {
+		a.Fail(g.instr.Tag, fmt.Errorf("%s does not have the size that its target says", a.desc.OpcodeName(g.instr.Opcode)))
+		return code
+	}
+	distance -= int64(g.size)
+	for i := len(code) - int(reach.Tail); i < len(code); i++ {
+		code[i], distance = byte(distance), distance>>8
+	}
+	return code
+}
+
 // farJump returns the jump of a branch that needs one, without its destination, or nil.
 func (a *Assembler) farJump(g *gap) *isel.Instr {
 	if g.kind == reference || int(g.form) < len(g.reaches) {
 		return nil
 	}
-	a.scratch.Opcode, a.scratch.Tag = a.jumps[int(g.form)-len(g.reaches)].opcode, a.pending.Instrs[g.instr].Tag
+	a.scratch.Opcode, a.scratch.Tag = a.jumps[int(g.form)-len(g.reaches)].opcode, g.instr.Tag
 	a.scratch.Operands = append(a.scratch.Operands[:0], isel.Operand{})
 	return &a.scratch
 }

@@ -128,7 +128,7 @@ func (p *printer) printGap(g *gap) {
 		p.printf("\t.balign %d\n", g.to)
 		return
 	}
-	instr, far := &p.a.pending.Instrs[g.instr], p.a.farJump(g)
+	instr, far := g.instr, p.a.farJump(g)
 	if far == nil {
 		instr.Operands[g.operand] = p.operand(g.to)
 		p.printInstr(instr)

@@ -34,8 +34,7 @@ type Encoder struct {
 	exits  []exit           // that are named, and yet to be added
 	labels []assemble.Label // by exit, or 0
 	yields []yield
-	list   isel.List  // what a hook adds
-	instr  isel.Instr // a copy that may be changed
+	list   isel.List // what a hook adds
 }
 
 // New returns an Encoder. guard may be nil.
@@ -47,8 +46,8 @@ func New(target isel.Target, framer isel.Framer, guard *isel.Guard) (*Encoder, e
 	return e, e.prepareSnippets()
 }
 
-// Add gives all of f to Asm, which is then ready to finish. entry is the tag of
-// the prologue, and the trap of a stack overflow.
+// Add gives all of f to Asm, which is then ready to finish, and changes its instructions.
+// entry is the tag of the prologue, and the trap of a stack overflow.
 func (e *Encoder) Add(f *mir.Function, fr *frame.Frame, plan *layout.Plan, entry mir.Exit) {
 	e.f, e.frame, e.plan = f, fr, plan
 	e.Traps = e.Traps[:0]
@@ -74,12 +73,10 @@ func (e *Encoder) begin(tag runtime.Tag) *isel.List {
 	return &e.list
 }
 
-func (e *Encoder) flush() { e.Asm.AddList(&e.list) }
-
-// edit returns a copy of instr, which is valid until the next.
-func (e *Encoder) edit(instr *isel.Instr) *isel.Instr {
-	e.instr = isel.Instr{Opcode: instr.Opcode, Tag: instr.Tag, Mem: instr.Mem, Operands: append(e.instr.Operands[:0], instr.Operands...)}
-	return &e.instr
+func (e *Encoder) flush() {
+	if len(e.list.Instrs) > 0 {
+		e.Asm.AddList(&e.list)
+	}
 }
 
 func (e *Encoder) addBlock(b, following runtime.Block) {
@@ -92,18 +89,19 @@ func (e *Encoder) addBlock(b, following runtime.Block) {
 		e.addPoll(planned.Poll, block.Tag)
 	}
 	instrs, next := e.f.Instrs(b), e.plan.Destination(block.Next)
-	for i := range instrs {
+	for i := 0; i < len(instrs); i++ {
+		if i += e.Asm.AddRun(instrs[i:]); i == len(instrs) {
+			break
+		}
 		instr := &instrs[i]
 		properties := e.desc.Instruction(instr.Opcode).Properties
 		switch {
 		case instr.Opcode == e.move:
 			e.addMove(instr)
-		case !properties.Has(runtime.IsPseudo|runtime.IsReturn) && isFixed(instr):
-			e.Asm.AddFixed(instr)
-		case i == len(instrs)-1 && properties.Has(runtime.IsBranch):
-			next = e.addLastBranch(e.edit(instr), properties, next, following)
+		case i == len(instrs)-1 && properties.Has(runtime.IsBranch) && (properties.Has(runtime.IsPseudo) || blockOperand(instr) >= 0):
+			next = e.addLastBranch(instr, properties, next, following)
 		default:
-			e.addInstr(e.edit(instr), properties)
+			e.addInstr(instr, properties)
 		}
 	}
 	switch {
@@ -118,15 +116,6 @@ func (e *Encoder) addBlock(b, following runtime.Block) {
 	if e.Asm.TakeIsland() {
 		e.addStubs()
 	}
-}
-
-func isFixed(instr *isel.Instr) bool {
-	for i := range instr.Operands {
-		if instr.Operands[i].Kind > isel.ImmOperand {
-			return false
-		}
-	}
-	return true
 }
 
 func (e *Encoder) addMove(instr *isel.Instr) {
@@ -147,23 +136,31 @@ func (e *Encoder) addLastBranch(instr *isel.Instr, properties runtime.Properties
 		e.addJumpTable(instr)
 		return next
 	}
-	if at := slices.IndexFunc(instr.Operands, isBlock); at >= 0 {
+	if at := blockOperand(instr); at >= 0 {
 		taken := e.plan.Destination(runtime.Block(instr.Operands[at].Imm))
 		isBackwards := taken == following || next != following && e.plan.Heat(next) > e.plan.Heat(taken)
 		if isBackwards && e.framer.Invert(instr) {
-			instr.Operands[at], next = isel.Block(next), taken
+			instr.Operands[at].Imm, next = int64(next), taken
 		}
 	}
 	e.addInstr(instr, properties)
 	return next
 }
 
-func isBlock(o isel.Operand) bool { return o.Kind == isel.BlockOperand }
+// blockOperand returns the index of the first, or -1.
+func blockOperand(instr *isel.Instr) int {
+	for i := range instr.Operands {
+		if instr.Operands[i].Kind == isel.BlockOperand {
+			return i
+		}
+	}
+	return -1
+}
 
 func (e *Encoder) addJumpTable(instr *isel.Instr) {
 	table := e.Asm.NewTable()
-	for _, o := range instr.Operands {
-		if isBlock(o) {
+	for i := range instr.Operands {
+		if o := &instr.Operands[i]; o.Kind == isel.BlockOperand {
 			e.Asm.AddEntry(e.label(runtime.Block(o.Imm)))
 		}
 	}
@@ -177,13 +174,13 @@ func (e *Encoder) cannot(instr *isel.Instr, what string) {
 	e.Asm.Fail(instr.Tag, &isel.UnsupportedError{Target: e.desc.Name, What: fmt.Sprintf("%s with %s", what, e.desc.OpcodeName(instr.Opcode))})
 }
 
-// addInstr adds any instruction, which it may change.
+// addInstr adds any instruction.
 func (e *Encoder) addInstr(instr *isel.Instr, properties runtime.Properties) {
-	out := e.begin(instr.Tag)
+	out, branchAt := e.begin(instr.Tag), -1
 	for i := range instr.Operands {
 		switch o := &instr.Operands[i]; o.Kind {
 		case isel.BlockOperand:
-			*o = e.label(runtime.Block(o.Imm)).Operand()
+			o.Imm, branchAt = int64(e.label(runtime.Block(o.Imm))), i
 		case isel.SlotOperand:
 			if !e.framer.ReachSlot(out, instr, i, e.frame.Offsets[o.Imm]) {
 				e.cannot(instr, "reach that slot")
@@ -193,15 +190,18 @@ func (e *Encoder) addInstr(instr *isel.Instr, properties runtime.Properties) {
 	if properties.Has(runtime.IsReturn) {
 		e.framer.Leave(out, &e.frame.Frame)
 	}
-	if !properties.Has(runtime.IsPseudo) {
+	if properties.Has(runtime.IsPseudo) {
+		if err := e.target.Expand(out, instr); err != nil {
+			e.Asm.Fail(instr.Tag, err)
+		}
 		e.flush()
-		e.Asm.Add(instr)
 		return
 	}
-	if err := e.target.Expand(out, instr); err != nil {
-		e.Asm.Fail(instr.Tag, err)
+	if e.flush(); branchAt >= 0 {
+		e.Asm.AddBranch(instr, branchAt)
+	} else {
+		e.Asm.Add(instr)
 	}
-	e.flush()
 }
 
 // label returns where a branch to a block or an exit goes.

@@ -187,8 +187,11 @@ func BenchmarkEncode(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			r := newRig(b, guard)
 			r.addChecks(count)
+			var source mir.Function
+			source.CopyFrom(&r.Function)
 			b.ReportAllocs()
 			for b.Loop() {
+				r.CopyFrom(&source) // Encoding changes it.
 				if err := r.encode(); err != nil {
 					b.Fatal(err)
 				}
