@@ -148,6 +148,7 @@ func TestSavedFiles(t *testing.T) {
 		input + "t2: i64 = sub t1, i64:1:2":                                      "i64:1:2 is not a leaf",
 		input + "t2: i64 = sub t1, globaladdr:i64:8":                             "globaladdr:i64:8 is not a leaf",
 		input + "t2: i64,ch = load<i64 align=65536> entry, t1":                   "65536 is not from 0 to 65535",
+		input + "t2: i64 = sub\u00a0t1, t8":                                      "no earlier line gives t8",
 		input + "t2: i64 = imm":                                                  "imm is a leaf",
 		input + "t2: i1 = setcc t1, t1, cond:x":                                  `"x" is not a condition`,
 		"t1: i64,ch = CopyFromReg entry, i64:%99999999":                          "a virtual register is from",

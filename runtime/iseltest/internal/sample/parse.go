@@ -57,6 +57,7 @@ func (p *parser) fail(err error) {
 
 func (p *parser) line(line string) {
 	words := strings.Fields(line)
+	line = strings.Join(words, " ") // A no-break space would become part of a name.
 	switch {
 	case len(words) == 0:
 	case words[0] == "features":
