@@ -45,7 +45,7 @@ var mayImport = map[string]string{
 }
 
 // everyones are helpers that import nothing of the module.
-var everyones = []string{"internal/english", "internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/nilcheck", "internal/opaque", "internal/preorder"}
+var everyones = []string{"internal/english", "internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/origin", "internal/nilcheck", "internal/opaque", "internal/preorder"}
 
 func partOf(path string) string {
 	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {

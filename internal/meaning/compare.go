@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/tdgo/tdgo/internal/meaning/stated"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -16,8 +14,6 @@ type difference struct {
 	what, want, got string
 	earlier, later  *node
 }
-
-const orderKept = "the order kept"
 
 // root returns the value of the DAG, if it has one and got that far.
 func (r *run) root() (v value, ok bool) {
@@ -64,24 +60,13 @@ func compare(want, got *run) *difference {
 		return d
 	}
 	if kept := got.orders | got.table.header.Kept; want.orders&^kept != 0 {
-		isAtomic := func(n *node) bool { return n.op == runtime.AtomicFence || n.mem.Ordering > runtime.Monotonic }
 		d := &difference{what: orderKept, want: spellOrders(want.orders), got: spellOrders(kept)}
-		if i := slices.IndexFunc(want.graph.nodes, isAtomic); i >= 0 {
+		if i := slices.IndexFunc(want.graph.nodes, (*node).mayKeepOrders); i >= 0 {
 			d.earlier = want.graph.nodes[i]
 		}
 		return d
 	}
 	return nil
-}
-
-func spellOrders(orders stated.Orders) string {
-	var names []string
-	for i, name := range []string{"LoadThenLoad", "LoadThenStore", "StoreThenLoad", "StoreThenStore"} {
-		if orders>>i&1 != 0 {
-			names = append(names, name)
-		}
-	}
-	return "[" + strings.Join(names, ", ") + "]"
 }
 
 func (w *world) spellExit(e Exit) string {

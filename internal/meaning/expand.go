@@ -17,6 +17,19 @@ type expansion struct {
 	code  Code
 }
 
+// Expansion returns what a pseudo-instruction that the last stage made was run as. The Check may be nil.
+func (c *Check) Expansion(id runtime.NodeID) (code []isel.Instr, ok bool) {
+	if c == nil || c.previous == nil {
+		return nil, false
+	}
+	for _, n := range c.previous.nodes {
+		if n.id == id && n.expansions[0] != nil {
+			return n.expansions[0].code.Instrs, true
+		}
+	}
+	return nil, false
+}
+
 // expand runs the expansion of n on registers of its own.
 func (r *run) expand(n *node, operands []operand) []value {
 	if n.expansions[r.style.variant] == nil {

@@ -212,7 +212,13 @@ func (c *Check) After(stage string, dag *runtime.DAG) Result {
 		if errors.As(later.err, new(unstated)) || errors.Is(later.err, interp.ErrNoMeaning) {
 			return Result{Unchecked: later.err.Error()}
 		}
-		switch d := compare(original, later); {
+		d := compare(original, later)
+		if d == nil && original.orders != 0 && i < styles && previous != nil && g.isSelected {
+			before := original.world.run(previous, style{}, nil)
+			d = compareOrders(before, later)
+			c.recycle(before)
+		}
+		switch {
 		case d == nil:
 		case later.guessed != nil:
 			result.Unchecked = "it relies on what the Pattern of " + later.guessed.Name + " leaves open; give that a Meaning"
@@ -222,6 +228,9 @@ func (c *Check) After(stage string, dag *runtime.DAG) Result {
 			result.Unchecked = ""
 			result.Mismatch = &Mismatch{Stage: stage, Inputs: original.world.String(), What: d.what, Want: d.want, Got: d.got, Node: -1}
 			result.Mismatch.blame(original, later, previous)
+			if d.what == orderKept && result.Mismatch.Node < 0 && d.earlier != nil {
+				result.Mismatch.Node = d.earlier.id
+			}
 			return result
 		}
 		c.recycle(later)

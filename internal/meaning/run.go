@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/meaning/stated"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )
@@ -17,9 +18,10 @@ type run struct {
 	style  style
 	random rand.PCG
 
-	limits []uint64  // by node; see graph.limits
-	values [][]value // by node
-	node   *node     // that is running
+	limits []uint64        // by node; see graph.limits
+	values [][]value       // by node
+	kept   []stated.Orders // by node
+	node   *node           // that is running
 	err    error
 
 	stored   map[uint64]write      // since the last call
@@ -75,7 +77,7 @@ func (o *Oracle) newRun() *run {
 		Oracle: o, Memory: r, Initial: m.Initial, Choose: m.Choose, onCall: m.onCall,
 		registers: m.registers, further: m.further[:0], arena: m.arena[:0], stack: m.stack[:0], slots: m.slots[:0],
 	}
-	*r = run{Machine: m, stored: r.stored, copied: r.copied, values: r.values[:0], accesses: r.accesses[:0], stages: r.stages[:0], operands: r.operands}
+	*r = run{Machine: m, stored: r.stored, copied: r.copied, values: r.values[:0], kept: r.kept[:0], accesses: r.accesses[:0], stages: r.stages[:0], operands: r.operands}
 	return r
 }
 
@@ -93,6 +95,7 @@ func (w *world) run(g *graph, s style, limits []uint64) *run {
 	r := w.newRun()
 	r.world, r.graph, r.style, r.limits = w, g, s, limits
 	r.values = append(r.values, make([][]value, len(g.nodes))...)
+	r.kept = append(r.kept, make([]stated.Orders, len(g.nodes))...)
 	if s.fills {
 		r.random.Seed(w.seed, uint64(s.variant))
 		r.Fill = r.random.Uint64
@@ -101,7 +104,10 @@ func (w *world) run(g *graph, s style, limits []uint64) *run {
 		defer catch(&r.err)
 		for _, n := range g.orders[s.variant] {
 			r.node, r.here, r.next, r.further = n, codeBase, codeBase, r.further[:0]
-			if r.values[n.index] = r.execute(n); r.exit.Kind != FallsThrough {
+			earlier := r.orders
+			r.orders = 0
+			r.values[n.index] = r.execute(n)
+			if r.kept[n.index], r.orders = r.orders, r.orders|earlier; r.exit.Kind != FallsThrough {
 				break
 			}
 		}

@@ -22,6 +22,10 @@ type Table struct {
 	Classes      [][]HeldType   // from RegClass 1
 	Instructions []*Instruction // from FirstInstruction
 	Splats       []Opcode       // the nodes that make a vector from its lanes
+	Examples     []Example
+
+	// These are the names of hooks, or empty.
+	Copy, Spill, Reload string
 
 	// IsPartial says that patterns were left out, or were written for LLVM, so that they need not make a whole target.
 	IsPartial bool
@@ -72,6 +76,9 @@ type Promotion struct {
 	Node Opcode
 	At   []string
 }
+
+// An Example is an ExampleDAG record.
+type Example struct{ At, Text string }
 
 // A Feature is a field of the Subtarget, and all the fields that it implies.
 type Feature struct {

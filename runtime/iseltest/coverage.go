@@ -14,10 +14,26 @@ import (
 	"github.com/tdgo/tdgo/runtime"
 )
 
-// waiverFile lists, one to a line, the sources of the patterns and the methods of the select hooks that need not fire or be checked.
+// waiverFile lists, one to a line, what need not fire or be checked: the source of a pattern,
+// the method of a select hook, a register class, or the place of an example.
 const waiverFile = "waived.txt"
 
 const maxListed = 10
+
+func (p *pass) readWaivers() {
+	text, err := readText(filepath.Join(savedDir, waiverFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p.report = err.Error()
+	}
+	for line := range strings.Lines(text) {
+		p.waivers = append(p.waivers, strings.TrimSpace(line))
+	}
+}
+
+func (p *pass) isWaived(name string) bool { return slices.Contains(p.waivers, name) }
+
+// isExcused is for a gap in coverage, of which one line can accept all.
+func (p *pass) isExcused(name string) bool { return p.isWaived(name) || p.isWaived("*") }
 
 // A record is a written pattern, which has a form for each fragment, hardware mode and commuted variant.
 type record struct{ forms []int }
@@ -42,18 +58,6 @@ func (p *pass) some(r *record, is func(formState) bool) bool {
 
 // coverage sums the pass up, and lists the patterns that must fail the test.
 func (p *pass) coverage(isVerbose bool) (summary, problems string) {
-	waived, err := readText(filepath.Join(savedDir, waiverFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err.Error()
-	}
-	isWaived := func(source string) bool {
-		for line := range strings.Lines(waived) {
-			if line = strings.TrimSpace(line); line == "*" || line == source {
-				return true
-			}
-		}
-		return false
-	}
 	var failing, listed []string
 	records, fired, proved := p.records(), 0, 0
 	isWhole := !p.Table.IsPartial && len(p.aimed) == len(p.forms)
@@ -71,7 +75,7 @@ func (p *pass) coverage(isVerbose bool) (summary, problems string) {
 		if via := slices.Concat(pattern.At[1:], p.Code(pattern)); matters && len(via) > 0 {
 			line += "\n  via: " + strings.Join(via, ", ")
 		}
-		if matters && !isWaived(pattern.Source.String()) {
+		if matters && !p.isExcused(pattern.Source.String()) {
 			failing = append(failing, line)
 		} else {
 			listed = append(listed, line)
@@ -80,7 +84,7 @@ func (p *pass) coverage(isVerbose bool) (summary, problems string) {
 	idleHooks := 0
 	for _, hook := range p.Table.SelectHooks {
 		line, matters := p.hookFinding(hook)
-		if matters && isWhole && !isWaived(hook.Method.Name) {
+		if matters && isWhole && !p.isExcused(hook.Method.Name) {
 			failing = append(failing, line)
 		} else if line != "" {
 			listed, idleHooks = append(listed, line), idleHooks+1

@@ -21,6 +21,7 @@ import (
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/invent"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/oracle"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/sample"
+	"github.com/tdgo/tdgo/runtime/iseltest/internal/suspect"
 )
 
 // A Selector is a pointer to the Selector of a generated package.
@@ -83,15 +84,22 @@ func (s *Suite[S]) tester(tb testing.TB) *tester {
 func (s *Suite[S]) Test(tb testing.TB) {
 	tb.Helper()
 	defer reportPanic(tb)
-	p := newPass(s.tester(tb))
-	for _, part := range []func(){p.features, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer} {
+	t := s.tester(tb)
+	if probed, ok := any(s.New()).(suspect.Probed); ok {
+		if err := t.answer(probed); err != nil {
+			tb.Fatal(err)
+		}
+		return
+	}
+	p := newPass(t)
+	for _, part := range []func(){p.readWaivers, p.features, p.moves, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer, p.examples} {
 		if part(); p.report != "" {
-			tb.Fatal(p.report)
+			tb.Fatal(inOriginals(p.report) + p.suspects(tb, p.inquiry))
 		}
 	}
 	summary, problems := p.coverage(testing.Verbose())
 	if problems != "" {
-		tb.Error(problems)
+		tb.Error(inOriginals(problems))
 	}
 	tb.Log(summary)
 }
@@ -109,7 +117,7 @@ func (s *Suite[S]) Fuzz(f *testing.F) {
 		defer reportPanic(test)
 		if mix := t.FromBytes(data); mix != nil {
 			if failure := t.Check(mix, oracle.Light).Failure; failure != nil {
-				test.Fatal(t.shrinkAndSave(mix, failure))
+				test.Fatal(inOriginals(t.save(t.Shrink(mix, failure))))
 			}
 		}
 	})
@@ -128,7 +136,7 @@ func (s *Suite[S]) Benchmark(b *testing.B) {
 			}
 		}
 		if failure := t.Check(mix, oracle.Light).Failure; failure != nil {
-			b.Fatal(t.shrinkAndSave(mix, failure))
+			b.Fatal(inOriginals(t.save(t.Shrink(mix, failure))))
 		}
 		nodes += len(mix.Nodes)
 	}
@@ -139,7 +147,7 @@ func (s *Suite[S]) Benchmark(b *testing.B) {
 // reportPanic is for the code that is asked about features and constants before there is a DAG to show.
 func reportPanic(tb testing.TB) {
 	if fault := recover(); fault != nil {
-		tb.Fatal(oracle.EarlyPanic(fault))
+		tb.Fatal(inOriginals(oracle.EarlyPanic(fault)))
 	}
 }
 

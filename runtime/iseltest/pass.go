@@ -34,9 +34,11 @@ const (
 type pass struct {
 	*tester
 	report  string
+	inquiry *inquiry // into the failure, if a hook may be at fault
 	notes   []string
 	samples int
 	seed    uint64
+	waivers []string
 
 	aimed []int // the indexes of the patterns that it tries
 	forms []formState
@@ -79,7 +81,8 @@ func (p *pass) check(s *sample.Sample, effort oracle.Effort) oracle.Verdict {
 	}
 	v := p.note(s, effort)
 	if v.Failure != nil {
-		p.report = p.shrinkAndSave(s, v.Failure)
+		s, f := p.Shrink(s, v.Failure)
+		p.report, p.inquiry = p.save(s, f), p.inquireAbout(s, f)
 	}
 	return v
 }
@@ -117,6 +120,16 @@ func (p *pass) aim(aim invent.Aim) oracle.Verdict {
 }
 
 func (p *pass) features() { p.report = p.CheckFeatures() }
+
+// moves runs the hooks that copy, spill and reload.
+func (p *pass) moves() {
+	for _, m := range p.Moves() {
+		if f := p.CheckMove(m); f != nil && !p.isWaived(p.Desc.Class(m.Class).Name) {
+			p.report, p.inquiry = p.Report(nil, f), &inquiry{Move: &m, IsCertain: true}
+			return
+		}
+	}
+}
 
 // hit fires each pattern: with plain inputs first, and then with whatever it takes.
 func (p *pass) hit() {

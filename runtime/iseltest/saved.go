@@ -17,9 +17,8 @@ import (
 // savedDir holds DAGs as text, relative to the package under test.
 const savedDir = "testdata/tdgo"
 
-// shrinkAndSave returns the report of a failure.
-func (t *tester) shrinkAndSave(s *sample.Sample, f *oracle.Failure) string {
-	s, f = t.Shrink(s, f)
+// save returns the report of a failure.
+func (t *tester) save(s *sample.Sample, f *oracle.Failure) string {
 	report := t.Report(s, f)
 	// Go's fuzzer repeats a failure many times as it minimizes its bytes, so one culprit has one file.
 	sum := sha256.Sum256([]byte(f.Problem + f.Blame))
@@ -27,7 +26,7 @@ func (t *tester) shrinkAndSave(s *sample.Sample, f *oracle.Failure) string {
 	if old, err := readText(name); err == nil {
 		// What is there may have been edited, or may guard against an earlier fault.
 		if earlier, err := sample.Parse(t.Backend, old); err == nil && t.Check(earlier, oracle.Dogged).Failure != nil {
-			return report + "\nlike " + name
+			return fmt.Sprintf("%s: %s, like %s", f.Oracle, f.Problem, name) // Replaying that gives the report.
 		}
 		sum = sha256.Sum256([]byte(s.Text(t.Backend)))
 		name = path.Join(savedDir, fmt.Sprintf("%s-%x.dag", f.Oracle, sum[:8]))
@@ -60,23 +59,37 @@ func (p *pass) replay() {
 			p.report = err.Error()
 			return
 		}
-		s, err := sample.Parse(p.Backend, text)
-		if errors.As(err, new(*sample.UnknownError)) {
-			p.notes = append(p.notes, fmt.Sprintf("%s:%v", name, err))
-			continue
-		}
-		if err != nil {
-			p.report = fmt.Sprintf("%s:%v", name, err)
+		if p.replayText(filepath.ToSlash(name), text, oracle.Dogged); p.report != "" {
 			return
 		}
-		v := p.note(s, oracle.Dogged)
-		if v.Failure != nil {
-			p.report = p.Report(s, v.Failure) + "\nreplayed from " + filepath.ToSlash(name)
-			return
+	}
+}
+
+// examples checks the DAGs that come with the description. Their costs are for the whole of it.
+func (p *pass) examples() {
+	for _, example := range p.Table.Examples {
+		if p.report == "" && !p.Table.IsPartial && !p.isWaived(example.At) {
+			p.replayText(example.At, example.Text, oracle.Light)
 		}
-		// It may pass only because a feature has a new name.
-		if len(s.Gone) > 0 {
-			p.notes = append(p.notes, fmt.Sprintf("%s: replayed without %s, which the target lacks", name, strings.Join(s.Gone, ", ")))
-		}
+	}
+}
+
+func (p *pass) replayText(name, text string, effort oracle.Effort) {
+	s, err := sample.Parse(p.Backend, text)
+	if errors.As(err, new(*sample.UnknownError)) {
+		p.notes = append(p.notes, fmt.Sprintf("%s:%v", name, err))
+		return
+	}
+	if err != nil {
+		p.report = fmt.Sprintf("%s:%v", name, err)
+		return
+	}
+	// It may pass only because a feature has a new name.
+	if len(s.Gone) > 0 {
+		s.Cost = 0
+		p.notes = append(p.notes, fmt.Sprintf("%s: replayed without %s, which the target lacks", name, strings.Join(s.Gone, ", ")))
+	}
+	if f := p.note(s, effort).Failure; f != nil {
+		p.report, p.inquiry = p.Report(s, f)+"\nreplayed from "+name, p.inquireAbout(s, f)
 	}
 }

@@ -28,6 +28,7 @@ include "RVZbs.td"
 include "RVZicond.td"
 include "RVShared.td"
 include "RVMeanings.td"
+include "RVExamples.td"
 
 def RISCVInstrInfo : InstrInfo {
   let guessInstructionProperties = false;

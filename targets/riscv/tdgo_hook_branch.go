@@ -92,3 +92,5 @@ func (tdgo_framer) AppendPadding(code []byte, size int) []byte {
 	}
 	return code
 }
+
+//tdgo:from "hooks/branch.go" 13=11

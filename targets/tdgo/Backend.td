@@ -9,6 +9,7 @@ include "../tdgo/Legalize.td"
 include "../tdgo/Tables.td"
 include "../tdgo/Machine.td"
 include "../tdgo/Meanings.td"
+include "../tdgo/Examples.td"
 include "../tdgo/Convention.td"
 
 // Gives its other classes to operands, instructions or ComplexPatterns that are

@@ -27,6 +27,7 @@ class Total;
 //
 // The upper bits of its operands are undefined, and those of its result are
 // ignored. It applies wherever an unconditional pattern selects that node.
+// It is an error if two apply to one operation on the same types.
 class PromoteTo<SDNode node, ValueType narrow, SDNode wide> {
   SDNode Node = node;
   ValueType Type = narrow;

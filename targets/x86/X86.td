@@ -35,6 +35,7 @@ include "X86MOVBE.td"
 
 include "X86Meanings.td"
 include "X86FloatMeanings.td"
+include "X86Examples.td"
 
 def X86InstrInfo : InstrInfo {
   let guessInstructionProperties = false;

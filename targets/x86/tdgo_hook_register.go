@@ -52,3 +52,5 @@ func (s *Selector) tdgo_resized(r tdrt.Reg, to tdgo_bank) tdrt.Reg {
 	}
 	return s.Description().SubRegister(whole, [...]tdrt.SubRegIndex{Sub_8bit, Sub_16bit, Sub_32bit}[to])
 }
+
+//tdgo:from "hooks/register.go" 8=6

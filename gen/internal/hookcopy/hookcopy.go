@@ -23,6 +23,7 @@ import (
 	"github.com/tdgo/tdgo/gen/internal/userpkg"
 	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/origin"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -125,6 +126,11 @@ func (s *Set) Copy(to Destination) (*Copy, error) {
 		if err != nil {
 			return nil, fmt.Errorf("copying %s: %w", f.name, err)
 		}
+		copied, err := parser.ParseFile(s.fset, "", text, parser.SkipObjectResolution)
+		if err != nil {
+			return nil, fmt.Errorf("copying %s: %w", f.name, err)
+		}
+		text = append(text, origin.Note(path.Join(Dir, f.name), s.fset, f.syntax, copied)...)
 		c.result.Files = append(c.result.Files, userpkg.Source{
 			Name: emitted.FilePrefix + "hook_" + f.name, Text: text, From: s.fset.File(f.syntax.FileStart).Name(),
 		})

@@ -64,9 +64,10 @@ func Derive(records *tdfront.Records, t *tree.Tree) (*Table, tdfront.Diagnostics
 type deriver struct {
 	*Table
 	tdfront.Reader
-	records *tdfront.Records
-	facts   map[string]int                     // the index of each fact, by all of it but its forms
-	forms   map[runtime.Opcode][]legalize.Form // on any scalars
+	records  *tdfront.Records
+	facts    map[string]int                     // the index of each fact, by all of it but its forms
+	forms    map[runtime.Opcode][]legalize.Form // on any scalars
+	promoted map[legalize.Form]*promotion
 }
 
 func scalars() []runtime.MVT {

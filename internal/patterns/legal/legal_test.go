@@ -222,14 +222,15 @@ func TestProofHasALimit(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		`def : OperandTypes<XLen>; def : OperandTypes<XLen>;`: "a description has at most one OperandTypes",
-		`def : OperandTypes<i8>;`:                             "BooleanType must be an integer of 8 bits or more that a register class holds, not i8",
-		`def : OperandTypes<f32>;`:                            "BooleanType must be an integer of 8 bits or more that a register class holds, not f32",
-		`def : Promise<[], [v4i32]>;`:                         "the legalizer knows i1, i8, i16, i32, i64, f32 and f64, but not v4i32",
-		`def : Promise<[], [XLen]>;`:                          "XLen depends on the mode; write a record for each type instead",
-		`def : Promise<[], []> { let Except = [addw]; }`:      "addw is not a generic operation",
-		`def : PromoteTo<fadd, f32, addw>;`:                   "only an integer narrower than i64 can be promoted, not f32",
-		`def : LowerHook<?, "Hook">;`:                         "Node",
+		`def : OperandTypes<XLen>; def : OperandTypes<XLen>;`:                        "a description has at most one OperandTypes",
+		`def : OperandTypes<i8>;`:                                                    "BooleanType must be an integer of 8 bits or more that a register class holds, not i8",
+		`def : OperandTypes<f32>;`:                                                   "BooleanType must be an integer of 8 bits or more that a register class holds, not f32",
+		`def : Promise<[], [v4i32]>;`:                                                "the legalizer knows i1, i8, i16, i32, i64, f32 and f64, but not v4i32",
+		`def : Promise<[], [XLen]>;`:                                                 "XLen depends on the mode; write a record for each type instead",
+		`def : Promise<[], []> { let Except = [addw]; }`:                             "addw is not a generic operation",
+		`def : PromoteTo<fadd, f32, addw>;`:                                          "only an integer narrower than i64 can be promoted, not f32",
+		`def : Binary<addw>; foreach i = [1, 2] in def : PromoteTo<add, i32, addw>;`: "add i32 has more than one PromoteTo",
+		`def : LowerHook<?, "Hook">;`:                                                "Node",
 	} {
 		if _, diagnostics := derive(t, small+text); diagnostics.Err() == nil || !strings.Contains(messages(diagnostics), want) {
 			t.Errorf("%s: got %v, want %s", text, diagnostics, want)

@@ -236,7 +236,7 @@ func (d *deriver) addPromotion(g guard, p *promotion, n *model.Node) {
 			}
 		}
 		if fits && len(n.Children) >= len(operands) && isInteger(wide) && wide > p.narrow {
-			p.isUsed = true
+			d.claim(p, f)
 			d.add(g, legalize.Fact{Kind: legalize.Widened, With: wide, Wide: d.opcode(p.wide)}, f)
 		}
 	}

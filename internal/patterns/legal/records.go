@@ -171,6 +171,7 @@ type promotion struct {
 	narrow runtime.MVT
 	wide   *tree.NodeKind
 	isUsed bool
+	rival  *promotion // another that does one of its forms
 }
 
 func (d *deriver) readPromotions() (list []*promotion) {
@@ -182,6 +183,27 @@ func (d *deriver) readPromotions() (list []*promotion) {
 		list = append(list, p)
 	}
 	return list
+}
+
+// claim notes that p does f, which no other promotion may.
+func (d *deriver) claim(p *promotion, f legalize.Form) {
+	if d.promoted == nil {
+		d.promoted = map[legalize.Form]*promotion{}
+	}
+	first := d.promoted[f]
+	if p.isUsed = true; first == nil {
+		d.promoted[f] = p
+	} else if first != p && p.rival == nil {
+		p.rival = first
+		d.Diagnostics = append(d.Diagnostics, tdfront.Errorf(placeOf(p.record), "%s has more than one PromoteTo", f).
+			WithNote(placeOf(first.record), "the other is here"))
+	}
+}
+
+// placeOf returns the defm that made r, or else its def.
+func placeOf(r *tdfront.Record) tdfront.Pos {
+	places := append([]tdfront.Pos{r.Pos()}, r.InstantiatedAt()...)
+	return places[len(places)-1]
 }
 
 func (d *deriver) addPromises() {

@@ -20,7 +20,7 @@ import (
 
 // A Backend is what has been decided about a target.
 type Backend struct {
-	Records    *tdfront.Records // if nil, OnlyWith, LowerHook and PromoteTo are left out
+	Records    *tdfront.Records // if nil, what only tdgo's own classes say is left out
 	Tree       *tree.Tree
 	LowerHooks []*tree.Func
 	// Field returns the field of the Subtarget that a feature sets, or "".
@@ -72,6 +72,15 @@ func (x *extractor) addRecords(t *plain.Table) {
 		}
 	}
 	var rd tdfront.Reader
+	for _, r := range x.Records.DerivedFrom("Machine") {
+		t.Copy, t.Spill, t.Reload = rd.Text(r, "Copy"), rd.Text(r, "Spill"), rd.Text(r, "Reload")
+	}
+	examples := x.Records.DerivedFrom("ExampleDAG")
+	for _, r := range slices.SortedFunc(slices.Values(examples), func(a, b *tdfront.Record) int { return a.ID() - b.ID() }) {
+		var lines places
+		lines.addRecord(r)
+		t.Examples = append(t.Examples, plain.Example{At: lines[len(lines)-1], Text: strings.Join(rd.Texts(r, "Lines"), "\n")})
+	}
 	nodeOf := func(r *tdfront.Record) int {
 		return slices.IndexFunc(target.SDNodes, func(n *model.SDNode) bool { return n.Record == rd.Def(r, "Node") })
 	}

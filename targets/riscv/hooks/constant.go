@@ -91,7 +91,6 @@ func (s *Selector) recipeFor(value int64) recipe {
 		r.tryEnding(value<<zeros|(1<<zeros-1), SRLI, zeros)
 		r.tryEnding(value<<zeros, SRLI, zeros)
 	}
-	r.tryEnding(^value, XORI, -1)
 
 	if zeros := bits.TrailingZeros64(uint64(value)); s.Subtarget.HasStdExtZba && uint64(value)>>zeros>>32 == 0 {
 		r.tryEnding(int64(int32(uint64(value)>>zeros)), SLLI_UW, zeros)

@@ -3,6 +3,7 @@ package oracle
 import (
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/sample"
 )
 
@@ -14,6 +15,7 @@ const (
 	Matcher   Kind = "matcher"
 	Structure Kind = "structure"
 	Meaning   Kind = "meaning"
+	Cost      Kind = "cost"
 )
 
 // A Failure is something that went wrong with a sample.
@@ -23,6 +25,9 @@ type Failure struct {
 	Blame   string   // where the likeliest culprit is written, and what it is
 	Via     []string // the code that it relies on
 	Details []string
+
+	Pattern *plain.Pattern // that is blamed
+	InHook  bool           // or a hook is
 }
 
 // Shrink returns the simplest sample that it finds that fails as s does, and that failure.
@@ -38,7 +43,7 @@ func (c *Checker) Shrink(s *sample.Sample, f *Failure) (*sample.Sample, *Failure
 	return s, f
 }
 
-// Report describes the failure of s.
+// Report describes the failure of s, which is nil for a Move.
 func (c *Checker) Report(s *sample.Sample, f *Failure) string {
 	lines := []string{string(f.Oracle) + ": " + f.Problem}
 	if f.Blame != "" {
@@ -46,6 +51,9 @@ func (c *Checker) Report(s *sample.Sample, f *Failure) string {
 	}
 	if len(f.Via) > 0 {
 		lines = append(lines, "via: "+strings.Join(f.Via, ", "))
+	}
+	if s == nil {
+		return strings.Join(append(lines, f.Details...), "\n")
 	}
 	heading := "DAG, with no feature"
 	if names := c.backend.FeatureNames(s.Features); len(names) > 0 {

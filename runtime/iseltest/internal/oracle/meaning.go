@@ -35,6 +35,13 @@ const (
 	Dogged   Effort = 64 // to make a failure happen again
 )
 
+func (c *Checker) meaningOracle() *meaning.Oracle {
+	if c.oracleFor != c.sub {
+		c.oracleFor, c.oracle = c.sub, c.meanings.Table.Oracle(c.sub.Selector, c.meanings.Mode(c.sub.Selector))
+	}
+	return c.oracle
+}
+
 // beginMeaning runs the DAG as it is. The function that it returns compares the DAG with that after a stage.
 func (c *Checker) beginMeaning(s *sample.Sample, effort Effort) func(stage, *Verdict) {
 	if c.meanings == nil {
@@ -43,10 +50,7 @@ func (c *Checker) beginMeaning(s *sample.Sample, effort Effort) func(stage, *Ver
 	if !c.isMeant(s) {
 		return func(_ stage, v *Verdict) { v.Unchecked = "a node of the target has types that no pattern gives it" }
 	}
-	if c.oracleFor != c.sub {
-		c.oracleFor, c.oracle = c.sub, c.meanings.Table.Oracle(c.sub.Selector, c.meanings.Mode(c.sub.Selector))
-	}
-	check := c.oracle.Begin(c.dag, s.Seed, int(effort))
+	check := c.meaningOracle().Begin(c.dag, s.Seed, int(effort))
 	c.compared = check
 	return func(after stage, v *Verdict) {
 		result := check.After(string(after), c.dag)
@@ -71,7 +75,7 @@ func (c *Checker) beginMeaning(s *sample.Sample, effort Effort) func(stage, *Ver
 			v.Failure = c.blameNode(max(m.Node, 0), f)
 		}
 		if blame != "" {
-			f.Blame, f.Via = blame, nil
+			f.Blame, f.Via, f.InHook = blame, nil, true
 		}
 	}
 }

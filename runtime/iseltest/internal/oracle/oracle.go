@@ -49,7 +49,8 @@ func New(b *backend.Backend, meanings *Meanings) *Checker {
 // A step is the selection of one node.
 type step struct {
 	reference.Choice
-	node runtime.NodeID
+	node     runtime.NodeID
+	declined []*plain.Pattern
 }
 
 // A Firing is a pattern or a select hook that has selected a node.
@@ -116,6 +117,9 @@ func (c *Checker) Check(s *sample.Sample, effort Effort) (v Verdict) {
 		}
 	}
 	if !v.IsSelected {
+		if s.Cost > 0 {
+			v.Failure = c.checkCost(s, false)
+		}
 		return v
 	}
 	if v.Failure = c.checkWhole(order); v.Failure == nil {
@@ -123,6 +127,9 @@ func (c *Checker) Check(s *sample.Sample, effort Effort) (v Verdict) {
 	}
 	if v.Failure == nil {
 		v.Failure = c.checkSchedule()
+	}
+	if v.Failure == nil && s.Cost > 0 {
+		v.Failure = c.checkCost(s, true)
 	}
 	return v
 }
@@ -175,7 +182,7 @@ func (c *Checker) selectOne(n *runtime.SDNode) (*runtime.SDNode, *Failure) {
 	c.steps = append(c.steps, step{node: n.ID})
 	at, before := len(c.steps)-1, *n
 	choices := c.reference.Choices(c.sub, c.dag, n)
-	c.steps[at].Choice = choices[0]
+	c.steps[at].Choice, c.steps[at].declined = choices[0], c.reference.Declined()
 	if c.dag.Err() != nil {
 		return nil, nil
 	}
@@ -235,10 +242,10 @@ func (c *Checker) blameStep(at int, f *Failure) *Failure {
 	}
 	switch step := c.steps[at]; {
 	case step.Hook != nil:
-		f.Blame = "the select hook " + c.sub.Where(step.Hook.Method)
+		f.Blame, f.InHook = "the select hook "+c.sub.Where(step.Hook.Method), true
 	case step.Pattern != nil:
 		f.Blame = strings.Join(step.Pattern.At, ", ") + ": " + step.Pattern.String()
-		f.Via = c.Code(step.Pattern)
+		f.Via, f.Pattern = c.Code(step.Pattern), step.Pattern
 	}
 	return f
 }
@@ -271,6 +278,7 @@ func (c *Checker) blameLegalizer(s *sample.Sample, f *Failure) *Failure {
 	for _, hook := range c.sub.Table.LowerHooks {
 		if slices.ContainsFunc(s.Nodes, func(n sample.Node) bool { return n.Op == hook.Node.Number }) {
 			f.Blame += ", or the lower hook " + c.sub.Where(hook.Method)
+			f.InHook = true
 		}
 	}
 	return f

@@ -85,6 +85,7 @@ func (c *Checker) panicked(fault any) *Failure {
 	t := newTrace()
 	f := &Failure{Oracle: Structure, Problem: "the back end panics", Details: t.lines(fault)}
 	selects, lowers := t.within(c.sub.Table.SelectHooks), t.within(c.sub.Table.LowerHooks)
+	f.InHook = t.byOracle || selects != nil || lowers != nil
 	switch {
 	case t.byOracle:
 		f.Blame = "the meaning hook or expand hook that the panic came from"

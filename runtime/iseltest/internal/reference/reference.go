@@ -36,7 +36,7 @@ type Choice struct {
 // Choices returns what a selector may do with n. There are several only where
 // it is free to decline a fold, and the last is what it must do otherwise.
 func (m *Matcher) Choices(sub *backend.Subtarget, dag *runtime.DAG, n *runtime.SDNode) (choices []Choice) {
-	m.attempt.pattern, m.attempt.gaveUp = nil, false
+	m.attempt.pattern, m.attempt.gaveUp, m.attempt.declined = nil, false, nil
 	for _, hook := range sub.Table.SelectHooks {
 		if hook.Node.Number != n.Opcode || !sub.Holds(hook.Needs) {
 			continue
@@ -72,6 +72,9 @@ func (m *Matcher) Choices(sub *backend.Subtarget, dag *runtime.DAG, n *runtime.S
 // Trying returns the pattern that Choices tried last, or nil.
 func (m *Matcher) Trying() *plain.Pattern { return m.attempt.pattern }
 
+// Declined returns the patterns that Choices passed over only because of their code.
+func (m *Matcher) Declined() []*plain.Pattern { return m.attempt.declined }
+
 // GaveUp reports whether Choices came to a transform whose block has no result for its input.
 func (m *Matcher) GaveUp() bool { return m.attempt.gaveUp }
 
@@ -104,9 +107,10 @@ type attempt struct {
 	dag  *runtime.DAG
 	root *runtime.SDNode
 
-	pattern *plain.Pattern
-	met     []meeting
-	gaveUp  bool
+	pattern  *plain.Pattern
+	met      []meeting
+	gaveUp   bool
+	declined []*plain.Pattern
 }
 
 // A meeting is a node of the pattern and the value that it met.
@@ -132,6 +136,7 @@ func (a *attempt) try(p *plain.Pattern) (result string, f freedom) {
 	w := Watch(a.dag)
 	a.dag.Rehearse(a.root, func() {
 		if !a.runCode() {
+			a.declined = append(a.declined, p)
 			return
 		}
 		if f = a.mayFold(); f != never {

@@ -67,6 +67,10 @@ func (p *parser) line(line string) {
 		p.sample.Legalizes = true
 	case words[0] == "seed" && len(words) == 2:
 		p.sample.Seed = uint64(p.number(words[1]))
+	case words[0] == "cost" && len(words) == 2:
+		if p.sample.Cost = int(p.number(words[1])); p.sample.Cost < 1 {
+			p.fail(errors.New("a cost is 1 or more"))
+		}
 	case len(p.sample.Nodes) > maxNodes:
 		p.fail(fmt.Errorf("a saved DAG has at most %d nodes", maxNodes))
 	case p.node.MatchString(line):

@@ -13,6 +13,7 @@ type Sample struct {
 	Features  backend.Features
 	Legalizes bool   // the DAG is legalized before it is selected
 	Seed      uint64 // of the inputs that it is run on
+	Cost      int    // if not 0, the most instructions that it may take
 
 	// Gone are the features that its text names and the target lacks.
 	Gone []string

@@ -22,6 +22,9 @@ func (s *Sample) Text(b *backend.Backend) string {
 	if s.Legalizes {
 		lines = append(lines, "legalize")
 	}
+	if s.Cost > 0 {
+		lines = append(lines, fmt.Sprint("cost ", s.Cost))
+	}
 	lines = append(lines, fmt.Sprint("seed ", s.Seed))
 	return strings.Join(append(lines, s.Lines(b.Desc)...), "\n") + "\n"
 }
