@@ -3,6 +3,7 @@ package iseltest
 import (
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path"
@@ -26,7 +27,11 @@ func (t *tester) save(s *sample.Sample, f *oracle.Failure) string {
 	if old, err := readText(name); err == nil {
 		// What is there may have been edited, or may guard against an earlier fault.
 		if earlier, err := sample.Parse(t.Backend, old); err == nil && t.Check(earlier, oracle.Dogged).Failure != nil {
-			return fmt.Sprintf("%s: %s, like %s", f.Oracle, f.Problem, name) // Replaying that gives the report.
+			// Unless it is fuzzing, go test has replayed that one already.
+			if fuzzed := flag.Lookup("test.fuzz"); fuzzed != nil && fuzzed.Value.String() == "" {
+				return fmt.Sprintf("%s: %s, like %s", f.Oracle, f.Problem, name)
+			}
+			return report + "\nlike " + name
 		}
 		sum = sha256.Sum256([]byte(s.Text(t.Backend)))
 		name = path.Join(savedDir, fmt.Sprintf("%s-%x.dag", f.Oracle, sum[:8]))

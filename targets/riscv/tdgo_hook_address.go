@@ -40,3 +40,5 @@ func (s *Selector) tdgo_splitAddress(address tdrt.SDValue) (base tdrt.SDValue, o
 	}
 	return s.DAG.Binary(tdrt.Add, base, s.DAG.Constant(address.Type, total-offset)), offset
 }
+
+//tdgo:from "hooks/address.go" 9=7

@@ -166,3 +166,5 @@ func tdgo_addUpdate(out *tdisel.List, pseudo tdrt.Opcode, result, old, value tdi
 		keepOldIf(BGEU)
 	}
 }
+
+//tdgo:from "hooks/atomic.go" 12=10 21=18 26=22

@@ -93,7 +93,6 @@ func (s *Selector) tdgo_recipeFor(value int64) tdgo_recipe {
 		r.tryEnding(value<<zeros|(1<<zeros-1), SRLI, zeros)
 		r.tryEnding(value<<zeros, SRLI, zeros)
 	}
-	r.tryEnding(^value, XORI, -1)
 
 	if zeros := tdbits.TrailingZeros64(uint64(value)); s.Subtarget.HasStdExtZba && uint64(value)>>zeros>>32 == 0 {
 		r.tryEnding(int64(int32(uint64(value)>>zeros)), SLLI_UW, zeros)
@@ -152,3 +151,5 @@ func (r *tdgo_recipe) build(value int64) {
 		r.add(SLLI, int64(zeros))
 	}
 }
+
+//tdgo:from "hooks/constant.go" 15=13

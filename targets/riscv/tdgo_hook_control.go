@@ -37,3 +37,5 @@ func (s *Selector) expandJumpTable(out *tdisel.List, instr *tdisel.Instr) {
 		out.Add(J_WIDE, block)
 	}
 }
+
+//tdgo:from "hooks/control.go" 11=9

@@ -167,3 +167,5 @@ func (tdgo_framer) CallGuard(out *tdisel.List, guard *tdisel.Guard, offset int32
 	out.Add(LD, tdisel.Reg(X31), tdisel.Reg(guard.Context), tdisel.Imm(int64(offset)))
 	out.Add(JALR, tdisel.Reg(X31), tdisel.Reg(X31), tdisel.Imm(0))
 }
+
+//tdgo:from "hooks/frame.go" 11=9

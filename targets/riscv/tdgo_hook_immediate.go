@@ -67,3 +67,5 @@ func (s *Selector) printDistance(text []byte, parts []tdisel.Operand, modifier s
 func (s *Selector) shortenUpper(upper int64) (field uint64, ok bool) {
 	return uint64(upper & 0x3f), 1 <= upper && upper <= 0x1f || 0xfffe0 <= upper && upper <= 0xfffff
 }
+
+//tdgo:from "hooks/immediate.go" 13=11

@@ -78,3 +78,5 @@ func (s *Selector) addressSlot(instr *tdisel.Instr, operand int, base tdrt.Reg, 
 	rest[0].Imm += offset
 	return true
 }
+
+//tdgo:from "hooks/machine.go" 10=8

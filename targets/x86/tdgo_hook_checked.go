@@ -18,3 +18,5 @@ func (s *Selector) splitChecked(n *tdrt.SDNode) tdisel.Results {
 	overflowed := s.DAG.Node(X86ISD_OVERFLOWED, tdrt.I8, value)
 	return tdisel.Results{value, s.DAG.SetCC(n.Result(1).Type, overflowed, s.DAG.Constant(tdrt.I8, 0), tdrt.SetNE)}
 }
+
+//tdgo:from "hooks/checked.go" 12=10

@@ -223,3 +223,5 @@ func (e *tdgo_encoding) appendModRM(code []byte) []byte {
 	}
 	return code
 }
+
+//tdgo:from "hooks/encode.go" 17=15

@@ -95,3 +95,5 @@ func (s *Selector) expandAtomicLoop(out *tdisel.List, instr *tdisel.Instr) {
 	out.Add(swap, old, old, at[0], at[1], at[2], at[3], next).Mem = instr.Mem
 	out.Add(JCC, retry, tdgo_notEqual.operand(), flags)
 }
+
+//tdgo:from "hooks/expand.go" 11=9

@@ -78,3 +78,5 @@ func (tdgo_framer) Poll(out *tdisel.List, guard *tdisel.Guard, cost int32, exhau
 func (tdgo_framer) CallGuard(out *tdisel.List, guard *tdisel.Guard, offset int32) {
 	tdgo_addAt(out, CALL64m, nil, guard.Context, tdisel.Imm(int64(offset)))
 }
+
+//tdgo:from "hooks/frame.go" 13=11

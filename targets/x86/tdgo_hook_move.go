@@ -98,3 +98,5 @@ func (s *Selector) resolveSlotAddress(instr *tdisel.Instr, operand int, base tdr
 	address[tdgo_basePart], address[tdgo_displacementPart] = tdisel.Reg(base), tdisel.Imm(displacement)
 	return true
 }
+
+//tdgo:from "hooks/move.go" 11=9

@@ -46,3 +46,5 @@ func (s *Selector) tdgo_appendResized(text []byte, o tdisel.Operand, to tdgo_ban
 	o.Reg = s.tdgo_resized(o.Reg, to)
 	return s.AppendOperand(text, o)
 }
+
+//tdgo:from "hooks/print.go" 13=11
