@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/meaning"
 	rt "github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -126,6 +127,13 @@ func TestFindsAndBlamesPlantedFaults(t *testing.T) {
 			return d.Fence(d.Entry(), rt.I64, rt.SequentiallyConsistent)
 		},
 			swaps(riscv.FENCE, riscv.FENCE_TSO), rt.AtomicFence, "StoreThenLoad"},
+		{"weak fence beside a strong one", func(d *rt.DAG, _, _ rt.SDValue) rt.SDValue {
+			return d.Fence(d.Fence(d.Entry(), rt.I64, rt.Acquire), rt.I64, rt.SequentiallyConsistent)
+		}, changes(riscv.FENCE, func(n *rt.SDNode) {
+			if n.Operands[0].Node.Imm != n.Operands[1].Node.Imm {
+				n.Operands[1] = n.Operands[0]
+			}
+		}), rt.AtomicFence, "after selection: [LoadThenLoad]"},
 		{"lost chain", func(d *rt.DAG, x, y rt.SDValue) rt.SDValue {
 			return d.TruncStore(d.Store(d.Entry(), x, y), y, y, rt.I8)
 		}, changes(riscv.SB, func(n *rt.SDNode) {
@@ -241,5 +249,30 @@ func TestBorrowsAnInstructionsOwnPattern(t *testing.T) {
 	masked := build(func(d *rt.DAG, x, y rt.SDValue) rt.SDValue { return d.Binary(rt.Sra, x, d.BinaryImm(rt.And, y, 63)) })
 	if r := check(t, table.Oracle(s, "RV64"), s, masked, 1, 24); r.Mismatch != nil || !strings.Contains(r.Unchecked, "the Pattern of SRA leaves open") {
 		t.Errorf("a masked count gave %v%q", r.Mismatch, r.Unchecked)
+	}
+}
+
+func TestMoves(t *testing.T) {
+	o := riscvMeanings(t).Oracle(newRISCV(t, "rv64g"), "RV64")
+	from, to, sp := isel.Reg(riscv.X10), isel.Reg(riscv.X11), isel.Reg(riscv.X2)
+	one := func(op rt.Opcode, a, b isel.Operand, imm int64) []isel.Instr {
+		return []isel.Instr{{Opcode: op, Operands: []isel.Operand{a, b, isel.Imm(imm)}}}
+	}
+	for _, c := range []struct {
+		spill, fill []isel.Instr
+		want        string
+	}{
+		{nil, one(riscv.ADDI, to, from, 0), ""},
+		{nil, one(riscv.ADDIW, to, from, 0), "arrives as"},
+		{nil, one(riscv.ADDI, from, to, 0), "it changes X10"},
+		{one(riscv.SD, from, sp, 16), one(riscv.LD, to, sp, 16), ""},
+		{one(riscv.SW, from, sp, 16), one(riscv.LD, to, sp, 16), "arrives as"},
+		{one(riscv.SD, from, sp, 16), one(riscv.ADDI, to, from, 0), "arrives as"},
+		{one(riscv.SD, from, sp, 24), one(riscv.LD, to, sp, 24), "8 bytes at +8 from a slot of 8"},
+	} {
+		move := meaning.Move{From: from.Reg, To: to.Reg, Type: rt.I64, Spill: c.spill, Fill: c.fill, SlotSize: 8, Offset: 16}
+		if got := o.CheckMove(move, 1); !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%v, then %v: got %q, want %q", c.spill, c.fill, got, c.want)
+		}
 	}
 }

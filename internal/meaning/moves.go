@@ -25,9 +25,10 @@ type Move struct {
 }
 
 // CheckMove runs m on a value that it draws from a seed, and says what is wrong with it.
-func (o *Oracle) CheckMove(m Move, seed uint64) (problem string, isChecked bool) {
+// Nothing is, if an instruction or the type has no meaning.
+func (o *Oracle) CheckMove(m Move, seed uint64) (problem string) {
 	if m.Type.Bits() == 0 {
-		return "", false
+		return ""
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	w := &world{Oracle: o, random: random, registers: map[cell]uint64{}, bytes: map[cell]byte{}, isDrawn: true}
@@ -49,19 +50,19 @@ func (o *Oracle) CheckMove(m Move, seed uint64) (problem string, isChecked bool)
 	var lack unstated
 	switch {
 	case errors.As(err, &lack) || errors.Is(err, interp.ErrNoMeaning) || r.guessed != nil:
-		return "", false
+		return ""
 	case err != nil:
-		return err.Error(), true
+		return err.Error()
 	}
 	for _, a := range r.accesses {
 		if a.at < slotBase || a.at+a.size > slotBase+uint64(m.SlotSize) {
-			return fmt.Sprintf("it touches %d bytes at %+d from a slot of %d", a.size, int64(a.at-slotBase), m.SlotSize), true
+			return fmt.Sprintf("it touches %d bytes at %+d from a slot of %d", a.size, int64(a.at-slotBase), m.SlotSize)
 		}
 	}
 	if got := r.Get(m.To, m.Type); !allows(want, got) {
-		return fmt.Sprintf("%s arrives as %s", show(want), show(got)), true
+		return fmt.Sprintf("%s arrives as %s", show(want), show(got))
 	}
-	return "", true
+	return ""
 }
 
 // runMove runs code that may change only one register, and reserved ones that hold neither flags nor the stack.

@@ -243,3 +243,19 @@ func TestBenchmarkGivesARate(t *testing.T) {
 		t.Errorf("got %v", result)
 	}
 }
+
+func TestExamplesAreHeldToTheirCosts(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const example = `include "tdgo/Backend.td"
+def : ExampleDAG<["cost 1", "t1: i64,ch = CopyFromReg entry, i64:%%0", "t2: i64 = sub t1, i64:%d"]>;`
+	if r := record(t, walkerSuite(t, small+fmt.Sprintf(example, 1), whole)); r.errors != "" {
+		t.Error(r.errors)
+	}
+	costly := walkerSuite(t, small+fmt.Sprintf(example, 2), whole)
+	wantAll(t, record(t, costly).errors, "cost: a DAG takes 2 instructions, and should take at most 1",
+		"what took it: random.td:22, random.td:23; or what declined it: predicate_small", "replayed from random.td:25")
+	write(t, "testdata/tdgo/waived.txt", "random.td:25")
+	if r := record(t, costly); r.errors != "" {
+		t.Errorf("with the waiver: %s", r.errors)
+	}
+}

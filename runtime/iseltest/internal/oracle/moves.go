@@ -109,7 +109,7 @@ func (c *Checker) CheckMove(m Move) (f *Failure) {
 		return fail(Structure, err.Error())
 	}
 	if c.meanings != nil {
-		if problem, _ := c.meaningOracle().CheckMove(move, uint64(m.From)); problem != "" {
+		if problem := c.meaningOracle().CheckMove(move, uint64(m.From)); problem != "" {
 			return fail(Meaning, problem)
 		}
 	}
