@@ -63,7 +63,7 @@ func (d *DAG) Reset() {
 		clear(d.symbolIndex)
 	}
 	d.hasDivision, d.goesOnAfterBranch, d.rebuilder.hasRun = false, false, false
-	d.hasRoot, d.tag, d.err = false, 0, nil
+	d.hasRoot, d.rehearsing, d.tag, d.err = false, false, 0, nil
 	d.focus, d.selecting, d.hasReplaced, d.orderedBelow = focus{}, false, false, math.MaxInt32
 
 	d.root = d.newLeaf(EntryToken, Chain, 0).Value()

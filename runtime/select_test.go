@@ -160,6 +160,18 @@ func TestRehearsalChangesNothing(t *testing.T) {
 	}
 }
 
+func TestResetEndsARehearsalThatPanicked(t *testing.T) {
+	dag := newSmallDAG()
+	func() {
+		defer func() { _ = recover() }()
+		dag.Rehearse(dagtext.Build(dag, "(sub a b)")[0].Node, func() { panic("in a hook") })
+	}()
+	dag.Reset()
+	if n := morphToAny(dag)(dagtext.Build(dag, "(sub a b)")[0].Node); n.Opcode != opAny {
+		t.Errorf("the node was not rewritten: %v", dag.Err())
+	}
+}
+
 func TestMayDependOn(t *testing.T) {
 	dag := newSmallDAG()
 	values := dagtext.Build(dag, "x=(load p) x y=(load q) y (store y.ch v r) (abs x)")

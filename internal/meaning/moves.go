@@ -36,13 +36,13 @@ func (o *Oracle) CheckMove(m Move, seed uint64) (problem string) {
 	defer o.recycle(r)
 	r.world, r.node, r.Fill = w, new(node), random.Uint64
 	if sp := o.target.Roles().StackPointer; sp != runtime.NoReg {
-		r.Set(sp, interp.Of(o.pointer, slotBase-uint64(m.Offset)))
+		r.Set(sp, interp.Bits(o.pointer, slotBase-uint64(m.Offset)))
 	}
-	want := interp.Of(m.Type, random.Uint64())
+	want := interp.Bits(m.Type, random.Uint64())
 	r.Set(m.From, want)
 	err := r.runMove(m.Spill, runtime.NoReg)
 	if len(m.Spill) > 0 {
-		r.Set(m.From, interp.Of(m.Type, ^want.Bits))
+		r.Set(m.From, interp.Bits(m.Type, ^want.Bits))
 	}
 	if err == nil {
 		err = r.runMove(m.Fill, m.To)
@@ -78,7 +78,7 @@ func (r *run) runMove(instrs []isel.Instr, to runtime.Reg) error {
 		return errors.New("it ends in " + r.world.spellExit(exit))
 	}
 	for _, root := range slices.Sorted(maps.Keys(r.registers)) {
-		isFlags := slices.ContainsFunc(r.table.desc.Classes, func(c runtime.ClassInfo) bool { return c.CopyCost < 0 && c.Contains(root) })
+		isFlags := slices.ContainsFunc(r.table.desc.Classes, func(c runtime.RegClassInfo) bool { return c.CopyCost < 0 && c.Contains(root) })
 		isScratch := r.isReserved(root) && !isFlags && root != r.target.Roles().StackPointer
 		if before[root] != r.registers[root] && root != r.table.locate(to).root && !isScratch {
 			return errors.New("it changes " + r.registerName(root))

@@ -214,3 +214,5 @@ func (s *Selector) tdgo_addressOperands(m tdgo_addressMode, t tdrt.MVT) (base, s
 func tdgo_fitsInt8(value int64) bool { return value == int64(int8(value)) }
 
 func tdgo_fitsInt32(value int64) bool { return value == int64(int32(value)) }
+
+//tdgo:from "hooks/address.go" 12=10

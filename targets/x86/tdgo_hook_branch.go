@@ -62,3 +62,5 @@ func (tdgo_framer) AppendPadding(code []byte, size int) []byte {
 	}
 	return code
 }
+
+//tdgo:from "hooks/branch.go" 13=11 49=46 53=49
