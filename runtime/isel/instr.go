@@ -81,7 +81,7 @@ func (l *List) Reset() {
 // Add appends an instruction with a copy of operands. The result is valid until the next Add.
 func (l *List) Add(op runtime.Opcode, operands ...Operand) *Instr {
 	room := l.reserve(len(operands))
-	for i := range operands { // For so few, copy is slower.
+	for i := range operands { //nolint:staticcheck // For so few, copy is slower.
 		room[i] = operands[i]
 	}
 	return l.push(op, room)
