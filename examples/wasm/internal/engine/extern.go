@@ -82,8 +82,8 @@ func (m *Memory) resize(pages uint64) error {
 		return err
 	}
 	m.limits.Min = uint32(pages)
-	for reach := range uint64(translate.NumLimits) {
-		*m.state.word(translate.LimitOffset(reach)) = size - reach
+	for at, reach := range translate.Limits {
+		*m.state.word(at) = size - reach
 	}
 	return nil
 }

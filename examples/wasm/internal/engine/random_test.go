@@ -37,14 +37,14 @@ func (g *generator) access() string {
 	case 2:
 		address = "(i32.wrap_i64 (i64.add (i64.extend_i32_u " + g.expression(g.IntN(2)) + ") (i64.const " + addend + ")))"
 	}
-	return "offset=" + g.pick("0", "0", "0", "1", "4", "8", "156", "200") + " " + address
+	return "offset=" + g.pick("0", "0", "0", "1", "4", "8", "60", "63", "156", "200", "201", "632", "636") + " " + address
 }
 
 func (g *generator) expression(depth int) string {
 	if depth == 0 {
-		return g.pick("(local.get "+g.local()+")", "(i32.const "+g.pick("0", "1", "2", "3", "8", "255", "-4", "65330", "65524", "65531")+")")
+		return g.pick("(local.get "+g.local()+")", "(i32.const "+g.pick("0", "1", "2", "3", "8", "255", "-4", "64900", "65330", "65472", "65524", "65531")+")")
 	}
-	switch depth--; g.IntN(8) {
+	switch depth--; g.IntN(10) {
 	case 0, 1:
 		return "(i32." + g.pick("load", "load8_u", "load16_u") + " " + g.access() + ")"
 	case 2:
@@ -53,8 +53,26 @@ func (g *generator) expression(depth int) string {
 		return "(i32.eqz " + g.expression(depth) + ")"
 	case 4:
 		return g.expression(0)
+	case 5:
+		return "(" + g.pick("i32.wrap_i64 ", "i64.eqz ") + g.wide(depth) + ")"
+	case 6:
+		return "(i32." + g.pick("lt_u", "ge_s", "eq") + " " + g.expression(depth) + g.expression(depth) + ")"
 	}
 	return "(i32." + g.pick("add", "and", "and", "or", "xor", "mul", "shl", "shr_u", "lt_u") + " " + g.expression(depth) + g.expression(depth) + ")"
+}
+
+// wide returns an i64.
+func (g *generator) wide(depth int) string {
+	extended := "(i64.extend_i32_u " + g.expression(depth) + ")"
+	switch g.IntN(5) {
+	case 0:
+		return "(i64.load " + g.access() + ")"
+	case 1:
+		return "(i64.add " + extended + " (i64.const " + g.pick("0", "1", "4", "-1") + "))"
+	case 2:
+		return "(local.tee $wide " + extended + ")"
+	}
+	return g.pick(extended, extended, "(local.get $wide)")
 }
 
 // statements returns some, inside one more label.
@@ -110,7 +128,7 @@ func TestRandom(t *testing.T) {
 			text := "(memory 1 1)\n"
 			for i := range functions {
 				text += fmt.Sprintf(`(func (export "f%d") (result i32) (local $a i32) (local $b i32) (local $c i32)
-					(local $pc i32) (local $sum i32) (local $fuel i32) (local $edge i32)
+					(local $pc i32) (local $sum i32) (local $fuel i32) (local $edge i32) (local $wide i64)
 					(local.set $fuel (i32.const 30)) (local.set $edge (i32.const 65532))
 					(local.set $a %s) (local.set $b %s) (block %s) (local.get $sum))`+"\n", i, g.expression(1), g.expression(1), g.statements(3))
 			}

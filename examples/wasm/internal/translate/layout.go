@@ -8,14 +8,36 @@ type Offset = int64
 // WordSize is the size of everything that code and the engine share.
 const WordSize = 8
 
-// NumLimits is how many words lie just below a memory's first byte. Word n of
-// them holds the memory's size less n: the last address at which n bytes fit. So
+// The limits are words that lie just below a memory's first byte. Each holds the
+// memory's size less some reach: the last address at which so many bytes fit. So
 // a bounds check compares the address itself with one of them, and the size
-// needs no register and is never stale.
-const NumLimits = 160
+// needs no register and is never stale. They are few enough for a 12-bit offset.
+const (
+	denseReaches = 64 // each below this has a limit, and then each multiple of reachStep
+	reachStep    = 4
+	numLimits    = 208
+)
 
-// LimitOffset returns where, from a memory's first byte, its size less reach is.
-func LimitOffset(reach uint64) Offset { return -WordSize * Offset(reach+1) }
+func hasLimit(reach uint64) bool {
+	return reach < denseReaches || reach%reachStep == 0 && reach < denseReaches+(numLimits-denseReaches)*reachStep
+}
+
+// limitOffset returns where, from a memory's first byte, the limit for a reach is.
+func limitOffset(reach uint64) Offset {
+	if reach > denseReaches {
+		reach = denseReaches + (reach-denseReaches)/reachStep
+	}
+	return -WordSize * Offset(reach+1)
+}
+
+// Limits yields where each limit is, and its reach.
+func Limits(yield func(Offset, uint64) bool) {
+	for reach := range uint64(numLimits * reachStep) {
+		if hasLimit(reach) && !yield(limitOffset(reach), reach) {
+			return
+		}
+	}
+}
 
 // The words of a table.
 const (
@@ -45,7 +67,7 @@ type Layout struct {
 }
 
 // MemoryAddress is where the address of an imported memory is.
-const MemoryAddress Offset = -WordSize * (NumLimits + 1)
+const MemoryAddress Offset = -WordSize * (numLimits + 1)
 
 // NewLayout returns the layout of m's instances.
 func NewLayout(m *module.Module) Layout {

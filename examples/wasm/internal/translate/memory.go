@@ -33,9 +33,9 @@ func (t *Translator) base() codegen.Value {
 	return t.home()
 }
 
-// limit returns the memory's size less reach, which is below NumLimits.
+// limit returns the memory's size less reach, which has a limit.
 func (t *Translator) limit(reach uint64) codegen.Value {
-	return t.b.Load(i64, t.base(), LimitOffset(reach))
+	return t.b.Load(i64, t.base(), limitOffset(reach))
 }
 
 // pointer traps unless width bytes at address + offset are in the memory, and returns where they are.
@@ -64,7 +64,7 @@ func (t *Translator) pointer(address operand, offset, width uint64) (codegen.Val
 }
 
 func (t *Translator) checkBounds(address codegen.Value, reach uint64) {
-	if reach >= NumLimits {
+	if !hasLimit(reach) {
 		address, reach = t.b.BinaryImm(runtime.Add, address, int64(reach)), 0
 	}
 	// The comparison is signed, as the limits of an empty memory are negative.
@@ -89,8 +89,12 @@ func (t *Translator) access(in *module.Instr) {
 		return
 	}
 	pointer, offset := t.pointer(t.pop(), in.Bits, width)
-	typ := machineType(in.Op.Result())
-	switch in.Op {
+	op, typ := in.Op, machineType(in.Op.Result())
+	if op == module.I64Load && t.body.OpAt(t.body.Offset()) == module.I32WrapI64 { // as for each of Go's pointers
+		t.body.Next(in)
+		typ = i32
+	}
+	switch op {
 	case module.I32Load, module.I64Load, module.F32Load, module.F64Load:
 		t.push(t.b.Load(typ, pointer, offset))
 	case module.I32Load8S, module.I32Load16S, module.I64Load8S, module.I64Load16S, module.I64Load32S:

@@ -14,14 +14,10 @@ func (t *Translator) numeric(op module.Op) {
 	case unary:
 		t.push(b.Convert(m.op, typ, t.popValue()))
 	case wrap:
-		x := &t.operands[len(t.operands)-1]
-		if !x.isConstant() && !x.extended {
-			x.value = b.Convert(runtime.Truncate, i32, x.value)
-		}
-		x.typ, x.extended, x.most = i32, false, x.most&math.MaxUint32
+		t.wrap(&t.operands[len(t.operands)-1])
 	case widen:
 		x := &t.operands[len(t.operands)-1]
-		if x.typ == i1 || x.addend != 0 {
+		if x.addend != 0 {
 			*x = operand{value: t.value(*x), most: x.most}
 		}
 		x.typ, x.extended = i64, !x.isConstant()
@@ -44,6 +40,20 @@ func (t *Translator) numeric(op module.Op) {
 		}
 		t.pushAtMost(b.Binary(m.op, t.value(x), t.value(y)), upperBound(op, x, y))
 	}
+}
+
+// wrap leaves the low half of an i64.
+func (t *Translator) wrap(x *operand) {
+	switch x.typ = i32; {
+	case x.isConstant():
+	case !x.extended:
+		x.value = t.b.Convert(runtime.Truncate, i32, x.value)
+	case x.addend == 0:
+		x.typ = t.b.Type(x.value)
+	case t.b.Type(x.value) == i1:
+		x.value = t.b.Convert(runtime.ZeroExtend, i32, x.value)
+	}
+	x.extended, x.most = false, x.most&math.MaxUint32
 }
 
 // shiftCount returns a count modulo the width of typ.
@@ -88,6 +98,9 @@ func (t *Translator) compare(cc runtime.CondCode, x, y codegen.Value) {
 }
 
 func (t *Translator) isZero() {
+	if x := &t.operands[len(t.operands)-1]; x.extended && x.addend == 0 {
+		t.wrap(x)
+	}
 	switch x, last := t.pop(), t.compared; {
 	case x.typ != i1:
 		t.compare(runtime.SetEQ, t.value(x), t.b.Int(x.typ, 0))

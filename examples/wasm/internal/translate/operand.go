@@ -15,7 +15,7 @@ type operand struct {
 	typ   runtime.MVT   // i1 for a comparison that has not yet been needed as an i32
 
 	// Steps of an address's computation are put off, as an access may absorb them.
-	extended bool   // value is an i32, to be zero-extended
+	extended bool   // value is an i32 or i1, to be zero-extended
 	addend   uint16 // to be added after that
 
 	// If local is not 0, value has the low half of what that local held after so many writes.
@@ -127,7 +127,7 @@ func (t *Translator) setLocal(index uint32) {
 	l := t.local(index)
 	o := t.pop()
 	v := t.value(o)
-	if t.b.Set(l.variable, v); o.extended || o.addend != 0 {
+	if t.b.Set(l.variable, v); o.extended && t.b.Type(o.value) != i1 || o.addend != 0 {
 		o = operand{value: v, typ: o.typ, most: o.most}
 	}
 	*l = local{held: o, stretch: t.stretch, variable: l.variable, writes: l.writes + 1}

@@ -258,7 +258,7 @@ func (d *Draft) checkOpen() bool {
 		d.Failf("a function is limited to %d operations, arguments or cases", maxItems)
 	default:
 		if n := len(d.instrs); n+minRoom > cap(d.instrs) { // Left to append, they would be copied far more often.
-			d.instrs, d.home = slices.Grow(d.instrs, n+minRoom), slices.Grow(d.home, n+minRoom)
+			d.instrs, d.home = moved(d.instrs, 4*n+minRoom), moved(d.home, 4*n+minRoom)
 		}
 		d.room = min(cap(d.instrs)-minRoom/2, maxItems)
 	}

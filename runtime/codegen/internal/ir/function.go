@@ -171,6 +171,9 @@ func reuse[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// moved returns a copy of s that has a capacity. Unlike append it does not touch the spare memory.
+func moved[T any](s []T, capacity int) []T { return append(make([]T, 0, capacity), s...) }
+
 // resize is reuse, with zeros.
 func resize[T any](s []T, n int) []T {
 	s = reuse(s, n)

@@ -21,6 +21,7 @@ type builder struct {
 
 	outline                   // without the names that have been taken
 	nodes   []runtime.SDValue // by step
+	uses    []int32           // likewise
 
 	chain   runtime.SDValue   // after the latest effect or possible trap
 	reads   []runtime.SDValue // the chains of what must come before the next effect
@@ -39,7 +40,7 @@ func (b *builder) lower(o *outline, block runtime.Block, out *mir.Function) erro
 	b.outline, b.nodes = *o, zeroed(b.nodes, len(o.steps))
 	b.reads, b.exports, b.listed = b.reads[:0], b.exports[:0], b.listed[:0]
 	b.advance(b.dag.Entry())
-	b.changesPinned = slices.ContainsFunc(o.steps, func(s step) bool { return s.Op == runtime.Call || s.Op == runtime.CopyToReg })
+	b.countUses()
 	for at := ref(1); int(at) < len(o.steps) && b.dag.Err() == nil; at++ {
 		b.dag.SetTag(o.tags[at])
 		b.build(at)
@@ -50,6 +51,17 @@ func (b *builder) lower(o *outline, block runtime.Block, out *mir.Function) erro
 	}
 	b.dag.SetRoot(root)
 	return b.translate(b.dag, block, out)
+}
+
+func (b *builder) countUses() {
+	b.uses, b.changesPinned = zeroed(b.uses, len(b.steps)), false
+	for i := range b.steps {
+		s := &b.steps[i]
+		for _, arg := range &s.Args {
+			b.uses[arg]++
+		}
+		b.changesPinned = b.changesPinned || s.Op == runtime.Call || s.Op == runtime.CopyToReg
+	}
 }
 
 // take removes the first of some names, and returns it.
@@ -82,6 +94,7 @@ func (b *builder) build(at ref) {
 		b.advance(d.CopyToReg(b.afterReads(), b.pinnedRegister(s), x))
 
 	case ir.TrapIf:
+		b.forgetLimit(s.Args[0])
 		b.advance(d.BrCond(b.chain, x, take(&b.blocks)))
 	case runtime.BrCond:
 		b.advance(d.BrCond(b.settled(), x, take(&b.blocks)))
@@ -200,6 +213,16 @@ func (b *builder) advance(chain runtime.SDValue) {
 func (b *builder) read(v runtime.SDValue) runtime.SDValue {
 	b.reads, b.readsFollowChain = append(b.reads, v.Chain()), true
 	return v
+}
+
+// forgetLimit is told of the condition of a trap. If that alone needs the latest
+// load, the load will come before the trap, and later effects need not name it.
+func (b *builder) forgetLimit(condition ref) {
+	test, last := &b.steps[condition], len(b.reads)-1
+	if limit := test.Args[1]; test.Op == runtime.SetCC && b.uses[condition] == 1 && b.uses[limit] == 1 &&
+		b.steps[limit].Op == runtime.Load && last >= 0 && b.reads[last].Node == b.nodes[limit].Node {
+		b.reads = b.reads[:last]
+	}
 }
 
 // afterReads returns the chain for an effect, which may change what was read before it.
