@@ -1,6 +1,9 @@
 package tdgo_test
 
 import (
+	"os"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -8,73 +11,103 @@ import (
 	"github.com/tdgo/tdgo/internal/test/testenv"
 )
 
-// mayImport gives, for each part of the module, the other parts that its packages
-// may import, tests aside. A package belongs to the longest of these that holds it.
-var mayImport = map[string]string{
-	".":        "",
-	"gen":      "tdfront patterns internal/patterns emit internal/emitted targets",
-	"gen/tdgo": "gen",
-	"tdfront":  "",
-	"patterns": "tdfront internal/patterns",
-	"emit":     "tdfront patterns internal/patterns runtime runtime/impl internal/legalize internal/plain internal/emitted",
+const (
+	module      = "github.com/tdgo/tdgo"
+	importsPage = "docs/architecture.md"
+	testHelpers = "internal/test"
+)
 
-	"runtime":          "",
-	"runtime/isel":     "runtime internal/legalize",
-	"runtime/impl":     "runtime runtime/isel internal/legalize",
-	"runtime/interp":   "runtime",
-	"runtime/iseltest": "runtime runtime/isel runtime/impl runtime/interp internal/boundary internal/meaning internal/plain",
-	"runtime/codegen":  "runtime runtime/isel runtime/impl runtime/interp",
-	"runtime/jit":      "runtime runtime/codegen",
-
-	"targets":       "",
-	"targets/riscv": "runtime runtime/isel runtime/impl",
-	"targets/x86":   "runtime runtime/isel runtime/impl",
-	"targets/host":  "targets/riscv targets/x86 runtime/codegen runtime/jit",
-	"targets/tdsel": "targets/riscv targets/x86 runtime runtime/isel runtime/impl runtime/codegen",
-	"examples":      "targets/riscv targets/x86 targets/host runtime runtime/isel runtime/codegen runtime/jit internal/example",
-
-	"internal/patterns": "tdfront runtime runtime/isel runtime/impl internal/legalize internal/meaning",
-	"internal/legalize": "runtime",
-	"internal/boundary": "runtime runtime/interp",
-	"internal/emitted":  "tdfront internal/patterns",
-	"internal/example":  "runtime runtime/isel",
-
-	// The generator writes these two forms, and the generated tests read them.
-	"internal/meaning": "runtime runtime/isel runtime/interp internal/boundary",
-	"internal/plain":   "runtime tdfront internal/patterns",
+// A row of the table says what some folders, and the packages below them, may import.
+type row struct {
+	folders, mayImport []string
+	isForAnyone        bool
 }
 
-// everyones are helpers that import nothing of the module.
-var everyones = []string{"internal/english", "internal/flat", "internal/suggest", "internal/goname", "internal/fuzzflag", "internal/origin", "internal/nilcheck", "internal/opaque", "internal/preorder"}
+var quoted = regexp.MustCompile("`([^`]+)`")
 
-func partOf(path string) string {
-	for ; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {
-		if _, ok := mayImport[path]; ok {
-			break
+func namesIn(cell string) (names []string) {
+	for _, match := range quoted.FindAllStringSubmatch(cell, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// readTable returns the row of each folder in the page's section on packages.
+func readTable(t *testing.T) map[string]*row {
+	t.Helper()
+	page, err := os.ReadFile(importsPage)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(page), "\n## Packages\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	table := map[string]*row{".": {folders: []string{"."}}}
+	for line := range strings.Lines(section) {
+		if cells := strings.Split(line, "|"); len(cells) == 5 {
+			r := &row{namesIn(cells[1]), namesIn(cells[3]), strings.Contains(cells[3], "anyone")}
+			for _, folder := range r.folders {
+				table[folder] = r
+			}
 		}
 	}
-	return path
+	return table
 }
 
-func TestWhoImportsWhom(t *testing.T) {
-	const prefix = "github.com/tdgo/tdgo/"
+// folderOf returns the longest folder of the table that holds a package. Failing
+// that, it returns the package's own folder, or the path of another module's.
+func folderOf(table map[string]*row, importPath string) string {
+	own := path.Join(".", strings.TrimPrefix(importPath, module))
+	for folder := own; folder != "."; folder = path.Dir(folder) {
+		if table[folder] != nil {
+			return folder
+		}
+	}
+	return own
+}
+
+func isStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	return !strings.Contains(first, ".")
+}
+
+func isTestHelper(importPath string) bool {
+	return strings.HasPrefix(importPath, module+"/"+testHelpers+"/") || strings.Contains(importPath, "/internal/") && strings.HasSuffix(importPath, "test")
+}
+
+// TestImports holds the code to the table, and the table to the code: it allows nothing that is not needed.
+func TestImports(t *testing.T) {
+	table := readTable(t)
+	needed := map[*row][]string{}
 	listed := testenv.Run(t, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	for line := range strings.Lines(string(listed)) {
 		paths := strings.Fields(line)
-		from := strings.TrimPrefix(paths[0], prefix)
-		if from+"/" == prefix {
-			from = "."
-		}
-		allowed, isKnown := mayImport[partOf(from)]
-		if isTestHelper := strings.HasSuffix(from, "test") && strings.Contains(from, "internal/"); isTestHelper || partOf(from) == "internal" {
+		if isTestHelper(paths[0]) {
 			continue
-		} else if !isKnown {
-			t.Errorf("%s is not in the table", from)
 		}
-		for _, path := range paths[1:] {
-			to, isOurs := strings.CutPrefix(path, prefix)
-			if isOurs && partOf(to) != partOf(from) && !slices.Contains(everyones, to) && !slices.Contains(strings.Fields(allowed), partOf(to)) {
-				t.Errorf("%s may not import %s", from, to)
+		from := folderOf(table, paths[0])
+		r := table[from]
+		if r == nil {
+			t.Errorf("%s is not in the table of %s", from, importsPage)
+			continue
+		}
+		for _, imported := range slices.DeleteFunc(paths[1:], isStandard) {
+			to := folderOf(table, imported)
+			i := slices.IndexFunc(r.mayImport, func(name string) bool { return name == to || !isStandard(name) && strings.HasPrefix(to, name+"/") })
+			switch {
+			case isTestHelper(imported):
+				t.Errorf("%s imports %s, which is only for tests", paths[0], imported)
+			case i >= 0:
+				needed[r] = append(needed[r], r.mayImport[i])
+			case to == from, table[to] != nil && table[to].isForAnyone && len(r.mayImport) > 0:
+			default:
+				t.Errorf("%s imports %s, which %s does not allow", paths[0], to, importsPage)
+			}
+		}
+	}
+	for folder, r := range table {
+		for _, name := range r.mayImport {
+			if !slices.Contains(needed[r], name) {
+				t.Errorf("%s lets %s import %s, which it does not need", importsPage, folder, name)
 			}
 		}
 	}
