@@ -1,11 +1,16 @@
 package regalloc
 
-import "github.com/tdgo/tdgo/runtime/codegen/internal/mir"
+import (
+	"slices"
+
+	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
+)
 
 func (a *Allocator) place(id valueID, l loc) {
+	set := locSet(1) << (l % maxLocs)
 	a.holder[l%maxLocs], a.values[id].at = id, l
-	a.occupied |= l.set()
-	a.touched |= l.set()
+	a.occupied |= set
+	a.touched |= set
 }
 
 func (a *Allocator) release(v *value) {
@@ -16,21 +21,23 @@ func (a *Allocator) release(v *value) {
 func (a *Allocator) valueAt(l loc) *value { return &a.values[a.holder[l%maxLocs]] }
 
 func (a *Allocator) releaseAll() {
-	for a.occupied != 0 {
-		l := a.occupied.first()
-		a.valueAt(l).at, a.occupied = noLoc, a.occupied&^l.set()
+	for s, values := a.occupied, a.values; s != 0; s &= s - 1 {
+		values[a.holder[s.first()%maxLocs]].at = noLoc
 	}
+	a.occupied = 0
 }
 
 // snapshot records what is in the registers.
 func (a *Allocator) snapshot() mir.Span {
-	start := len(a.residents)
-	for s := a.occupied; s != 0; s &= s - 1 {
-		a.residents = append(a.residents, resident{})
-		l, r := s.first(), newest(a.residents)
-		r.value, r.loc, r.isClean = a.holder[l%maxLocs], l, a.valueAt(l).isClean
+	start, s := len(a.residents), a.occupied
+	end := start + s.count()
+	a.residents = slices.Grow(a.residents, end-start)[:end]
+	added, values := a.residents[start:], a.values
+	for i := range added {
+		l, r := s.first()%maxLocs, &added[i]
+		r.value, r.loc, r.isClean, s = a.holder[l], l, values[a.holder[l]].isClean, s&(s-1)
 	}
-	return mir.Span{Start: int32(start), End: int32(len(a.residents))}
+	return mir.Span{Start: int32(start), End: int32(end)}
 }
 
 // restore takes the registers as a block left them.

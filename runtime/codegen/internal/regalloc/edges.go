@@ -111,5 +111,8 @@ func (a *Allocator) placeStores() {
 		b := &a.blocks[v.block]
 		endsBlock := !v.isParam && v.def == b.tail-1 && b.edges.Len() > 0 && a.endsInBranch(b)
 		v.isStoredAtDef = v.born != noLoc && b.weight <= v.score && !endsBlock
+		if v.isStoredAtDef && !v.isParam {
+			a.steps[v.def].stores = true
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 type emitter struct {
 	source   []isel.Instr    // the function as it was; its memory is the next function's list
 	redirect []runtime.Block // by block, the new one on the edge to it, or 0
+	blanks   [2]isel.Operand // of a COPY, which is faster to fill in where it lies
 	shuffle
 }
 
@@ -47,35 +48,55 @@ func (a *Allocator) emitBlock(b *block, edits []edit) []edit {
 	for i := range b.numParams {
 		a.storeAtDef(&a.values[b.params+valueID(i)])
 	}
-	for at := b.first; at < b.tail; at++ {
-		s := &a.steps[at]
-		instr, end := &a.source[s.instr], a.steps[at+1].uses
-		f.List.Tag = instr.Tag
+	for at := b.first; at < b.tail; {
 		for ; len(edits) > 0 && edits[0].at == at; edits = edits[1:] {
+			f.List.Tag = a.source[a.steps[at].instr].Tag
 			a.emitEdit(edits[0])
 		}
-		if s.defs < end && a.operands[s.defs].loc == noLoc {
-			continue
+		end := b.tail
+		if len(edits) > 0 {
+			end = min(end, edits[0].at)
 		}
-		for i := s.uses; i < end; i++ {
-			o := &a.operands[i]
-			instr.Operands[o.index].Reg = a.classes[o.class].regs[o.loc]
-		}
-		if !a.doesNothing(instr) {
-			f.List.Instrs = append(f.List.Instrs, *instr)
-			origin := mir.Origin(s.instr)
-			if s.isSwapped {
-				origin += mir.Swapped
-			}
-			a.noteOrigin(origin)
-		}
-		for i := s.defs; i < end && len(a.spilled) > 0; i++ {
-			a.storeAtDef(&a.values[a.operands[i].value])
-		}
+		a.emitSteps(a.steps[at : end+1])
+		at = end
 	}
 	f.List.Tag = f.Blocks[b.source].Tag
 	a.emitEdges(b)
 	return edits
+}
+
+// emitSteps is given some that have no edits between them, and the one after.
+func (a *Allocator) emitSteps(steps []step) {
+	list := &a.f.List
+	for i := 1; i < len(steps); i++ {
+		s, end := &steps[i-1], steps[i].uses
+		if s.defs < end && a.operands[s.defs].loc == noLoc {
+			continue
+		}
+		instr := &a.source[s.instr]
+		for j := s.uses; j < end; j++ {
+			o := &a.operands[j]
+			instr.Operands[o.index].Reg = a.classes[o.class].regs[o.loc]
+		}
+		if !a.doesNothing(instr) {
+			if list.Instrs = append(list.Instrs, *instr); a.KeepOrigins {
+				a.noteOrigin(s.origin())
+			}
+		}
+		if s.stores {
+			list.Tag = instr.Tag
+			for j := s.defs; j < end; j++ {
+				a.storeAtDef(&a.values[a.operands[j].value])
+			}
+		}
+	}
+}
+
+func (s *step) origin() mir.Origin {
+	if s.isSwapped {
+		return mir.Origin(s.instr) + mir.Swapped
+	}
+	return mir.Origin(s.instr)
 }
 
 func (a *Allocator) doesNothing(instr *isel.Instr) bool {
@@ -122,10 +143,12 @@ func namesBlock(instr *isel.Instr) bool {
 func (a *Allocator) emitEdges(b *block) {
 	f, edges := a.f, a.edgesOf(b)
 	next := f.Blocks[b.source].Next
-	if len(edges) == 0 || b.tail == b.first || !namesBlock(&a.source[a.steps[b.tail-1].instr]) {
-		if len(edges) > 0 {
-			a.emitMoves(&edges[0])
-		}
+	if !slices.ContainsFunc(edges, func(e edge) bool { return e.moves.Len() > 0 }) {
+		f.End(b.source, next)
+		return
+	}
+	if b.tail == b.first || !namesBlock(&a.source[a.steps[b.tail-1].instr]) {
+		a.emitMoves(&edges[0])
 		f.End(b.source, next)
 		return
 	}
@@ -184,7 +207,8 @@ func (a *Allocator) wideReg(bank bankID, l loc) runtime.Reg {
 }
 
 func (a *Allocator) emitCopy(bank bankID, to, from loc) {
-	a.f.List.Add(a.roles.Copy, isel.Reg(a.wideReg(bank, to)), isel.Reg(a.wideReg(bank, from)))
+	operands, regs := a.f.List.Add(a.roles.Copy, a.blanks[:]...).Operands, a.classes[a.banks[bank].wide].regs
+	operands[0].Reg, operands[1].Reg = regs[to], regs[from]
 	a.noteOrigin(mir.Moved)
 }
 

@@ -50,6 +50,8 @@ type class struct {
 	// mover is the narrowest class that has the whole bank and holds a value
 	// of this one. It is NoClass if this one cannot be allocated.
 	mover runtime.RegClass
+
+	isInUse bool // in the current function
 }
 
 // A bank is the locs of some classes that overlap, such as all integer registers.
@@ -63,14 +65,22 @@ type bank struct {
 
 type bankID uint8
 
-// An opcode is what the allocator knows of an instruction.
+// An opcode is what the allocator knows of an instruction. It is small, to stay in the cache.
 type opcode struct {
-	info           *runtime.InstrInfo
 	reads, writes  locSet // implicitly
+	rules          int32  // where those of its operands start in machine.rules
+	outs, operands int16  // the least number
 	isCall         bool
 	isPure         bool // it has one result, and no effect but on flags
+	isCommutative  bool
 	changesFlags   bool
 	writesReserved bool
+}
+
+// A rule is the part of an operand's description that is seldom set.
+type rule struct {
+	tiedTo  uint8
+	isEarly bool
 }
 
 // A machine is the tables that depend only on the target.
@@ -83,6 +93,7 @@ type machine struct {
 	classes []class // by RegClass
 	banks   []bank
 	opcodes []opcode // from FirstInstruction
+	rules   []rule
 
 	all, calleeSaved locSet
 	savedRegs        []runtime.Reg
@@ -208,7 +219,9 @@ func (m *machine) describeOpcodes() {
 	m.opcodes = make([]opcode, len(m.desc.Instructions))
 	for i := range m.opcodes {
 		op, info := &m.opcodes[i], &m.desc.Instructions[i]
-		op.info, op.isCall, op.changesFlags = info, info.Properties.Has(runtime.IsCall), len(info.Defs) > 0
+		op.isCall, op.isCommutative = info.Properties.Has(runtime.IsCall), info.Properties.Has(runtime.Commutative)
+		op.outs, op.operands, op.changesFlags = int16(len(info.Outs)), int16(len(info.Outs)+len(info.Ins)), len(info.Defs) > 0
+		op.rules = unlearnt
 		op.isPure = len(info.Outs) == 1 && len(info.Uses) == 0 && !info.Properties.Has(effects)
 		for _, r := range info.Uses {
 			op.reads |= m.locOf[r].set()
@@ -221,6 +234,19 @@ func (m *machine) describeOpcodes() {
 		if op.isCall {
 			op.writes, op.writesReserved = op.writes|m.all&^m.calleeSaved, true
 		}
+	}
+}
+
+// unlearnt is the rules of an opcode that has not been met.
+const unlearnt = -1
+
+func (m *machine) learnRules(op *opcode, info *runtime.InstrInfo) {
+	op.rules = int32(len(m.rules))
+	for _, out := range info.Outs {
+		m.rules = append(m.rules, rule{isEarly: out.EarlyClobber})
+	}
+	for _, in := range info.Ins {
+		m.rules = append(m.rules, rule{tiedTo: in.TiedTo})
 	}
 }
 

@@ -22,6 +22,8 @@ type program struct {
 	operands    []operand
 	constraints []constraint
 
+	renamings [32]renaming // some that are known to be sound
+
 	scan
 	liveness
 }
@@ -69,6 +71,7 @@ type step struct {
 	isPlain    bool      // it has no constraint, tie or early clobber
 	commutes   bool      // its first use is tied, and may be swapped with its second
 	isSwapped  bool      // and it has been
+	stores     bool      // some value that it defines is stored at once
 }
 
 // An operand is a use or definition of a value.

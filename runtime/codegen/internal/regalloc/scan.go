@@ -5,19 +5,27 @@ import (
 	"sort"
 
 	"github.com/tdgo/tdgo/runtime"
-	"github.com/tdgo/tdgo/runtime/isel"
 )
 
 // A scan is the state of findValues.
 type scan struct {
 	open       []loopID      // the loops around the block, outermost first
 	scanned    position      // how many steps are complete
-	asked      constraint    // by the current instruction
+	asked      request       // by the current instruction
 	epoch      int32         // changes whenever a reserved register may
 	calls      float64       // the weight of those so far
 	flagsRead  []runtime.Reg // by the current instruction
 	underFlags []operandID   // by virtual register of flags, the first operand since it was last made or read
 	entryHeld  locSet        // the physical registers that the function is given
+}
+
+// A request is the part of a constraint that operands add to.
+type request struct{ reads, writes, demands locSet }
+
+// A renaming is a kind of copy between virtual registers.
+type renaming struct {
+	to, from         runtime.RegClass
+	toPart, fromPart runtime.SubRegIndex
 }
 
 const everyEpoch = -1
@@ -29,9 +37,12 @@ func (a *Allocator) findValues() {
 	a.values = append(slices.Grow(a.values[:0], len(a.names)+1), value{})
 	a.operands = append(slices.Grow(a.operands[:0], 2*instrs+1), operand{at: never})
 	a.steps = slices.Grow(a.steps[:0], instrs+len(a.blocks)+1)
-	a.constraints, a.scan = a.constraints[:0], scan{open: a.open[:0], flagsRead: a.flagsRead, underFlags: zeroed(a.underFlags, len(a.names))}
+	a.constraints, a.scan = a.constraints[:0], scan{open: a.open[:0], flagsRead: a.flagsRead[:0], underFlags: zeroed(a.underFlags, len(a.names))}
 	for i := range a.banks {
 		a.banks[i].wide = runtime.NoClass
+	}
+	for i := range a.classes {
+		a.classes[i].isInUse = false
 	}
 	for i := 0; i < len(a.blocks) && a.err == nil; i++ {
 		a.scanBlock(blockID(i))
@@ -67,12 +78,13 @@ func (a *Allocator) scanBlock(id blockID) {
 		}
 	}
 	firstConstraint, span := len(a.constraints), a.f.Blocks[b.source].Instrs
-	for i := span.Start; i < span.End && a.err == nil; i++ {
-		instr := &a.f.List.Instrs[i]
-		if o := instr.Operands; instr.Opcode == a.roles.Copy && len(o) == 2 && o[0].Reg.IsVirtual() && o[1].Reg.IsVirtual() {
-			a.rename(o[0], o[1])
+	instrs, move := a.f.List.Instrs[span.Start:span.End], a.roles.Copy
+	for i := 0; i < len(instrs) && a.err == nil; i++ {
+		instr := &instrs[i]
+		if o := instr.Operands; instr.Opcode == move && len(o) == 2 && o[0].Reg.IsVirtual() && o[1].Reg.IsVirtual() {
+			a.rename(o[0].Reg, o[1].Reg, o[0].SubReg, o[1].SubReg)
 		} else {
-			a.scanInstr(id, i, instr)
+			a.scanInstr(id, span.Start+int32(i), instr)
 		}
 	}
 	a.scanTail(id)
@@ -95,16 +107,26 @@ func (a *Allocator) scanTail(id blockID) {
 	s, edges := a.startStep(id, -1), a.edgesOf(b)
 	for i, e := range a.f.Edges(b.source) {
 		edges[i].args = operandID(len(a.operands))
-		params := a.f.Params(e.To)
-		for j, r := range a.f.Args(e) {
-			if a.blocks[edges[i].to].preds.Len() == 1 {
-				a.rename(isel.Reg(params[j]), isel.Reg(r))
-			} else if v := a.named(r); v != 0 {
-				if class := a.classOf(params[j]); a.classes[class].bank != a.values[v].bank {
-					a.fail("block %d passes a parameter of block %d a value of another kind", b.source, e.To)
-				}
-				a.use(id, v).role = passedUse
+		args := a.f.Args(e)
+		if len(args) == 0 {
+			continue
+		}
+		params, isOnlyWay := a.f.Params(e.To), a.blocks[edges[i].to].preds.Len() == 1
+		for j, r := range args {
+			if isOnlyWay {
+				a.rename(params[j], r, 0, 0)
+				continue
 			}
+			used := a.named(r)
+			if used == 0 {
+				a.failUndefined(r)
+				continue
+			}
+			v := &a.values[used]
+			if class := a.f.Virtuals.Class(params[j]); class != v.class && a.classes[a.classOf(params[j])].bank != v.bank {
+				a.fail("block %d passes a parameter of block %d a value of another kind", b.source, e.To)
+			}
+			a.use(id, used, v).role = passedUse
 		}
 	}
 	s.defs = operandID(len(a.operands))
@@ -114,6 +136,13 @@ func (a *Allocator) scanTail(id blockID) {
 // classOf returns the class of a virtual register that is being defined.
 func (a *Allocator) classOf(r runtime.Reg) runtime.RegClass {
 	id := a.f.Virtuals.Class(r)
+	if int(id) < len(a.classes) && a.classes[id].isInUse {
+		return id
+	}
+	return a.admitClass(r, id)
+}
+
+func (a *Allocator) admitClass(r runtime.Reg, id runtime.RegClass) runtime.RegClass {
 	if int(id) >= len(a.classes) || a.classes[id].mover == runtime.NoClass {
 		if info := a.desc.Class(id); info != nil {
 			a.fail("no register of the class %s is left to allocate", info.Name)
@@ -121,25 +150,33 @@ func (a *Allocator) classOf(r runtime.Reg) runtime.RegClass {
 		a.fail("%%%d has no class", r.Number())
 		return runtime.NoClass
 	}
-	if c := &a.classes[id]; c.size > a.classes[a.banks[c.bank].wide].size {
+	c := &a.classes[id]
+	if c.isInUse = true; c.size > a.classes[a.banks[c.bank].wide].size {
 		a.banks[c.bank].wide = c.mover
 	}
 	return id
 }
 
 func (a *Allocator) name(r runtime.Reg, v valueID) {
-	if a.names[r.Number()] != 0 {
-		a.fail("%%%d is defined twice", r.Number())
+	name := &a.names[r.Number()]
+	if *name != 0 {
+		a.failTwice(r)
 	}
-	a.names[r.Number()] = v
+	*name = v
 }
 
+func (a *Allocator) failTwice(r runtime.Reg) { a.fail("%%%d is defined twice", r.Number()) }
+
+// named returns 0 unless r is a virtual register that has been defined, and is not flags.
 func (a *Allocator) named(r runtime.Reg) valueID {
-	if n := r.Number(); r.IsVirtual() && int(n) < len(a.names) && a.names[n] != 0 {
+	if n := uint(r - runtime.Virtual(0)); n < uint(len(a.names)) {
 		return a.names[n]
 	}
-	a.fail("%%%d is used where it is not defined", r.Number())
 	return 0
+}
+
+func (a *Allocator) failUndefined(r runtime.Reg) {
+	a.fail("%%%d is used where it is not defined", r.Number())
 }
 
 // define makes a value at the next step.
@@ -159,42 +196,58 @@ func (a *Allocator) define(b blockID, r runtime.Reg) valueID {
 }
 
 // rename makes one virtual register stand for the value of another.
-func (a *Allocator) rename(to, from isel.Operand) {
-	v, class := a.named(from.Reg), a.classOf(to.Reg)
+func (a *Allocator) rename(to, from runtime.Reg, toPart, fromPart runtime.SubRegIndex) {
+	v := a.named(from)
+	if v == 0 {
+		a.failUndefined(from)
+		return
+	}
+	kind := renaming{a.classOf(to), a.f.Virtuals.Class(from), toPart, fromPart}
 	if a.err != nil {
 		return
 	}
-	whole, part, index := &a.classes[class], &a.classes[a.f.Virtuals.Class(from.Reg)], to.SubReg
-	if from.SubReg != 0 {
-		whole, part, index = part, whole, from.SubReg
+	if known := &a.renamings[(kind.to*5+kind.from)%runtime.RegClass(len(a.renamings))]; *known != kind {
+		if !a.mayRename(kind) {
+			a.fail("%%%d is copied to a register of another kind, or to a part that shares its register", from.Number())
+			return
+		}
+		*known = kind
 	}
-	if l := (whole.locs & part.locs).first(); whole.bank != part.bank ||
-		index != 0 && l < maxLocs && a.desc.SubRegister(whole.regs[l], index) != part.regs[l] {
-		a.fail("%%%d is copied to a register of another kind, or to a part that shares its register", from.Reg.Number())
-	}
-	a.name(to.Reg, v)
+	a.name(to, v)
 }
 
-// use adds an operand to the next step.
-func (a *Allocator) use(b blockID, used valueID) *operand {
-	id, v := operandID(len(a.operands)), &a.values[used]
+func (a *Allocator) mayRename(kind renaming) bool {
+	whole, part, index := &a.classes[kind.to], &a.classes[kind.from], kind.toPart
+	if kind.fromPart != 0 {
+		whole, part, index = part, whole, kind.fromPart
+	}
+	l := (whole.locs & part.locs).first()
+	return whole.bank == part.bank && (index == 0 || l == maxLocs || a.desc.SubRegister(whole.regs[l], index) == part.regs[l])
+}
+
+// use adds an operand to the next step. v is the value with that ID.
+func (a *Allocator) use(b blockID, used valueID, v *value) *operand {
+	id := operandID(len(a.operands))
 	a.operands = append(a.operands, operand{})
-	o := newest(a.operands)
+	o := &a.operands[id]
 	o.value, o.at = used, a.scanned
 	if v.first == 0 {
 		v.first = id
 	} else {
 		a.operands[v.next].next = id
 	}
-	v.next, v.end = id, o.at
-	if v.lastBlock < b {
-		// It lasts as long as the outermost loop that has this use but not the definition.
-		v.lastBlock = b
-		if i := sort.Search(len(a.open), func(i int) bool { return a.loops[a.open[i]].header > v.block }); i < len(a.open) {
-			v.lastBlock, v.bit = a.loops[a.open[i]].last, isLooping
-		} else {
-			v.bit = isUntracked
-		}
+	if v.next, v.end = id, o.at; v.lastBlock < b {
+		a.extend(v, b)
 	}
 	return o
+}
+
+// extend makes v last up to a block that uses it, and as long as the outermost loop that has that but not its definition.
+func (a *Allocator) extend(v *value, b blockID) {
+	if len(a.open) == 0 || a.loops[*newest(a.open)].header <= v.block {
+		v.lastBlock, v.bit = b, isUntracked
+		return
+	}
+	i := sort.Search(len(a.open)-1, func(i int) bool { return a.loops[a.open[i]].header > v.block })
+	v.lastBlock, v.bit = a.loops[a.open[i]].last, isLooping
 }

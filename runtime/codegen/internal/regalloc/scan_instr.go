@@ -11,16 +11,22 @@ import (
 
 func (a *Allocator) scanInstr(b blockID, index int32, instr *isel.Instr) {
 	number := uint(instr.Opcode - runtime.FirstInstruction)
-	if number >= uint(len(a.opcodes)) || len(instr.Operands) < len(a.opcodes[number].info.Outs)+len(a.opcodes[number].info.Ins) {
+	if number >= uint(len(a.opcodes)) || len(instr.Operands) < int(a.opcodes[number].operands) {
 		a.fail("%s is malformed", mir.FormatInstr(a.desc, instr))
 		return
 	}
 	op := &a.opcodes[number]
+	if op.rules == unlearnt {
+		a.learnRules(op, a.desc.Instruction(instr.Opcode))
+	}
 	s, c := a.startStep(b, index), &a.asked
 	c.reads, c.writes, c.demands = op.reads, op.writes, 0
-	isConstant := a.scanUses(s, c, op, instr)
+	isConstant := a.scanUses(s, op, instr) && op.isPure && a.hasSteadyInputs(instr)
 	s.defs = operandID(len(a.operands))
-	if a.scanDefs(s, c, op, instr); a.err != nil {
+	for i := range int(op.outs) {
+		a.scanDef(s, op, instr, i)
+	}
+	if a.err != nil {
 		return
 	}
 	if int(s.defs) < len(a.operands) {
@@ -33,20 +39,28 @@ func (a *Allocator) scanInstr(b blockID, index int32, instr *isel.Instr) {
 		}
 	}
 	if !s.isPlain {
-		a.linkTies(s, op)
+		a.linkTies(s, op, instr)
 	}
 	if op.writesReserved {
 		a.epoch++
 	}
 	if c.reads|c.writes|c.demands != 0 || op.isCall {
-		c.at, c.callsBefore, c.isCall = a.scanned, a.calls, op.isCall
-		s.isPlain, a.constraints = false, append(a.constraints, *c)
-		a.loops[a.blocks[b].loop].demands |= c.demands
-		if c.isCall {
-			a.calls += float64(a.blocks[b].weight)
-		}
+		s.isPlain = false
+		a.constrain(&a.blocks[b], op.isCall)
 	}
 	a.scanned++
+}
+
+// constrain keeps what the current instruction has asked.
+func (a *Allocator) constrain(b *block, isCall bool) {
+	a.constraints = append(a.constraints, constraint{})
+	c := newest(a.constraints)
+	c.at, c.callsBefore, c.isCall = a.scanned, a.calls, isCall
+	c.reads, c.writes, c.demands = a.asked.reads, a.asked.writes, a.asked.demands
+	a.loops[b.loop].demands |= c.demands
+	if isCall {
+		a.calls += float64(b.weight)
+	}
 }
 
 func (a *Allocator) startStep(b blockID, instr int32) *step {
@@ -56,60 +70,88 @@ func (a *Allocator) startStep(b blockID, instr int32) *step {
 	return s
 }
 
-// scanUses reports whether instr makes a constant.
-func (a *Allocator) scanUses(s *step, c *constraint, op *opcode, instr *isel.Instr) bool {
-	outs, isConstant := len(op.info.Outs), op.isPure
-	a.flagsRead = a.flagsRead[:0]
-	for i := outs; i < len(instr.Operands); i++ {
-		o := &instr.Operands[i]
-		if o.Reg == runtime.NoReg {
-			continue
+// scanUses reports whether instr reads no virtual register.
+func (a *Allocator) scanUses(s *step, op *opcode, instr *isel.Instr) bool {
+	isFree, operands := true, instr.Operands
+	for i := int(op.outs); i < len(operands); i++ {
+		switch r := operands[i].Reg; {
+		case r == runtime.NoReg:
+		case uint(r) < uint(len(a.locOf)):
+			a.asked.reads |= a.locOf[r].set()
+		default:
+			a.scanUse(s, op, instr, i)
+			isFree = false
 		}
-		if !o.Reg.IsVirtual() {
-			c.reads |= a.physical(o.Reg).set()
-			isConstant = isConstant && a.err == nil && a.isSteady(o.Reg, instr)
-			continue
-		}
-		isConstant = false
-		class := a.f.Virtuals.Class(o.Reg)
-		if int(class) < len(a.classes) && a.classes[class].flags != runtime.NoReg {
-			a.flagsRead, o.Reg = append(a.flagsRead, o.Reg), a.classes[class].flags
-			continue
-		}
-		id := a.named(o.Reg)
-		if o.SubReg != 0 || i > math.MaxUint8 {
-			a.fail("%s has a register where none can be allocated", mir.FormatInstr(a.desc, instr))
-		}
-		if a.err != nil {
-			return false
-		}
-		v, wanted, tie := &a.values[id], runtime.NoClass, uint8(0)
-		if i-outs < len(op.info.Ins) {
-			in := &op.info.Ins[i-outs]
-			wanted, tie = in.Class, in.TiedTo
-		}
-		if v.mirror != noLoc && tie == 0 && (v.stamp == a.epoch || v.stamp == everyEpoch) {
-			if r := a.classes[class].regs[v.mirror]; r != runtime.NoReg && (wanted == runtime.NoClass || a.desc.Class(wanted).Contains(r)) {
-				o.Reg = r
-				continue
-			}
-		}
-		use, locs := a.use(s.block, id), a.classes[class].locs
-		use.class, use.index, use.tie = class, uint8(i), tie
-		if locs.isSingle() {
-			c.demands |= locs
-		} else if instr.Opcode == a.roles.Copy {
-			locs, use.role = a.physical(instr.Operands[0].Reg).set(), passedUse
-		}
-		if v.home == noLoc && locs != 0 && locs.isSingle() {
-			v.home = locs.first()
-		}
-		s.isPlain = s.isPlain && tie == 0
 	}
-	for _, r := range a.flagsRead {
-		a.protectFlags(r)
+	if len(a.flagsRead) > 0 {
+		for _, r := range a.flagsRead {
+			a.protectFlags(r)
+		}
+		a.flagsRead = a.flagsRead[:0]
 	}
-	return isConstant
+	return isFree
+}
+
+// scanUse is for the operand at an index, which should be a virtual register.
+func (a *Allocator) scanUse(s *step, op *opcode, instr *isel.Instr, i int) {
+	o := &instr.Operands[i]
+	id, class := a.named(o.Reg), a.f.Virtuals.Class(o.Reg)
+	switch {
+	case id != 0 && o.SubReg == 0 && i <= math.MaxUint8:
+	case id != 0:
+		a.fail("%s has a register where none can be allocated", mir.FormatInstr(a.desc, instr))
+		return
+	case a.flagsOf(class) != runtime.NoReg:
+		a.flagsRead, o.Reg = append(a.flagsRead, o.Reg), a.flagsOf(class)
+		return
+	case o.Reg.IsVirtual():
+		a.failUndefined(o.Reg)
+		return
+	default:
+		a.physical(o.Reg)
+		return
+	}
+	v, tie := &a.values[id], uint8(0)
+	if i < int(op.operands) {
+		tie = a.rules[int(op.rules)+i].tiedTo
+	}
+	if v.mirror != noLoc && tie == 0 && a.readMirror(v, class, instr, i) {
+		return
+	}
+	use, locs := a.use(s.block, id, v), a.classes[class].locs
+	use.class, use.index, use.tie = class, uint8(i), tie
+	if locs.isSingle() {
+		a.asked.demands |= locs
+	} else if instr.Opcode == a.roles.Copy {
+		locs, use.role = a.physical(instr.Operands[0].Reg).set(), passedUse
+	}
+	if locs.isSingle() && v.home == noLoc && locs != 0 {
+		v.home = locs.first()
+	}
+	if tie != 0 {
+		s.isPlain = false
+	}
+}
+
+// flagsOf returns NoReg unless a class is one of flags.
+func (a *Allocator) flagsOf(class runtime.RegClass) runtime.Reg {
+	if int(class) < len(a.classes) {
+		return a.classes[class].flags
+	}
+	return runtime.NoReg
+}
+
+// readMirror makes the operand at an index the reserved register that v is a copy of, if that will do.
+func (a *Allocator) readMirror(v *value, class runtime.RegClass, instr *isel.Instr, i int) bool {
+	r, info := a.classes[class].regs[v.mirror], a.desc.Instruction(instr.Opcode)
+	if v.stamp != a.epoch && v.stamp != everyEpoch || r == runtime.NoReg {
+		return false
+	}
+	if in := i - len(info.Outs); in < len(info.Ins) && info.Ins[in].Class != runtime.NoClass && !a.desc.Class(info.Ins[in].Class).Contains(r) {
+		return false
+	}
+	instr.Operands[i].Reg = r
+	return true
 }
 
 // protectFlags stops values that are used while flags are live from being made again by changing them.
@@ -122,38 +164,37 @@ func (a *Allocator) protectFlags(r runtime.Reg) {
 	a.underFlags[r.Number()] = operandID(len(a.operands))
 }
 
-func (a *Allocator) scanDefs(s *step, c *constraint, op *opcode, instr *isel.Instr) {
-	for i := range op.info.Outs {
-		o := &instr.Operands[i]
-		if !o.Reg.IsVirtual() {
-			if c.writes |= a.physical(o.Reg).set(); a.err == nil && a.isReserved(o.Reg) {
-				a.epoch++
-			}
-			continue
+// scanDef is for the output at an index.
+func (a *Allocator) scanDef(s *step, op *opcode, instr *isel.Instr, i int) {
+	o := &instr.Operands[i]
+	if !o.Reg.IsVirtual() {
+		if a.asked.writes |= a.physical(o.Reg).set(); a.err == nil && a.isReserved(o.Reg) {
+			a.epoch++
 		}
-		if class := a.f.Virtuals.Class(o.Reg); int(class) < len(a.classes) && a.classes[class].flags != runtime.NoReg {
-			a.underFlags[o.Reg.Number()] = operandID(len(a.operands))
-			o.Reg = a.classes[class].flags
-			continue
-		}
-		if o.SubReg != 0 {
-			a.fail("%s writes a part of a register", mir.FormatInstr(a.desc, instr))
-		}
-		a.operands = append(a.operands, operand{})
-		def := newest(a.operands)
-		def.value, def.at, def.index = a.define(s.block, o.Reg), a.scanned, uint8(i)
-		def.class = a.values[def.value].class
-		if locs := a.classes[def.class].locs; locs.isSingle() {
-			c.demands |= locs
-		}
-		if op.info.Outs[i].EarlyClobber {
-			def.role, s.isPlain = earlyDef, false
-		}
+		return
+	}
+	if flags := a.flagsOf(a.f.Virtuals.Class(o.Reg)); flags != runtime.NoReg {
+		a.underFlags[o.Reg.Number()] = operandID(len(a.operands))
+		o.Reg = flags
+		return
+	}
+	if o.SubReg != 0 {
+		a.fail("%s writes a part of a register", mir.FormatInstr(a.desc, instr))
+	}
+	id := a.define(s.block, o.Reg)
+	a.operands = append(a.operands, operand{})
+	def := newest(a.operands)
+	def.value, def.at, def.index, def.class = id, a.scanned, uint8(i), a.values[id].class
+	if locs := a.classes[def.class].locs; locs.isSingle() {
+		a.asked.demands |= locs
+	}
+	if a.rules[int(op.rules)+i].isEarly {
+		def.role, s.isPlain = earlyDef, false
 	}
 }
 
 // linkTies makes each tied use name its def, and hope for that one's register.
-func (a *Allocator) linkTies(s *step, op *opcode) {
+func (a *Allocator) linkTies(s *step, op *opcode, instr *isel.Instr) {
 	uses, defs := a.operands[s.uses:s.defs], a.operands[s.defs:]
 	for i := range uses {
 		use := &uses[i]
@@ -162,13 +203,13 @@ func (a *Allocator) linkTies(s *step, op *opcode) {
 		}
 		j := slices.IndexFunc(defs, func(def operand) bool { return def.index == use.tie-1 })
 		if j < 0 {
-			a.fail("%s ties a virtual register to a physical one", op.info.Name)
+			a.fail("%s ties a virtual register to a physical one", a.desc.OpcodeName(instr.Opcode))
 			return
 		}
 		use.tie, a.values[use.value].partner = uint8(j+1), defs[j].value
 	}
-	s.commutes = op.info.Properties.Has(runtime.Commutative) && len(uses) >= 2 && uses[0].tie != 0 && uses[1].tie == 0 &&
-		int(uses[1].index) == len(op.info.Outs)+1 && uses[0].class == uses[1].class
+	s.commutes = op.isCommutative && len(uses) >= 2 && uses[0].tie != 0 && uses[1].tie == 0 &&
+		int(uses[1].index) == int(op.outs)+1 && uses[0].class == uses[1].class
 }
 
 // noteSource is told of a value that is copied from a physical register.
@@ -190,6 +231,16 @@ func (a *Allocator) physical(r runtime.Reg) loc {
 		return noLoc
 	}
 	return a.locOf[r]
+}
+
+// hasSteadyInputs is for an instruction with one output, whose inputs are not virtual.
+func (a *Allocator) hasSteadyInputs(instr *isel.Instr) bool {
+	for i := 1; i < len(instr.Operands); i++ {
+		if r := instr.Operands[i].Reg; r != runtime.NoReg && !a.isSteady(r, instr) {
+			return false
+		}
+	}
+	return true
 }
 
 // isSteady reports whether what instr does with r is the same anywhere in the

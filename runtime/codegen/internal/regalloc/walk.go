@@ -5,6 +5,7 @@ type walk struct {
 	current blockID
 	block   *block
 	now     position
+	beyond  operandID // the first of the next block
 
 	holder   [maxLocs]valueID
 	occupied locSet // by a value
@@ -43,21 +44,55 @@ func (a *Allocator) assignRegisters() {
 	for id := blockID(0); int(id) < len(a.blocks) && a.err == nil; id = a.closeLoops(id) {
 		b := &a.blocks[id]
 		a.current, a.block, a.now = id, b, b.first
+		a.beyond = a.steps[b.tail+1].uses
 		a.enter()
-		for ; a.now < b.tail && a.err == nil; a.now++ {
-			s := &a.steps[a.now]
-			uses, defs := a.operands[s.uses:s.defs], a.operands[s.defs:a.steps[a.now+1].uses]
-			switch {
-			case len(defs) == 1 && a.isPutOff(&defs[0], s):
-			case s.isPlain:
-				a.assignPlain(uses, defs)
-			default:
-				a.assignConstrained(s, uses, defs)
-			}
+		a.assignSteps(a.steps[b.first : b.tail+1])
+		if a.now = b.tail; a.steps[b.tail].uses < a.beyond {
+			a.passArguments()
 		}
-		a.passArguments()
 		b.exit = a.snapshot()
 	}
+}
+
+// assignSteps is given those of the current block, with its tail.
+func (a *Allocator) assignSteps(steps []step) {
+	for i := 1; i < len(steps) && a.err == nil; i, a.now = i+1, a.now+1 {
+		s, end := &steps[i-1], steps[i].uses
+		if s.isPlain && end-s.defs <= 1 && a.assignSimple(s, end) {
+			continue
+		}
+		if uses, defs := a.operands[s.uses:s.defs], a.operands[s.defs:end]; s.isPlain {
+			a.assignPlain(uses, defs)
+		} else {
+			a.assignConstrained(s, uses, defs)
+		}
+	}
+}
+
+// assignSimple is assignPlain for most steps: they have at most one def, and their uses are where they can be read.
+func (a *Allocator) assignSimple(s *step, end operandID) bool {
+	operands, pinned := a.operands, locSet(0)
+	if s.defs < end && a.isPutOff(&operands[s.defs]) {
+		return true
+	}
+	for i := s.uses; i < s.defs; i++ {
+		use := &operands[i]
+		at := a.values[use.value].at
+		if !a.classes[use.class].locs.has(at) {
+			return false
+		}
+		use.loc, pinned = at, pinned|1<<(at%maxLocs)
+	}
+	a.pinned = pinned
+	for i := s.uses; i < s.defs; i++ {
+		a.passUse(&operands[i])
+	}
+	if s.defs < end {
+		def := &operands[s.defs]
+		a.assignDef(def, a.held)
+		a.bury(def)
+	}
+	return true
 }
 
 // passArguments notes where they are. The first to reach a parameter sets the register that the others aim for.
@@ -75,11 +110,11 @@ func (a *Allocator) passArguments() {
 	}
 }
 
-// isPutOff reports whether a step can be left out: nothing needs its constant or
+// isPutOff reports whether a plain step can be left out: nothing needs its constant or
 // its copy of a reserved register, or the constant is best made where it is passed.
-func (a *Allocator) isPutOff(def *operand, s *step) bool {
+func (a *Allocator) isPutOff(def *operand) bool {
 	v := &a.values[def.value]
-	if v.constant == 0 && v.mirror == noLoc || !s.isPlain {
+	if v.constant == 0 && v.mirror == noLoc {
 		return false
 	}
 	if use := &a.operands[v.first]; v.first != 0 && (v.constant == 0 || use.role != passedUse || use.next != 0) {
@@ -90,16 +125,8 @@ func (a *Allocator) isPutOff(def *operand, s *step) bool {
 }
 
 func (a *Allocator) assignPlain(uses, defs []operand) {
-	pinned, isReady := locSet(0), true
-	for i := range uses {
-		use := &uses[i]
-		at := a.values[use.value].at
-		use.loc, pinned, isReady = at, pinned|at.set(), isReady && a.classes[use.class].locs.has(at)
-	}
-	if a.pinned = pinned; !isReady {
-		a.pinned = 0
-		a.placeUses(uses, defs, 0)
-	}
+	a.pinned = 0
+	a.placeUses(uses, defs, 0)
 	a.passUses(uses)
 	taken := locSet(0)
 	for i := range defs {
@@ -146,11 +173,15 @@ func (a *Allocator) fetch(use *operand, to loc) {
 // passUses frees the registers of values that are used for the last time. They stay pinned.
 func (a *Allocator) passUses(uses []operand) {
 	for i := range uses {
-		v := &a.values[uses[i].value]
-		v.next, v.previous = uses[i].next, a.now
-		if a.nextUse(v) > a.block.tail && (v.bit == isLocal || !a.isLiveOut(v, a.current)) {
-			a.release(v)
-		}
+		a.passUse(&uses[i])
+	}
+}
+
+func (a *Allocator) passUse(use *operand) {
+	v := &a.values[use.value]
+	v.next, v.previous = use.next, a.now
+	if (use.next == 0 || use.next >= a.beyond) && (v.bit == isLocal || !a.isLiveOut(v, a.current)) {
+		a.release(v)
 	}
 }
 
@@ -184,8 +215,13 @@ func (a *Allocator) settle(v *value) {
 
 func (a *Allocator) buryDefs(defs []operand) {
 	for i := range defs {
-		if v := &a.values[defs[i].value]; v.first == 0 {
-			a.release(v)
-		}
+		a.bury(&defs[i])
+	}
+}
+
+// bury frees the register of a value that has no use.
+func (a *Allocator) bury(def *operand) {
+	if v := &a.values[def.value]; v.first == 0 {
+		a.release(v)
 	}
 }
