@@ -70,13 +70,12 @@ type Assembler struct {
 	scratch isel.Instr
 	moves   isel.List
 	probe   []byte
-	memo    memo
+	memo    *memo
 }
 
 // New returns an Assembler, which needs a Reset.
 func New(target isel.Target, framer isel.Framer) *Assembler {
-	a := &Assembler{target: target, desc: target.Description(), move: target.Roles().Copy, framer: framer, traits: framer.Traits()}
-	a.memo.resize(fewestMemoBits)
+	a := &Assembler{target: target, desc: target.Description(), move: target.Roles().Copy, framer: framer, traits: framer.Traits(), memo: new(memo)}
 	for _, op := range [...]runtime.Opcode{a.traits.Jump, a.traits.FarJump} {
 		if op == runtime.NoOpcode {
 			continue

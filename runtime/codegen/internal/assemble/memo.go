@@ -9,14 +9,10 @@ import (
 
 // A memo has the bytes of recent instructions. Programs repeat themselves, and
 // finding an instruction here costs a fraction of checking and encoding it.
-type memo struct {
-	entries []memoEntry
-	bits    uint8 // of an index
-	misses  int   // since it last grew
-}
+type memo [1 << memoBits]memoEntry
 
-// A small job is over before a large table would pay for itself.
-const fewestMemoBits, mostMemoBits = 6, 12
+// A larger table finds more, but is no faster, since it does not stay in the cache.
+const memoBits = 9
 
 // A memoEntry has all of an instruction but its tag, and its bytes.
 type memoEntry struct {
@@ -34,8 +30,6 @@ const (
 	memoOperands = 7
 	memoBytes    = 16
 )
-
-func (m *memo) resize(bits uint8) { *m = memo{entries: make([]memoEntry, 1<<bits), bits: bits} }
 
 // find returns the entry for instr, which may be waiting for its bytes. It is nil for what cannot be kept.
 func (m *memo) find(instr *isel.Instr) *memoEntry {
@@ -56,21 +50,17 @@ func (m *memo) find(instr *isel.Instr) *memoEntry {
 	}
 	const spread = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
 	hash := ((shape+uint64(instr.Opcode)<<40)*spread + low + high<<20) * spread
-	e := &m.entries[hash>>(-m.bits%64)]
+	e := &m[hash>>(64-memoBits)]
 	if e.shape != shape || e.low != low || e.high != high || e.opcode != instr.Opcode || e.mem != instr.Mem {
 		e.shape, e.low, e.high, e.opcode, e.mem, e.size = shape, low, high, instr.Opcode, instr.Mem, 0
 	}
 	return e
 }
 
-// keep fills in an entry, which may be nil.
-func (m *memo) keep(e *memoEntry, bytes []byte) {
-	if e == nil || len(bytes) > memoBytes {
-		return
-	}
-	e.size = uint8(copy(e.bytes[:], bytes))
-	if m.misses++; m.bits < mostMemoBits && m.misses > len(m.entries) {
-		m.resize(m.bits + 3)
+// keep gives e, which may be nil, its bytes.
+func (e *memoEntry) keep(bytes []byte) {
+	if e != nil && len(bytes) <= memoBytes {
+		e.size = uint8(copy(e.bytes[:], bytes))
 	}
 }
 
@@ -92,7 +82,7 @@ func (a *Assembler) encode(code []byte, instr *isel.Instr) []byte {
 	}
 	longer := a.encodeAfresh(code, instr)
 	if a.err == nil && a.isPlain(instr.Opcode) {
-		a.memo.keep(entry, longer[len(code):])
+		entry.keep(longer[len(code):])
 	}
 	return longer
 }
@@ -143,7 +133,7 @@ func (a *Assembler) addNew(instr *isel.Instr, entry *memoEntry) bool {
 	}
 	a.setTag(instr.Tag)
 	a.fixed = a.encodeAfresh(a.fixed, instr)
-	a.memo.keep(entry, a.fixed[start:])
+	entry.keep(a.fixed[start:])
 	return true
 }
 
