@@ -17,8 +17,9 @@ func subtargetOf(s Selector) reflect.Value { return reflect.ValueOf(s).Elem().Fi
 
 // readFeatures goes by the struct, which also has a field for each question that C++ asks.
 func (b *Backend) readFeatures(s Selector) {
-	for field := range subtargetOf(s).Type().Fields() {
-		if field.Type.Kind() == reflect.Bool {
+	subtarget := subtargetOf(s).Type()
+	for i := range subtarget.NumField() {
+		if field := subtarget.Field(i); field.Type.Kind() == reflect.Bool {
 			b.Fields = append(b.Fields, field.Name)
 		}
 	}
