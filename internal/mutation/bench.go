@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tdgo/tdgo/targets"
@@ -39,31 +40,46 @@ type Result struct {
 	CPU     time.Duration
 }
 
-// A Bench is a user's module, with tdgo built and a copy of the bundled descriptions.
+// A Bench is a user's module, with tdgo built and a copy of the bundled descriptions. It is for one goroutine.
 type Bench struct {
-	dir   string
-	sound map[string]digest // by target
-	cpu   time.Duration
+	dir, checkout string
+	cpu           time.Duration
+
+	// These are shared with its copies.
+	program string
+	sound   map[string]*soundness // by target
+}
+
+// A soundness is what came of a target with no fault.
+type soundness struct {
+	once sync.Once
+	code digest
+	err  error
 }
 
 type digest [sha256.Size]byte
 
 // NewBench sets a Bench up in the empty folder dir, from a checkout of tdgo.
 func NewBench(ctx context.Context, checkout, dir string) (*Bench, error) {
-	b := &Bench{dir: dir, sound: map[string]digest{}}
-	if err := os.CopyFS(b.path("targets"), targets.FS()); err != nil {
-		return nil, err
+	b := &Bench{checkout: checkout, program: filepath.Join(dir, "tdgo.exe"), sound: map[string]*soundness{}}
+	for _, target := range targets.Names() {
+		b.sound[target] = new(soundness)
 	}
-	const goMod = "module example.com/user\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
-	if err := os.WriteFile(b.path("go.mod"), fmt.Appendf(nil, goMod, checkout), 0o666); err != nil {
-		return nil, err
-	}
-	build := exec.CommandContext(ctx, "go", "build", "-o", b.path("tdgo.exe"), "./gen/tdgo")
+	build := exec.CommandContext(ctx, "go", "build", "-o", b.program, "./gen/tdgo")
 	build.Dir = checkout
 	if out, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building tdgo: %w\n%s", err, out)
 	}
-	return b, nil
+	return b.Copy(dir)
+}
+
+// Copy returns another Bench, in the folder dir.
+func (b *Bench) Copy(dir string) (*Bench, error) {
+	const goMod = "module example.com/user\ngo 1.24.0\nrequire github.com/tdgo/tdgo v0.0.0\nreplace github.com/tdgo/tdgo => %q\n"
+	other := &Bench{dir: dir, checkout: b.checkout, program: b.program, sound: b.sound}
+	return other, errors.Join(
+		os.CopyFS(other.path("targets"), targets.FS()), os.WriteFile(other.path("go.mod"), fmt.Appendf(nil, goMod, b.checkout), 0o666),
+	)
 }
 
 func (b *Bench) path(name string) string { return filepath.Join(b.dir, filepath.FromSlash(name)) }
@@ -89,7 +105,7 @@ type stage struct {
 
 func (b *Bench) tdgo(outcome Outcome, target string, flags ...string) stage {
 	root, _ := targets.Root(target)
-	return stage{outcome, append([]string{b.path("tdgo.exe"), "-target", b.path("targets/" + root)}, flags...)}
+	return stage{outcome, append([]string{b.program, "-target", b.path("targets/" + root)}, flags...)}
 }
 
 // compile leaves the generated package unoptimized, which halves the cost of a mutant.
@@ -108,18 +124,18 @@ func (b *Bench) checks(target string) []stage {
 // Try generates a back end with f, and runs its tests and then -vet.
 func (b *Bench) Try(ctx context.Context, f Fault) (Result, error) {
 	// Unless the tests pass as they are, their failure says nothing.
-	if _, ok := b.sound[f.Target]; !ok {
+	sound := b.sound[f.Target]
+	sound.once.Do(func() {
 		root, _ := targets.Root(f.Target)
 		r, err := b.try(ctx, Fault{Target: f.Target, File: root}, Survived, b.checks(f.Target))
-		if err == nil && r.Outcome != Survived {
-			err = fmt.Errorf("%s with no fault: %s:\n%s", f.Target, r.Outcome, r.Report)
+		if sound.err = err; err == nil && r.Outcome != Survived {
+			sound.err = fmt.Errorf("%s with no fault: %s:\n%s", f.Target, r.Outcome, r.Report)
+		} else if err == nil {
+			sound.code, sound.err = b.digest()
 		}
-		if err == nil {
-			b.sound[f.Target], err = b.digest()
-		}
-		if err != nil {
-			return r, err
-		}
+	})
+	if sound.err != nil {
+		return Result{}, sound.err
 	}
 	return b.try(ctx, f, Unfuzzed, b.checks(f.Target))
 }
@@ -150,7 +166,7 @@ func (b *Bench) try(ctx context.Context, f Fault, otherwise Outcome, stages []st
 			return Result{Fault: f, Outcome: s.outcome, Report: strings.ReplaceAll(report, b.dir, "")}, err
 		}
 		if i == 0 {
-			if code, err := b.digest(); err != nil || code == b.sound[f.Target] {
+			if code, err := b.digest(); err != nil || code == b.sound[f.Target].code {
 				return Result{Fault: f, Outcome: SameCode}, err
 			}
 		}

@@ -50,8 +50,9 @@ func TestMutants(t *testing.T) {
 	log := must(mutation.OpenLog(cmp.Or(*logPath, filepath.Join(t.TempDir(), "log"))))(t)
 	defer log.Close()
 	benches := make(chan *mutation.Bench, max(*workers, 1))
+	first := must(mutation.NewBench(t.Context(), must(filepath.Abs("../.."))(t), t.TempDir()))(t)
 	for range cap(benches) {
-		benches <- must(mutation.NewBench(t.Context(), must(filepath.Abs("../.."))(t), t.TempDir()))(t)
+		benches <- must(first.Copy(t.TempDir()))(t)
 	}
 	// each replaces the results that are due with what try makes of their faults.
 	each := func(results []mutation.Result, due mutation.Outcome, try func(*mutation.Bench, mutation.Fault) (mutation.Result, error)) {

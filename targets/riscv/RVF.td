@@ -220,7 +220,8 @@ multiclass FloatPats<Precision p> {
     def : Pat<(p.Type positive_zero), (!cast<Instruction>("FCVT_"#p.Letter#"_W") X0, ToNearest)>;
   }
 
-  let Predicates = [p.Feature, IsRV32] in defm : IntegerPats<i32, "W", "WU", p>;
+  // Only on RV32 does a register hold an i32.
+  let Predicates = [p.Feature] in defm : IntegerPats<i32, "W", "WU", p>;
 
   let Predicates = [p.Feature, IsRV64] in {
     defm : IntegerPats<i64, "L", "LU", p>;

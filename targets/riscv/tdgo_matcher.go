@@ -662,13 +662,13 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 			switch op2.Node.CondCode() {
 			case tdrt.SetOEQ:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_S, op0, op1)
 				}
 			case tdrt.SetOGT:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+					// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op1, op0)
 				}
@@ -676,55 +676,55 @@ func (s *Selector) tdgoSelectSetCC(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					op1 := n.Operands[1]
 					if op1 == op0 {
-						// RVF.td:247, RVF.td:216: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+						// RVF.td:248, RVF.td:216: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
 						return s.DAG.Morph(n, FEQ_S, op0, op0)
 					}
 				}
 			case tdrt.SetEQ:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FEQ_S, op0, op1)
 				}
 			case tdrt.SetOLT:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op0, op1)
 				}
 			case tdrt.SetLT:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op0, op1)
 				}
 			case tdrt.SetGT:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+					// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLT_S, op1, op0)
 				}
 			case tdrt.SetOLE:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op0, op1)
 				}
 			case tdrt.SetLE:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+					// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op0, op1)
 				}
 			case tdrt.SetOGE:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+					// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op1, op0)
 				}
 			case tdrt.SetGE:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+					// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FLE_S, op1, op0)
 				}
@@ -1138,14 +1138,14 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 	switch op2.Node.CondCode() {
 	case tdrt.SetOEQ:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOEQ) => (FEQ_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_S, op0, op1)
 		}
 	case tdrt.SetOGT:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
+			// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGT) => (FLT_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_S, op1, op0)
@@ -1155,62 +1155,62 @@ func (s *Selector) tdgoSelectSetCC_3(n *tdrt.SDNode) *tdrt.SDNode {
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			if op1 == op0 {
-				// RVF.td:247, RVF.td:216: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
+				// RVF.td:248, RVF.td:216: (setcc FPR32:$a, FPR32:$a, SETO) => (FEQ_S $a, $a)
 				return s.DAG.Morph(n, FEQ_S, op0, op0)
 			}
 		}
 	case tdrt.SetEQ:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETEQ) => (FEQ_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FEQ_S, op0, op1)
 		}
 	case tdrt.SetOLT:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLT) => (FLT_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_S, op0, op1)
 		}
 	case tdrt.SetLT:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLT) => (FLT_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLT_S, op0, op1)
 		}
 	case tdrt.SetGT:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
+			// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGT) => (FLT_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLT_S, op1, op0)
 		}
 	case tdrt.SetOLE:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETOLE) => (FLE_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_S, op0, op1)
 		}
 	case tdrt.SetLE:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
+			// RVF.td:248, RVF.td:145: (setcc FPR32:$a, FPR32:$b, SETLE) => (FLE_S $a, $b)
 			op0 := n.Operands[0]
 			op1 := n.Operands[1]
 			return s.DAG.Morph(n, FLE_S, op0, op1)
 		}
 	case tdrt.SetOGE:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
+			// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETOGE) => (FLE_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLE_S, op1, op0)
 		}
 	case tdrt.SetGE:
 		if s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:247, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
+			// RVF.td:248, RVF.td:146: (setcc FPR32:$a, FPR32:$b, SETGE) => (FLE_S $b, $a)
 			op1 := n.Operands[1]
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FLE_S, op1, op0)
@@ -1619,7 +1619,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_0.Type {
 					case tdrt.F32:
 						if s.condition_HasStdExtF() {
-							// RVF.td:247, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
+							// RVF.td:248, RV64I.td:10: (sext_inreg (fp_to_sint_w FPR32:$a), i32) => (FCVT_W_S $a, 1)
 							return s.DAG.Morph(n, FCVT_W_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
@@ -1633,7 +1633,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 					switch op0_0.Type {
 					case tdrt.F32:
 						if s.condition_HasStdExtF() {
-							// RVF.td:247, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
+							// RVF.td:248, RV64I.td:10: (sext_inreg (fp_to_uint_w FPR32:$a), i32) => (FCVT_WU_S $a, 1)
 							return s.DAG.Morph(n, FCVT_WU_S, op0_0, s.DAG.TargetConstant(tdrt.I64, 1))
 						}
 					case tdrt.F64:
@@ -1645,7 +1645,7 @@ func (s *Selector) tdgoSelectSignExtendInReg(n *tdrt.SDNode) *tdrt.SDNode {
 				case RISCVISD_BITS_OF_FLOAT_W:
 					op0_0 := op0.Node.Operands[0]
 					if op0_0.Type == tdrt.F32 && s.condition_HasStdExtF() {
-						// RVF.td:271, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
+						// RVF.td:272, RV64I.td:10: (sext_inreg (bits_of_float_w FPR32:$a), i32) => (FMV_X_W $a)
 						return s.DAG.Morph(n, FMV_X_W, op0_0)
 					}
 				case RISCVISD_CTLZ_W:
@@ -2827,37 +2827,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:247, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:247, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:247, RVControl.td:105: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:105: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:247, RVControl.td:106: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:106: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:247, RVControl.td:107: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:107: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I64, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:247, RVControl.td:108: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:108: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2865,7 +2865,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:247, RVControl.td:101: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:248, RVControl.td:101: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 1), op1, op2)
@@ -2878,37 +2878,37 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						op0_2 := op0.Node.Operands[2]
 						switch op0_2.Node.CondCode() {
 						case tdrt.SetEQ:
-							// RVF.td:247, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:103: (select (setcc GPR:$rs1, GPR:$rs2, SETEQ), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 0, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 0), op1, op2)
 						case tdrt.SetNE:
-							// RVF.td:247, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:104: (select (setcc GPR:$rs1, GPR:$rs2, SETNE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 1, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
 						case tdrt.SetLT:
-							// RVF.td:247, RVControl.td:105: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:105: (select (setcc GPR:$rs1, GPR:$rs2, SETLT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 4, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 4), op1, op2)
 						case tdrt.SetGE:
-							// RVF.td:247, RVControl.td:106: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:106: (select (setcc GPR:$rs1, GPR:$rs2, SETGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 5, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 5), op1, op2)
 						case tdrt.SetULT:
-							// RVF.td:247, RVControl.td:107: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:107: (select (setcc GPR:$rs1, GPR:$rs2, SETULT), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 6, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
 							return s.DAG.Morph(n, PseudoSelect_S, op0_0, op0_1, s.DAG.TargetConstant(tdrt.I32, 6), op1, op2)
 						case tdrt.SetUGE:
-							// RVF.td:247, RVControl.td:108: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
+							// RVF.td:248, RVControl.td:108: (select (setcc GPR:$rs1, GPR:$rs2, SETUGE), FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$rs1, GPR:$rs2, 7, FPR32:$yes, FPR32:$no)
 							op0_1 := op0.Node.Operands[1]
 							op1 := n.Operands[1]
 							op2 := n.Operands[2]
@@ -2916,7 +2916,7 @@ func (s *Selector) tdgoSelectSelect(n *tdrt.SDNode) *tdrt.SDNode {
 						}
 					}
 				}
-				// RVF.td:247, RVControl.td:101: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
+				// RVF.td:248, RVControl.td:101: (select GPR:$cond, FPR32:$yes, FPR32:$no) => (PseudoSelect_S GPR:$cond, X0, 1, FPR32:$yes, FPR32:$no)
 				op1 := n.Operands[1]
 				op2 := n.Operands[2]
 				return s.DAG.Morph(n, PseudoSelect_S, op0, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 1), op1, op2)
@@ -3446,13 +3446,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I64:
 				if s.condition_HasStdExtF() && s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
-						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						// RVF.td:260: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I64}}, s.transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
-							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:257: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3460,13 +3460,13 @@ func (s *Selector) tdgoSelectLoad(n *tdrt.SDNode) *tdrt.SDNode {
 			case tdrt.I32:
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					if op1.Node.Opcode == tdrt.ConstantPool {
-						// RVF.td:259: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
+						// RVF.td:260: (ld<load> constpool:$entry) => (FLW_FAR (PoolEntry $entry))
 						s.tdgoRewriter.Begin(s.DAG, n)
 						return s.tdgoRewriter.Finish(tdimpl.Root{Opcode: FLW_FAR, Types: []tdrt.MVT{tdrt.F32, tdrt.I32}}, s.transform_PoolEntry(op1.Node))
 					}
 					if op1_out0, op1_out1, ok := s.selectAddr(op1); ok {
 						if op1_out1.Node.IsConstant() && s.predicate_simm12(op1_out1.Node) || tdimpl.IsSymbolic(op1_out1) {
-							// RVF.td:256: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:257: (ld<load> (Addr GPR:$rs1, imm<simm12>:$imm)) => (FLW GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FLW, op1_out0, s.DAG.Immediate(op1_out1), n.Operands[0])
 						}
 					}
@@ -3606,7 +3606,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.condition_HasStdExtF() && s.condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
-							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:258: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -3615,7 +3615,7 @@ func (s *Selector) tdgoSelectStore(n *tdrt.SDNode) *tdrt.SDNode {
 				if s.condition_HasStdExtF() && !s.condition_IsRV64() {
 					if op2_out0, op2_out1, ok := s.selectAddr(op2); ok {
 						if op2_out1.Node.IsConstant() && s.predicate_simm12(op2_out1.Node) || tdimpl.IsSymbolic(op2_out1) {
-							// RVF.td:257: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
+							// RVF.td:258: (st<store> FPR32:$rs2, (Addr GPR:$rs1, imm<simm12>:$imm)) => (FSW FPR32:$rs2, GPR:$rs1, imm<simm12>:$imm)
 							return s.DAG.Morph(n, FSW, op1, op2_out0, s.DAG.Immediate(op2_out1), n.Operands[0])
 						}
 					}
@@ -6048,12 +6048,12 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
+			if s.condition_HasStdExtF() && !s.condition_IsRV64() {
+				// RVF.td:248, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
-			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
+			if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:160: (fp_to_sint FPR64:$a) => (FCVT_W_D $a, 1)
 				return s.DAG.Morph(n, FCVT_W_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
@@ -6063,7 +6063,7 @@ func (s *Selector) tdgoSelectFPToSInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.condition_HasStdExtF() && s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
+				// RVF.td:248, RVF.td:160: (fp_to_sint FPR32:$a) => (FCVT_L_S $a, 1)
 				return s.DAG.Morph(n, FCVT_L_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -6082,12 +6082,12 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		op0 := n.Operands[0]
 		switch op0.Type {
 		case tdrt.F32:
-			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
+			if s.condition_HasStdExtF() && !s.condition_IsRV64() {
+				// RVF.td:248, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
 		case tdrt.F64:
-			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
+			if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:161: (fp_to_uint FPR64:$a) => (FCVT_WU_D $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_D, op0, s.DAG.TargetConstant(tdrt.I32, 1))
 			}
@@ -6097,7 +6097,7 @@ func (s *Selector) tdgoSelectFPToUInt(n *tdrt.SDNode) *tdrt.SDNode {
 		switch op0.Type {
 		case tdrt.F32:
 			if s.condition_HasStdExtF() && s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
+				// RVF.td:248, RVF.td:161: (fp_to_uint FPR32:$a) => (FCVT_LU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_LU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -6116,7 +6116,7 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_SINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		switch op0.Type {
 		case tdrt.F32:
 			if s.condition_HasStdExtF() && s.condition_IsRV64() {
-				// RVF.td:247, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
+				// RVF.td:248, RV64I.td:9: (fp_to_sint_w FPR32:$a) => (FCVT_W_S $a, 1)
 				return s.DAG.Morph(n, FCVT_W_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -6135,7 +6135,7 @@ func (s *Selector) tdgoSelectRISCVISD_FP_TO_UINT_W(n *tdrt.SDNode) *tdrt.SDNode 
 		switch op0.Type {
 		case tdrt.F32:
 			if s.condition_HasStdExtF() && s.condition_IsRV64() {
-				// RVF.td:247, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
+				// RVF.td:248, RV64I.td:9: (fp_to_uint_w FPR32:$a) => (FCVT_WU_S $a, 1)
 				return s.DAG.Morph(n, FCVT_WU_S, op0, s.DAG.TargetConstant(tdrt.I64, 1))
 			}
 		case tdrt.F64:
@@ -6153,7 +6153,7 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.I32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 && s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-			// RVF.td:264: (bitconvert FPR32:$a) => (FMV_X_W $a)
+			// RVF.td:265: (bitconvert FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
 	case tdrt.I64:
@@ -6165,7 +6165,7 @@ func (s *Selector) tdgoSelectBitcast(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I32 && s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-			// RVF.td:265: (bitconvert GPR:$a) => (FMV_W_X $a)
+			// RVF.td:266: (bitconvert GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
 	case tdrt.F64:
@@ -6182,7 +6182,7 @@ func (s *Selector) tdgoSelectRISCVISD_BITS_OF_FLOAT_W(n *tdrt.SDNode) *tdrt.SDNo
 	if n.Type == tdrt.I64 {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.F32 && s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:271, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
+			// RVF.td:272, RV64I.td:9: (bits_of_float_w FPR32:$a) => (FMV_X_W $a)
 			return s.DAG.Morph(n, FMV_X_W, op0)
 		}
 	}
@@ -6320,15 +6320,15 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtF() {
-				if s.condition_IsRV32() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:162: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+				if !s.condition_IsRV64() {
+					// RVF.td:248, RVF.td:162: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtD() {
-				if s.condition_IsRV32() && !s.condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:162: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
@@ -6343,12 +6343,12 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
-						// RVF.td:247, RVF.td:233: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:248, RVF.td:234: (fp_to_sint_sat FPR32:$a, i32) => (AND (FCVT_W_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
-						// RVF.td:247, RVF.td:162: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:248, RVF.td:162: (fp_to_sint_sat FPR32:$a, i64) => (AND (FCVT_L_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				}
@@ -6364,7 +6364,7 @@ func (s *Selector) tdgoSelectFPToSIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
-						// RVD.td:6, RVF.td:233: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
+						// RVD.td:6, RVF.td:234: (fp_to_sint_sat FPR64:$a, i32) => (AND (FCVT_W_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_W_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)))
 					}
 				}
@@ -6382,15 +6382,15 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 		case tdrt.F32:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtF() {
-				if s.condition_IsRV32() && !s.condition_IsRV64() {
-					// RVF.td:247, RVF.td:163: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+				if !s.condition_IsRV64() {
+					// RVF.td:248, RVF.td:163: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_S, tdrt.I32, op0, op0)))
 				}
 			}
 		case tdrt.F64:
 			op1 := n.Operands[1]
 			if op1.Node.Opcode == tdrt.ValueType && op1.Node.ValueType() == tdrt.I32 && op1.Type == tdrt.Other && s.condition_HasStdExtD() {
-				if s.condition_IsRV32() && !s.condition_IsRV64() {
+				if !s.condition_IsRV64() {
 					// RVD.td:6, RVF.td:163: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SUB X0, (FEQ_D $a, $a)))
 					return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SUB, tdrt.I32, s.DAG.Register(tdrt.I32, X0), s.DAG.Node(FEQ_D, tdrt.I32, op0, op0)))
 				}
@@ -6405,12 +6405,12 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 				switch op1.Node.ValueType() {
 				case tdrt.I64:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
-						// RVF.td:247, RVF.td:163: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
+						// RVF.td:248, RVF.td:163: (fp_to_uint_sat FPR32:$a, i64) => (AND (FCVT_LU_S $a, 1), (SUB X0, (FEQ_S $a, $a)))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_LU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)))
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtF() && s.condition_IsRV64() {
-						// RVF.td:247, RVF.td:234: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
+						// RVF.td:248, RVF.td:235: (fp_to_uint_sat FPR32:$a, i32) => (AND (FCVT_WU_S $a, 1), (SRLI (SUB X0, (FEQ_S $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_S, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
 				}
@@ -6426,7 +6426,7 @@ func (s *Selector) tdgoSelectFPToUIntSat(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 				case tdrt.I32:
 					if op1.Type == tdrt.Other && s.condition_HasStdExtD() && s.condition_IsRV64() {
-						// RVD.td:6, RVF.td:234: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
+						// RVD.td:6, RVF.td:235: (fp_to_uint_sat FPR64:$a, i32) => (AND (FCVT_WU_D $a, 1), (SRLI (SUB X0, (FEQ_D $a, $a)), 32))
 						return s.DAG.Morph(n, AND, s.DAG.Node(FCVT_WU_D, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SRLI, tdrt.I64, s.DAG.Node(SUB, tdrt.I64, s.DAG.Register(tdrt.I64, X0), s.DAG.Node(FEQ_D, tdrt.I64, op0, op0)), s.DAG.TargetConstant(tdrt.I64, 32)))
 					}
 				}
@@ -6447,24 +6447,24 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVF.td:247, RVF.td:237: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						// RVF.td:248, RVF.td:238: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				case tdrt.SignExtendInReg:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
-						// RVF.td:247, RVF.td:236: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)
+						// RVF.td:248, RVF.td:237: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_S_W $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVF.td:247, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)
+				// RVF.td:248, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_S_L $a, 7)
 				return s.DAG.Morph(n, FCVT_S_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
+			if s.condition_HasStdExtF() && !s.condition_IsRV64() {
+				// RVF.td:248, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_S_W $a, 7)
 				return s.DAG.Morph(n, FCVT_S_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6477,14 +6477,14 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				case tdrt.And:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVD.td:6, RVF.td:237: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						// RVD.td:6, RVF.td:238: (sint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				case tdrt.SignExtendInReg:
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.ValueType() == tdrt.I32 {
-						// RVD.td:6, RVF.td:236: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)
+						// RVD.td:6, RVF.td:237: (sint_to_fp (sext_inreg GPR:$a, i32)) => (FCVT_D_W $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_W, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
@@ -6493,7 +6493,7 @@ func (s *Selector) tdgoSelectSIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_D_L, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
+			if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:165: (sint_to_fp GPR:$a) => (FCVT_D_W $a, 7)
 				return s.DAG.Morph(n, FCVT_D_W, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6512,17 +6512,17 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVF.td:247, RVF.td:238: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
+						// RVF.td:248, RVF.td:239: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_S_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_S_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
 				}
-				// RVF.td:247, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)
+				// RVF.td:248, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_S_LU $a, 7)
 				return s.DAG.Morph(n, FCVT_S_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.condition_HasStdExtF() && s.condition_IsRV32() && !s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
+			if s.condition_HasStdExtF() && !s.condition_IsRV64() {
+				// RVF.td:248, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_S_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_S_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6534,7 +6534,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				if op0.Node.Opcode == tdrt.And {
 					op0_1 := op0.Node.Operands[1]
 					if op0_1.Node.IsConstant() && tdimpl.MatchesAndMask(op0.Node.Operands[0], op0.Node.Operands[1].Node.Imm, 4294967295) {
-						// RVD.td:6, RVF.td:238: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
+						// RVD.td:6, RVF.td:239: (uint_to_fp (and GPR:$a, 4294967295)) => (FCVT_D_WU $a, 7)
 						op0_0 := op0.Node.Operands[0]
 						return s.DAG.Morph(n, FCVT_D_WU, op0_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
@@ -6543,7 +6543,7 @@ func (s *Selector) tdgoSelectUIntToFP(n *tdrt.SDNode) *tdrt.SDNode {
 				return s.DAG.Morph(n, FCVT_D_LU, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			}
 		case tdrt.I32:
-			if s.condition_HasStdExtD() && s.condition_IsRV32() && !s.condition_IsRV64() {
+			if s.condition_HasStdExtD() && !s.condition_IsRV64() {
 				// RVD.td:6, RVF.td:166: (uint_to_fp GPR:$a) => (FCVT_D_WU $a, 7)
 				return s.DAG.Morph(n, FCVT_D_WU, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6561,7 +6561,7 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVF.td:247, RVF.td:203: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:248, RVF.td:203: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6569,36 +6569,36 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVF.td:247, RVF.td:203: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:248, RVF.td:203: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 					}
-					// RVF.td:247, RVF.td:201: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:201: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVF.td:247, RVF.td:202: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:202: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVF.td:247, RVF.td:202: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:202: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 				}
-				// RVF.td:247, RVF.td:200: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				// RVF.td:248, RVF.td:200: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
 				op2 := n.Operands[2]
 				if op2.Node.Opcode == tdrt.FNeg {
 					op0 := n.Operands[0]
 					if op0.Node.Opcode == tdrt.FNeg {
-						// RVF.td:247, RVF.td:203: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:248, RVF.td:203: (fma (fneg FPR32:$a), FPR32:$b, (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op0_0 := op0.Node.Operands[0]
 						op1 := n.Operands[1]
 						op2_0 := op2.Node.Operands[0]
@@ -6606,29 +6606,29 @@ func (s *Selector) tdgoSelectFMA(n *tdrt.SDNode) *tdrt.SDNode {
 					}
 					op1 := n.Operands[1]
 					if op1.Node.Opcode == tdrt.FNeg {
-						// RVF.td:247, RVF.td:203: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
+						// RVF.td:248, RVF.td:203: (fma FPR32:$b, (fneg FPR32:$a), (fneg FPR32:$c)) => (FNMADD_S $a, $b, $c, 7)
 						op1_0 := op1.Node.Operands[0]
 						op2_0 := op2.Node.Operands[0]
 						return s.DAG.Morph(n, FNMADD_S, op1_0, op0, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 					}
-					// RVF.td:247, RVF.td:201: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:201: (fma FPR32:$a, FPR32:$b, (fneg FPR32:$c)) => (FMSUB_S $a, $b, $c, 7)
 					op2_0 := op2.Node.Operands[0]
 					return s.DAG.Morph(n, FMSUB_S, op0, op1, op2_0, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op0 := n.Operands[0]
 				if op0.Node.Opcode == tdrt.FNeg {
-					// RVF.td:247, RVF.td:202: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:202: (fma (fneg FPR32:$a), FPR32:$b, FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op0_0 := op0.Node.Operands[0]
 					op1 := n.Operands[1]
 					return s.DAG.Morph(n, FNMSUB_S, op0_0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
 				op1 := n.Operands[1]
 				if op1.Node.Opcode == tdrt.FNeg {
-					// RVF.td:247, RVF.td:202: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
+					// RVF.td:248, RVF.td:202: (fma FPR32:$b, (fneg FPR32:$a), FPR32:$c) => (FNMSUB_S $a, $b, $c, 7)
 					op1_0 := op1.Node.Operands[0]
 					return s.DAG.Morph(n, FNMSUB_S, op1_0, op0, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 				}
-				// RVF.td:247, RVF.td:200: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
+				// RVF.td:248, RVF.td:200: (fma FPR32:$a, FPR32:$b, FPR32:$c) => (FMADD_S $a, $b, $c, 7)
 				return s.DAG.Morph(n, FMADD_S, op0, op1, op2, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
 		}
@@ -6720,12 +6720,12 @@ func (s *Selector) tdgoSelectFCopySign(n *tdrt.SDNode) *tdrt.SDNode {
 		op1 := n.Operands[1]
 		if op1.Type == tdrt.F32 && s.condition_HasStdExtF() {
 			if op1.Node.Opcode == tdrt.FNeg {
-				// RVF.td:247, RVF.td:208: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
+				// RVF.td:248, RVF.td:208: (fcopysign FPR32:$a, (fneg FPR32:$b)) => (FSGNJN_S $a, $b)
 				op0 := n.Operands[0]
 				op1_0 := op1.Node.Operands[0]
 				return s.DAG.Morph(n, FSGNJN_S, op0, op1_0)
 			}
-			// RVF.td:247, RVF.td:207: (fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)
+			// RVF.td:248, RVF.td:207: (fcopysign FPR32:$a, FPR32:$b) => (FSGNJ_S $a, $b)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJ_S, op0, op1)
 		}
@@ -6752,12 +6752,12 @@ func (s *Selector) tdgoSelectConstantFP(n *tdrt.SDNode) *tdrt.SDNode {
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
 				if s.predicate_positive_zero(n) {
-					// RVF.td:247, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					// RVF.td:248, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 0))
 				}
 			} else {
 				if s.predicate_positive_zero(n) {
-					// RVF.td:247, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
+					// RVF.td:248, RVF.td:220: fpimm<positive_zero> => (FCVT_S_W X0, 0)
 					return s.DAG.Morph(n, FCVT_S_W, s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 0))
 				}
 			}
@@ -6784,7 +6784,7 @@ func (s *Selector) tdgoSelectFNeg(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
-			// RVF.td:247, RVF.td:205: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
+			// RVF.td:248, RVF.td:205: (fneg FPR32:$a) => (FSGNJN_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJN_S, op0, op0)
 		}
@@ -6802,7 +6802,7 @@ func (s *Selector) tdgoSelectFAbs(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Type {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
-			// RVF.td:247, RVF.td:206: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
+			// RVF.td:248, RVF.td:206: (fabs FPR32:$a) => (FSGNJX_S $a, $a)
 			op0 := n.Operands[0]
 			return s.DAG.Morph(n, FSGNJX_S, op0, op0)
 		}
@@ -6821,12 +6821,12 @@ func (s *Selector) tdgoSelectFAdd(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:194: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				// RVF.td:248, RVF.td:194: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:247, RVF.td:194: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
+				// RVF.td:248, RVF.td:194: (fadd FPR32:$a, FPR32:$b) => (FADD_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FADD_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6855,12 +6855,12 @@ func (s *Selector) tdgoSelectFSub(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:195: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				// RVF.td:248, RVF.td:195: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:247, RVF.td:195: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
+				// RVF.td:248, RVF.td:195: (fsub FPR32:$a, FPR32:$b) => (FSUB_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FSUB_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6889,12 +6889,12 @@ func (s *Selector) tdgoSelectFMul(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:196: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				// RVF.td:248, RVF.td:196: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:247, RVF.td:196: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
+				// RVF.td:248, RVF.td:196: (fmul FPR32:$a, FPR32:$b) => (FMUL_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FMUL_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6923,12 +6923,12 @@ func (s *Selector) tdgoSelectFDiv(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:197: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				// RVF.td:248, RVF.td:197: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:247, RVF.td:197: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
+				// RVF.td:248, RVF.td:197: (fdiv FPR32:$a, FPR32:$b) => (FDIV_S $a, $b, 7)
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, FDIV_S, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7))
@@ -6957,11 +6957,11 @@ func (s *Selector) tdgoSelectFSqrt(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:198: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				// RVF.td:248, RVF.td:198: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I64, 7))
 			} else {
-				// RVF.td:247, RVF.td:198: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
+				// RVF.td:248, RVF.td:198: (fsqrt FPR32:$a) => (FSQRT_S $a, 7)
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, FSQRT_S, op0, s.DAG.TargetConstant(tdrt.I32, 7))
 			}
@@ -6986,7 +6986,7 @@ func (s *Selector) tdgoSelectRISCVISD_FLOAT_OF_BITS_W(n *tdrt.SDNode) *tdrt.SDNo
 	if n.Type == tdrt.F32 {
 		op0 := n.Operands[0]
 		if op0.Type == tdrt.I64 && s.condition_HasStdExtF() && s.condition_IsRV64() {
-			// RVF.td:272: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
+			// RVF.td:273: (float_of_bits_w GPR:$a) => (FMV_W_X $a)
 			return s.DAG.Morph(n, FMV_W_X, op0)
 		}
 	}
@@ -7030,12 +7030,12 @@ func (s *Selector) tdgoSelectFMinimum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:210: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:248, RVF.td:210: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVF.td:247, RVF.td:210: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:248, RVF.td:210: (fminimum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMIN_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMIN_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
@@ -7064,12 +7064,12 @@ func (s *Selector) tdgoSelectFMaximum(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:211: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:248, RVF.td:211: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I64, op0, op0), s.DAG.Node(FEQ_S, tdrt.I64, op1, op1), s.DAG.TargetConstant(tdrt.I64, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I64, 7)))
 			} else {
-				// RVF.td:247, RVF.td:211: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
+				// RVF.td:248, RVF.td:211: (fmaximum FPR32:$a, FPR32:$b) => (PseudoSelect_S (FEQ_S $a, $a), (FEQ_S $b, $b), 0, (FMAX_S $a, $b), (FADD_S $a, $b, 7))
 				op0 := n.Operands[0]
 				op1 := n.Operands[1]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(FEQ_S, tdrt.I32, op0, op0), s.DAG.Node(FEQ_S, tdrt.I32, op1, op1), s.DAG.TargetConstant(tdrt.I32, 0), s.DAG.Node(FMAX_S, tdrt.F32, op0, op1), s.DAG.Node(FADD_S, tdrt.F32, op0, op1, s.DAG.TargetConstant(tdrt.I32, 7)))
@@ -7098,12 +7098,12 @@ func (s *Selector) tdgoSelectFRoundEven(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))
+				// RVF.td:248, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 0), (SLLI (FCVT_L_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 0), 0), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 0)), s.DAG.TargetConstant(tdrt.I64, 0)), op0))
 			} else {
 				if s.condition_IsRV32() {
-					// RVF.td:263, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))
+					// RVF.td:264, RVF.td:174: (froundeven FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 0), (SLLI (FCVT_W_S $a, 0), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 0), 0), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 0)), s.DAG.TargetConstant(tdrt.I32, 0)), op0))
 				}
@@ -7124,12 +7124,12 @@ func (s *Selector) tdgoSelectFTrunc(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))
+				// RVF.td:248, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 1), (SLLI (FCVT_L_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 1), 1), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 1)), s.DAG.TargetConstant(tdrt.I64, 1)), op0))
 			} else {
 				if s.condition_IsRV32() {
-					// RVF.td:263, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))
+					// RVF.td:264, RVF.td:174: (ftrunc FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 1), (SLLI (FCVT_W_S $a, 1), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 1), 1), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 1)), s.DAG.TargetConstant(tdrt.I32, 1)), op0))
 				}
@@ -7150,12 +7150,12 @@ func (s *Selector) tdgoSelectFFloor(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))
+				// RVF.td:248, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 2), (SLLI (FCVT_L_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 2), 2), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 2)), s.DAG.TargetConstant(tdrt.I64, 2)), op0))
 			} else {
 				if s.condition_IsRV32() {
-					// RVF.td:263, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))
+					// RVF.td:264, RVF.td:174: (ffloor FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 2), (SLLI (FCVT_W_S $a, 2), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 2), 2), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 2)), s.DAG.TargetConstant(tdrt.I32, 2)), op0))
 				}
@@ -7176,12 +7176,12 @@ func (s *Selector) tdgoSelectFCeil(n *tdrt.SDNode) *tdrt.SDNode {
 	case tdrt.F32:
 		if s.condition_HasStdExtF() {
 			if s.condition_IsRV64() {
-				// RVF.td:247, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))
+				// RVF.td:248, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_L_S $a, 3), (SLLI (FCVT_L_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_L (FCVT_L_S $a, 3), 3), $a))
 				op0 := n.Operands[0]
 				return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.Node(SLLI, tdrt.I64, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 1))), s.DAG.Register(tdrt.I64, X0), s.DAG.TargetConstant(tdrt.I64, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_L, tdrt.F32, s.DAG.Node(FCVT_L_S, tdrt.I64, op0, s.DAG.TargetConstant(tdrt.I64, 3)), s.DAG.TargetConstant(tdrt.I64, 3)), op0))
 			} else {
 				if s.condition_IsRV32() {
-					// RVF.td:263, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))
+					// RVF.td:264, RVF.td:174: (fceil FPR32:$a) => (PseudoSelect_S (XOR (FCVT_W_S $a, 3), (SLLI (FCVT_W_S $a, 3), 1)), X0, 4, (FMIN_S $a, $a), (FSGNJ_S (FCVT_S_W (FCVT_W_S $a, 3), 3), $a))
 					op0 := n.Operands[0]
 					return s.DAG.Morph(n, PseudoSelect_S, s.DAG.Node(XOR, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.Node(SLLI, tdrt.I32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 1))), s.DAG.Register(tdrt.I32, X0), s.DAG.TargetConstant(tdrt.I32, 4), s.DAG.Node(FMIN_S, tdrt.F32, op0, op0), s.DAG.Node(FSGNJ_S, tdrt.F32, s.DAG.Node(FCVT_S_W, tdrt.F32, s.DAG.Node(FCVT_W_S, tdrt.I32, op0, s.DAG.TargetConstant(tdrt.I32, 3)), s.DAG.TargetConstant(tdrt.I32, 3)), op0))
 				}

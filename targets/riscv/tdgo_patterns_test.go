@@ -49,7 +49,7 @@ ch;a ch 1v 0 4r ci;"condition_IsRV32";"IsRV32";"RVFeatures.td:7";ck cl cm;cn;co;
 1 c1 4 0 d4 cf;a ch 4 0 4r ci;"RVM.td:27";d7 cs ct cu;d5 d6 5k d7 1m m d8;"ld";"f32";db;dc;"constpool";"entry";"ISD::ConstantPool"
 dg;1 de 4 df 0 dh;di;"ISD::LOAD";dk;"unindexedload";dm 0 0 0 0 1m;"load";1m;do 0 0 0 0 dp;dn dq;1 da dd 0 dj dl 0 dr;"FLW_FAR"
 dc 3;"PoolEntry";"?";9 dw 0 df;dx;"transform_PoolEntry";"RVOperands.td:82";dz dv e0;b dv 4 0 dy 0 0 0 e1;e2;dt;a dt du 0 e3 e4
-"condition_HasStdExtF";"HasStdExtF";"RVFeatures.td:24";e6 e7 e8;e9;ea;eb 1j;"RVF.td:249";"RVF.td:259";ee;ds e5 ec ed 1m n ef
+"condition_HasStdExtF";"HasStdExtF";"RVFeatures.td:24";e6 e7 e8;e9;ea;eb 1j;"RVF.td:250";"RVF.td:260";ee;ds e5 ec ed 1m n ef
 1 de 1v df 0 dh;eh;1 da dd 0 ei dl 0 dr;dc 1u;b dv 1v 0 dy 0 0 0 e1;el;a dt ek 0 em e4;eb 2a;ej en eo ed 1m n ef;"f64";eq
 er;1 da es 0 dj dl 0 dr;"FLD_FAR";er 3;eu;a eu ev 0 e3 ew;"condition_HasStdExtD";"HasStdExtD";"RVFeatures.td:25";ey ez f0
 f1;f2;f3 1j;"RVD.td:8";"RVD.td:18";f6;et ex f4 f5 1m o f7;1 da es 0 ei dl 0 dr;er 1u;a eu fa 0 em ew;f3 2a;f9 fb fc f5 1m o f7
@@ -100,9 +100,9 @@ rn ni;rj rm 4u 4v 1m 1g ro;"sextloadi32";0 0 1u;rq 0 0 0 0 rr;dn n3 rs;1 da 4 0 
 rw ni;ru rv 4u 4v 1m 1h rx;"zextloadi32";rz 0 0 0 0 rr;dn nv s0;1 da 4 0 n1 dl 0 s1;"LWU";s3;a s3 4 0 nd s4;"RV64I.td:117"
 s6 ni;s2 s5 4u 4v 1m 1i s7;"extloadi32";s9 0 0 0 0 rr;dn oc sa;1 da 4 0 n1 dl 0 sb;"RV64I.td:118";sd ni;sc rv 4u 4v 1m 1j se
 1 po 0 0 pp pr 0 r1;"SD";sh;a sh 0 0 q2 si;"RV64I.td:120";sk q6 q7;sg sj 4u 4v 0 1k sl;"truncstorei32";sn 0 0 0 0 rr;pt pw so
-1 po 0 0 pp pr 0 sp;"RV64I.td:121";sr q6 q7;sq r5 4u 4v 0 1l ss;1 da dd 0 n1 dl 0 dr;"FLW";sv;a sv dd 0 nd sw;"RVF.td:256"
+1 po 0 0 pp pr 0 sp;"RV64I.td:121";sr q6 q7;sq r5 4u 4v 0 1l ss;1 da dd 0 n1 dl 0 dr;"FLW";sv;a sv dd 0 nd sw;"RVF.td:257"
 sy ni;su sx ec ed 1m 1m sz;1 da dd 0 no dl 0 dr;t1 sx eo ed 1m 1m sz;"FPR32";0 t3 dd 4b;t4 n0;1 po 0 0 t5 pr 0 r1;"FSW"
-9 t3 0 4b;t8 13 nc;t7;a t7 0 0 t9 ta;"RVF.td:257";tc q6 q7;t6 tb ec ed 0 1n td;t4 nn;1 po 0 0 tf pr 0 r1;tg tb eo ed 0 1n td
+9 t3 0 4b;t8 13 nc;t7;a t7 0 0 t9 ta;"RVF.td:258";tc q6 q7;t6 tb ec ed 0 1n td;t4 nn;1 po 0 0 tf pr 0 r1;tg tb eo ed 0 1n td
 1 da es 0 n1 dl 0 dr;"FLD";tj;a tj es 0 nd tk;"RVD.td:15";tm ni;ti tl f4 f5 1m 1o tn;1 da es 0 no dl 0 dr;tp tl fc f5 1m 1o tn
 "FPR64";0 tr es 4b;ts n0;1 po 0 0 tt pr 0 r1;"FSD";9 tr 0 4b;tw 13 nc;tv;a tv 0 0 tx ty;"RVD.td:16";u0 q6 q7;tu tz f4 f5 0 1p u1
 ts nn;1 po 0 0 u3 pr 0 r1;u4 tz fc f5 0 1p u1;"sdiv";4c 4k;1 46 4 0 u7 4n;bn u8;"ISD::SDIV";ua;1 u6 4 0 u9 ub;uc 4k;1 46 4 0 ud 4n
@@ -126,8 +126,8 @@ z3 z5 nr yx 0 20 yy;5 0 4 0 0 0 5;z7 yo;1 yj 0 0 z8 yr;6y a;a yt 0 0 za yv;"RVA.
 zf z1;1 yj 0 0 zg yr;wd 1x;a yt 0 0 zi yv;zh zj nr zc 0 21 zd;5 0 4 0 0 0 6;zl yo;1 yj 0 0 zm yr;"FENCE_TSO";zo;a zo 0 0 0 zp
 "RVA.td:179";zr;zn zq ng zr 0 22 zs;5 0 1v 0 0 0 6;zu z1;1 yj 0 0 zv yr;zw zq nr zr 0 22 zs;"sint_to_fp";"a";0 5 4 zz;100 48
 1 1 4 0 101 p;102;"ISD::SINT_TO_FP";104;1 zy dd 0 103 105;"FCVT_S_WU";9 dw 0 zz;5 0 4 0 0 0 7;108 109;107;a 107 dd 0 10a 10b
-eb 1j 1j;"RVF.td:225";"RVF.td:237";"RVF.td:247";"RVF.td:155";10f 10g 10h 4y;106 10c 10d 10e 1m 23 10i;"uint_to_fp";"ISD::UINT_TO_FP"
-10l;1 10k dd 0 103 10m;"RVF.td:238";10o 10g 10h 4y;10n 10c 10d 10e 1m 24 10p;1 zy es 0 103 105;"FCVT_D_WU";10s;a 10s es 0 10a 10t
+eb 1j 1j;"RVF.td:226";"RVF.td:238";"RVF.td:248";"RVF.td:155";10f 10g 10h 4y;106 10c 10d 10e 1m 23 10i;"uint_to_fp";"ISD::UINT_TO_FP"
+10l;1 10k dd 0 103 10m;"RVF.td:239";10o 10g 10h 4y;10n 10c 10d 10e 1m 24 10p;1 zy es 0 103 105;"FCVT_D_WU";10s;a 10s es 0 10a 10t
 f3 1j 1j;"RVD.td:6";10f 10w 10h 4y;10r 10u 10v 10e 1m 25 10x;1 10k es 0 103 10m;10o 10w 10h 4y;10z 10u 10v 10e 1m 26 110
 4a 4c;1 61 4 0 112 66;"ADD_UW";114;a 114 4 0 4r 115;"RVZba.td:19";117 4y;113 116 6h iy 1m 27 118;4c v;1 8 4 0 11a y;7 11b
 1 1 4 0 11c p;"ANDN";11e;a 11e 4 0 4r 11f;m7 1j;"RVZbb.td:10";"RVZbb.td:29";11j;11d 11g 11h 11i 1m 28 11k;c3 24;1 8 1v 0 11m y
@@ -283,7 +283,7 @@ a 1wb 0 0 1wq 1wc;"RVControl.td:52";1xx 1wt 1wu;1xv 1xw ng 1xx 0 4v 1xy;1w c3 1k
 1bu 1c0 1c4;1 1bs dd 0 229 1c7;"FMSUB_S";22b;a 22b dd 0 1cc 22c;"RVF.td:201";22e 10g 1ch;22a 22d ec 1cf 1m 58 22f;a 22b dd 0 1cl 22c
 22a 22h eo 1cf 1m 58 22f;1by 1c0 1c2;1 1bs dd 0 22j 1c7;"FNMSUB_S";22l;a 22l dd 0 1cc 22m;"RVF.td:202";22o 10g 1ch;22k 22n ec 1cf 1m 59 22p
 a 22l dd 0 1cl 22m;22k 22r eo 1cf 1m 59 22p;100 4k;1 46 4 0 22t 4n;22u;1 zy dd 0 22v 105;"FCVT_S_W";22x;a 22x dd 0 10a 22y
-"RVF.td:236";230 10g 10h 4x;22w 22z 10d 10e 1m 5a 231;0 t3 dd g9;0 t3 dd h6;1u4 233 234;1 g4 dd 0 235 gd;"PseudoSelect_S"
+"RVF.td:237";230 10g 10h 4x;22w 22z 10d 10e 1m 5a 231;0 t3 dd g9;0 t3 dd h6;1u4 233 234;1 g4 dd 0 235 gd;"PseudoSelect_S"
 9 t3 0 g9;9 t3 0 h6;13 4q 2g 238 239;237;a 237 dd 0 23a 23b;"RVF.td:218";1z5 23d 10g 1z6 1z7;236 23c ec 1cf 1m 5b 23e;1uh 233 234
 1 g4 dd 0 23g gd;13 4q 2y 238 239;a 237 dd 0 23i 23b;23h 23j eo 1cf 1m 5b 23e;1um 233 234;1 g4 dd 0 23l gd;13 4q a 238 239
 a 237 dd 0 23n 23b;1zk 23d 10g 1z6 1z7;23m 23o ec 1cf 1m 5c 23p;1uw 233 234;1 g4 dd 0 23r gd;13 4q 1x 238 239;a 237 dd 0 23t 23b
@@ -294,9 +294,9 @@ a 237 dd 0 249 23b;208 23d 10g 1z6 1z7;248 24a ec 1cf 1m 5e 24b;1vo 233 234;1 g4
 1w3 233 234;1 g4 dd 0 24o gd;13 4q zu 238 239;a 237 dd 0 24q 23b;24p 24r eo 1cf 1m 5f 24m;1w8 233 234;1 g4 dd 0 24t gd;13 4q 109 238 239
 a 237 dd 0 24v 23b;20w 23d 10g 1z6 1z7;24u 24w ec 1cf 1m 5g 24x;1wi 233 234;1 g4 dd 0 24z gd;13 4q 1ck 238 239;a 237 dd 0 251 23b
 250 252 eo 1cf 1m 5g 24x;"fp_to_sint_w";254;1 254 4 0 1bv 255;256 4k;1 46 4 0 257 4n;"FCVT_W_S";108 a;259;a 259 4 0 25a 25b
-"RVF.td:231";"RVF.td:229";bx 25d 10g 4x 25e;258 25c 10d 10e 1m 5h 25f;"fp_to_uint_w";25h;1 25h 4 0 1bv 25i;25j 4k;1 46 4 0 25k 4n
-"FCVT_WU_S";25m;a 25m 4 0 25a 25n;"RVF.td:232";"RVF.td:230";bx 25p 10g 4x 25q;25l 25o 10d 10e 1m 5i 25r;"bits_of_float_w"
-25t;1 25t 4 0 1bv 25u;25v 4k;1 46 4 0 25w 4n;"FMV_X_W";108;25y;a 25y 4 0 25z 260;"RVF.td:270";"RVF.td:271";bx 263 4x;25x 261 10d 262 1m 5j 264
+"RVF.td:232";"RVF.td:230";bx 25d 10g 4x 25e;258 25c 10d 10e 1m 5h 25f;"fp_to_uint_w";25h;1 25h 4 0 1bv 25i;25j 4k;1 46 4 0 25k 4n
+"FCVT_WU_S";25m;a 25m 4 0 25a 25n;"RVF.td:233";"RVF.td:231";bx 25p 10g 4x 25q;25l 25o 10d 10e 1m 5i 25r;"bits_of_float_w"
+25t;1 25t 4 0 1bv 25u;25v 4k;1 46 4 0 25w 4n;"FMV_X_W";108;25y;a 25y 4 0 25z 260;"RVF.td:271";"RVF.td:272";bx 263 4x;25x 261 10d 262 1m 5j 264
 1co 1cr 1cu;1 1bs es 0 266 1c7;"FMSUB_D";268;a 268 es 0 1cc 269;22e 10w 1ch;267 26a f4 1cf 1m 5k 26b;a 268 es 0 1cl 269
 267 26d fc 1cf 1m 5k 26b;1cq 1cr 1cs;1 1bs es 0 26f 1c7;"FNMSUB_D";26h;a 26h es 0 1cc 26i;22o 10w 1ch;26g 26j f4 1cf 1m 5l 26k
 a 26h es 0 1cl 26i;26g 26m fc 1cf 1m 5l 26k;0 tr es g9;0 tr es h6;1u4 26o 26p;1 g4 es 0 26q gd;"PseudoSelect_D";9 tr 0 g9
@@ -568,334 +568,334 @@ l4 226 1tq;223 5x 5k 5l 1m ax 3os;"SETOEQ";6 3ou 2k 0 0 0 a;1bu 1c0 3ov;1 2d 4 0
 "RVF.td:213";3p1 3p2 10g;3ox 3p0 ec 1cf 1m ay 3p3;1 2d 1v 0 3ow 2o;a 3oy 1v 0 1s8 3oz;3p5 3p6 eo 1cf 1m ay 3p3;"SETOGT"
 6 3p8 2k 0 0 0 e;1bu 1c0 3p9;1 2d 4 0 3pa 2o;"FLT_S";1ca 108;3pc;a 3pc 4 0 3pd 3pe;"RVF.td:146";"RVF.td:214";3pg 3ph 10g
 3pb 3pf ec 1cf 1m az 3pi;1 2d 1v 0 3pa 2o;a 3pc 1v 0 3pd 3pe;3pk 3pl eo 1cf 1m az 3pi;"fp_to_sint";"ISD::FP_TO_SINT";3po
-1 3pn 1v 0 1bv 3pp;108 1x;a 259 1v 0 3pr 25b;eb cp 2a;"RVF.td:223";"RVF.td:160";"RVF.td:158";3pv 3pu 10g 3pw;3pq 3ps 3pt 3pu 1m b0 3px
-"fp_to_uint";"ISD::FP_TO_UINT";3q0;1 3pz 1v 0 1bv 3q1;a 25m 1v 0 3pr 25n;"RVF.td:161";"RVF.td:159";3q4 3pu 10g 3q5;3q2 3q3 3pt 3pu 1m b1 3q6
-0 5 1v zz;3q8;1 zy dd 0 3q9 105;108 1ck;a 22x dd 0 3qb 22y;"RVF.td:165";3qd 3pu 10g 10h;3qa 3qc 3pt 3pu 1m b2 3qe;1 10k dd 0 3q9 10m
-a 107 dd 0 3qb 10b;"RVF.td:166";3qi 3pu 10g 10h;3qg 3qh 3pt 3pu 1m b3 3qj;"fadd";"ISD::FADD";3qm;1 3ql dd 0 3ey 3qn;"FADD_S"
-108 1ca 109;3qp;a 3qp dd 0 3qq 3qr;"RVF.td:194";"RVF.td:133";3qt 10g 3qu;3qo 3qs ec 1cf 1m b4 3qv;108 1ca 1ck;a 3qp dd 0 3qx 3qr
-3qo 3qy eo 1cf 1m b4 3qv;"fsub";"ISD::FSUB";3r1;1 3r0 dd 0 3ey 3r2;"FSUB_S";3r4;a 3r4 dd 0 3qq 3r5;"RVF.td:195";3r7 10g 3qu
-3r3 3r6 ec 1cf 1m b5 3r8;a 3r4 dd 0 3qx 3r5;3r3 3ra eo 1cf 1m b5 3r8;"fmul";"ISD::FMUL";3rd;1 3rc dd 0 3ey 3re;"FMUL_S"
-3rg;a 3rg dd 0 3qq 3rh;"RVF.td:196";3rj 10g 3qu;3rf 3ri ec 1cf 1m b6 3rk;a 3rg dd 0 3qx 3rh;3rf 3rm eo 1cf 1m b6 3rk;"fdiv"
-"ISD::FDIV";3rp;1 3ro dd 0 3ey 3rq;"FDIV_S";3rs;a 3rs dd 0 3qq 3rt;"RVF.td:197";3rv 10g 3qu;3rr 3ru ec 1cf 1m b7 3rw;a 3rs dd 0 3qx 3rt
-3rr 3ry eo 1cf 1m b7 3rw;"fsqrt";"ISD::FSQRT";3s1;1 3s0 dd 0 1bv 3s2;"FSQRT_S";3s4;a 3s4 dd 0 10a 3s5;"RVF.td:198";3s7 10g
-3s3 3s6 ec 1cf 1m b8 3s8;a 3s4 dd 0 3qb 3s5;3s3 3sa eo 1cf 1m b8 3s8;1bu 1c0 1c2;1 1bs dd 0 3sc 1c7;"FMADD_S";3se;a 3se dd 0 1cc 3sf
-"RVF.td:200";3sh 10g 1ch;3sd 3sg ec 1cf 1m b9 3si;a 3se dd 0 1cl 3sf;3sd 3sk eo 1cf 1m b9 3si;"SETO";6 3sm 2k 0 0 0 i;1bu 1bu 3sn
-1 2d 4 0 3so 2o;a 3oy 4 0 3ej 3oz;"RVF.td:216";3sr 10g;3sp 3sq ec 1cf 1m ba 3ss;1 2d 1v 0 3so 2o;a 3oy 1v 0 3ej 3oz;3su 3sv eo 1cf 1m ba 3ss
-1bu 1c0 3k;1 2d 4 0 3sx 2o;3sy 3p0 ec 1cf 1m bb 3p3;1 2d 1v 0 3sx 2o;3t0 3p6 eo 1cf 1m bb 3p3;"SETOLT";6 3t2 2k 0 0 0 c
-1bu 1c0 3t3;1 2d 4 0 3t4 2o;a 3pc 4 0 1s8 3pe;3p1 3ph 10g;3t5 3t6 ec 1cf 1m bc 3t7;1 2d 1v 0 3t4 2o;a 3pc 1v 0 1s8 3pe;3t9 3ta eo 1cf 1m bc 3t7
-1bu 1c0 y2;1 2d 4 0 3tc 2o;3td 3t6 ec 1cf 1m bd 3t7;1 2d 1v 0 3tc 2o;3tf 3ta eo 1cf 1m bd 3t7;1bu 1c0 xa;1 2d 4 0 3th 2o
-3ti 3pf ec 1cf 1m be 3pi;1 2d 1v 0 3th 2o;3tk 3pl eo 1cf 1m be 3pi;"SETOLE";6 3tm 2k 0 0 0 d;1bu 1c0 3tn;1 2d 4 0 3to 2o
-"FLE_S";3tq;a 3tq 4 0 1s8 3tr;"RVF.td:215";3p1 3tt 10g;3tp 3ts ec 1cf 1m bf 3tu;1 2d 1v 0 3to 2o;a 3tq 1v 0 1s8 3tr;3tw 3tx eo 1cf 1m bf 3tu
-1bu 1c0 1ju;1 2d 4 0 3tz 2o;3u0 3ts ec 1cf 1m bg 3tu;1 2d 1v 0 3tz 2o;3u2 3tx eo 1cf 1m bg 3tu;"SETOGE";6 3u4 2k 0 0 0 f
-1bu 1c0 3u5;1 2d 4 0 3u6 2o;a 3tq 4 0 3pd 3tr;3pg 3tt 10g;3u7 3u8 ec 1cf 1m bh 3u9;1 2d 1v 0 3u6 2o;a 3tq 1v 0 3pd 3tr;3ub 3uc eo 1cf 1m bh 3u9
-1bu 1c0 1qn;1 2d 4 0 3ue 2o;3uf 3u8 ec 1cf 1m bi 3u9;1 2d 1v 0 3ue 2o;3uh 3uc eo 1cf 1m bi 3u9;3lr 233 234;1 g4 dd 0 3uj gd
-3lu j3 a 238 239;a 237 dd 0 3ul 23b;3nj 23d 10g 3nk;3uk 3um ec 1cf 1m bj 3un;3m0 233 234;1 g4 dd 0 3up gd;3lu j9 1x 238 239
-a 237 dd 0 3ur 23b;3uq 3us eo 1cf 1m bj 3un;1 3pn 4 0 1bv 3pp;"FCVT_L_S";3uv;a 3uv 4 0 25a 3uw;"RVF.td:226";3pv 3uy 10g 3pw
-3uu 3ux 10d 10e 1m bk 3uz;1 3pz 4 0 1bv 3q1;"FCVT_LU_S";3v2;a 3v2 4 0 25a 3v3;3q4 3uy 10g 3q5;3v1 3v4 10d 10e 1m bl 3v5
-100;1 zy dd 0 3v7 105;"FCVT_S_L";3v9;a 3v9 dd 0 10a 3va;3qd 3uy 10g 10h;3v8 3vb 10d 10e 1m bm 3vc;1 10k dd 0 3v7 10m;"FCVT_S_LU"
-3vf;a 3vf dd 0 10a 3vg;3qi 3uy 10g 10h;3ve 3vh 10d 10e 1m bn 3vi;l4 25d 10g 25e;256 25c 10d 10e 1m bo 3vk;l4 25p 10g 25q
-25j 25o 10d 10e 1m bp 3vm;"bitconvert";"ISD::BITCAST";3vp;1 3vo 1v 0 1bv 3vq;a 25y 1v 0 25z 260;"RVF.td:262";"RVF.td:264"
-3vu;3vr 3vs 3pt 3vt 1m bq 3vv;1 3vo dd 0 3q9 3vq;"FMV_W_X";3vy;a 3vy dd 0 25z 3vz;"RVF.td:265";3w1;3vx 3w0 3pt 3vt 1m br 3w2
-l4 263;25v 261 10d 262 1m bs 3w4;"float_of_bits_w";3w6;1 3w6 dd 0 3v7 3w7;"RVF.td:272";3w9;3w8 3w0 10d 262 1m bt 3wa;1 3ql es 0 3ff 3qn
-"FADD_D";3wd;a 3wd es 0 3qq 3we;3qt 10w 3qu;3wc 3wf f4 1cf 1m bu 3wg;a 3wd es 0 3qx 3we;3wc 3wi fc 1cf 1m bu 3wg;1 3r0 es 0 3ff 3r2
-"FSUB_D";3wl;a 3wl es 0 3qq 3wm;3r7 10w 3qu;3wk 3wn f4 1cf 1m bv 3wo;a 3wl es 0 3qx 3wm;3wk 3wq fc 1cf 1m bv 3wo;1 3rc es 0 3ff 3re
-"FMUL_D";3wt;a 3wt es 0 3qq 3wu;3rj 10w 3qu;3ws 3wv f4 1cf 1m bw 3ww;a 3wt es 0 3qx 3wu;3ws 3wy fc 1cf 1m bw 3ww;1 3ro es 0 3ff 3rq
-"FDIV_D";3x1;a 3x1 es 0 3qq 3x2;3rv 10w 3qu;3x0 3x3 f4 1cf 1m bx 3x4;a 3x1 es 0 3qx 3x2;3x0 3x6 fc 1cf 1m bx 3x4;1 3s0 es 0 1cp 3s2
-"FSQRT_D";3x9;a 3x9 es 0 10a 3xa;3s7 10w;3x8 3xb f4 1cf 1m by 3xc;a 3x9 es 0 3qb 3xa;3x8 3xe fc 1cf 1m by 3xc;1co 1cr 1cs
-1 1bs es 0 3xg 1c7;"FMADD_D";3xi;a 3xi es 0 1cc 3xj;3sh 10w 1ch;3xh 3xk f4 1cf 1m bz 3xl;a 3xi es 0 1cl 3xj;3xh 3xn fc 1cf 1m bz 3xl
+1 3pn 1v 0 1bv 3pp;108 1x;a 259 1v 0 3pr 25b;"RVF.td:224";"RVF.td:160";"RVF.td:158";3pu 3pt 10g 3pv;3pq 3ps eo 3pt 1m b0 3pw
+"fp_to_uint";"ISD::FP_TO_UINT";3pz;1 3py 1v 0 1bv 3q0;a 25m 1v 0 3pr 25n;"RVF.td:161";"RVF.td:159";3q3 3pt 10g 3q4;3q1 3q2 eo 3pt 1m b1 3q5
+0 5 1v zz;3q7;1 zy dd 0 3q8 105;108 1ck;a 22x dd 0 3qa 22y;"RVF.td:165";3qc 3pt 10g 10h;3q9 3qb eo 3pt 1m b2 3qd;1 10k dd 0 3q8 10m
+a 107 dd 0 3qa 10b;"RVF.td:166";3qh 3pt 10g 10h;3qf 3qg eo 3pt 1m b3 3qi;"fadd";"ISD::FADD";3ql;1 3qk dd 0 3ey 3qm;"FADD_S"
+108 1ca 109;3qo;a 3qo dd 0 3qp 3qq;"RVF.td:194";"RVF.td:133";3qs 10g 3qt;3qn 3qr ec 1cf 1m b4 3qu;108 1ca 1ck;a 3qo dd 0 3qw 3qq
+3qn 3qx eo 1cf 1m b4 3qu;"fsub";"ISD::FSUB";3r0;1 3qz dd 0 3ey 3r1;"FSUB_S";3r3;a 3r3 dd 0 3qp 3r4;"RVF.td:195";3r6 10g 3qt
+3r2 3r5 ec 1cf 1m b5 3r7;a 3r3 dd 0 3qw 3r4;3r2 3r9 eo 1cf 1m b5 3r7;"fmul";"ISD::FMUL";3rc;1 3rb dd 0 3ey 3rd;"FMUL_S"
+3rf;a 3rf dd 0 3qp 3rg;"RVF.td:196";3ri 10g 3qt;3re 3rh ec 1cf 1m b6 3rj;a 3rf dd 0 3qw 3rg;3re 3rl eo 1cf 1m b6 3rj;"fdiv"
+"ISD::FDIV";3ro;1 3rn dd 0 3ey 3rp;"FDIV_S";3rr;a 3rr dd 0 3qp 3rs;"RVF.td:197";3ru 10g 3qt;3rq 3rt ec 1cf 1m b7 3rv;a 3rr dd 0 3qw 3rs
+3rq 3rx eo 1cf 1m b7 3rv;"fsqrt";"ISD::FSQRT";3s0;1 3rz dd 0 1bv 3s1;"FSQRT_S";3s3;a 3s3 dd 0 10a 3s4;"RVF.td:198";3s6 10g
+3s2 3s5 ec 1cf 1m b8 3s7;a 3s3 dd 0 3qa 3s4;3s2 3s9 eo 1cf 1m b8 3s7;1bu 1c0 1c2;1 1bs dd 0 3sb 1c7;"FMADD_S";3sd;a 3sd dd 0 1cc 3se
+"RVF.td:200";3sg 10g 1ch;3sc 3sf ec 1cf 1m b9 3sh;a 3sd dd 0 1cl 3se;3sc 3sj eo 1cf 1m b9 3sh;"SETO";6 3sl 2k 0 0 0 i;1bu 1bu 3sm
+1 2d 4 0 3sn 2o;a 3oy 4 0 3ej 3oz;"RVF.td:216";3sq 10g;3so 3sp ec 1cf 1m ba 3sr;1 2d 1v 0 3sn 2o;a 3oy 1v 0 3ej 3oz;3st 3su eo 1cf 1m ba 3sr
+1bu 1c0 3k;1 2d 4 0 3sw 2o;3sx 3p0 ec 1cf 1m bb 3p3;1 2d 1v 0 3sw 2o;3sz 3p6 eo 1cf 1m bb 3p3;"SETOLT";6 3t1 2k 0 0 0 c
+1bu 1c0 3t2;1 2d 4 0 3t3 2o;a 3pc 4 0 1s8 3pe;3p1 3ph 10g;3t4 3t5 ec 1cf 1m bc 3t6;1 2d 1v 0 3t3 2o;a 3pc 1v 0 1s8 3pe;3t8 3t9 eo 1cf 1m bc 3t6
+1bu 1c0 y2;1 2d 4 0 3tb 2o;3tc 3t5 ec 1cf 1m bd 3t6;1 2d 1v 0 3tb 2o;3te 3t9 eo 1cf 1m bd 3t6;1bu 1c0 xa;1 2d 4 0 3tg 2o
+3th 3pf ec 1cf 1m be 3pi;1 2d 1v 0 3tg 2o;3tj 3pl eo 1cf 1m be 3pi;"SETOLE";6 3tl 2k 0 0 0 d;1bu 1c0 3tm;1 2d 4 0 3tn 2o
+"FLE_S";3tp;a 3tp 4 0 1s8 3tq;"RVF.td:215";3p1 3ts 10g;3to 3tr ec 1cf 1m bf 3tt;1 2d 1v 0 3tn 2o;a 3tp 1v 0 1s8 3tq;3tv 3tw eo 1cf 1m bf 3tt
+1bu 1c0 1ju;1 2d 4 0 3ty 2o;3tz 3tr ec 1cf 1m bg 3tt;1 2d 1v 0 3ty 2o;3u1 3tw eo 1cf 1m bg 3tt;"SETOGE";6 3u3 2k 0 0 0 f
+1bu 1c0 3u4;1 2d 4 0 3u5 2o;a 3tp 4 0 3pd 3tq;3pg 3ts 10g;3u6 3u7 ec 1cf 1m bh 3u8;1 2d 1v 0 3u5 2o;a 3tp 1v 0 3pd 3tq;3ua 3ub eo 1cf 1m bh 3u8
+1bu 1c0 1qn;1 2d 4 0 3ud 2o;3ue 3u7 ec 1cf 1m bi 3u8;1 2d 1v 0 3ud 2o;3ug 3ub eo 1cf 1m bi 3u8;3lr 233 234;1 g4 dd 0 3ui gd
+3lu j3 a 238 239;a 237 dd 0 3uk 23b;3nj 23d 10g 3nk;3uj 3ul ec 1cf 1m bj 3um;3m0 233 234;1 g4 dd 0 3uo gd;3lu j9 1x 238 239
+a 237 dd 0 3uq 23b;3up 3ur eo 1cf 1m bj 3um;1 3pn 4 0 1bv 3pp;"FCVT_L_S";3uu;a 3uu 4 0 25a 3uv;"RVF.td:227";3pu 3ux 10g 3pv
+3ut 3uw 10d 10e 1m bk 3uy;1 3py 4 0 1bv 3q0;"FCVT_LU_S";3v1;a 3v1 4 0 25a 3v2;3q3 3ux 10g 3q4;3v0 3v3 10d 10e 1m bl 3v4
+100;1 zy dd 0 3v6 105;"FCVT_S_L";3v8;a 3v8 dd 0 10a 3v9;3qc 3ux 10g 10h;3v7 3va 10d 10e 1m bm 3vb;1 10k dd 0 3v6 10m;"FCVT_S_LU"
+3ve;a 3ve dd 0 10a 3vf;3qh 3ux 10g 10h;3vd 3vg 10d 10e 1m bn 3vh;l4 25d 10g 25e;256 25c 10d 10e 1m bo 3vj;l4 25p 10g 25q
+25j 25o 10d 10e 1m bp 3vl;"bitconvert";"ISD::BITCAST";3vo;1 3vn 1v 0 1bv 3vp;a 25y 1v 0 25z 260;eb cp 2a;"RVF.td:263";"RVF.td:265"
+3vu;3vq 3vr 3vs 3vt 1m bq 3vv;1 3vn dd 0 3q8 3vp;"FMV_W_X";3vy;a 3vy dd 0 25z 3vz;"RVF.td:266";3w1;3vx 3w0 3vs 3vt 1m br 3w2
+l4 263;25v 261 10d 262 1m bs 3w4;"float_of_bits_w";3w6;1 3w6 dd 0 3v6 3w7;"RVF.td:273";3w9;3w8 3w0 10d 262 1m bt 3wa;1 3qk es 0 3ff 3qm
+"FADD_D";3wd;a 3wd es 0 3qp 3we;3qs 10w 3qt;3wc 3wf f4 1cf 1m bu 3wg;a 3wd es 0 3qw 3we;3wc 3wi fc 1cf 1m bu 3wg;1 3qz es 0 3ff 3r1
+"FSUB_D";3wl;a 3wl es 0 3qp 3wm;3r6 10w 3qt;3wk 3wn f4 1cf 1m bv 3wo;a 3wl es 0 3qw 3wm;3wk 3wq fc 1cf 1m bv 3wo;1 3rb es 0 3ff 3rd
+"FMUL_D";3wt;a 3wt es 0 3qp 3wu;3ri 10w 3qt;3ws 3wv f4 1cf 1m bw 3ww;a 3wt es 0 3qw 3wu;3ws 3wy fc 1cf 1m bw 3ww;1 3rn es 0 3ff 3rp
+"FDIV_D";3x1;a 3x1 es 0 3qp 3x2;3ru 10w 3qt;3x0 3x3 f4 1cf 1m bx 3x4;a 3x1 es 0 3qw 3x2;3x0 3x6 fc 1cf 1m bx 3x4;1 3rz es 0 1cp 3s1
+"FSQRT_D";3x9;a 3x9 es 0 10a 3xa;3s6 10w;3x8 3xb f4 1cf 1m by 3xc;a 3x9 es 0 3qa 3xa;3x8 3xe fc 1cf 1m by 3xc;1co 1cr 1cs
+1 1bs es 0 3xg 1c7;"FMADD_D";3xi;a 3xi es 0 1cc 3xj;3sg 10w 1ch;3xh 3xk f4 1cf 1m bz 3xl;a 3xi es 0 1cl 3xj;3xh 3xn fc 1cf 1m bz 3xl
 1co 1cr 3ov;1 2d 4 0 3xp 2o;"FEQ_D";3xr;a 3xr 4 0 1s8 3xs;3p1 3p2 10w;3xq 3xt f4 1cf 1m c0 3xu;1 2d 1v 0 3xp 2o;a 3xr 1v 0 1s8 3xs
-3xw 3xx fc 1cf 1m c0 3xu;1co 1cr 3k;1 2d 4 0 3xz 2o;3y0 3xt f4 1cf 1m c1 3xu;1 2d 1v 0 3xz 2o;3y2 3xx fc 1cf 1m c1 3xu;1co 1cr 3t3
+3xw 3xx fc 1cf 1m c0 3xu;1co 1cr 3k;1 2d 4 0 3xz 2o;3y0 3xt f4 1cf 1m c1 3xu;1 2d 1v 0 3xz 2o;3y2 3xx fc 1cf 1m c1 3xu;1co 1cr 3t2
 1 2d 4 0 3y4 2o;"FLT_D";3y6;a 3y6 4 0 1s8 3y7;3p1 3ph 10w;3y5 3y8 f4 1cf 1m c2 3y9;1 2d 1v 0 3y4 2o;a 3y6 1v 0 1s8 3y7;3yb 3yc fc 1cf 1m c2 3y9
 1co 1cr y2;1 2d 4 0 3ye 2o;3yf 3y8 f4 1cf 1m c3 3y9;1 2d 1v 0 3ye 2o;3yh 3yc fc 1cf 1m c3 3y9;1co 1cr 3p9;1 2d 4 0 3yj 2o
 a 3y6 4 0 3pd 3y7;3pg 3ph 10w;3yk 3yl f4 1cf 1m c4 3ym;1 2d 1v 0 3yj 2o;a 3y6 1v 0 3pd 3y7;3yo 3yp fc 1cf 1m c4 3ym;1co 1cr xa
-1 2d 4 0 3yr 2o;3ys 3yl f4 1cf 1m c5 3ym;1 2d 1v 0 3yr 2o;3yu 3yp fc 1cf 1m c5 3ym;1co 1cr 3tn;1 2d 4 0 3yw 2o;"FLE_D";3yy
-a 3yy 4 0 1s8 3yz;3p1 3tt 10w;3yx 3z0 f4 1cf 1m c6 3z1;1 2d 1v 0 3yw 2o;a 3yy 1v 0 1s8 3yz;3z3 3z4 fc 1cf 1m c6 3z1;1co 1cr 1ju
-1 2d 4 0 3z6 2o;3z7 3z0 f4 1cf 1m c7 3z1;1 2d 1v 0 3z6 2o;3z9 3z4 fc 1cf 1m c7 3z1;1co 1cr 3u5;1 2d 4 0 3zb 2o;a 3yy 4 0 3pd 3yz
-3pg 3tt 10w;3zc 3zd f4 1cf 1m c8 3ze;1 2d 1v 0 3zb 2o;a 3yy 1v 0 3pd 3yz;3zg 3zh fc 1cf 1m c8 3ze;1co 1cr 1qn;1 2d 4 0 3zj 2o
-3zk 3zd f4 1cf 1m c9 3ze;1 2d 1v 0 3zj 2o;3zm 3zh fc 1cf 1m c9 3ze;1co 1co 3sn;1 2d 4 0 3zo 2o;a 3xr 4 0 3ej 3xs;3sr 10w
+1 2d 4 0 3yr 2o;3ys 3yl f4 1cf 1m c5 3ym;1 2d 1v 0 3yr 2o;3yu 3yp fc 1cf 1m c5 3ym;1co 1cr 3tm;1 2d 4 0 3yw 2o;"FLE_D";3yy
+a 3yy 4 0 1s8 3yz;3p1 3ts 10w;3yx 3z0 f4 1cf 1m c6 3z1;1 2d 1v 0 3yw 2o;a 3yy 1v 0 1s8 3yz;3z3 3z4 fc 1cf 1m c6 3z1;1co 1cr 1ju
+1 2d 4 0 3z6 2o;3z7 3z0 f4 1cf 1m c7 3z1;1 2d 1v 0 3z6 2o;3z9 3z4 fc 1cf 1m c7 3z1;1co 1cr 3u4;1 2d 4 0 3zb 2o;a 3yy 4 0 3pd 3yz
+3pg 3ts 10w;3zc 3zd f4 1cf 1m c8 3ze;1 2d 1v 0 3zb 2o;a 3yy 1v 0 3pd 3yz;3zg 3zh fc 1cf 1m c8 3ze;1co 1cr 1qn;1 2d 4 0 3zj 2o
+3zk 3zd f4 1cf 1m c9 3ze;1 2d 1v 0 3zj 2o;3zm 3zh fc 1cf 1m c9 3ze;1co 1co 3sm;1 2d 4 0 3zo 2o;a 3xr 4 0 3ej 3xs;3sq 10w
 3zp 3zq f4 1cf 1m ca 3zr;1 2d 1v 0 3zo 2o;a 3xr 1v 0 3ej 3xs;3zt 3zu fc 1cf 1m ca 3zr;3lr 26o 26p;1 g4 es 0 3zw gd;3lu j3 a 26t 26u
 a 26s es 0 3zy 26w;3nj 23d 10w 3nk;3zx 3zz f4 1cf 1m cb 400;3m0 26o 26p;1 g4 es 0 402 gd;3lu j9 1x 26t 26u;a 26s es 0 404 26w
-403 405 fc 1cf 1m cb 400;1 3pn 1v 0 1cp 3pp;a 28r 1v 0 3pr 28s;f3 cp 2a;3pv 3pu 10w 3pw;407 408 409 3pu 1m cc 40a;1 3pz 1v 0 1cp 3q1
-a 28z 1v 0 3pr 290;3q4 3pu 10w 3q5;40c 40d 409 3pu 1m cd 40e;1 zy es 0 3q9 105;a 295 es 0 3qb 296;3qd 3pu 10w 10h;40g 40h 409 3pu 1m ce 40i
-1 10k es 0 3q9 10m;a 10s es 0 3qb 10t;3qi 3pu 10w 10h;40k 40l 409 3pu 1m cf 40m;1 3pn 4 0 1cp 3pp;"FCVT_L_D";40p;a 40p 4 0 25a 40q
-3pv 3uy 10w 3pw;40o 40r 10v 10e 1m cg 40s;1 3pz 4 0 1cp 3q1;"FCVT_LU_D";40v;a 40v 4 0 25a 40w;3q4 3uy 10w 3q5;40u 40x 10v 10e 1m ch 40y
-1 zy es 0 3v7 105;"FCVT_D_L";411;a 411 es 0 10a 412;3qd 3uy 10w 10h;410 413 10v 10e 1m ci 414;1 10k es 0 3v7 10m;"FCVT_D_LU"
-417;a 417 es 0 10a 418;3qi 3uy 10w 10h;416 419 10v 10e 1m cj 41a;l4 25d 10w 25e;28o 28t 10v 10e 1m ck 41c;l4 25p 10w 25q
-28w 291 10v 10e 1m cl 41e;"fpround";"ISD::FP_ROUND";41h;1 41g dd 0 1cp 41i;"FCVT_S_D";41k;a 41k dd 0 10a 41l;"RVD.td:20"
-41n;41j 41m f4 f5 1m cm 41o;a 41k dd 0 3qb 41l;41j 41q fc f5 1m cm 41o;"fpextend";"ISD::FP_EXTEND";41t;1 41s es 0 1bv 41u
-"FCVT_D_S";108 2g;41w;a 41w es 0 41x 41y;"RVD.td:21";420;41v 41z f4 f5 1m cn 421;108 2y;a 41w es 0 423 41y;41v 424 fc f5 1m cn 421
-1 3vo 4 0 1cp 3vq;"FMV_X_D";427;a 427 4 0 25z 428;"RVD.td:24";"RVD.td:28";42b;426 429 10v 42a 1m co 42c;1 3vo es 0 3v7 3vq
-"FMV_D_X";42f;a 42f es 0 25z 42g;"RVD.td:29";42i;42e 42h 10v 42a 1m cp 42j;1 19g 4 0 13t 19i;42l 19m 11h 11i 1m cq 19o;1 19g 1v 0 13y 19i
-42n 19r 11r 11i 1m cq 19o;1 19t 4 0 13t 19v;42p 19z 11h 11i 1m cr 1a1;1 19t 1v 0 13y 19v;42r 1a4 11r 11i 1m cr 1a1;"ctlz"
-"ISD::CTLZ";42u;1 42t 4 0 12i 42v;"CLZ";42x;a 42x 4 0 12o 42y;"RVZbb.td:39";"RVFormats.td:165";430 431;42w 42z 11h 11i 1m cs 432
-1 42t 1v 0 3mb 42v;a 42x 1v 0 12o 42y;434 435 11r 11i 1m cs 432;"cttz";"ISD::CTTZ";438;1 437 4 0 12i 439;"CTZ";43b;a 43b 4 0 12o 43c
-"RVZbb.td:40";43e 431;43a 43d 11h 11i 1m ct 43f;1 437 1v 0 3mb 439;a 43b 1v 0 12o 43c;43h 43i 11r 11i 1m ct 43f;"ctpop"
-"ISD::CTPOP";43l;1 43k 4 0 12i 43m;"CPOP";43o;a 43o 4 0 12o 43p;"RVZbb.td:41";43r 431;43n 43q 11h 11i 1m cu 43s;1 43k 1v 0 3mb 43m
-a 43o 1v 0 12o 43p;43u 43v 11r 11i 1m cu 43s;7 n5 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 n6;7 43x;1 46 4 0 43y 4n;"SEXT_B";440;a 440 4 0 12o 441
-"RVZbb.td:43";443;43z 442 11h 11i 1m cv 444;1w 43x;1 46 1v 0 446 4n;a 440 1v 0 12o 441;447 448 11r 11i 1m cv 444;7 on 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 oo
-7 44a;1 46 4 0 44b 4n;"SEXT_H";44d;a 44d 4 0 12o 44e;"RVZbb.td:44";44g;44c 44f 11h 11i 1m cw 44h;1w 44a;1 46 1v 0 44j 4n
-a 44d 1v 0 12o 44e;44k 44l 11r 11i 1m cw 44h;"bswap";"ISD::BSWAP";44o;1 44n 1v 0 3mb 44p;"REV8_RV32";44r;a 44r 1v 0 12o 44s
-"RVZbb.td:52";44u;44q 44t 1g7 1g8 1m cx 44v;1 44n 4 0 12i 44p;"REV8_RV64";44y;a 44y 4 0 12o 44z;"RVZbb.td:78";451;44x 450 m8 m9 1m cy 452
-l4 ma 1tq;29a m1 m8 m9 1m cz 454;l4 ml 1tq;29f mk m8 m9 1m d0 456;l4 12s 29m;12k 12q m8 m9 1m d1 458;l4 137 29m;131 136 m8 m9 1m d2 45a
-l4 13i 29m;13c 13h m8 m9 1m d3 45c;1w 2am;1 46 1v 0 45e 4n;13 c8;a 1ih 1v 0 45g 1ii;45h c8;a 1j2 1v 0 45i 1j3;"RVI.td:135"
-"RVI.td:132";"RVI.td:133";45k 45l 45m;45f 45j qt 45k 1m d4 45n;7 2am;1 46 4 0 45p 4n;13 cz;a 1ih 4 0 45r 1ii;45s cz;a 1j2 4 0 45t 1j3
-"RVI.td:136";45v 45l 45m;45q 45u 4u 45v 1m d5 45w;5 0 1v 0 0 0 o;13 45y;a 1ih 1v 0 45z 1ii;460 45y;a 1j2 1v 0 461 1j3;447 462 qt 45k 1m d6 45n
-5 0 4 0 0 0 1k;13 464;a 1ih 4 0 465 1ii;466 464;a 1j2 4 0 467 1j3;43z 468 4u 45v 1m d7 45w;13 30k;a 1ih 1v 0 46a 1ii;46b 30k
-a 1j2 1v 0 46c 1j3;44k 46d qt 45k 1m d8 45n;5 0 4 0 0 0 1c;13 46f;a 1ih 4 0 46g 1ii;46h 46f;a 1j2 4 0 46i 1j3;44c 46j 4u 45v 1m d9 45w
-3kc a;a 1aw 4 0 46l 1ay;"RVI.td:151";46n 1dh 1b1;1u4 46m ng 46n 1m da 46o;3kg 1x;a 1aw 1v 0 46q 1ay;1uh 46r nr 46n 1m da 46o
-j3 3kc;a 1b6 4 0 46t 1b8;46n 1dt 1bb;1um 46u ng 46n 1m db 46v;j9 3kg;a 1b6 1v 0 46x 1b8;1uw 46y nr 46n 1m db 46v;3ks a;a 3n 4 0 470 3p
-"RVI.td:162";472 1ej 3s;1vg 471 ng 472 1m dc 473;3kw 1x;a 3n 1v 0 475 3p;1vo 476 nr 472 1m dc 473;3kz a;a 3n 4 0 478 3p
-"RVI.td:164";47a 1ej 3s;1x3 479 ng 47a 1m dd 47b;3l3 1x;a 3n 1v 0 47d 3p;1xb 47e nr 47a 1m dd 47b;3l5 a;a 3n 4 0 47g 3p
-472 1eu 3s;1w8 47h ng 472 1m de 47i;3l8 1x;a 3n 1v 0 47k 3p;1wi 47l nr 472 1m de 47i;3la a;a 3n 4 0 47n 3p;47a 1eu 3s;1xt 47o ng 47a 1m df 47p
-3ld 1x;a 3n 1v 0 47r 3p;1y1 47s nr 47a 1m df 47p;"abs";"ISD::ABS";47v;1 47u 4 0 12i 47w;13 2ar;a 3ho 4 0 47y 3hp;"RVZbb.td:33"
-480;47x 47z 11h 11i 1m dg 481;1 47u 1v 0 3mb 47w;13 2ay;a 3ho 1v 0 484 3hp;483 485 11r 11i 1m dg 481;g6 ga h7;1 g4 4 0 487 gd
-15p 1gr 15q;488 15o gr gs 1m dh 489;gx h0 hi;1 g4 1v 0 48b gd;48c 15w h4 gs 1m dh 489;"fp_to_sint_sat";1bu 4k;"ISD::FP_TO_SINT_SAT"
-48g;1 48e 1v 0 48f 48h;j9 3sv;a 2ap 1v 0 48j 2aq;3ps 48k;a 3jt 1v 0 48l 3ju;"RVF.td:162";"RVF.td:151";48n 3pu 10g 3pw 48o
-48i 48m 3pt 3pu 1m di 48p;"fp_to_uint_sat";"ISD::FP_TO_UINT_SAT";48s;1 48r 1v 0 48f 48t;3q3 48k;a 3jt 1v 0 48v 3ju;"RVF.td:163"
-48x 3pu 10g 3q5 48o;48u 48w 3pt 3pu 1m dj 48y;1 48e 4 0 48f 48h;j3 3sq;a 2ap 4 0 491 2aq;25c 492;a 3jt 4 0 493 3ju;"RVF.td:233"
-495 10g 25e 48o;490 494 10d 10e 1m dk 496;7 2 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 3;1bu 498;1 48e 4 0 499 48h;3ux 492;a 3jt 4 0 49b 3ju
-48n 3uy 10g 3pw 48o;49a 49c 10d 10e 1m dl 49d;1 48r 4 0 499 48t;3v4 492;a 3jt 4 0 49g 3ju;48x 3uy 10g 3q5 48o;49f 49h 10d 10e 1m dm 49i
-1co 4k;1 48e 1v 0 49k 48h;j9 3zu;a 2ap 1v 0 49m 2aq;408 49n;a 3jt 1v 0 49o 3ju;48n 3pu 10w 3pw 48o;49l 49p 409 3pu 1m dn 49q
-1 48r 1v 0 49k 48t;40d 49n;a 3jt 1v 0 49t 3ju;48x 3pu 10w 3q5 48o;49s 49u 409 3pu 1m do 49v;1co 498;1 48e 4 0 49x 48h;j3 3zq
-a 2ap 4 0 49z 2aq;40r 4a0;a 3jt 4 0 4a1 3ju;48n 3uy 10w 3pw 48o;49y 4a2 10v 10e 1m dp 4a3;1 48r 4 0 49x 48t;40x 4a0;a 3jt 4 0 4a6 3ju
-48x 3uy 10w 3q5 48o;4a5 4a7 10v 10e 1m dq 4a8;1 48e 4 0 49k 48h;28t 4a0;a 3jt 4 0 4ab 3ju;495 10w 25e 48o;4aa 4ac 10v 10e 1m dr 4ad
-"fminimum";"ISD::FMINIMUM";4ag;1 4af dd 0 3ey 4ah;1ca 1ca;a 3oy 4 0 4aj 3oz;"FMIN_S";4al;a 4al dd 0 1s8 4am;3sq 4ak 2g 4an 3qs
-a 237 dd 0 4ao 23b;"RVF.td:210";"RVF.td:140";"RVF.td:141";"RVF.td:142";4aq 10g 4ar 4as 4at;4ai 4ap ec 1cf 1m ds 4au;a 3oy 1v 0 4aj 3oz
-3sv 4aw 2y 4an 3qy;a 237 dd 0 4ax 23b;4ai 4ay eo 1cf 1m ds 4au;"fmaximum";"ISD::FMAXIMUM";4b1;1 4b0 dd 0 3ey 4b2;"FMAX_S"
-4b4;a 4b4 dd 0 1s8 4b5;3sq 4ak 2g 4b6 3qs;a 237 dd 0 4b7 23b;"RVF.td:211";4b9 10g 4ar 4as 4at;4b3 4b8 ec 1cf 1m dt 4ba;3sv 4aw 2y 4b6 3qy
-a 237 dd 0 4bc 23b;4b3 4bd eo 1cf 1m dt 4ba;1 48r 4 0 48f 48t;492 36f;a 1it 4 0 4bg 1iu;25o 4bh;a 3jt 4 0 4bi 3ju;"RVF.td:234"
-4bk 10g 25q 48o;4bf 4bj 10d 10e 1m du 4bl;1 4af es 0 3ff 4ah;a 3xr 4 0 4aj 3xs;"FMIN_D";4bp;a 4bp es 0 1s8 4bq;3zq 4bo 2g 4br 3wf
-a 26s es 0 4bs 26w;4aq 10w 4ar 4as 4at;4bn 4bt f4 1cf 1m dv 4bu;a 3xr 1v 0 4aj 3xs;3zu 4bw 2y 4br 3wi;a 26s es 0 4bx 26w
-4bn 4by fc 1cf 1m dv 4bu;1 4b0 es 0 3ff 4b2;"FMAX_D";4c1;a 4c1 es 0 1s8 4c2;3zq 4bo 2g 4c3 3wf;a 26s es 0 4c4 26w;4b9 10w 4ar 4as 4at
-4c0 4c5 f4 1cf 1m dw 4c6;3zu 4bw 2y 4c3 3wi;a 26s es 0 4c8 26w;4c0 4c9 fc 1cf 1m dw 4c6;1 48r 4 0 49k 48t;4a0 36f;a 1it 4 0 4cc 1iu
-291 4cd;a 3jt 4 0 4ce 3ju;4bk 10w 25q 48o;4cb 4cf 10v 10e 1m dx 4cg;"froundeven";"ISD::FROUNDEVEN";4cj;1 4ci dd 0 1bv 4ck
-a 3uv 4 0 41x 3uw;4cm a;a 1ih 4 0 4cn 1ii;4cm 4co;a 3ka 4 0 4cp 3kb;a 4al dd 0 3ej 4am;4cm 2g;a 3v9 dd 0 4cs 3va;4ct 108
-a 3f0 dd 0 4cu 3f1;4cq j3 yk 4cr 4cv;a 237 dd 0 4cw 23b;"RVF.td:174";"RVF.td:180";"RVF.td:227";"RVF.td:175";"RVF.td:172"
-"RVF.td:176";"RVF.td:173";4cy 4cz 4d0 10g 4d1 4d2 4d3 4d4;4cl 4cx 10d 10e 1m dy 4d5;a 3uv 1v 0 423 3uw;4d7 1x;a 1ih 1v 0 4d8 1ii
-4d7 4d9;a 3ka 1v 0 4da 3kb;4d7 2y;a 3v9 dd 0 4dc 3va;4dd 108;a 3f0 dd 0 4de 3f1;4db j9 z0 4cr 4df;a 237 dd 0 4dg 23b;eb 1j 2a
-4cl 4dh 4di 10e 1m dy 4d5;"ftrunc";"ISD::FTRUNC";4dl;1 4dk dd 0 1bv 4dm;3ux a;a 1ih 4 0 4do 1ii;3ux 4dp;a 3ka 4 0 4dq 3kb
-a 3v9 dd 0 4do 3va;4ds 108;a 3f0 dd 0 4dt 3f1;4dr j3 yk 4cr 4du;a 237 dd 0 4dv 23b;"RVF.td:181";4cy 4dx 4d0 10g 4d1 4d2 4d3 4d4
-4dn 4dw 10d 10e 1m dz 4dy;a 3uv 1v 0 3pr 3uw;4e0 1x;a 1ih 1v 0 4e1 1ii;4e0 4e2;a 3ka 1v 0 4e3 3kb;a 3v9 dd 0 4e1 3va;4e5 108
-a 3f0 dd 0 4e6 3f1;4e4 j9 z0 4cr 4e7;a 237 dd 0 4e8 23b;4dn 4e9 4di 10e 1m dz 4dy;"ffloor";"ISD::FFLOOR";4ec;1 4eb dd 0 1bv 4ed
-108 6n;a 3uv 4 0 4ef 3uw;4eg a;a 1ih 4 0 4eh 1ii;4eg 4ei;a 3ka 4 0 4ej 3kb;4eg 6n;a 3v9 dd 0 4el 3va;4em 108;a 3f0 dd 0 4en 3f1
-4ek j3 yk 4cr 4eo;a 237 dd 0 4ep 23b;"RVF.td:182";4cy 4er 4d0 10g 4d1 4d2 4d3 4d4;4ee 4eq 10d 10e 1m e0 4es;108 vx;a 3uv 1v 0 4eu 3uw
-4ev 1x;a 1ih 1v 0 4ew 1ii;4ev 4ex;a 3ka 1v 0 4ey 3kb;4ev vx;a 3v9 dd 0 4f0 3va;4f1 108;a 3f0 dd 0 4f2 3f1;4ez j9 z0 4cr 4f3
-a 237 dd 0 4f4 23b;4ee 4f5 4di 10e 1m e0 4es;"fceil";"ISD::FCEIL";4f8;1 4f7 dd 0 1bv 4f9;108 6y;a 3uv 4 0 4fb 3uw;4fc a
-a 1ih 4 0 4fd 1ii;4fc 4fe;a 3ka 4 0 4ff 3kb;4fc 6y;a 3v9 dd 0 4fh 3va;4fi 108;a 3f0 dd 0 4fj 3f1;4fg j3 yk 4cr 4fk;a 237 dd 0 4fl 23b
-"RVF.td:183";4cy 4fn 4d0 10g 4d1 4d2 4d3 4d4;4fa 4fm 10d 10e 1m e1 4fo;108 wd;a 3uv 1v 0 4fq 3uw;4fr 1x;a 1ih 1v 0 4fs 1ii
-4fr 4ft;a 3ka 1v 0 4fu 3kb;4fr wd;a 3v9 dd 0 4fw 3va;4fx 108;a 3f0 dd 0 4fy 3f1;4fv j9 z0 4cr 4fz;a 237 dd 0 4g0 23b;4fa 4g1 4di 10e 1m e1 4fo
-a 259 4 0 41x 25b;4g3 a;a 1ih 4 0 4g4 1ii;4g3 4g5;a 3ka 4 0 4g6 3kb;4g3 2g;a 22x dd 0 4g8 22y;4g9 108;a 3f0 dd 0 4ga 3f1
-4g7 j3 yk 4cr 4gb;a 237 dd 0 4gc 23b;eb cp 1j;"RVF.td:263";4cy 4cz 4gf 4d1 4d2 4d3 4d4;4cl 4gd 4ge 3vt 1m e2 4gg;a 259 1v 0 423 25b
-4gi 1x;a 1ih 1v 0 4gj 1ii;4gi 4gk;a 3ka 1v 0 4gl 3kb;4gi 2y;a 22x dd 0 4gn 22y;4go 108;a 3f0 dd 0 4gp 3f1;4gm j9 z0 4cr 4gq
-a 237 dd 0 4gr 23b;4cl 4gs 3pt 3vt 1m e2 4gg;25c a;a 1ih 4 0 4gu 1ii;25c 4gv;a 3ka 4 0 4gw 3kb;a 22x dd 0 4gu 22y;4gy 108
-a 3f0 dd 0 4gz 3f1;4gx j3 yk 4cr 4h0;a 237 dd 0 4h1 23b;4cy 4dx 4gf 4d1 4d2 4d3 4d4;4dn 4h2 4ge 3vt 1m e3 4h3;3ps 1x;a 1ih 1v 0 4h5 1ii
-3ps 4h6;a 3ka 1v 0 4h7 3kb;a 22x dd 0 4h5 22y;4h9 108;a 3f0 dd 0 4ha 3f1;4h8 j9 z0 4cr 4hb;a 237 dd 0 4hc 23b;4dn 4hd 3pt 3vt 1m e3 4h3
-a 259 4 0 4ef 25b;4hf a;a 1ih 4 0 4hg 1ii;4hf 4hh;a 3ka 4 0 4hi 3kb;4hf 6n;a 22x dd 0 4hk 22y;4hl 108;a 3f0 dd 0 4hm 3f1
-4hj j3 yk 4cr 4hn;a 237 dd 0 4ho 23b;4cy 4er 4gf 4d1 4d2 4d3 4d4;4ee 4hp 4ge 3vt 1m e4 4hq;a 259 1v 0 4eu 25b;4hs 1x;a 1ih 1v 0 4ht 1ii
-4hs 4hu;a 3ka 1v 0 4hv 3kb;4hs vx;a 22x dd 0 4hx 22y;4hy 108;a 3f0 dd 0 4hz 3f1;4hw j9 z0 4cr 4i0;a 237 dd 0 4i1 23b;4ee 4i2 3pt 3vt 1m e4 4hq
-a 259 4 0 4fb 25b;4i4 a;a 1ih 4 0 4i5 1ii;4i4 4i6;a 3ka 4 0 4i7 3kb;4i4 6y;a 22x dd 0 4i9 22y;4ia 108;a 3f0 dd 0 4ib 3f1
-4i8 j3 yk 4cr 4ic;a 237 dd 0 4id 23b;4cy 4fn 4gf 4d1 4d2 4d3 4d4;4fa 4ie 4ge 3vt 1m e5 4if;a 259 1v 0 4fq 25b;4ih 1x;a 1ih 1v 0 4ii 1ii
-4ih 4ij;a 3ka 1v 0 4ik 3kb;4ih wd;a 22x dd 0 4im 22y;4in 108;a 3f0 dd 0 4io 3f1;4il j9 z0 4cr 4ip;a 237 dd 0 4iq 23b;4fa 4ir 3pt 3vt 1m e5 4if
-1 4ci es 0 1cp 4ck;a 40p 4 0 41x 40q;4iu a;a 1ih 4 0 4iv 1ii;4iu 4iw;a 3ka 4 0 4ix 3kb;a 4bp es 0 3ej 4bq;4iu 2g;a 411 es 0 4j0 412
-4j1 108;a 3fh es 0 4j2 3fi;4iy j3 yk 4iz 4j3;a 26s es 0 4j4 26w;4cy 4cz 4d0 10w 4d1 4d2 4d3 4d4;4it 4j5 10v 10e 1m e6 4j6
-a 40p 1v 0 423 40q;4j8 1x;a 1ih 1v 0 4j9 1ii;4j8 4ja;a 3ka 1v 0 4jb 3kb;4j8 2y;a 411 es 0 4jd 412;4je 108;a 3fh es 0 4jf 3fi
-4jc j9 z0 4iz 4jg;a 26s es 0 4jh 26w;f3 1j 2a;4it 4ji 4jj 10e 1m e6 4j6;1 4dk es 0 1cp 4dm;40r a;a 1ih 4 0 4jm 1ii;40r 4jn
-a 3ka 4 0 4jo 3kb;a 411 es 0 4jm 412;4jq 108;a 3fh es 0 4jr 3fi;4jp j3 yk 4iz 4js;a 26s es 0 4jt 26w;4cy 4dx 4d0 10w 4d1 4d2 4d3 4d4
-4jl 4ju 10v 10e 1m e7 4jv;a 40p 1v 0 3pr 40q;4jx 1x;a 1ih 1v 0 4jy 1ii;4jx 4jz;a 3ka 1v 0 4k0 3kb;a 411 es 0 4jy 412;4k2 108
-a 3fh es 0 4k3 3fi;4k1 j9 z0 4iz 4k4;a 26s es 0 4k5 26w;4jl 4k6 4jj 10e 1m e7 4jv;1 4eb es 0 1cp 4ed;a 40p 4 0 4ef 40q;4k9 a
-a 1ih 4 0 4ka 1ii;4k9 4kb;a 3ka 4 0 4kc 3kb;4k9 6n;a 411 es 0 4ke 412;4kf 108;a 3fh es 0 4kg 3fi;4kd j3 yk 4iz 4kh;a 26s es 0 4ki 26w
-4cy 4er 4d0 10w 4d1 4d2 4d3 4d4;4k8 4kj 10v 10e 1m e8 4kk;a 40p 1v 0 4eu 40q;4km 1x;a 1ih 1v 0 4kn 1ii;4km 4ko;a 3ka 1v 0 4kp 3kb
-4km vx;a 411 es 0 4kr 412;4ks 108;a 3fh es 0 4kt 3fi;4kq j9 z0 4iz 4ku;a 26s es 0 4kv 26w;4k8 4kw 4jj 10e 1m e8 4kk;1 4f7 es 0 1cp 4f9
-a 40p 4 0 4fb 40q;4kz a;a 1ih 4 0 4l0 1ii;4kz 4l1;a 3ka 4 0 4l2 3kb;4kz 6y;a 411 es 0 4l4 412;4l5 108;a 3fh es 0 4l6 3fi
-4l3 j3 yk 4iz 4l7;a 26s es 0 4l8 26w;4cy 4fn 4d0 10w 4d1 4d2 4d3 4d4;4ky 4l9 10v 10e 1m e9 4la;a 40p 1v 0 4fq 40q;4lc 1x
-a 1ih 1v 0 4ld 1ii;4lc 4le;a 3ka 1v 0 4lf 3kb;4lc wd;a 411 es 0 4lh 412;4li 108;a 3fh es 0 4lj 3fi;4lg j9 z0 4iz 4lk;a 26s es 0 4ll 26w
-4ky 4lm 4jj 10e 1m e9 4la;1s 2c 2v 32 35 38 3d 3i 3u 3z 42 45 51 5o 60 6m 6x 78 7f 7m 7r 7w 87 8d 8g 8j 8m 8p 8s 8x 92 95 9a 9d 9g 9k 9n 9q 9t ad an aq ax b0 b7 bc be bg bi bk c0 cw d9 eg ep f8 fd fi fn fq fv g0 g3 gw h5 hh hm hu i0 i5 i9 il j1 j8 jc jp jw kk kt l3 l6 ld ll lt mc mn nk ns o5 o8 oj ol oy p1 pb pe pl pn q9 qc qm qo qx r8 ri rp ry s8 sf sm st t0 t2 te th to tq u2 u5 uk uw vf vn vw w3 wc wj wm wp ws wv wy x1 x3 x5 x7 xt y0 yb yi yz z6 ze zk zt zx 10j 10q 10y 111 119 11l 11s 11z 122 12b 12g 12u 12w 12y 139 13k 13m 13o 13q 13s 13x 142 145 148 14d 14g 14j 14m 14o 14q 14v 150 153 156 158 15a 15c 15e 15g 15i 15s 15x 163 168 16s 16z 177 17a 17g 17i 17p 17s 17u 183 18q 190 19b 19f 19p 19s 1a2 1a5 1ae 1at 1b3 1bd 1bf 1bm 1br 1cj 1cn 1d1 1d3 1d6 1d7 1da 1db 1dj 1do 1dv 1e0 1e7 1ec 1el 1ep 1ew 1ez 1f4 1fd 1fg 1fl 1fp 1fv 1g0 1gb 1gk 1gl 1gm 1go 1gt 1gw 1h0 1h3 1h8 1ha 1hh 1hk 1hr 1hu 1hz 1i2 1i6 1id 1im 1ir 1ix 1j0 1j6 1j9 1jh 1jl 1k6 1kd 1kk 1ko 1l2 1l7 1ld 1lg 1ls 1lz 1m1 1m3 1ma 1md 1mk 1mn 1n8 1nf 1o6 1og 1p2 1pb 1pr 1py 1q5 1qa 1qg 1ql 1qu 1qz 1r6 1rb 1rj 1ro 1ru 1rz 1se 1so 1t4 1td 1tm 1ts 1tx 1u2 1uf 1uk 1uu 1uz 1v9 1ve 1vm 1vr 1w1 1w6 1wg 1wl 1ww 1x1 1x9 1xe 1xm 1xr 1xz 1y4 1ym 1yq 1z9 1zf 1zm 1zr 1zy 203 20a 20f 20m 20r 20y 213 21c 21k 21s 220 228 22g 22i 22q 22s 232 23f 23k 23q 23v 241 246 24c 24h 24n 24s 24y 253 25g 25s 265 26c 26e 26l 26n 26z 274 27a 27f 27l 27q 27w 281 287 28c 28i 28n 28v 293 299 29e 29j 29o 29s 29w 29z 2a0 2a3 2a4 2a9 2ac 2au 2az 2by 2c6 2cg 2ck 2cu 2cy 2d8 2dc 2dl 2dn 2e1 2e8 2ef 2em 2es 2f7 2fa 2fh 2fk 2fr 2fu 2g1 2g4 2ga 2gc 2gn 2gu 2h1 2h8 2he 2ht 2hw 2i3 2i6 2id 2ig 2in 2iq 2iw 2iy 2j9 2jg 2jn 2ju 2k0 2kf 2ki 2kp 2ks 2kz 2l2 2l9 2lc 2li 2lk 2lv 2m2 2m9 2mg 2mm 2n1 2n4 2nb 2ne 2nl 2no 2nv 2ny 2o4 2o6 2oh 2oo 2ov 2p2 2p8 2pn 2pq 2px 2q0 2q7 2qa 2qh 2qk 2qq 2qs 2r3 2ra 2rh 2ro 2ru 2s9 2sc 2sj 2sm 2st 2sw 2t3 2t6 2tc 2te 2tp 2tw 2u3 2ua 2ug 2uv 2uy 2v5 2v8 2vf 2vi 2vp 2vs 2vy 2w0 2wb 2wi 2wp 2ww 2x2 2xh 2xk 2xr 2xu 2y1 2y4 2yb 2ye 2yk 2ym 2yx 2z4 2zb 2zi 2zo 304 30a 30i 30n 30x 310 316 319 31j 31m 31s 31v 325 328 32e 32h 32r 32u 330 333 33g 33j 33p 33s 342 345 34b 34e 34o 34r 34x 350 35a 35d 35j 35m 35w 35z 365 368 36l 36r 371 37l 37r 380 384 38g 38p 398 39d 39k 39m 39v 39z 3a4 3a6 3am 3ar 3b0 3b4 3bd 3bh 3bs 3c2 3c7 3cg 3cp 3d4 3d7 3db 3dd 3dm 3dy 3e8 3ei 3en 3ex 3f5 3f8 3fe 3fl 3fv 3fz 3g6 3g9 3gg 3gj 3gq 3gt 3h3 3h6 3hg 3hj 3ht 3hw 3i6 3i9 3ie 3ih 3iz 3j4 3j8 3ja 3jh 3jk 3jo 3jr 3jy 3k1 3k6 3k9 3kf 3kh 3kj 3kl 3km 3kn 3kp 3kr 3kv 3kx 3l2 3l4 3l7 3l9 3lc 3le 3lj 3ll 3ln 3lp 3lz 3m5 3ma 3mf 3mu 3mz 3na 3ne 3nm 3nr 3nx 3o0 3oa 3od 3oj 3ol 3on 3op 3or 3ot 3p4 3p7 3pj 3pm 3py 3q7 3qf 3qk 3qw 3qz 3r9 3rb 3rl 3rn 3rx 3rz 3s9 3sb 3sj 3sl 3st 3sw 3sz 3t1 3t8 3tb 3te 3tg 3tj 3tl 3tv 3ty 3u1 3u3 3ua 3ud 3ug 3ui 3uo 3ut 3v0 3v6 3vd 3vj 3vl 3vn 3vw 3w3 3w5 3wb 3wh 3wj 3wp 3wr 3wx 3wz 3x5 3x7 3xd 3xf 3xm 3xo 3xv 3xy 3y1 3y3 3ya 3yd 3yg 3yi 3yn 3yq 3yt 3yv 3z2 3z5 3z8 3za 3zf 3zi 3zl 3zn 3zs 3zv 401 406 40b 40f 40j 40n 40t 40z 415 41b 41d 41f 41p 41r 422 425 42d 42k 42m 42o 42q 42s 433 436 43g 43j 43t 43w 445 449 44i 44m 44w 453 455 457 459 45b 45d 45o 45x 463 469 46e 46k 46p 46s 46w 46z 474 477 47c 47f 47j 47m 47q 47t 482 486 48a 48d 48q 48z 497 49e 49j 49r 49w 4a4 4a9 4ae 4av 4az 4bb 4be 4bm 4bv 4bz 4c7 4ca 4ch 4d6 4dj 4dz 4ea 4et 4f6 4fp 4g2 4gh 4gt 4h4 4he 4hr 4i3 4ig 4is 4j7 4jk 4jw 4k7 4kl 4kx 4lb 4ln
-"selectConstant";"anonymous_103";"RVI.td:87";4lp 4lq 4lr 1;f 4ls;4lt;"poolConstant";"anonymous_185";"RV64I.td:70";4lv 4lw 4lx 1
-f 4ly;4lz;"RV64I.td:20";"RV64I.td:30";4m1 4m2;t 4m3;"RV64I.td:31";4m1 4m5;4i 4m6;"RV64I.td:32";4m1 4m8;bq 4m9;"RVM.td:29"
-4m1 4mb;ub 4mc;"RVM.td:30";4m1 4me;57 4mf;"RVM.td:31";4m1 4mh;un 4mi;"RVM.td:32";4m1 4mk;5r 4ml;"RVF.td:188";4m1 4mn;3pp 4mo
-"RVF.td:189";4m1 4mq;3q1 4mr;"RVF.td:268";4m1 4mt;3vq 4mu;"RVF.td:269";4m1 4mw;3vq 4mx;"RVZbb.td:55";4m1 4mz;19v 4n0;"RVZbb.td:56"
-4m1 4n2;19i 4n3;"RVZbb.td:57";4m1 4n5;42v 4n6;"RVZbb.td:58";4m1 4n8;439 4n9;"RVZbb.td:59";4m1 4nb;43m 4nc;4m4 4m7 4ma 4md 4mg 4mj 4mm 4mp 4ms 4mv 4my 4n1 4n4 4n7 4na 4nd
-1f;5f;2bm;e7;ez 4ni;"HasStdExtC";4nk;6c;m3;19;gm;4nf 4ng 4nh 4ni 4nj 4nl 4nm 4nn 4no 4np;3 ng;1u nr;4nr 4ns;dd;es;4nt 4nu 4nv 4nt 4nt 4nt 4nt 4nu 4nv
-"Instructions.td:147";4nx 0 4nx 0 0 pv;"Instructions.td:151";0 0 oa;4nz 0 4nz 0 0 4o0;"Instructions.td:155";4o2 0 4o2;"Instructions.td:159"
-4o4 0 4o4 0 0 4o0;"Instructions.td:163";4o6 0 4o6 0 0 pv;"Instructions.td:167";4o8 0 4o8 0 0 1m;"Instructions.td:170";4oa 0 4oa 0 0 1m
-"RVI.td:8";"predicate_uimm20";"uimm20";"RVOperands.td:12";4od 4oe 4of;1 4og;4oh;4oc 0 4oc 0 0 4oi;"RVI.td:9";4ok 0 4ok 0 0 4oi
-"RVI.td:11";1 ms;0 4on;4om 0 4om 0 0 4oo;"RVI.td:12";4oq 0 4oq 0 0 4oo;"RVI.td:13";4os 0 4os 0 0 4oo;"RVI.td:14";4ou 0 4ou 0 0 4oo
-"RVI.td:15";4ow 0 4ow 0 0 4oo;"RVI.td:16";4oy 0 4oy 0 0 4oo;"RVI.td:18";1 ip;0 4p1;4p0 0 4p0 0 0 4p2;"RVI.td:19";4p4 0 4p4 0 0 4p2
-"RVI.td:20";4p6 0 4p6 0 0 4p2;"RVI.td:23";0 0;4p8 0 4p8 0 0 4p9;"RVI.td:24";4pb 0 4pb 0 0 4p9;"RVI.td:25";4pd 0 4pd 0 0 4p9
-"RVI.td:26";4pf 0 4pf 0 0 4p9;"RVI.td:28";4ph 0 4ph 0 0 4p9;"RVI.td:29";4pj 0 4pj 0 0 4p9;"RVI.td:30";4pl 0 4pl 0 0 4p9
-"RVI.td:31";4pn 0 4pn 0 0 4p9;"RVI.td:32";4pp 0 4pp 0 0 4p9;"RVI.td:33";4pr 0 4pr 0 0 4p9;"RVI.td:35";4pt 0 4pt 0 0 4oo
-"RVI.td:36";4pv 0 4pv 0 0 4oo;"RVI.td:37";4px 0 4px 0 0 4oo;"RVI.td:38";4pz 0 4pz 0 0 4oo;"RVI.td:39";4q1 0 4q1 0 0 4oo
-"RVI.td:41";0 0 4on;4q3 0 4q3 0 0 4q4;"RVI.td:42";4q6 0 4q6 0 0 4q4;"RVI.td:43";4q8 0 4q8 0 0 4q4;"RVI.td:45";4qa 0 4qa 0 0 4o0
-"RVI.td:46";4qc 0 4qc 0 0 4o0;"RVI.td:47";4qe 0 4qe 0 0 4o0;"RVI.td:48";4qg 0 4qg 0 0 4o0;"RVI.td:49";4qi 0 4qi 0 0 4o0
-"RVI.td:50";4qk 0 4qk 0 0 4o0;"RVI.td:53";4qm 0 4qm 0 0 ob;"RVI.td:54";4qo 0 4qo 0 0 4oo;"RVI.td:59";4qq 0 4qq;"RVI.td:60"
-4qs 0 4qs;"RVI.td:62";oa oa;4qu 0 4qu 0 0 4qv;"RVI.td:69";4qx 0 4qx;"RVI.td:73";4qz 0 4qz;"RVI.td:76";4r1 0 4r1 0 0 ob;"RV64I.td:44"
-"RVMeanings.td:15";1j 4r4;4r5;4r3 ng 4v 4r6 0 4oo;"RV64I.td:46";1 9y;0 4r9;4r8 ng 4v 4r6 0 4ra;"RV64I.td:47";4rc ng 4v 4r6 0 4ra
-"RV64I.td:48";4re ng 4v 4r6 0 4ra;"RV64I.td:51";4rg ng 4v 4r6 0 4p9;"RV64I.td:52";4ri ng 4v 4r6 0 4p9;"RV64I.td:53";4rk ng 4v 4r6 0 4p9
-"RV64I.td:54";4rm ng 4v 4r6 0 4p9;"RV64I.td:55";4ro ng 4v 4r6 0 4p9;"RV64I.td:57";4rq ng 4v 4r6 0 4oo;"RV64I.td:58";4rs ng 4v 4r6 0 4oo
-"RV64I.td:59";4ru ng 4v 4r6 0 4q4;"RV64I.td:61";4rw ng 4v 4r6 0 ob;"RVControl.td:7";4ry 0 4ry 0 0 ob;"RVControl.td:10";4s0 0 4s0 0 0 ob
-"RVControl.td:14";4s2 0 4s2 0 0 ob;"RVControl.td:17";4s4 0 4s4 0 0 4oo;"RVControl.td:21";4s6 0 4s6;"RVControl.td:26";4s8 0 4s8 0 0 ob
-"RVControl.td:28";4sa 0 4sa 0 0 1m;"RVControl.td:67";4sc 0 4sc 0 1 1m;"RVControl.td:111";0 0 oa 0 0;4se 0 4se 0 1 4sf;"RVM.td:5"
-5j;"RVMeanings.td:5";5j 4sj;4sk;4sh 4si 3fr 4sl 0 4p9;"RVM.td:6";4sn 4si 3fr 4sl 0 4p9;"RVM.td:7";4sp 4si 3fr 4sl 0 4p9
-"RVM.td:9";4sr 4si 3fr 4sl 0 4p9;3fs 4si 3fr 4sl 0 4p9;3g4 4si 3fr 4sl 0 4p9;3ge 4si 3fr 4sl 0 4p9;3go 4si 3fr 4sl 0 4p9
-"RVM.td:36";4sk 4r5;4sx 3fq 5l 4sy 0 4p9;"RVM.td:37";4t0 3fq 5l 4sy 0 4p9;"RVM.td:38";4t2 3fq 5l 4sy 0 4p9;"RVM.td:39";4t4 3fq 5l 4sy 0 4p9
-"RVM.td:40";4t6 3fq 5l 4sy 0 4p9;"RVA.td:37";2bq;"RVMeanings.td:6";2bq 4ta;4tb;4t8 4t9 4t8 4tc 0 pv;"RVA.td:38";4tb 4r5
-4te 2br 4te 4tf 0 pv;"RVA.td:33";4th 4t9 4th 4tc 0 4o0;"RVA.td:34";4tj 2br 4tj 4tf 0 4o0;"RVA.td:109";"RVA.td:91";oa 0 0
-4tl 4t9 4tm 4tc 1 4tn;"RVA.td:125";4tp 4t9 4tm 4tc 1 4tn;"RVA.td:129";oa 0 0 0;4tr 4t9 4tm 4tc 1 4ts;"RVA.td:130";4tu 4t9 4tm 4tc 1 4ts
-"RVA.td:152";"RVA.td:150";4tw 4t9 4tx 0 1 pv;"RVA.td:154";4tz 4t9 4tx 0 1 4o0;"RVF.td:88";"RVF.td:87";"RVMeanings.td:7"
-eb 4u3;4u4;4u1 1sb 4u2 4u5 0 4o0;"RVF.td:89";4u7 1sb 4u2 4u5 0 4o0;"RVF.td:90";4u9 1sb 4u2 4u5 0 4o0;"RVF.td:91";4ub 1sb 4u2 4u5 0 4o0
-"RVF.td:92";4ud 1sb 4u2 4u5 0 pv;"RVF.td:94";0 0 0 oa;4uf 1sb 4u2 4u5 0 4ug;"RVF.td:95";4ui 1sb 4u2 4u5 0 4ug;"RVF.td:96"
-4uk 1sb 4u2 4u5 0 4ug;"RVF.td:97";4um 1sb 4u2 4u5 0 4ug;"RVF.td:99";4uo 1sb 4u2 4u5 0 4p9;"RVF.td:100";4uq 1sb 4u2 4u5 0 4p9
-"RVF.td:101";4us 1sb 4u2 4u5 0 4p9;"RVF.td:102";4uu 1sb 4u2 4u5 0 4p9;"RVF.td:103";4uw 1sb 4u2 4u5 0 4p9;"RVF.td:105";4uy 1sb 4u2 4u5 0 4p9
-"RVF.td:106";4v0 1sb 4u2 4u5 0 4p9;"RVF.td:107";4v2 1sb 4u2 4u5 0 4p9;"RVF.td:108";4v4 1sb 4u2 4u5 0 1m;"RVF.td:110";4v6 1sb 4u2 4u5 1 4sf
-"RVF.td:116";"RVF.td:115";4v8 1sb 4v9 4u5 0 pv;"RVF.td:117";4vb 1sb 4v9 4u5 0 pv;4u4 4r5;4v8 ec 4v9 4vd 0 pv;4vb ec 4v9 4vd 0 pv
-"RVF.td:250";4vg 1sb ed 4u5 0 4oo;"RVF.td:251";4vi 1sb ed 4u5 0 ob;"RVF.td:252";4vk 1sb ed 4u5 0 4q4;"RVF.td:253";4vm 1sb ed 4u5 0 1m
-"RVF.td:254";4vo 1sb ed 4u5 0 1m;"RVMeanings.td:8";f3 4vq;4vr;4u1 1sm 4u2 4vs 0 4o0;4u7 1sm 4u2 4vs 0 4o0;4u9 1sm 4u2 4vs 0 4o0
-4ub 1sm 4u2 4vs 0 4o0;4ud 1sm 4u2 4vs 0 pv;4uf 1sm 4u2 4vs 0 4ug;4ui 1sm 4u2 4vs 0 4ug;4uk 1sm 4u2 4vs 0 4ug;4um 1sm 4u2 4vs 0 4ug
-4uo 1sm 4u2 4vs 0 4p9;4uq 1sm 4u2 4vs 0 4p9;4us 1sm 4u2 4vs 0 4p9;4uu 1sm 4u2 4vs 0 4p9;4uw 1sm 4u2 4vs 0 4p9;4uy 1sm 4u2 4vs 0 4p9
-4v0 1sm 4u2 4vs 0 4p9;4v2 1sm 4u2 4vs 0 4p9;4v4 1sm 4u2 4vs 0 1m;4v6 1sm 4u2 4vs 1 4sf;4v8 1sm 4v9 4vs 0 pv;4vb 1sm 4v9 4vs 0 pv
-4vr 4r5;4v8 f4 4v9 4we 0 pv;4vb f4 4v9 4we 0 pv;"RVD.td:9";4wh 1sm f5 4vs 0 4oo;"RVD.td:10";4wj 1sm f5 4vs 0 ob;"RVD.td:11"
-4wl 1sm f5 4vs 0 4q4;"RVD.td:12";4u4 4vr;4wn 1sm f5 4wo 0 pv;"RVD.td:13";4wq 1sm f5 4wo 0 pv;"RVD.td:25";4ws f4 42a 4we 0 1m
-"RVD.td:26";4wu f4 42a 4we 0 1m;"RVC.td:117";"condition_HasStdExtC";"RVFeatures.td:26";4wx 4nk 4wy;4wz;4x0;4x1;"RVC.td:34"
-"RVMeanings.td:9";4x1 4x4;4x5;4ww 4x2 4x3 4x6 0 ob;"RVC.td:118";4x8 4x2 4x3 4x6 0 ob;"RVC.td:119";"predicate_c_addend";"c_addend"
-"RVC.td:11";4xb 4xc 4xd;1 4xe;0 4xf;4xa 4x2 4x3 4x6 0 4xg;"RVC.td:120";"predicate_c_count";"c_count";"RVC.td:13";4xj 4xk 4xl
-1 4xm;0 4xn;4xi 4x2 4x3 4x6 0 4xo;"RVC.td:121";4xq 4x2 4x3 4x6 0 4xo;"RVC.td:122";4xs 4x2 4x3 4x6 0 4xo;"RVC.td:123";4xu 4x2 4x3 4x6 0 pv
-"RVC.td:124";4xw 4x2 4x3 4x6 0 4p9;"RVC.td:125";4xy 4x2 4x3 4x6 0 4p9;"RVC.td:126";4y0 4x2 4x3 4x6 0 4p9;"RVC.td:127";4y2 4x2 4x3 4x6 0 4p9
-"RVC.td:129";4y4 4x2 4x3 4x6 0 1m;"RVC.td:132";4y6 4x2 4x3 4x6 0 4p9;"RVC.td:136";"predicate_c_sp_addend";"c_sp_addend"
-"RVC.td:14";4y9 4ya 4yb;1 4yc;0 4yd;4y8 4x2 4x3 4x6 0 4ye;"RVC.td:139";4yg 4x2 4x3 4x6 0 pv;"RVC.td:144";4yi 4x2 4x3 4x6 0 pv
-"RVC.td:145";4yk 4x2 4x3 4x6 0 pv;"RVC.td:147";4ym 4x2 4x3 4x6 0 ob;"RVC.td:148";4yo 4x2 4x3 4x6 0 1m;"RVC.td:151";4x1 cp
-"RVMeanings.td:14";cp 4ys;4x5 4yt;4yq 4yr 4yq 4yu 0 ob;"RVC.td:152";4yw 4x2 4x3 4x6 0 1m;"RVC.td:155";4yy 4x2 4x3 4x6;"RVC.td:157"
-4z0 4x2 4x3 4x6;"RVC.td:158";4z2 4x2 4x3 4x6;"RVC.td:161";4z4 4x2 4x3 4x6 0 pv;"RVC.td:162";4z6 4x2 4x3 4x6 0 4o0;"RVC.td:163"
-4z8 4x2 4x3 4x6 0 pv;"RVC.td:164";4za 4x2 4x3 4x6 0 4o0;"RVC.td:167";4x1 1j;"RVC.td:166";4x5 4r5;4zc 4zd 4ze 4zf 0 pv;"RVC.td:168"
-4zh 4zd 4ze 4zf 0 4p9;"RVC.td:169";4zj 4zd 4ze 4zf 0 4p9;"RVC.td:170";4zl 4zd 4ze 4zf 0 pv;"RVC.td:171";4zn 4zd 4ze 4zf 0 4o0
-"RVC.td:172";4zp 4zd 4ze 4zf 0 pv;"RVC.td:173";4zr 4zd 4ze 4zf 0 4o0;"RVC.td:177";4x1 eb cp;"RVC.td:176";4u4 4x5 4yt;4zt 4zu 4zv 4zw 0 pv
-"RVC.td:178";4zy 4zu 4zv 4zw 0 4o0;"RVC.td:179";500 4zu 4zv 4zw 0 pv;"RVC.td:180";502 4zu 4zv 4zw 0 4o0;"RVC.td:184";4x1 f3
-"RVC.td:183";4vr 4x5;504 505 506 507 0 pv;"RVC.td:185";509 505 506 507 0 4o0;"RVC.td:186";50b 505 506 507 0 pv;"RVC.td:187"
-50d 505 506 507 0 4o0;"RVZba.td:6";6g;"RVZba.td:5";"RVMeanings.td:10";6g 50i;50j;50f 50g 50h 50k 0 4p9;"RVZba.td:7";50m 50g 50h 50k 0 4p9
-"RVZba.td:8";50o 50g 50h 50k 0 4p9;"RVZba.td:12";50j 4r5;50q vb iy 50r 0 4p9;"RVZba.td:13";50t vb iy 50r 0 4p9;"RVZba.td:14"
-50v vb iy 50r 0 4p9;"RVZba.td:15";50x vb iy 50r 0 4p9;"RVZba.td:16";50z vb iy 50r 0 4p2;"RVZbb.td:11";m7;"RVMeanings.td:11"
-m7 513;514;511 512 11i 515 0 4p9;"RVZbb.td:12";517 512 11i 515 0 4p9;"RVZbb.td:13";519 512 11i 515 0 4p9;3h1 512 11i 515 0 4p9
-3he 512 11i 515 0 4p9;3hr 512 11i 515 0 4p9;3i4 512 11i 515 0 4p9;"RVZbb.td:18";51f 512 11i 515 0 4p9;"RVZbb.td:19";51h 512 11i 515 0 4p9
-"RVZbb.td:20";51j 512 11i 515 0 4p2;"RVZbb.td:22";51l 512 11i 515 0 1m;"RVZbb.td:23";51n 512 11i 515 0 1m;"RVZbb.td:24"
-51p 512 11i 515 0 1m;"RVZbb.td:25";51r 512 11i 515 0 1m;"RVZbb.td:26";51t 512 11i 515 0 1m;"RVZbb.td:27";51v 512 11i 515 0 1m
-"RVZbb.td:48";m7 cp;514 4yt;51x 51y 1g8 51z 0 1m;"RVZbb.td:49";521 51y 1g8 51z 0 1m;"RVZbb.td:67";514 4r5;523 11h m9 524 0 1m
-"RVZbb.td:68";526 11h m9 524 0 1m;"RVZbb.td:70";528 11h m9 524 0 4p9;"RVZbb.td:71";52a 11h m9 524 0 4p9;"RVZbb.td:72";52c 11h m9 524 0 4ra
-"RVZbb.td:73";52e 11h m9 524 0 1m;"RVZbb.td:74";52g 11h m9 524 0 1m;"RVZbb.td:75";52i 11h m9 524 0 1m;"RVZbs.td:18";1d;"RVZbs.td:17"
-"RVMeanings.td:12";1d 52n;52o;52k 52l 52m 52p 0 4p9;"RVZbs.td:19";52r 52l 52m 52p 0 4p9;"RVZbs.td:20";52t 52l 52m 52p 0 4p9
-"RVZbs.td:21";52v 52l 52m 52p 0 4p9;"RVZbs.td:23";52x 52l 52m 52p 0 4p2;"RVZbs.td:24";52z 52l 52m 52p 0 4p2;"RVZbs.td:25"
-531 52l 52m 52p 0 4p2;"RVZbs.td:26";533 52l 52m 52p 0 4p2;"RVZicond.td:11";gq;"RVMeanings.td:13";gq 537;538;535 536 gs 539 0 4p9
-"RVZicond.td:12";53b 536 gs 539 0 4p9;4ny 4o1 4o3 4o5 4o7 4o9 4ob 4oj 4ol 4op 4or 4ot 4ov 4ox 4oz 4p3 4p5 4p7 4pa 4pc 4pe 4pg 4pi 4pk 4pm 4po 4pq 4ps 4pu 4pw 4py 4q0 4q2 4q5 4q7 4q9 4qb 4qd 4qf 4qh 4qj 4ql 4qn 4qp 4qr 4qt 4qw 4qy 4r0 4r2 4r7 4rb 4rd 4rf 4rh 4rj 4rl 4rn 4rp 4rr 4rt 4rv 4rx 4rz 4s1 4s3 4s5 4s7 4s9 4sb 4sd 4sg 4sm 4so 4sq 4ss 4st 4su 4sv 4sw 4sz 4t1 4t3 4t5 4t7 4td 4tg 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4ti 4tk 4to 4to 4to 4to 4to 4to 4to 4to 4to 4to 4tq 4tt 4tv 4ty 4u0 4u6 4u8 4ua 4uc 4ue 4uh 4uj 4ul 4un 4up 4ur 4ut 4uv 4ux 4uz 4v1 4v3 4v5 4v7 4va 4vc 4va 4vc 4ve 4vf 4ve 4vf 4vh 4vj 4vl 4vn 4vp 4vt 4vu 4vv 4vw 4vx 4vy 4vz 4w0 4w1 4w2 4w3 4w4 4w5 4w6 4w7 4w8 4w9 4wa 4wb 4wc 4wd 4wc 4wd 4wf 4wg 4wf 4wg 4wi 4wk 4wm 4wp 4wr 4wt 4wv 4x7 4x9 4xh 4xp 4xr 4xt 4xv 4xx 4xz 4y1 4y3 4y5 4y7 4yf 4yh 4yj 4yl 4yn 4yp 4yv 4yx 4yz 4z1 4z3 4z5 4z7 4z9 4zb 4zg 4zi 4zk 4zm 4zo 4zq 4zs 4zx 4zz 501 503 508 50a 50c 50e 50l 50n 50p 50s 50u 50w 50y 510 516 518 51a 51b 51c 51d 51e 51g 51i 51k 51m 51o 51q 51s 51u 51w 520 522 525 527 529 52b 52d 52f 52h 52j 52q 52s 52u 52w 52y 530 532 534 53a 53c
-"build_vector";53e;"splat_vector";53g;53f 53h;"RVExamples.td:28";"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:-2048"
-53j 53k;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:2047";53j 53m;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:0x1000"
-53j 53o;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:0x7ffff000";53j 53q;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:-0x80000000"
-53j 53s;"RVExamples.td:29";"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:2048";53u 53v;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:-2049"
-53u 53x;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x12345678";53u 53z;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x7fffffff"
-53u 541;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x7ffff800";53u 543;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:-2048"
-53j 545;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:2047";53j 547;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x1000"
-53j 549;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffff000";53j 54b;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:-0x80000000"
-53j 54d;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:2048";53u 54f;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:-2049"
-53u 54h;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x12345678";53u 54j;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7fffffff"
-53u 54l;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffff800";53u 54n;"RVExamples.td:31";"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:2048"
-54p 54q;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x80000000";54p 54s;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x10000000000"
-54p 54u;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000000000000";54p 54w;"RVExamples.td:34"
-"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x80000000";54y 54z;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ff00000000"
-54y 551;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x1234500000000";54y 553;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffedcbb000000000"
-54y 555;"RVExamples.td:35";"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x1234567900";557 558;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x123456790000"
-557 55a;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x1234500000001";557 55c;"RVExamples.td:36";"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffffffff"
-55e 55f;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7fffffffffffffff";55e 55h;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffffffffff"
-55e 55j;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffffffffff00";55e 55l;"RVExamples.td:37";"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffffff234567"
-55n 55o;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffffffff6e5d4c3";55n 55q;"RVExamples.td:40"
-"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x87654321";55s 55t;"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x876543210"
-55s 55v;"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x8765432100000";55s 55x;"RVExamples.td:43"
-"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x10000000001";55z 560;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffeffffffffff"
-55z 562;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000000000001";55z 564;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffffffffffff801"
-55z 566;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x4000000012345000";55z 568;"RVExamples.td:44"
-"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x10012345678";56a 56b;"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0xffffefffedcba987"
-56a 56d;"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000012345678";56a 56f;"RVExamples.td:47"
-"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x1234567812345678";56h 56i;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x5555555555555555"
-56h 56k;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x0101010101010101";56h 56m;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0xedcba986edcba987"
-56h 56o;"RVExamples.td:48";"features IsRV64\ncost 8\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcdef1";56q 56r
-"RVExamples.td:52";"features IsRV64\nlegalize\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcdef1";56t 56u
-"features IsRV64\nlegalize\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcd";56t 56w;"RVExamples.td:63";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
-56y 56z;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
-56y 571;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
-56y 573;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
-56y 575;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
-56y 577;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
-56y 579;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
-56y 57b;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
-56y 57d;"RVExamples.td:64";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-4096\nend: ch = CopyToReg entry, i32:%1, r"
-57f 57g;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-2049\nend: ch = CopyToReg entry, i32:%1, r"
-57f 57i;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:2049\nend: ch = CopyToReg entry, i32:%1, r"
-57f 57k;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:4094\nend: ch = CopyToReg entry, i32:%1, r"
-57f 57m;"RVExamples.td:65";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = sub x, i32:-2047\nend: ch = CopyToReg entry, i32:%1, r"
-57o 57p;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = sub x, i32:2048\nend: ch = CopyToReg entry, i32:%1, r"
-57o 57r;"RVExamples.td:66";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0xfff\nend: ch = CopyToReg entry, i32:%1, r"
-57t 57u;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0x7fffffff\nend: ch = CopyToReg entry, i32:%1, r"
-57t 57w;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-8192\nend: ch = CopyToReg entry, i32:%1, r"
-57t 57y;"RVExamples.td:67";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2048, cond:seteq\nend: ch = CopyToReg entry, i32:%1, r"
-580 581;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2047, cond:seteq\nend: ch = CopyToReg entry, i32:%1, r"
-580 583;"RVExamples.td:68";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2049, cond:setle\nend: ch = CopyToReg entry, i32:%1, r"
-585 586;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2046, cond:setle\nend: ch = CopyToReg entry, i32:%1, r"
-585 588;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2049, cond:setule\nend: ch = CopyToReg entry, i32:%1, r"
-585 58a;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2046, cond:setule\nend: ch = CopyToReg entry, i32:%1, r"
-585 58c;"RVExamples.td:71";"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:0x800\nend: ch = CopyToReg entry, i32:%1, r"
-58e 58f;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:0x40000000\nend: ch = CopyToReg entry, i32:%1, r"
-58e 58h;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:0x800\nend: ch = CopyToReg entry, i32:%1, r"
-58e 58j;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:0x40000000\nend: ch = CopyToReg entry, i32:%1, r"
-58e 58l;"RVExamples.td:72";"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-0x801\nend: ch = CopyToReg entry, i32:%1, r"
-58n 58o;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-0x40000001\nend: ch = CopyToReg entry, i32:%1, r"
-58n 58q;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
-56y 58s;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
-56y 58u;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
-56y 58w;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
-56y 58y;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
-56y 590;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
-56y 592;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
-56y 594;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
-56y 596;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-4096\nend: ch = CopyToReg entry, i64:%1, r"
-57f 598;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-2049\nend: ch = CopyToReg entry, i64:%1, r"
-57f 59a;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:2049\nend: ch = CopyToReg entry, i64:%1, r"
-57f 59c;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:4094\nend: ch = CopyToReg entry, i64:%1, r"
-57f 59e;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = sub x, i64:-2047\nend: ch = CopyToReg entry, i64:%1, r"
-57o 59g;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = sub x, i64:2048\nend: ch = CopyToReg entry, i64:%1, r"
-57o 59i;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:0xfff\nend: ch = CopyToReg entry, i64:%1, r"
-57t 59k;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:0x7fffffff\nend: ch = CopyToReg entry, i64:%1, r"
-57t 59m;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-8192\nend: ch = CopyToReg entry, i64:%1, r"
-57t 59o;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2048, cond:seteq\nend: ch = CopyToReg entry, i64:%1, r"
-580 59q;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2047, cond:seteq\nend: ch = CopyToReg entry, i64:%1, r"
-580 59s;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2049, cond:setle\nend: ch = CopyToReg entry, i64:%1, r"
-585 59u;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2046, cond:setle\nend: ch = CopyToReg entry, i64:%1, r"
-585 59w;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2049, cond:setule\nend: ch = CopyToReg entry, i64:%1, r"
-585 59y;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2046, cond:setule\nend: ch = CopyToReg entry, i64:%1, r"
-585 5a0;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:0x800\nend: ch = CopyToReg entry, i64:%1, r"
-58e 5a2;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:0x40000000\nend: ch = CopyToReg entry, i64:%1, r"
-58e 5a4;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:0x800\nend: ch = CopyToReg entry, i64:%1, r"
-58e 5a6;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:0x40000000\nend: ch = CopyToReg entry, i64:%1, r"
-58e 5a8;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-0x801\nend: ch = CopyToReg entry, i64:%1, r"
-58n 5aa;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-0x40000001\nend: ch = CopyToReg entry, i64:%1, r"
-58n 5ac;"RVExamples.td:74";"features HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:-0x80000000\nend: ch = CopyToReg entry, i32:%1, r"
-5ae 5af;"RVExamples.td:75";"features HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0x7fffffff\nend: ch = CopyToReg entry, i32:%1, r"
-5ah 5ai;"RVExamples.td:78";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nn: i32 = and x, i32:31\nr: i32 = shl x, n\nend: ch = CopyToReg entry, i32:%1, r"
-5ak 5al;"RVExamples.td:79";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nn: i64 = and x, i64:63\nr: i64 = shl x, n\nend: ch = CopyToReg entry, i64:%1, r"
-5an 5ao;"RVExamples.td:89";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-2048\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5aq 5ar;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:2047\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5aq 5at;"RVExamples.td:90";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add frameindex:i64:0, i64:8\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5av 5aw;"RVExamples.td:91";"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-4096\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5ay 5az;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-2049\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5ay 5b1;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:2048\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5ay 5b3;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4094\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5ay 5b5;"RVExamples.td:92";"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4095\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5b7 5b8;"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:0x12345678\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5b7 5ba;"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-0x12345678\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
-5b7 5bc;"RVExamples.td:95";"features IsRV64\ncost 5\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:0x12345678\nv: i64,ch = load<i64> entry, p\nr: i64 = xor v, p\nend: ch = CopyToReg entry, i64:%1, r"
-5be 5bf;"RVExamples.td:96";"features IsRV64\ncost 4\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4000\nv: i64,ch = load<i64> entry, p\nr: i64 = xor v, p\nend: ch = CopyToReg entry, i64:%1, r"
-5bh 5bi;"RVExamples.td:108";"features IsRV64 HasStdExtA\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 monotonic> entry, x"
-5bk 5bl;"RVExamples.td:109";"features IsRV64 HasStdExtA\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 monotonic> entry, x, x"
-5bn 5bo;"features IsRV64 HasStdExtA\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 acquire> entry, x"
-5bk 5bq;"features IsRV64 HasStdExtA\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 release> entry, x, x"
-5bn 5bs;"features IsRV64 HasStdExtA\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 seq_cst> entry, x"
-5bk 5bu;"features IsRV64 HasStdExtA\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 seq_cst> entry, x, x"
-5bn 5bw;"RVExamples.td:111";"features IsRV64 HasStdExtZba\ncost 5\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = br_table entry, x, bb:1, bb:2"
-5by 5bz;53l 53n 53p 53r 53t 53w 53y 540 542 544 546 548 54a 54c 54e 54g 54i 54k 54m 54o 54r 54t 54v 54x 550 552 554 556 559 55b 55d 55g 55i 55k 55m 55p 55r 55u 55w 55y 561 563 565 567 569 56c 56e 56g 56j 56l 56n 56p 56s 56v 56x 570 572 574 576 578 57a 57c 57e 57h 57j 57l 57n 57q 57s 57v 57x 57z 582 584 587 589 58b 58d 58g 58i 58k 58m 58p 58r 58t 58v 58x 58z 591 593 595 597 599 59b 59d 59f 59h 59j 59l 59n 59p 59r 59t 59v 59x 59z 5a1 5a3 5a5 5a7 5a9 5ab 5ad 5ag 5aj 5am 5ap 5as 5au 5ax 5b0 5b2 5b4 5b6 5b9 5bb 5bd 5bg 5bj 5bm 5bp 5br 5bt 5bv 5bx 5c0
-"copyRegister";"spillRegister";"reloadRegister";4lo 4lu 4m0 4ne 4nq 4nw 53d 53i 5c1 5c2 5c3 5c4 0 1
+403 405 fc 1cf 1m cb 400;1 3pn 1v 0 1cp 3pp;a 28r 1v 0 3pr 28s;3pu 3pt 10w 3pv;407 408 fc 3pt 1m cc 409;1 3py 1v 0 1cp 3q0
+a 28z 1v 0 3pr 290;3q3 3pt 10w 3q4;40b 40c fc 3pt 1m cd 40d;1 zy es 0 3q8 105;a 295 es 0 3qa 296;3qc 3pt 10w 10h;40f 40g fc 3pt 1m ce 40h
+1 10k es 0 3q8 10m;a 10s es 0 3qa 10t;3qh 3pt 10w 10h;40j 40k fc 3pt 1m cf 40l;1 3pn 4 0 1cp 3pp;"FCVT_L_D";40o;a 40o 4 0 25a 40p
+3pu 3ux 10w 3pv;40n 40q 10v 10e 1m cg 40r;1 3py 4 0 1cp 3q0;"FCVT_LU_D";40u;a 40u 4 0 25a 40v;3q3 3ux 10w 3q4;40t 40w 10v 10e 1m ch 40x
+1 zy es 0 3v6 105;"FCVT_D_L";410;a 410 es 0 10a 411;3qc 3ux 10w 10h;40z 412 10v 10e 1m ci 413;1 10k es 0 3v6 10m;"FCVT_D_LU"
+416;a 416 es 0 10a 417;3qh 3ux 10w 10h;415 418 10v 10e 1m cj 419;l4 25d 10w 25e;28o 28t 10v 10e 1m ck 41b;l4 25p 10w 25q
+28w 291 10v 10e 1m cl 41d;"fpround";"ISD::FP_ROUND";41g;1 41f dd 0 1cp 41h;"FCVT_S_D";41j;a 41j dd 0 10a 41k;"RVD.td:20"
+41m;41i 41l f4 f5 1m cm 41n;a 41j dd 0 3qa 41k;41i 41p fc f5 1m cm 41n;"fpextend";"ISD::FP_EXTEND";41s;1 41r es 0 1bv 41t
+"FCVT_D_S";108 2g;41v;a 41v es 0 41w 41x;"RVD.td:21";41z;41u 41y f4 f5 1m cn 420;108 2y;a 41v es 0 422 41x;41u 423 fc f5 1m cn 420
+1 3vn 4 0 1cp 3vp;"FMV_X_D";426;a 426 4 0 25z 427;"RVD.td:24";"RVD.td:28";42a;425 428 10v 429 1m co 42b;1 3vn es 0 3v6 3vp
+"FMV_D_X";42e;a 42e es 0 25z 42f;"RVD.td:29";42h;42d 42g 10v 429 1m cp 42i;1 19g 4 0 13t 19i;42k 19m 11h 11i 1m cq 19o;1 19g 1v 0 13y 19i
+42m 19r 11r 11i 1m cq 19o;1 19t 4 0 13t 19v;42o 19z 11h 11i 1m cr 1a1;1 19t 1v 0 13y 19v;42q 1a4 11r 11i 1m cr 1a1;"ctlz"
+"ISD::CTLZ";42t;1 42s 4 0 12i 42u;"CLZ";42w;a 42w 4 0 12o 42x;"RVZbb.td:39";"RVFormats.td:165";42z 430;42v 42y 11h 11i 1m cs 431
+1 42s 1v 0 3mb 42u;a 42w 1v 0 12o 42x;433 434 11r 11i 1m cs 431;"cttz";"ISD::CTTZ";437;1 436 4 0 12i 438;"CTZ";43a;a 43a 4 0 12o 43b
+"RVZbb.td:40";43d 430;439 43c 11h 11i 1m ct 43e;1 436 1v 0 3mb 438;a 43a 1v 0 12o 43b;43g 43h 11r 11i 1m ct 43e;"ctpop"
+"ISD::CTPOP";43k;1 43j 4 0 12i 43l;"CPOP";43n;a 43n 4 0 12o 43o;"RVZbb.td:41";43q 430;43m 43p 11h 11i 1m cu 43r;1 43j 1v 0 3mb 43l
+a 43n 1v 0 12o 43o;43t 43u 11r 11i 1m cu 43r;7 n5 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 n6;7 43w;1 46 4 0 43x 4n;"SEXT_B";43z;a 43z 4 0 12o 440
+"RVZbb.td:43";442;43y 441 11h 11i 1m cv 443;1w 43w;1 46 1v 0 445 4n;a 43z 1v 0 12o 440;446 447 11r 11i 1m cv 443;7 on 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 oo
+7 449;1 46 4 0 44a 4n;"SEXT_H";44c;a 44c 4 0 12o 44d;"RVZbb.td:44";44f;44b 44e 11h 11i 1m cw 44g;1w 449;1 46 1v 0 44i 4n
+a 44c 1v 0 12o 44d;44j 44k 11r 11i 1m cw 44g;"bswap";"ISD::BSWAP";44n;1 44m 1v 0 3mb 44o;"REV8_RV32";44q;a 44q 1v 0 12o 44r
+"RVZbb.td:52";44t;44p 44s 1g7 1g8 1m cx 44u;1 44m 4 0 12i 44o;"REV8_RV64";44x;a 44x 4 0 12o 44y;"RVZbb.td:78";450;44w 44z m8 m9 1m cy 451
+l4 ma 1tq;29a m1 m8 m9 1m cz 453;l4 ml 1tq;29f mk m8 m9 1m d0 455;l4 12s 29m;12k 12q m8 m9 1m d1 457;l4 137 29m;131 136 m8 m9 1m d2 459
+l4 13i 29m;13c 13h m8 m9 1m d3 45b;1w 2am;1 46 1v 0 45d 4n;13 c8;a 1ih 1v 0 45f 1ii;45g c8;a 1j2 1v 0 45h 1j3;"RVI.td:135"
+"RVI.td:132";"RVI.td:133";45j 45k 45l;45e 45i qt 45j 1m d4 45m;7 2am;1 46 4 0 45o 4n;13 cz;a 1ih 4 0 45q 1ii;45r cz;a 1j2 4 0 45s 1j3
+"RVI.td:136";45u 45k 45l;45p 45t 4u 45u 1m d5 45v;5 0 1v 0 0 0 o;13 45x;a 1ih 1v 0 45y 1ii;45z 45x;a 1j2 1v 0 460 1j3;446 461 qt 45j 1m d6 45m
+5 0 4 0 0 0 1k;13 463;a 1ih 4 0 464 1ii;465 463;a 1j2 4 0 466 1j3;43y 467 4u 45u 1m d7 45v;13 30k;a 1ih 1v 0 469 1ii;46a 30k
+a 1j2 1v 0 46b 1j3;44j 46c qt 45j 1m d8 45m;5 0 4 0 0 0 1c;13 46e;a 1ih 4 0 46f 1ii;46g 46e;a 1j2 4 0 46h 1j3;44b 46i 4u 45u 1m d9 45v
+3kc a;a 1aw 4 0 46k 1ay;"RVI.td:151";46m 1dh 1b1;1u4 46l ng 46m 1m da 46n;3kg 1x;a 1aw 1v 0 46p 1ay;1uh 46q nr 46m 1m da 46n
+j3 3kc;a 1b6 4 0 46s 1b8;46m 1dt 1bb;1um 46t ng 46m 1m db 46u;j9 3kg;a 1b6 1v 0 46w 1b8;1uw 46x nr 46m 1m db 46u;3ks a;a 3n 4 0 46z 3p
+"RVI.td:162";471 1ej 3s;1vg 470 ng 471 1m dc 472;3kw 1x;a 3n 1v 0 474 3p;1vo 475 nr 471 1m dc 472;3kz a;a 3n 4 0 477 3p
+"RVI.td:164";479 1ej 3s;1x3 478 ng 479 1m dd 47a;3l3 1x;a 3n 1v 0 47c 3p;1xb 47d nr 479 1m dd 47a;3l5 a;a 3n 4 0 47f 3p
+471 1eu 3s;1w8 47g ng 471 1m de 47h;3l8 1x;a 3n 1v 0 47j 3p;1wi 47k nr 471 1m de 47h;3la a;a 3n 4 0 47m 3p;479 1eu 3s;1xt 47n ng 479 1m df 47o
+3ld 1x;a 3n 1v 0 47q 3p;1y1 47r nr 479 1m df 47o;"abs";"ISD::ABS";47u;1 47t 4 0 12i 47v;13 2ar;a 3ho 4 0 47x 3hp;"RVZbb.td:33"
+47z;47w 47y 11h 11i 1m dg 480;1 47t 1v 0 3mb 47v;13 2ay;a 3ho 1v 0 483 3hp;482 484 11r 11i 1m dg 480;g6 ga h7;1 g4 4 0 486 gd
+15p 1gr 15q;487 15o gr gs 1m dh 488;gx h0 hi;1 g4 1v 0 48a gd;48b 15w h4 gs 1m dh 488;"fp_to_sint_sat";1bu 4k;"ISD::FP_TO_SINT_SAT"
+48f;1 48d 1v 0 48e 48g;j9 3su;a 2ap 1v 0 48i 2aq;3ps 48j;a 3jt 1v 0 48k 3ju;"RVF.td:162";"RVF.td:151";48m 3pt 10g 3pv 48n
+48h 48l eo 3pt 1m di 48o;"fp_to_uint_sat";"ISD::FP_TO_UINT_SAT";48r;1 48q 1v 0 48e 48s;3q2 48j;a 3jt 1v 0 48u 3ju;"RVF.td:163"
+48w 3pt 10g 3q4 48n;48t 48v eo 3pt 1m dj 48x;1 48d 4 0 48e 48g;j3 3sp;a 2ap 4 0 490 2aq;25c 491;a 3jt 4 0 492 3ju;"RVF.td:234"
+494 10g 25e 48n;48z 493 10d 10e 1m dk 495;7 2 2k 0 0 0 0 0 0 0 0 0 0 0 0 0 0 3;1bu 497;1 48d 4 0 498 48g;3uw 491;a 3jt 4 0 49a 3ju
+48m 3ux 10g 3pv 48n;499 49b 10d 10e 1m dl 49c;1 48q 4 0 498 48s;3v3 491;a 3jt 4 0 49f 3ju;48w 3ux 10g 3q4 48n;49e 49g 10d 10e 1m dm 49h
+1co 4k;1 48d 1v 0 49j 48g;j9 3zu;a 2ap 1v 0 49l 2aq;408 49m;a 3jt 1v 0 49n 3ju;48m 3pt 10w 3pv 48n;49k 49o fc 3pt 1m dn 49p
+1 48q 1v 0 49j 48s;40c 49m;a 3jt 1v 0 49s 3ju;48w 3pt 10w 3q4 48n;49r 49t fc 3pt 1m do 49u;1co 497;1 48d 4 0 49w 48g;j3 3zq
+a 2ap 4 0 49y 2aq;40q 49z;a 3jt 4 0 4a0 3ju;48m 3ux 10w 3pv 48n;49x 4a1 10v 10e 1m dp 4a2;1 48q 4 0 49w 48s;40w 49z;a 3jt 4 0 4a5 3ju
+48w 3ux 10w 3q4 48n;4a4 4a6 10v 10e 1m dq 4a7;1 48d 4 0 49j 48g;28t 49z;a 3jt 4 0 4aa 3ju;494 10w 25e 48n;4a9 4ab 10v 10e 1m dr 4ac
+"fminimum";"ISD::FMINIMUM";4af;1 4ae dd 0 3ey 4ag;1ca 1ca;a 3oy 4 0 4ai 3oz;"FMIN_S";4ak;a 4ak dd 0 1s8 4al;3sp 4aj 2g 4am 3qr
+a 237 dd 0 4an 23b;"RVF.td:210";"RVF.td:140";"RVF.td:141";"RVF.td:142";4ap 10g 4aq 4ar 4as;4ah 4ao ec 1cf 1m ds 4at;a 3oy 1v 0 4ai 3oz
+3su 4av 2y 4am 3qx;a 237 dd 0 4aw 23b;4ah 4ax eo 1cf 1m ds 4at;"fmaximum";"ISD::FMAXIMUM";4b0;1 4az dd 0 3ey 4b1;"FMAX_S"
+4b3;a 4b3 dd 0 1s8 4b4;3sp 4aj 2g 4b5 3qr;a 237 dd 0 4b6 23b;"RVF.td:211";4b8 10g 4aq 4ar 4as;4b2 4b7 ec 1cf 1m dt 4b9;3su 4av 2y 4b5 3qx
+a 237 dd 0 4bb 23b;4b2 4bc eo 1cf 1m dt 4b9;1 48q 4 0 48e 48s;491 36f;a 1it 4 0 4bf 1iu;25o 4bg;a 3jt 4 0 4bh 3ju;"RVF.td:235"
+4bj 10g 25q 48n;4be 4bi 10d 10e 1m du 4bk;1 4ae es 0 3ff 4ag;a 3xr 4 0 4ai 3xs;"FMIN_D";4bo;a 4bo es 0 1s8 4bp;3zq 4bn 2g 4bq 3wf
+a 26s es 0 4br 26w;4ap 10w 4aq 4ar 4as;4bm 4bs f4 1cf 1m dv 4bt;a 3xr 1v 0 4ai 3xs;3zu 4bv 2y 4bq 3wi;a 26s es 0 4bw 26w
+4bm 4bx fc 1cf 1m dv 4bt;1 4az es 0 3ff 4b1;"FMAX_D";4c0;a 4c0 es 0 1s8 4c1;3zq 4bn 2g 4c2 3wf;a 26s es 0 4c3 26w;4b8 10w 4aq 4ar 4as
+4bz 4c4 f4 1cf 1m dw 4c5;3zu 4bv 2y 4c2 3wi;a 26s es 0 4c7 26w;4bz 4c8 fc 1cf 1m dw 4c5;1 48q 4 0 49j 48s;49z 36f;a 1it 4 0 4cb 1iu
+291 4cc;a 3jt 4 0 4cd 3ju;4bj 10w 25q 48n;4ca 4ce 10v 10e 1m dx 4cf;"froundeven";"ISD::FROUNDEVEN";4ci;1 4ch dd 0 1bv 4cj
+a 3uu 4 0 41w 3uv;4cl a;a 1ih 4 0 4cm 1ii;4cl 4cn;a 3ka 4 0 4co 3kb;a 4ak dd 0 3ej 4al;4cl 2g;a 3v8 dd 0 4cr 3v9;4cs 108
+a 3f0 dd 0 4ct 3f1;4cp j3 yk 4cq 4cu;a 237 dd 0 4cv 23b;"RVF.td:174";"RVF.td:180";"RVF.td:228";"RVF.td:175";"RVF.td:172"
+"RVF.td:176";"RVF.td:173";4cx 4cy 4cz 10g 4d0 4d1 4d2 4d3;4ck 4cw 10d 10e 1m dy 4d4;a 3uu 1v 0 422 3uv;4d6 1x;a 1ih 1v 0 4d7 1ii
+4d6 4d8;a 3ka 1v 0 4d9 3kb;4d6 2y;a 3v8 dd 0 4db 3v9;4dc 108;a 3f0 dd 0 4dd 3f1;4da j9 z0 4cq 4de;a 237 dd 0 4df 23b;eb 1j 2a
+4ck 4dg 4dh 10e 1m dy 4d4;"ftrunc";"ISD::FTRUNC";4dk;1 4dj dd 0 1bv 4dl;3uw a;a 1ih 4 0 4dn 1ii;3uw 4do;a 3ka 4 0 4dp 3kb
+a 3v8 dd 0 4dn 3v9;4dr 108;a 3f0 dd 0 4ds 3f1;4dq j3 yk 4cq 4dt;a 237 dd 0 4du 23b;"RVF.td:181";4cx 4dw 4cz 10g 4d0 4d1 4d2 4d3
+4dm 4dv 10d 10e 1m dz 4dx;a 3uu 1v 0 3pr 3uv;4dz 1x;a 1ih 1v 0 4e0 1ii;4dz 4e1;a 3ka 1v 0 4e2 3kb;a 3v8 dd 0 4e0 3v9;4e4 108
+a 3f0 dd 0 4e5 3f1;4e3 j9 z0 4cq 4e6;a 237 dd 0 4e7 23b;4dm 4e8 4dh 10e 1m dz 4dx;"ffloor";"ISD::FFLOOR";4eb;1 4ea dd 0 1bv 4ec
+108 6n;a 3uu 4 0 4ee 3uv;4ef a;a 1ih 4 0 4eg 1ii;4ef 4eh;a 3ka 4 0 4ei 3kb;4ef 6n;a 3v8 dd 0 4ek 3v9;4el 108;a 3f0 dd 0 4em 3f1
+4ej j3 yk 4cq 4en;a 237 dd 0 4eo 23b;"RVF.td:182";4cx 4eq 4cz 10g 4d0 4d1 4d2 4d3;4ed 4ep 10d 10e 1m e0 4er;108 vx;a 3uu 1v 0 4et 3uv
+4eu 1x;a 1ih 1v 0 4ev 1ii;4eu 4ew;a 3ka 1v 0 4ex 3kb;4eu vx;a 3v8 dd 0 4ez 3v9;4f0 108;a 3f0 dd 0 4f1 3f1;4ey j9 z0 4cq 4f2
+a 237 dd 0 4f3 23b;4ed 4f4 4dh 10e 1m e0 4er;"fceil";"ISD::FCEIL";4f7;1 4f6 dd 0 1bv 4f8;108 6y;a 3uu 4 0 4fa 3uv;4fb a
+a 1ih 4 0 4fc 1ii;4fb 4fd;a 3ka 4 0 4fe 3kb;4fb 6y;a 3v8 dd 0 4fg 3v9;4fh 108;a 3f0 dd 0 4fi 3f1;4ff j3 yk 4cq 4fj;a 237 dd 0 4fk 23b
+"RVF.td:183";4cx 4fm 4cz 10g 4d0 4d1 4d2 4d3;4f9 4fl 10d 10e 1m e1 4fn;108 wd;a 3uu 1v 0 4fp 3uv;4fq 1x;a 1ih 1v 0 4fr 1ii
+4fq 4fs;a 3ka 1v 0 4ft 3kb;4fq wd;a 3v8 dd 0 4fv 3v9;4fw 108;a 3f0 dd 0 4fx 3f1;4fu j9 z0 4cq 4fy;a 237 dd 0 4fz 23b;4f9 4g0 4dh 10e 1m e1 4fn
+a 259 4 0 41w 25b;4g2 a;a 1ih 4 0 4g3 1ii;4g2 4g4;a 3ka 4 0 4g5 3kb;4g2 2g;a 22x dd 0 4g7 22y;4g8 108;a 3f0 dd 0 4g9 3f1
+4g6 j3 yk 4cq 4ga;a 237 dd 0 4gb 23b;eb cp 1j;"RVF.td:264";4cx 4cy 4ge 4d0 4d1 4d2 4d3;4ck 4gc 4gd 3vt 1m e2 4gf;a 259 1v 0 422 25b
+4gh 1x;a 1ih 1v 0 4gi 1ii;4gh 4gj;a 3ka 1v 0 4gk 3kb;4gh 2y;a 22x dd 0 4gm 22y;4gn 108;a 3f0 dd 0 4go 3f1;4gl j9 z0 4cq 4gp
+a 237 dd 0 4gq 23b;4ck 4gr 3vs 3vt 1m e2 4gf;25c a;a 1ih 4 0 4gt 1ii;25c 4gu;a 3ka 4 0 4gv 3kb;a 22x dd 0 4gt 22y;4gx 108
+a 3f0 dd 0 4gy 3f1;4gw j3 yk 4cq 4gz;a 237 dd 0 4h0 23b;4cx 4dw 4ge 4d0 4d1 4d2 4d3;4dm 4h1 4gd 3vt 1m e3 4h2;3ps 1x;a 1ih 1v 0 4h4 1ii
+3ps 4h5;a 3ka 1v 0 4h6 3kb;a 22x dd 0 4h4 22y;4h8 108;a 3f0 dd 0 4h9 3f1;4h7 j9 z0 4cq 4ha;a 237 dd 0 4hb 23b;4dm 4hc 3vs 3vt 1m e3 4h2
+a 259 4 0 4ee 25b;4he a;a 1ih 4 0 4hf 1ii;4he 4hg;a 3ka 4 0 4hh 3kb;4he 6n;a 22x dd 0 4hj 22y;4hk 108;a 3f0 dd 0 4hl 3f1
+4hi j3 yk 4cq 4hm;a 237 dd 0 4hn 23b;4cx 4eq 4ge 4d0 4d1 4d2 4d3;4ed 4ho 4gd 3vt 1m e4 4hp;a 259 1v 0 4et 25b;4hr 1x;a 1ih 1v 0 4hs 1ii
+4hr 4ht;a 3ka 1v 0 4hu 3kb;4hr vx;a 22x dd 0 4hw 22y;4hx 108;a 3f0 dd 0 4hy 3f1;4hv j9 z0 4cq 4hz;a 237 dd 0 4i0 23b;4ed 4i1 3vs 3vt 1m e4 4hp
+a 259 4 0 4fa 25b;4i3 a;a 1ih 4 0 4i4 1ii;4i3 4i5;a 3ka 4 0 4i6 3kb;4i3 6y;a 22x dd 0 4i8 22y;4i9 108;a 3f0 dd 0 4ia 3f1
+4i7 j3 yk 4cq 4ib;a 237 dd 0 4ic 23b;4cx 4fm 4ge 4d0 4d1 4d2 4d3;4f9 4id 4gd 3vt 1m e5 4ie;a 259 1v 0 4fp 25b;4ig 1x;a 1ih 1v 0 4ih 1ii
+4ig 4ii;a 3ka 1v 0 4ij 3kb;4ig wd;a 22x dd 0 4il 22y;4im 108;a 3f0 dd 0 4in 3f1;4ik j9 z0 4cq 4io;a 237 dd 0 4ip 23b;4f9 4iq 3vs 3vt 1m e5 4ie
+1 4ch es 0 1cp 4cj;a 40o 4 0 41w 40p;4it a;a 1ih 4 0 4iu 1ii;4it 4iv;a 3ka 4 0 4iw 3kb;a 4bo es 0 3ej 4bp;4it 2g;a 410 es 0 4iz 411
+4j0 108;a 3fh es 0 4j1 3fi;4ix j3 yk 4iy 4j2;a 26s es 0 4j3 26w;4cx 4cy 4cz 10w 4d0 4d1 4d2 4d3;4is 4j4 10v 10e 1m e6 4j5
+a 40o 1v 0 422 40p;4j7 1x;a 1ih 1v 0 4j8 1ii;4j7 4j9;a 3ka 1v 0 4ja 3kb;4j7 2y;a 410 es 0 4jc 411;4jd 108;a 3fh es 0 4je 3fi
+4jb j9 z0 4iy 4jf;a 26s es 0 4jg 26w;f3 1j 2a;4is 4jh 4ji 10e 1m e6 4j5;1 4dj es 0 1cp 4dl;40q a;a 1ih 4 0 4jl 1ii;40q 4jm
+a 3ka 4 0 4jn 3kb;a 410 es 0 4jl 411;4jp 108;a 3fh es 0 4jq 3fi;4jo j3 yk 4iy 4jr;a 26s es 0 4js 26w;4cx 4dw 4cz 10w 4d0 4d1 4d2 4d3
+4jk 4jt 10v 10e 1m e7 4ju;a 40o 1v 0 3pr 40p;4jw 1x;a 1ih 1v 0 4jx 1ii;4jw 4jy;a 3ka 1v 0 4jz 3kb;a 410 es 0 4jx 411;4k1 108
+a 3fh es 0 4k2 3fi;4k0 j9 z0 4iy 4k3;a 26s es 0 4k4 26w;4jk 4k5 4ji 10e 1m e7 4ju;1 4ea es 0 1cp 4ec;a 40o 4 0 4ee 40p;4k8 a
+a 1ih 4 0 4k9 1ii;4k8 4ka;a 3ka 4 0 4kb 3kb;4k8 6n;a 410 es 0 4kd 411;4ke 108;a 3fh es 0 4kf 3fi;4kc j3 yk 4iy 4kg;a 26s es 0 4kh 26w
+4cx 4eq 4cz 10w 4d0 4d1 4d2 4d3;4k7 4ki 10v 10e 1m e8 4kj;a 40o 1v 0 4et 40p;4kl 1x;a 1ih 1v 0 4km 1ii;4kl 4kn;a 3ka 1v 0 4ko 3kb
+4kl vx;a 410 es 0 4kq 411;4kr 108;a 3fh es 0 4ks 3fi;4kp j9 z0 4iy 4kt;a 26s es 0 4ku 26w;4k7 4kv 4ji 10e 1m e8 4kj;1 4f6 es 0 1cp 4f8
+a 40o 4 0 4fa 40p;4ky a;a 1ih 4 0 4kz 1ii;4ky 4l0;a 3ka 4 0 4l1 3kb;4ky 6y;a 410 es 0 4l3 411;4l4 108;a 3fh es 0 4l5 3fi
+4l2 j3 yk 4iy 4l6;a 26s es 0 4l7 26w;4cx 4fm 4cz 10w 4d0 4d1 4d2 4d3;4kx 4l8 10v 10e 1m e9 4l9;a 40o 1v 0 4fp 40p;4lb 1x
+a 1ih 1v 0 4lc 1ii;4lb 4ld;a 3ka 1v 0 4le 3kb;4lb wd;a 410 es 0 4lg 411;4lh 108;a 3fh es 0 4li 3fi;4lf j9 z0 4iy 4lj;a 26s es 0 4lk 26w
+4kx 4ll 4ji 10e 1m e9 4l9;1s 2c 2v 32 35 38 3d 3i 3u 3z 42 45 51 5o 60 6m 6x 78 7f 7m 7r 7w 87 8d 8g 8j 8m 8p 8s 8x 92 95 9a 9d 9g 9k 9n 9q 9t ad an aq ax b0 b7 bc be bg bi bk c0 cw d9 eg ep f8 fd fi fn fq fv g0 g3 gw h5 hh hm hu i0 i5 i9 il j1 j8 jc jp jw kk kt l3 l6 ld ll lt mc mn nk ns o5 o8 oj ol oy p1 pb pe pl pn q9 qc qm qo qx r8 ri rp ry s8 sf sm st t0 t2 te th to tq u2 u5 uk uw vf vn vw w3 wc wj wm wp ws wv wy x1 x3 x5 x7 xt y0 yb yi yz z6 ze zk zt zx 10j 10q 10y 111 119 11l 11s 11z 122 12b 12g 12u 12w 12y 139 13k 13m 13o 13q 13s 13x 142 145 148 14d 14g 14j 14m 14o 14q 14v 150 153 156 158 15a 15c 15e 15g 15i 15s 15x 163 168 16s 16z 177 17a 17g 17i 17p 17s 17u 183 18q 190 19b 19f 19p 19s 1a2 1a5 1ae 1at 1b3 1bd 1bf 1bm 1br 1cj 1cn 1d1 1d3 1d6 1d7 1da 1db 1dj 1do 1dv 1e0 1e7 1ec 1el 1ep 1ew 1ez 1f4 1fd 1fg 1fl 1fp 1fv 1g0 1gb 1gk 1gl 1gm 1go 1gt 1gw 1h0 1h3 1h8 1ha 1hh 1hk 1hr 1hu 1hz 1i2 1i6 1id 1im 1ir 1ix 1j0 1j6 1j9 1jh 1jl 1k6 1kd 1kk 1ko 1l2 1l7 1ld 1lg 1ls 1lz 1m1 1m3 1ma 1md 1mk 1mn 1n8 1nf 1o6 1og 1p2 1pb 1pr 1py 1q5 1qa 1qg 1ql 1qu 1qz 1r6 1rb 1rj 1ro 1ru 1rz 1se 1so 1t4 1td 1tm 1ts 1tx 1u2 1uf 1uk 1uu 1uz 1v9 1ve 1vm 1vr 1w1 1w6 1wg 1wl 1ww 1x1 1x9 1xe 1xm 1xr 1xz 1y4 1ym 1yq 1z9 1zf 1zm 1zr 1zy 203 20a 20f 20m 20r 20y 213 21c 21k 21s 220 228 22g 22i 22q 22s 232 23f 23k 23q 23v 241 246 24c 24h 24n 24s 24y 253 25g 25s 265 26c 26e 26l 26n 26z 274 27a 27f 27l 27q 27w 281 287 28c 28i 28n 28v 293 299 29e 29j 29o 29s 29w 29z 2a0 2a3 2a4 2a9 2ac 2au 2az 2by 2c6 2cg 2ck 2cu 2cy 2d8 2dc 2dl 2dn 2e1 2e8 2ef 2em 2es 2f7 2fa 2fh 2fk 2fr 2fu 2g1 2g4 2ga 2gc 2gn 2gu 2h1 2h8 2he 2ht 2hw 2i3 2i6 2id 2ig 2in 2iq 2iw 2iy 2j9 2jg 2jn 2ju 2k0 2kf 2ki 2kp 2ks 2kz 2l2 2l9 2lc 2li 2lk 2lv 2m2 2m9 2mg 2mm 2n1 2n4 2nb 2ne 2nl 2no 2nv 2ny 2o4 2o6 2oh 2oo 2ov 2p2 2p8 2pn 2pq 2px 2q0 2q7 2qa 2qh 2qk 2qq 2qs 2r3 2ra 2rh 2ro 2ru 2s9 2sc 2sj 2sm 2st 2sw 2t3 2t6 2tc 2te 2tp 2tw 2u3 2ua 2ug 2uv 2uy 2v5 2v8 2vf 2vi 2vp 2vs 2vy 2w0 2wb 2wi 2wp 2ww 2x2 2xh 2xk 2xr 2xu 2y1 2y4 2yb 2ye 2yk 2ym 2yx 2z4 2zb 2zi 2zo 304 30a 30i 30n 30x 310 316 319 31j 31m 31s 31v 325 328 32e 32h 32r 32u 330 333 33g 33j 33p 33s 342 345 34b 34e 34o 34r 34x 350 35a 35d 35j 35m 35w 35z 365 368 36l 36r 371 37l 37r 380 384 38g 38p 398 39d 39k 39m 39v 39z 3a4 3a6 3am 3ar 3b0 3b4 3bd 3bh 3bs 3c2 3c7 3cg 3cp 3d4 3d7 3db 3dd 3dm 3dy 3e8 3ei 3en 3ex 3f5 3f8 3fe 3fl 3fv 3fz 3g6 3g9 3gg 3gj 3gq 3gt 3h3 3h6 3hg 3hj 3ht 3hw 3i6 3i9 3ie 3ih 3iz 3j4 3j8 3ja 3jh 3jk 3jo 3jr 3jy 3k1 3k6 3k9 3kf 3kh 3kj 3kl 3km 3kn 3kp 3kr 3kv 3kx 3l2 3l4 3l7 3l9 3lc 3le 3lj 3ll 3ln 3lp 3lz 3m5 3ma 3mf 3mu 3mz 3na 3ne 3nm 3nr 3nx 3o0 3oa 3od 3oj 3ol 3on 3op 3or 3ot 3p4 3p7 3pj 3pm 3px 3q6 3qe 3qj 3qv 3qy 3r8 3ra 3rk 3rm 3rw 3ry 3s8 3sa 3si 3sk 3ss 3sv 3sy 3t0 3t7 3ta 3td 3tf 3ti 3tk 3tu 3tx 3u0 3u2 3u9 3uc 3uf 3uh 3un 3us 3uz 3v5 3vc 3vi 3vk 3vm 3vw 3w3 3w5 3wb 3wh 3wj 3wp 3wr 3wx 3wz 3x5 3x7 3xd 3xf 3xm 3xo 3xv 3xy 3y1 3y3 3ya 3yd 3yg 3yi 3yn 3yq 3yt 3yv 3z2 3z5 3z8 3za 3zf 3zi 3zl 3zn 3zs 3zv 401 406 40a 40e 40i 40m 40s 40y 414 41a 41c 41e 41o 41q 421 424 42c 42j 42l 42n 42p 42r 432 435 43f 43i 43s 43v 444 448 44h 44l 44v 452 454 456 458 45a 45c 45n 45w 462 468 46d 46j 46o 46r 46v 46y 473 476 47b 47e 47i 47l 47p 47s 481 485 489 48c 48p 48y 496 49d 49i 49q 49v 4a3 4a8 4ad 4au 4ay 4ba 4bd 4bl 4bu 4by 4c6 4c9 4cg 4d5 4di 4dy 4e9 4es 4f5 4fo 4g1 4gg 4gs 4h3 4hd 4hq 4i2 4if 4ir 4j6 4jj 4jv 4k6 4kk 4kw 4la 4lm
+"selectConstant";"anonymous_103";"RVI.td:87";4lo 4lp 4lq 1;f 4lr;4ls;"poolConstant";"anonymous_185";"RV64I.td:70";4lu 4lv 4lw 1
+f 4lx;4ly;"RV64I.td:20";"RV64I.td:30";4m0 4m1;t 4m2;"RV64I.td:31";4m0 4m4;4i 4m5;"RV64I.td:32";4m0 4m7;bq 4m8;"RVM.td:29"
+4m0 4ma;ub 4mb;"RVM.td:30";4m0 4md;57 4me;"RVM.td:31";4m0 4mg;un 4mh;"RVM.td:32";4m0 4mj;5r 4mk;"RVF.td:188";4m0 4mm;3pp 4mn
+"RVF.td:189";4m0 4mp;3q0 4mq;"RVF.td:269";4m0 4ms;3vp 4mt;"RVF.td:270";4m0 4mv;3vp 4mw;"RVZbb.td:55";4m0 4my;19v 4mz;"RVZbb.td:56"
+4m0 4n1;19i 4n2;"RVZbb.td:57";4m0 4n4;42u 4n5;"RVZbb.td:58";4m0 4n7;438 4n8;"RVZbb.td:59";4m0 4na;43l 4nb;4m3 4m6 4m9 4mc 4mf 4mi 4ml 4mo 4mr 4mu 4mx 4n0 4n3 4n6 4n9 4nc
+1f;5f;2bm;e7;ez 4nh;"HasStdExtC";4nj;6c;m3;19;gm;4ne 4nf 4ng 4nh 4ni 4nk 4nl 4nm 4nn 4no;3 ng;1u nr;4nq 4nr;dd;es;4ns 4nt 4nu 4ns 4ns 4ns 4ns 4nt 4nu
+"Instructions.td:147";4nw 0 4nw 0 0 pv;"Instructions.td:151";0 0 oa;4ny 0 4ny 0 0 4nz;"Instructions.td:155";4o1 0 4o1;"Instructions.td:159"
+4o3 0 4o3 0 0 4nz;"Instructions.td:163";4o5 0 4o5 0 0 pv;"Instructions.td:167";4o7 0 4o7 0 0 1m;"Instructions.td:170";4o9 0 4o9 0 0 1m
+"RVI.td:8";"predicate_uimm20";"uimm20";"RVOperands.td:12";4oc 4od 4oe;1 4of;4og;4ob 0 4ob 0 0 4oh;"RVI.td:9";4oj 0 4oj 0 0 4oh
+"RVI.td:11";1 ms;0 4om;4ol 0 4ol 0 0 4on;"RVI.td:12";4op 0 4op 0 0 4on;"RVI.td:13";4or 0 4or 0 0 4on;"RVI.td:14";4ot 0 4ot 0 0 4on
+"RVI.td:15";4ov 0 4ov 0 0 4on;"RVI.td:16";4ox 0 4ox 0 0 4on;"RVI.td:18";1 ip;0 4p0;4oz 0 4oz 0 0 4p1;"RVI.td:19";4p3 0 4p3 0 0 4p1
+"RVI.td:20";4p5 0 4p5 0 0 4p1;"RVI.td:23";0 0;4p7 0 4p7 0 0 4p8;"RVI.td:24";4pa 0 4pa 0 0 4p8;"RVI.td:25";4pc 0 4pc 0 0 4p8
+"RVI.td:26";4pe 0 4pe 0 0 4p8;"RVI.td:28";4pg 0 4pg 0 0 4p8;"RVI.td:29";4pi 0 4pi 0 0 4p8;"RVI.td:30";4pk 0 4pk 0 0 4p8
+"RVI.td:31";4pm 0 4pm 0 0 4p8;"RVI.td:32";4po 0 4po 0 0 4p8;"RVI.td:33";4pq 0 4pq 0 0 4p8;"RVI.td:35";4ps 0 4ps 0 0 4on
+"RVI.td:36";4pu 0 4pu 0 0 4on;"RVI.td:37";4pw 0 4pw 0 0 4on;"RVI.td:38";4py 0 4py 0 0 4on;"RVI.td:39";4q0 0 4q0 0 0 4on
+"RVI.td:41";0 0 4om;4q2 0 4q2 0 0 4q3;"RVI.td:42";4q5 0 4q5 0 0 4q3;"RVI.td:43";4q7 0 4q7 0 0 4q3;"RVI.td:45";4q9 0 4q9 0 0 4nz
+"RVI.td:46";4qb 0 4qb 0 0 4nz;"RVI.td:47";4qd 0 4qd 0 0 4nz;"RVI.td:48";4qf 0 4qf 0 0 4nz;"RVI.td:49";4qh 0 4qh 0 0 4nz
+"RVI.td:50";4qj 0 4qj 0 0 4nz;"RVI.td:53";4ql 0 4ql 0 0 ob;"RVI.td:54";4qn 0 4qn 0 0 4on;"RVI.td:59";4qp 0 4qp;"RVI.td:60"
+4qr 0 4qr;"RVI.td:62";oa oa;4qt 0 4qt 0 0 4qu;"RVI.td:69";4qw 0 4qw;"RVI.td:73";4qy 0 4qy;"RVI.td:76";4r0 0 4r0 0 0 ob;"RV64I.td:44"
+"RVMeanings.td:15";1j 4r3;4r4;4r2 ng 4v 4r5 0 4on;"RV64I.td:46";1 9y;0 4r8;4r7 ng 4v 4r5 0 4r9;"RV64I.td:47";4rb ng 4v 4r5 0 4r9
+"RV64I.td:48";4rd ng 4v 4r5 0 4r9;"RV64I.td:51";4rf ng 4v 4r5 0 4p8;"RV64I.td:52";4rh ng 4v 4r5 0 4p8;"RV64I.td:53";4rj ng 4v 4r5 0 4p8
+"RV64I.td:54";4rl ng 4v 4r5 0 4p8;"RV64I.td:55";4rn ng 4v 4r5 0 4p8;"RV64I.td:57";4rp ng 4v 4r5 0 4on;"RV64I.td:58";4rr ng 4v 4r5 0 4on
+"RV64I.td:59";4rt ng 4v 4r5 0 4q3;"RV64I.td:61";4rv ng 4v 4r5 0 ob;"RVControl.td:7";4rx 0 4rx 0 0 ob;"RVControl.td:10";4rz 0 4rz 0 0 ob
+"RVControl.td:14";4s1 0 4s1 0 0 ob;"RVControl.td:17";4s3 0 4s3 0 0 4on;"RVControl.td:21";4s5 0 4s5;"RVControl.td:26";4s7 0 4s7 0 0 ob
+"RVControl.td:28";4s9 0 4s9 0 0 1m;"RVControl.td:67";4sb 0 4sb 0 1 1m;"RVControl.td:111";0 0 oa 0 0;4sd 0 4sd 0 1 4se;"RVM.td:5"
+5j;"RVMeanings.td:5";5j 4si;4sj;4sg 4sh 3fr 4sk 0 4p8;"RVM.td:6";4sm 4sh 3fr 4sk 0 4p8;"RVM.td:7";4so 4sh 3fr 4sk 0 4p8
+"RVM.td:9";4sq 4sh 3fr 4sk 0 4p8;3fs 4sh 3fr 4sk 0 4p8;3g4 4sh 3fr 4sk 0 4p8;3ge 4sh 3fr 4sk 0 4p8;3go 4sh 3fr 4sk 0 4p8
+"RVM.td:36";4sj 4r4;4sw 3fq 5l 4sx 0 4p8;"RVM.td:37";4sz 3fq 5l 4sx 0 4p8;"RVM.td:38";4t1 3fq 5l 4sx 0 4p8;"RVM.td:39";4t3 3fq 5l 4sx 0 4p8
+"RVM.td:40";4t5 3fq 5l 4sx 0 4p8;"RVA.td:37";2bq;"RVMeanings.td:6";2bq 4t9;4ta;4t7 4t8 4t7 4tb 0 pv;"RVA.td:38";4ta 4r4
+4td 2br 4td 4te 0 pv;"RVA.td:33";4tg 4t8 4tg 4tb 0 4nz;"RVA.td:34";4ti 2br 4ti 4te 0 4nz;"RVA.td:109";"RVA.td:91";oa 0 0
+4tk 4t8 4tl 4tb 1 4tm;"RVA.td:125";4to 4t8 4tl 4tb 1 4tm;"RVA.td:129";oa 0 0 0;4tq 4t8 4tl 4tb 1 4tr;"RVA.td:130";4tt 4t8 4tl 4tb 1 4tr
+"RVA.td:152";"RVA.td:150";4tv 4t8 4tw 0 1 pv;"RVA.td:154";4ty 4t8 4tw 0 1 4nz;"RVF.td:88";"RVF.td:87";"RVMeanings.td:7"
+eb 4u2;4u3;4u0 1sb 4u1 4u4 0 4nz;"RVF.td:89";4u6 1sb 4u1 4u4 0 4nz;"RVF.td:90";4u8 1sb 4u1 4u4 0 4nz;"RVF.td:91";4ua 1sb 4u1 4u4 0 4nz
+"RVF.td:92";4uc 1sb 4u1 4u4 0 pv;"RVF.td:94";0 0 0 oa;4ue 1sb 4u1 4u4 0 4uf;"RVF.td:95";4uh 1sb 4u1 4u4 0 4uf;"RVF.td:96"
+4uj 1sb 4u1 4u4 0 4uf;"RVF.td:97";4ul 1sb 4u1 4u4 0 4uf;"RVF.td:99";4un 1sb 4u1 4u4 0 4p8;"RVF.td:100";4up 1sb 4u1 4u4 0 4p8
+"RVF.td:101";4ur 1sb 4u1 4u4 0 4p8;"RVF.td:102";4ut 1sb 4u1 4u4 0 4p8;"RVF.td:103";4uv 1sb 4u1 4u4 0 4p8;"RVF.td:105";4ux 1sb 4u1 4u4 0 4p8
+"RVF.td:106";4uz 1sb 4u1 4u4 0 4p8;"RVF.td:107";4v1 1sb 4u1 4u4 0 4p8;"RVF.td:108";4v3 1sb 4u1 4u4 0 1m;"RVF.td:110";4v5 1sb 4u1 4u4 1 4se
+"RVF.td:116";"RVF.td:115";4v7 1sb 4v8 4u4 0 pv;"RVF.td:117";4va 1sb 4v8 4u4 0 pv;4u3 4r4;4v7 ec 4v8 4vc 0 pv;4va ec 4v8 4vc 0 pv
+"RVF.td:251";4vf 1sb ed 4u4 0 4on;"RVF.td:252";4vh 1sb ed 4u4 0 ob;"RVF.td:253";4vj 1sb ed 4u4 0 4q3;"RVF.td:254";4vl 1sb ed 4u4 0 1m
+"RVF.td:255";4vn 1sb ed 4u4 0 1m;"RVMeanings.td:8";f3 4vp;4vq;4u0 1sm 4u1 4vr 0 4nz;4u6 1sm 4u1 4vr 0 4nz;4u8 1sm 4u1 4vr 0 4nz
+4ua 1sm 4u1 4vr 0 4nz;4uc 1sm 4u1 4vr 0 pv;4ue 1sm 4u1 4vr 0 4uf;4uh 1sm 4u1 4vr 0 4uf;4uj 1sm 4u1 4vr 0 4uf;4ul 1sm 4u1 4vr 0 4uf
+4un 1sm 4u1 4vr 0 4p8;4up 1sm 4u1 4vr 0 4p8;4ur 1sm 4u1 4vr 0 4p8;4ut 1sm 4u1 4vr 0 4p8;4uv 1sm 4u1 4vr 0 4p8;4ux 1sm 4u1 4vr 0 4p8
+4uz 1sm 4u1 4vr 0 4p8;4v1 1sm 4u1 4vr 0 4p8;4v3 1sm 4u1 4vr 0 1m;4v5 1sm 4u1 4vr 1 4se;4v7 1sm 4v8 4vr 0 pv;4va 1sm 4v8 4vr 0 pv
+4vq 4r4;4v7 f4 4v8 4wd 0 pv;4va f4 4v8 4wd 0 pv;"RVD.td:9";4wg 1sm f5 4vr 0 4on;"RVD.td:10";4wi 1sm f5 4vr 0 ob;"RVD.td:11"
+4wk 1sm f5 4vr 0 4q3;"RVD.td:12";4u3 4vq;4wm 1sm f5 4wn 0 pv;"RVD.td:13";4wp 1sm f5 4wn 0 pv;"RVD.td:25";4wr f4 429 4wd 0 1m
+"RVD.td:26";4wt f4 429 4wd 0 1m;"RVC.td:117";"condition_HasStdExtC";"RVFeatures.td:26";4ww 4nj 4wx;4wy;4wz;4x0;"RVC.td:34"
+"RVMeanings.td:9";4x0 4x3;4x4;4wv 4x1 4x2 4x5 0 ob;"RVC.td:118";4x7 4x1 4x2 4x5 0 ob;"RVC.td:119";"predicate_c_addend";"c_addend"
+"RVC.td:11";4xa 4xb 4xc;1 4xd;0 4xe;4x9 4x1 4x2 4x5 0 4xf;"RVC.td:120";"predicate_c_count";"c_count";"RVC.td:13";4xi 4xj 4xk
+1 4xl;0 4xm;4xh 4x1 4x2 4x5 0 4xn;"RVC.td:121";4xp 4x1 4x2 4x5 0 4xn;"RVC.td:122";4xr 4x1 4x2 4x5 0 4xn;"RVC.td:123";4xt 4x1 4x2 4x5 0 pv
+"RVC.td:124";4xv 4x1 4x2 4x5 0 4p8;"RVC.td:125";4xx 4x1 4x2 4x5 0 4p8;"RVC.td:126";4xz 4x1 4x2 4x5 0 4p8;"RVC.td:127";4y1 4x1 4x2 4x5 0 4p8
+"RVC.td:129";4y3 4x1 4x2 4x5 0 1m;"RVC.td:132";4y5 4x1 4x2 4x5 0 4p8;"RVC.td:136";"predicate_c_sp_addend";"c_sp_addend"
+"RVC.td:14";4y8 4y9 4ya;1 4yb;0 4yc;4y7 4x1 4x2 4x5 0 4yd;"RVC.td:139";4yf 4x1 4x2 4x5 0 pv;"RVC.td:144";4yh 4x1 4x2 4x5 0 pv
+"RVC.td:145";4yj 4x1 4x2 4x5 0 pv;"RVC.td:147";4yl 4x1 4x2 4x5 0 ob;"RVC.td:148";4yn 4x1 4x2 4x5 0 1m;"RVC.td:151";4x0 cp
+"RVMeanings.td:14";cp 4yr;4x4 4ys;4yp 4yq 4yp 4yt 0 ob;"RVC.td:152";4yv 4x1 4x2 4x5 0 1m;"RVC.td:155";4yx 4x1 4x2 4x5;"RVC.td:157"
+4yz 4x1 4x2 4x5;"RVC.td:158";4z1 4x1 4x2 4x5;"RVC.td:161";4z3 4x1 4x2 4x5 0 pv;"RVC.td:162";4z5 4x1 4x2 4x5 0 4nz;"RVC.td:163"
+4z7 4x1 4x2 4x5 0 pv;"RVC.td:164";4z9 4x1 4x2 4x5 0 4nz;"RVC.td:167";4x0 1j;"RVC.td:166";4x4 4r4;4zb 4zc 4zd 4ze 0 pv;"RVC.td:168"
+4zg 4zc 4zd 4ze 0 4p8;"RVC.td:169";4zi 4zc 4zd 4ze 0 4p8;"RVC.td:170";4zk 4zc 4zd 4ze 0 pv;"RVC.td:171";4zm 4zc 4zd 4ze 0 4nz
+"RVC.td:172";4zo 4zc 4zd 4ze 0 pv;"RVC.td:173";4zq 4zc 4zd 4ze 0 4nz;"RVC.td:177";4x0 eb cp;"RVC.td:176";4u3 4x4 4ys;4zs 4zt 4zu 4zv 0 pv
+"RVC.td:178";4zx 4zt 4zu 4zv 0 4nz;"RVC.td:179";4zz 4zt 4zu 4zv 0 pv;"RVC.td:180";501 4zt 4zu 4zv 0 4nz;"RVC.td:184";4x0 f3
+"RVC.td:183";4vq 4x4;503 504 505 506 0 pv;"RVC.td:185";508 504 505 506 0 4nz;"RVC.td:186";50a 504 505 506 0 pv;"RVC.td:187"
+50c 504 505 506 0 4nz;"RVZba.td:6";6g;"RVZba.td:5";"RVMeanings.td:10";6g 50h;50i;50e 50f 50g 50j 0 4p8;"RVZba.td:7";50l 50f 50g 50j 0 4p8
+"RVZba.td:8";50n 50f 50g 50j 0 4p8;"RVZba.td:12";50i 4r4;50p vb iy 50q 0 4p8;"RVZba.td:13";50s vb iy 50q 0 4p8;"RVZba.td:14"
+50u vb iy 50q 0 4p8;"RVZba.td:15";50w vb iy 50q 0 4p8;"RVZba.td:16";50y vb iy 50q 0 4p1;"RVZbb.td:11";m7;"RVMeanings.td:11"
+m7 512;513;510 511 11i 514 0 4p8;"RVZbb.td:12";516 511 11i 514 0 4p8;"RVZbb.td:13";518 511 11i 514 0 4p8;3h1 511 11i 514 0 4p8
+3he 511 11i 514 0 4p8;3hr 511 11i 514 0 4p8;3i4 511 11i 514 0 4p8;"RVZbb.td:18";51e 511 11i 514 0 4p8;"RVZbb.td:19";51g 511 11i 514 0 4p8
+"RVZbb.td:20";51i 511 11i 514 0 4p1;"RVZbb.td:22";51k 511 11i 514 0 1m;"RVZbb.td:23";51m 511 11i 514 0 1m;"RVZbb.td:24"
+51o 511 11i 514 0 1m;"RVZbb.td:25";51q 511 11i 514 0 1m;"RVZbb.td:26";51s 511 11i 514 0 1m;"RVZbb.td:27";51u 511 11i 514 0 1m
+"RVZbb.td:48";m7 cp;513 4ys;51w 51x 1g8 51y 0 1m;"RVZbb.td:49";520 51x 1g8 51y 0 1m;"RVZbb.td:67";513 4r4;522 11h m9 523 0 1m
+"RVZbb.td:68";525 11h m9 523 0 1m;"RVZbb.td:70";527 11h m9 523 0 4p8;"RVZbb.td:71";529 11h m9 523 0 4p8;"RVZbb.td:72";52b 11h m9 523 0 4r9
+"RVZbb.td:73";52d 11h m9 523 0 1m;"RVZbb.td:74";52f 11h m9 523 0 1m;"RVZbb.td:75";52h 11h m9 523 0 1m;"RVZbs.td:18";1d;"RVZbs.td:17"
+"RVMeanings.td:12";1d 52m;52n;52j 52k 52l 52o 0 4p8;"RVZbs.td:19";52q 52k 52l 52o 0 4p8;"RVZbs.td:20";52s 52k 52l 52o 0 4p8
+"RVZbs.td:21";52u 52k 52l 52o 0 4p8;"RVZbs.td:23";52w 52k 52l 52o 0 4p1;"RVZbs.td:24";52y 52k 52l 52o 0 4p1;"RVZbs.td:25"
+530 52k 52l 52o 0 4p1;"RVZbs.td:26";532 52k 52l 52o 0 4p1;"RVZicond.td:11";gq;"RVMeanings.td:13";gq 536;537;534 535 gs 538 0 4p8
+"RVZicond.td:12";53a 535 gs 538 0 4p8;4nx 4o0 4o2 4o4 4o6 4o8 4oa 4oi 4ok 4oo 4oq 4os 4ou 4ow 4oy 4p2 4p4 4p6 4p9 4pb 4pd 4pf 4ph 4pj 4pl 4pn 4pp 4pr 4pt 4pv 4px 4pz 4q1 4q4 4q6 4q8 4qa 4qc 4qe 4qg 4qi 4qk 4qm 4qo 4qq 4qs 4qv 4qx 4qz 4r1 4r6 4ra 4rc 4re 4rg 4ri 4rk 4rm 4ro 4rq 4rs 4ru 4rw 4ry 4s0 4s2 4s4 4s6 4s8 4sa 4sc 4sf 4sl 4sn 4sp 4sr 4ss 4st 4su 4sv 4sy 4t0 4t2 4t4 4t6 4tc 4tf 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4th 4tj 4tn 4tn 4tn 4tn 4tn 4tn 4tn 4tn 4tn 4tn 4tp 4ts 4tu 4tx 4tz 4u5 4u7 4u9 4ub 4ud 4ug 4ui 4uk 4um 4uo 4uq 4us 4uu 4uw 4uy 4v0 4v2 4v4 4v6 4v9 4vb 4v9 4vb 4vd 4ve 4vd 4ve 4vg 4vi 4vk 4vm 4vo 4vs 4vt 4vu 4vv 4vw 4vx 4vy 4vz 4w0 4w1 4w2 4w3 4w4 4w5 4w6 4w7 4w8 4w9 4wa 4wb 4wc 4wb 4wc 4we 4wf 4we 4wf 4wh 4wj 4wl 4wo 4wq 4ws 4wu 4x6 4x8 4xg 4xo 4xq 4xs 4xu 4xw 4xy 4y0 4y2 4y4 4y6 4ye 4yg 4yi 4yk 4ym 4yo 4yu 4yw 4yy 4z0 4z2 4z4 4z6 4z8 4za 4zf 4zh 4zj 4zl 4zn 4zp 4zr 4zw 4zy 500 502 507 509 50b 50d 50k 50m 50o 50r 50t 50v 50x 50z 515 517 519 51a 51b 51c 51d 51f 51h 51j 51l 51n 51p 51r 51t 51v 51z 521 524 526 528 52a 52c 52e 52g 52i 52p 52r 52t 52v 52x 52z 531 533 539 53b
+"build_vector";53d;"splat_vector";53f;53e 53g;"RVExamples.td:28";"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:-2048"
+53i 53j;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:2047";53i 53l;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:0x1000"
+53i 53n;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:0x7ffff000";53i 53p;"features \ncost 1\nend: ch = CopyToReg entry, i32:%0, i32:-0x80000000"
+53i 53r;"RVExamples.td:29";"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:2048";53t 53u;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:-2049"
+53t 53w;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x12345678";53t 53y;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x7fffffff"
+53t 540;"features \ncost 2\nend: ch = CopyToReg entry, i32:%0, i32:0x7ffff800";53t 542;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:-2048"
+53i 544;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:2047";53i 546;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x1000"
+53i 548;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffff000";53i 54a;"features IsRV64\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:-0x80000000"
+53i 54c;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:2048";53t 54e;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:-2049"
+53t 54g;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x12345678";53t 54i;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7fffffff"
+53t 54k;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffff800";53t 54m;"RVExamples.td:31";"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:2048"
+54o 54p;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x80000000";54o 54r;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x10000000000"
+54o 54t;"features IsRV64 HasStdExtZbs\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000000000000";54o 54v;"RVExamples.td:34"
+"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x80000000";54x 54y;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ff00000000"
+54x 550;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x1234500000000";54x 552;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffedcbb000000000"
+54x 554;"RVExamples.td:35";"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x1234567900";556 557;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x123456790000"
+556 559;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x1234500000001";556 55b;"RVExamples.td:36";"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffffffff"
+55d 55e;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7fffffffffffffff";55d 55g;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xffffffffff"
+55d 55i;"features IsRV64\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffffffffff00";55d 55k;"RVExamples.td:37";"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffffff234567"
+55m 55n;"features IsRV64\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffffffff6e5d4c3";55m 55p;"RVExamples.td:40"
+"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x87654321";55r 55s;"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x876543210"
+55r 55u;"features IsRV64 HasStdExtZba\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x8765432100000";55r 55w;"RVExamples.td:43"
+"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x10000000001";55y 55z;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0xfffffeffffffffff"
+55y 561;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000000000001";55y 563;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x7ffffffffffff801"
+55y 565;"features IsRV64 HasStdExtZbs\ncost 2\nend: ch = CopyToReg entry, i64:%0, i64:0x4000000012345000";55y 567;"RVExamples.td:44"
+"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x10012345678";569 56a;"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0xffffefffedcba987"
+569 56c;"features IsRV64 HasStdExtZbs\ncost 3\nend: ch = CopyToReg entry, i64:%0, i64:0x8000000012345678";569 56e;"RVExamples.td:47"
+"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x1234567812345678";56g 56h;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x5555555555555555"
+56g 56j;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0x0101010101010101";56g 56l;"features IsRV64\ncost 4\nend: ch = CopyToReg entry, i64:%0, i64:0xedcba986edcba987"
+56g 56n;"RVExamples.td:48";"features IsRV64\ncost 8\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcdef1";56p 56q
+"RVExamples.td:52";"features IsRV64\nlegalize\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcdef1";56s 56t
+"features IsRV64\nlegalize\ncost 1\nend: ch = CopyToReg entry, i64:%0, i64:0x123456789abcd";56s 56v;"RVExamples.td:63";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
+56x 56y;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
+56x 570;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
+56x 572;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
+56x 574;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
+56x 576;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
+56x 578;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:-2048\nend: ch = CopyToReg entry, i32:%1, r"
+56x 57a;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:2047\nend: ch = CopyToReg entry, i32:%1, r"
+56x 57c;"RVExamples.td:64";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-4096\nend: ch = CopyToReg entry, i32:%1, r"
+57e 57f;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:-2049\nend: ch = CopyToReg entry, i32:%1, r"
+57e 57h;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:2049\nend: ch = CopyToReg entry, i32:%1, r"
+57e 57j;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = add x, i32:4094\nend: ch = CopyToReg entry, i32:%1, r"
+57e 57l;"RVExamples.td:65";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = sub x, i32:-2047\nend: ch = CopyToReg entry, i32:%1, r"
+57n 57o;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = sub x, i32:2048\nend: ch = CopyToReg entry, i32:%1, r"
+57n 57q;"RVExamples.td:66";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0xfff\nend: ch = CopyToReg entry, i32:%1, r"
+57s 57t;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0x7fffffff\nend: ch = CopyToReg entry, i32:%1, r"
+57s 57v;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-8192\nend: ch = CopyToReg entry, i32:%1, r"
+57s 57x;"RVExamples.td:67";"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2048, cond:seteq\nend: ch = CopyToReg entry, i32:%1, r"
+57z 580;"features \ncost 2\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2047, cond:seteq\nend: ch = CopyToReg entry, i32:%1, r"
+57z 582;"RVExamples.td:68";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2049, cond:setle\nend: ch = CopyToReg entry, i32:%1, r"
+584 585;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2046, cond:setle\nend: ch = CopyToReg entry, i32:%1, r"
+584 587;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:-2049, cond:setule\nend: ch = CopyToReg entry, i32:%1, r"
+584 589;"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = setcc x, i32:2046, cond:setule\nend: ch = CopyToReg entry, i32:%1, r"
+584 58b;"RVExamples.td:71";"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:0x800\nend: ch = CopyToReg entry, i32:%1, r"
+58d 58e;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:0x40000000\nend: ch = CopyToReg entry, i32:%1, r"
+58d 58g;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:0x800\nend: ch = CopyToReg entry, i32:%1, r"
+58d 58i;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = xor x, i32:0x40000000\nend: ch = CopyToReg entry, i32:%1, r"
+58d 58k;"RVExamples.td:72";"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-0x801\nend: ch = CopyToReg entry, i32:%1, r"
+58m 58n;"features  HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:-0x40000001\nend: ch = CopyToReg entry, i32:%1, r"
+58m 58p;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
+56x 58r;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
+56x 58t;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
+56x 58v;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
+56x 58x;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
+56x 58z;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
+56x 591;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:-2048\nend: ch = CopyToReg entry, i64:%1, r"
+56x 593;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:2047\nend: ch = CopyToReg entry, i64:%1, r"
+56x 595;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-4096\nend: ch = CopyToReg entry, i64:%1, r"
+57e 597;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:-2049\nend: ch = CopyToReg entry, i64:%1, r"
+57e 599;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:2049\nend: ch = CopyToReg entry, i64:%1, r"
+57e 59b;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = add x, i64:4094\nend: ch = CopyToReg entry, i64:%1, r"
+57e 59d;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = sub x, i64:-2047\nend: ch = CopyToReg entry, i64:%1, r"
+57n 59f;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = sub x, i64:2048\nend: ch = CopyToReg entry, i64:%1, r"
+57n 59h;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:0xfff\nend: ch = CopyToReg entry, i64:%1, r"
+57s 59j;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:0x7fffffff\nend: ch = CopyToReg entry, i64:%1, r"
+57s 59l;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-8192\nend: ch = CopyToReg entry, i64:%1, r"
+57s 59n;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2048, cond:seteq\nend: ch = CopyToReg entry, i64:%1, r"
+57z 59p;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2047, cond:seteq\nend: ch = CopyToReg entry, i64:%1, r"
+57z 59r;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2049, cond:setle\nend: ch = CopyToReg entry, i64:%1, r"
+584 59t;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2046, cond:setle\nend: ch = CopyToReg entry, i64:%1, r"
+584 59v;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:-2049, cond:setule\nend: ch = CopyToReg entry, i64:%1, r"
+584 59x;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = setcc x, i64:2046, cond:setule\nend: ch = CopyToReg entry, i64:%1, r"
+584 59z;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:0x800\nend: ch = CopyToReg entry, i64:%1, r"
+58d 5a1;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = or x, i64:0x40000000\nend: ch = CopyToReg entry, i64:%1, r"
+58d 5a3;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:0x800\nend: ch = CopyToReg entry, i64:%1, r"
+58d 5a5;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = xor x, i64:0x40000000\nend: ch = CopyToReg entry, i64:%1, r"
+58d 5a7;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-0x801\nend: ch = CopyToReg entry, i64:%1, r"
+58m 5a9;"features IsRV64 HasStdExtZbs\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64 = and x, i64:-0x40000001\nend: ch = CopyToReg entry, i64:%1, r"
+58m 5ab;"RVExamples.td:74";"features HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = or x, i32:-0x80000000\nend: ch = CopyToReg entry, i32:%1, r"
+5ad 5ae;"RVExamples.td:75";"features HasStdExtZbs\ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nr: i32 = and x, i32:0x7fffffff\nend: ch = CopyToReg entry, i32:%1, r"
+5ag 5ah;"RVExamples.td:78";"features \ncost 1\nx: i32,ch = CopyFromReg entry, i32:%0\nn: i32 = and x, i32:31\nr: i32 = shl x, n\nend: ch = CopyToReg entry, i32:%1, r"
+5aj 5ak;"RVExamples.td:79";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nn: i64 = and x, i64:63\nr: i64 = shl x, n\nend: ch = CopyToReg entry, i64:%1, r"
+5am 5an;"RVExamples.td:89";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-2048\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ap 5aq;"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:2047\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ap 5as;"RVExamples.td:90";"features IsRV64\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add frameindex:i64:0, i64:8\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5au 5av;"RVExamples.td:91";"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-4096\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ax 5ay;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-2049\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ax 5b0;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:2048\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ax 5b2;"features IsRV64\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4094\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5ax 5b4;"RVExamples.td:92";"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4095\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5b6 5b7;"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:0x12345678\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5b6 5b9;"features IsRV64\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:-0x12345678\nr: i64,ch = load<i64> entry, p\nend: ch = CopyToReg entry, i64:%1, r"
+5b6 5bb;"RVExamples.td:95";"features IsRV64\ncost 5\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:0x12345678\nv: i64,ch = load<i64> entry, p\nr: i64 = xor v, p\nend: ch = CopyToReg entry, i64:%1, r"
+5bd 5be;"RVExamples.td:96";"features IsRV64\ncost 4\nx: i64,ch = CopyFromReg entry, i64:%0\np: i64 = add x, i64:4000\nv: i64,ch = load<i64> entry, p\nr: i64 = xor v, p\nend: ch = CopyToReg entry, i64:%1, r"
+5bg 5bh;"RVExamples.td:108";"features IsRV64 HasStdExtA\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 monotonic> entry, x"
+5bj 5bk;"RVExamples.td:109";"features IsRV64 HasStdExtA\ncost 1\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 monotonic> entry, x, x"
+5bm 5bn;"features IsRV64 HasStdExtA\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 acquire> entry, x"
+5bj 5bp;"features IsRV64 HasStdExtA\ncost 2\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 release> entry, x, x"
+5bm 5br;"features IsRV64 HasStdExtA\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\nr: i64,ch = atomic_load<i64 seq_cst> entry, x"
+5bj 5bt;"features IsRV64 HasStdExtA\ncost 3\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = atomic_store<i64 seq_cst> entry, x, x"
+5bm 5bv;"RVExamples.td:111";"features IsRV64 HasStdExtZba\ncost 5\nx: i64,ch = CopyFromReg entry, i64:%0\nr: ch = br_table entry, x, bb:1, bb:2"
+5bx 5by;53k 53m 53o 53q 53s 53v 53x 53z 541 543 545 547 549 54b 54d 54f 54h 54j 54l 54n 54q 54s 54u 54w 54z 551 553 555 558 55a 55c 55f 55h 55j 55l 55o 55q 55t 55v 55x 560 562 564 566 568 56b 56d 56f 56i 56k 56m 56o 56r 56u 56w 56z 571 573 575 577 579 57b 57d 57g 57i 57k 57m 57p 57r 57u 57w 57y 581 583 586 588 58a 58c 58f 58h 58j 58l 58o 58q 58s 58u 58w 58y 590 592 594 596 598 59a 59c 59e 59g 59i 59k 59m 59o 59q 59s 59u 59w 59y 5a0 5a2 5a4 5a6 5a8 5aa 5ac 5af 5ai 5al 5ao 5ar 5at 5aw 5az 5b1 5b3 5b5 5b8 5ba 5bc 5bf 5bi 5bl 5bo 5bq 5bs 5bu 5bw 5bz
+"copyRegister";"spillRegister";"reloadRegister";4ln 4lt 4lz 4nd 4np 4nv 53c 53h 5c0 5c1 5c2 5c3 0 1
 `
