@@ -94,7 +94,11 @@ func (g *generator) statement(depth int) string {
 	case 0: // $edge is often out of bounds, so it matters which of these accesses comes first.
 		probe := "(drop (i32.load offset=" + g.pick("0", "1") + " (local.get $edge)))"
 		return g.pick(probe, "(if (local.get "+g.local()+") (then "+probe+"))", "(block (br_if 0 (local.get "+g.local()+"))"+probe+")",
-			"(local.set $edge (i32.xor (local.get $edge) (i32.const 1)))") + g.pick("", probe)
+			"(local.set $edge (i32.xor (local.get $edge) (i32.const 1)))",
+			"(local.set $edge (i32.add (local.get $edge) (i32.const "+g.pick("1", "2", "4")+")))",
+			probe+"(drop (i32.load8_u offset="+g.pick("0", "1", "2", "3")+" (local.tee $a (i32.add (local.get $edge) (i32.const "+g.pick("0", "1", "3")+")))))",
+			probe+"(loop "+spend+probe+"(local.set $edge (i32.xor (local.get $edge) (i32.const 1))) (br_if 0 (local.get "+g.local()+")))",
+		) + g.pick("", probe)
 	case 1:
 		return "(local.set " + g.local() + " " + g.expression(g.IntN(2)) + ")"
 	case 2, 3:

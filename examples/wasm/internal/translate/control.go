@@ -45,7 +45,8 @@ func (t *Translator) control(in *module.Instr) {
 		f := t.open(in.Op, t.unit.BlockType(in))
 		t.jump(f)
 		t.land(f)
-		t.forgetChecks(0) // A later iteration may have written any local.
+		t.loopDepth++
+		t.forgetWrittenInLoop()
 	case module.If:
 		condition, then := t.popCondition(), t.b.NewBlock()
 		f := t.open(in.Op, t.unit.BlockType(in))
@@ -127,6 +128,9 @@ func (f *frame) dropEmptyElse() {
 func (t *Translator) end(f *frame) {
 	if f.dropEmptyElse(); f.op == module.If {
 		t.startElse(f)
+	}
+	if f.op == module.Loop {
+		t.loopDepth--
 	}
 	if f.op == module.Loop || f.label == noBlock {
 		return

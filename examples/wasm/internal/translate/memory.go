@@ -25,6 +25,33 @@ func (t *Translator) forgetChecks(offset int) {
 	}
 }
 
+// forgetWrittenInLoop is told that a loop starts. A later iteration may find other values in the locals that it writes.
+func (t *Translator) forgetWrittenInLoop() {
+	const deepest = 6 // so that no instruction is read more often than that
+	if len(t.checks) == 0 || t.loopDepth > deepest {
+		t.forgetChecks(0)
+		return
+	}
+	for body, depth := t.body, 0; depth >= 0; {
+		switch body.Next(&t.ahead); t.ahead.Op {
+		case module.Block, module.Loop, module.If:
+			depth++
+		case module.End:
+			depth--
+		case module.LocalSet, module.LocalTee:
+			if l := &t.locals[t.ahead.Index]; l.reach > 0 {
+				l.reach, l.writes = 0, l.writes+1
+			}
+		}
+	}
+}
+
+// raiseReach notes that from here on so many bytes at l are in bounds.
+func (t *Translator) raiseReach(l *local, reach uint64) {
+	t.checks = append(t.checks, check{t.in.Offset, l, l.reach, l.writes})
+	l.reach = reach
+}
+
 // base returns the address of the memory's first byte.
 func (t *Translator) base() codegen.Value {
 	if t.unit.Imported(module.MemoryKind) > 0 {
@@ -57,8 +84,9 @@ func (t *Translator) pointer(address operand, offset, width uint64) (codegen.Val
 	}
 	if reach := offset + width; !isSafe && reach > l.reach {
 		t.checkBounds(l.wide, reach)
-		t.checks = append(t.checks, check{t.in.Offset, l, l.reach, l.writes})
-		l.reach = reach
+		if l != &t.unnamed {
+			t.raiseReach(l, reach)
+		}
 	}
 	return l.pointer, Offset(offset)
 }

@@ -126,11 +126,22 @@ func (t *Translator) getLocal(index uint32) {
 func (t *Translator) setLocal(index uint32) {
 	l := t.local(index)
 	o := t.pop()
-	v := t.value(o)
+	v, reach := t.value(o), t.reachOf(o)
 	if t.b.Set(l.variable, v); o.extended && t.b.Type(o.value) != i1 || o.addend != 0 {
 		o = operand{value: v, typ: o.typ, most: o.most}
 	}
 	*l = local{held: o, stretch: t.stretch, variable: l.variable, writes: l.writes + 1}
+	if reach > 0 {
+		t.raiseReach(l, reach)
+	}
+}
+
+// reachOf returns how many bytes from the address in o are known to be in bounds.
+func (t *Translator) reachOf(o operand) uint64 {
+	if l := t.source(o); l != nil && l.reach > uint64(o.addend) {
+		return l.reach - uint64(o.addend)
+	}
+	return 0
 }
 
 // source returns the local that still holds o.value, or nil.

@@ -86,10 +86,11 @@ func NewUnit(m *module.Module) *Unit {
 
 // A Translator translates one function after another, in the same memory.
 type Translator struct {
-	unit *Unit
-	b    codegen.Builder
-	body module.Body
-	in   module.Instr
+	unit  *Unit
+	b     codegen.Builder
+	body  module.Body
+	in    module.Instr
+	ahead module.Instr // for looking ahead
 
 	operands []operand
 	frames   []frame
@@ -101,8 +102,9 @@ type Translator struct {
 
 	stretch    int32         // counts the places where control can merge
 	homeValue  codegen.Value // the pinned register, if this block has read it
-	lastOffset int           // of the instruction before this one
-	compared   comparison    // the latest
+	loopDepth  int
+	lastOffset int        // of the instruction before this one
+	compared   comparison // the latest
 	args       []codegen.Value
 }
 
@@ -143,7 +145,7 @@ func (t *Translator) reset(name string, signature codegen.Signature) {
 		t.locals[i] = local{}
 	}
 	t.operands, t.touched, t.checks, t.edges = t.operands[:0], t.touched[:0], t.checks[:0], t.edges[:0]
-	t.stretch, t.homeValue, t.compared = 1, 0, comparison{}
+	t.stretch, t.loopDepth, t.homeValue, t.compared = 1, 0, 0, comparison{}
 }
 
 func (t *Translator) instr(in *module.Instr) {
