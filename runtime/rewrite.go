@@ -72,8 +72,10 @@ func (d *DAG) Morph(n *SDNode, op Opcode, operands ...SDValue) *SDNode {
 	list = list[:len(operands)]
 	for i, v := range operands {
 		if !d.isCurrent(v) || v.Node == n {
-			if v = v.Resolve(); !d.owns(v) || v.Node == n {
-				return d.fail("operand %d of %s is no value of this DAG, or is the node being selected", i, d.desc.OpcodeName(op))
+			if v = v.Resolve(); v.Node == n {
+				return d.fail("%s was replaced by its own user", d.desc.OpcodeName(n.Opcode))
+			} else if !d.owns(v) {
+				return d.fail("operand %d of %s is no value of this DAG", i, d.desc.OpcodeName(op))
 			}
 		}
 		list[i] = v
