@@ -14,10 +14,11 @@ import (
 // result would break a rule of the phases is taken back and scheduled in full.
 
 type directState struct {
-	leaders []*runtime.SDNode // what may be emitted before it is needed, in the order of building
-	reads   []*runtime.SDNode // of registers, as they are on entry
-	exports []*runtime.SDNode // that wait for the next branch
-	reached rank              // the latest of what has been emitted
+	leaders  []*runtime.SDNode // what may be emitted before it is needed, in the order of building
+	reads    []*runtime.SDNode // of registers, as they are on entry
+	exports  []*runtime.SDNode // that wait for the next branch
+	exported int               // how many of those have been taken
+	reached  rank              // the latest of what has been emitted
 
 	hasOutputs bool // a physical register has been filled
 }
@@ -39,7 +40,8 @@ func (s *Scheduler) emitDirectly() bool {
 	instrs, virtuals := len(s.out.Instrs), s.virtuals.Len()
 	s.resetItems()
 	s.items = slices.Grow(s.items, s.dag.Len()) // so that no item moves
-	s.leaders, s.reads, s.exports, s.members, s.reached = s.leaders[:0], s.reads[:0], s.exports[:0], s.members[:0], 0
+	s.leaders, s.reads, s.exports, s.members = s.leaders[:0], s.reads[:0], s.exports[:0], s.members[:0]
+	s.exported, s.reached = 0, 0
 	if s.findLeaders(); s.err == nil {
 		s.followLeaders()
 	}
@@ -80,13 +82,14 @@ func (s *Scheduler) findLeaders() {
 }
 
 func (s *Scheduler) followLeaders() {
+	root := s.dag.Root().Node
 	for _, n := range s.reads {
 		if s.mustCopy(n.Operand(1).Node.Reg()) {
 			s.ensure(n)
 		}
 	}
 	for _, n := range s.leaders {
-		if s.index[n.ID] != 0 || givesGlue(n) {
+		if s.index[n.ID] != 0 || n == root || givesGlue(n) {
 			continue
 		}
 		switch op := s.factsOf(n.Opcode); {
@@ -95,10 +98,7 @@ func (s *Scheduler) followLeaders() {
 			s.exports = append(s.exports, n)
 		case op == nil:
 			s.need(n, false)
-		case op.phase == exitPhase:
-			s.emitExports()
-			s.ensure(n)
-		case op.givesFlags && len(op.info.Outs) == 1:
+		case op.givesFlags && len(op.info.Outs) == 1: // A comparison waits for its user.
 		case n.Type == runtime.Chain || n.NumResults() > 1:
 			s.need(n, false)
 		case s.consumesLoad(n):
@@ -106,16 +106,17 @@ func (s *Scheduler) followLeaders() {
 		}
 	}
 	s.emitExports()
-	if root := s.dag.Root().Node; !isSelectedLeaf(root) {
+	if !isSelectedLeaf(root) {
 		s.ensure(root)
 	}
 }
 
+// emitExports may be entered again, by an export that needs a branch.
 func (s *Scheduler) emitExports() {
-	for _, n := range s.exports {
-		s.ensure(n)
+	for s.exported < len(s.exports) {
+		s.exported++
+		s.ensure(s.exports[s.exported-1])
 	}
-	s.exports = s.exports[:0]
 }
 
 // consumesLoad reports whether n is the only user of a value that was loaded, or that in turn consumes one.
@@ -145,14 +146,8 @@ func (s *Scheduler) need(n *runtime.SDNode, isDeferred bool) *item {
 	case it.isGlued:
 		s.needGlued(it)
 		return it
-	case it.op != nil:
-		for _, i := range it.op.flagIns {
-			if i < len(n.Operands) {
-				if maker := n.Operands[i].Node; s.index[maker.ID] == 0 && s.mayDefer(maker, it) {
-					s.need(maker, true)
-				}
-			}
-		}
+	case it.op != nil && len(it.op.flagIns) > 0:
+		s.needFlags(it)
 	}
 	var earliest rank
 	for i := range n.Operands {
@@ -175,6 +170,17 @@ func (s *Scheduler) need(n *runtime.SDNode, isDeferred bool) *item {
 	}
 	s.emit(it)
 	return it
+}
+
+// needFlags emits what the makers of a user's flags depend on. They themselves wait for it, if they can.
+func (s *Scheduler) needFlags(user *item) {
+	for _, i := range user.op.flagIns {
+		if i < len(user.node.Operands) {
+			if maker := user.node.Operands[i].Node; s.index[maker.ID] == 0 && s.mayDefer(maker, user) {
+				s.need(maker, true)
+			}
+		}
+	}
 }
 
 // needGlued emits the run of nodes that ends with last.
@@ -210,7 +216,9 @@ func (s *Scheduler) needGlued(last *item) {
 
 // admit places a unit that can have no rank before earliest, and reports whether it may be emitted now.
 func (s *Scheduler) admit(unit *item, earliest rank) bool {
-	unit.place(earliest)
+	if unit.place(earliest); unit.phase == exitPhase {
+		s.emitExports()
+	}
 	if earliest == underway || unit.rank < s.reached && !s.mayBeLate(unit) {
 		s.err = errNeedsGraph
 	}
