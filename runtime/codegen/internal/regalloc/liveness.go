@@ -124,8 +124,11 @@ func (a *Allocator) pairArguments() {
 	}
 }
 
-func (a *Allocator) isLiveIn(v *value, b blockID) bool {
-	return v.block < b && b <= v.lastBlock && (v.bit == isUntracked || a.lives[b].in.has(v.bit))
+func (a *Allocator) isLiveIn(v *value, b blockID) bool { return v.isAmong(&a.lives[b].in, b) }
+
+// isAmong is isLiveIn for a caller that has the set of b at hand.
+func (v *value) isAmong(in *liveSet, b blockID) bool {
+	return v.block < b && b <= v.lastBlock && (v.bit == isUntracked || in.has(v.bit))
 }
 
 // isLiveOut is for a block that is not before v's own.

@@ -98,7 +98,12 @@ func (a *Allocator) findCandidates(l *loop, main *edge, isSmall bool) {
 		}
 	}
 	if isSmall {
-		for _, o := range a.operands[a.steps[b.first].uses:a.steps[a.blocks[l.last].tail+1].uses] {
+		operands, inner := a.operands[a.steps[b.first].uses:a.steps[a.blocks[l.last].tail+1].uses], b.params+valueID(b.numParams)
+		for i := range operands {
+			o := &operands[i]
+			if o.value >= inner { // It is made in the loop.
+				continue
+			}
 			v := &a.values[o.value]
 			if v.stamp != a.stamp && a.isLiveIn(v, a.current) && (v.constant == 0 || o.role != passedUse) {
 				add(o.value, v.at)

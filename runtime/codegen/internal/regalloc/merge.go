@@ -29,21 +29,26 @@ func (a *Allocator) enter() {
 
 // inherit takes the registers as a predecessor left them, without the values that are dead here.
 func (a *Allocator) inherit(from blockID) {
-	if from == a.current-1 && !a.isHeader(a.current) { // They are still there.
+	here, values, kept := a.current, a.values, locSet(0)
+	in := &a.lives[here].in
+	if from == here-1 && !a.isHeader(here) { // They are still there.
 		for s := a.occupied; s != 0; s &= s - 1 {
-			if v := a.valueAt(s.first()); !a.isLiveIn(v, a.current) {
-				a.release(v)
+			if v := &values[a.holder[s.first()%maxLocs]]; v.isAmong(in, here) {
+				kept |= s & -s
+			} else {
+				v.at = noLoc
 			}
 		}
+		a.occupied = kept
 		return
 	}
 	a.releaseAll()
 	for _, r := range a.residentsOf(a.blocks[from].exit) {
-		if v := &a.values[r.value]; a.isLiveIn(v, a.current) {
-			a.place(r.value, r.loc)
-			v.isClean = r.isClean
+		if v := &values[r.value]; v.isAmong(in, here) {
+			a.holder[r.loc%maxLocs], v.at, v.isClean, kept = r.value, r.loc, r.isClean, kept|1<<(r.loc%maxLocs)
 		}
 	}
+	a.occupied, a.touched = kept, a.touched|kept
 }
 
 // keepCommon drops the values that other predecessors would have to load for too little gain.
