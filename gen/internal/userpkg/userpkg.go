@@ -228,7 +228,7 @@ func (p *Package) addExcluded(files map[string][]byte) {
 	others.Name = p.Name
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if !strings.HasSuffix(name, "_test.go") && !isIgnored(files[name]) {
-			others.Add(name, files[name])
+			_ = others.Add(name, files[name])
 		}
 	}
 	maps.DeleteFunc(others.Globals, func(name string, d Decl) bool { return !d.IsVisible || p.Declares(name) })
