@@ -37,7 +37,7 @@ func (b *bench) selectAgainstLLC() (*table, error) {
 		return nil, err
 	}
 	t := newTable("`Select` for `stb_image` in `wasm -compile -time`, and the row \"Instruction Selection\" of `llc -O2 -time-passes` on the same C. "+
-		"Both are elapsed time, and include their timers.", "target", "tdgo, ms", "llc, ms", "llc / tdgo")
+		"Both are elapsed time, and include their timers. The example memoizes, so a DAG that repeats is selected only once.", "target", "tdgo, ms", "llc, ms", "llc / tdgo")
 	for _, target := range targets() {
 		ir, err := b.build("stb_image-"+target.name+".bc", func(path string) command {
 			return compileLibrary(path, append(target.clang, "-c", "-emit-llvm")...)

@@ -60,8 +60,7 @@ func (l *Lowerer) findRegions() {
 // divideRun cuts a head, and the blocks that continue it, into regions. It counts the calls of each block.
 func (l *Lowerer) divideRun(first ir.Block) {
 	l.heads = append(l.heads, first)
-	// Small regions are far more likely to have been seen before. In a loop the best code matters more.
-	cutsShort := l.memo != nil && l.in.Blocks[first].LoopDepth == 0
+	cutsShort := l.memo != nil // Small regions are far more likely to have been seen before.
 	instrs, size, isFull := l.in.Instrs, 0, false
 	for b := first; b != ir.NoBlock; b = l.blocks[b].next {
 		block := &l.in.Blocks[b]
