@@ -215,3 +215,22 @@ func TestWhichDetoursAreCold(t *testing.T) {
 		}
 	}
 }
+
+func TestBranchSkipsBlockThatOnlyJumps(t *testing.T) {
+	const diamond = `func @f(%x i64, %y i64) (i64) {
+		%less = setcc i1 setlt %x, %y; branch %less, left, right
+	left:
+		%seven = const i64 7; jump done(ARGUMENT)
+	right:
+		%sum = add i64 %x, %y; jump done(%sum)
+	done(%result i64):
+		return %result
+	}`
+	// A constant is best made on its own side of the branch.
+	for argument, want := range map[string]int{"%x": 3, "%seven": 4} {
+		s := onRISCV(t)
+		if s.lower(strings.Replace(diamond, "ARGUMENT", argument, 1)); len(s.out.Blocks) != want {
+			t.Errorf("passing %s takes %d blocks, not %d", argument, len(s.out.Blocks), want)
+		}
+	}
+}
