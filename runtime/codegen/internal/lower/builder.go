@@ -95,11 +95,11 @@ func (b *builder) build(at ref) {
 
 	case ir.TrapIf:
 		b.forgetLimit(s.Args[0])
-		b.advance(d.BrCond(b.chain, x, take(&b.blocks)))
+		b.advance(d.BrCond(b.chain, x, take(&b.targets)))
 	case runtime.BrCond:
-		b.advance(d.BrCond(b.settled(), x, take(&b.blocks)))
+		b.advance(d.BrCond(b.settled(), x, take(&b.targets)))
 	case runtime.BrTable:
-		b.advance(d.BrTable(b.chain, x, b.blocks...))
+		b.advance(d.BrTable(b.chain, x, b.targets...))
 
 	case resultAddress:
 		*made = b.receive(b.own.ResultAddress, s.Type)

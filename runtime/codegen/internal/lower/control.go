@@ -102,7 +102,7 @@ func (l *Lowerer) dispatch(b ir.Block, in *ir.Instr, edges []ir.Edge) {
 		if l.destinations[c] == 0 { // Nothing leads to the entry.
 			l.destinations[c] = l.route(edges[c])
 		}
-		l.names.blocks = append(l.names.blocks, l.destinations[c])
+		l.targets = append(l.targets, l.destinations[c])
 	}
 	l.add(runtime.BrTable, runtime.NoType, int64(len(cases)), l.input(ir.Pointer, indexReg, false), 0, 0)
 	l.finishRegion()

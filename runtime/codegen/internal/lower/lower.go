@@ -136,7 +136,7 @@ func (l *Lowerer) describe(b runtime.Block, source ir.Block) {
 
 func (l *Lowerer) startRegion(r region) {
 	l.region = r
-	l.outline.reset(l.tag)
+	l.resetOutline(l.tag)
 }
 
 // finishRegion adds the instructions for the outline.

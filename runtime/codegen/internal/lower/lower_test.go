@@ -218,11 +218,14 @@ func TestWhichDetoursAreCold(t *testing.T) {
 
 func TestBranchSkipsBlockThatOnlyJumps(t *testing.T) {
 	const diamond = `func @f(%x i64, %y i64) (i64) {
-		%less = setcc i1 setlt %x, %y; branch %less, left, right
+		%less = setcc i1 setlt %x, %y
+		branch %less, left, right
 	left:
-		%seven = const i64 7; jump done(ARGUMENT)
+		%seven = const i64 7
+		jump done(ARGUMENT)
 	right:
-		%sum = add i64 %x, %y; jump done(%sum)
+		%sum = add i64 %x, %y
+		jump done(%sum)
 	done(%result i64):
 		return %result
 	}`

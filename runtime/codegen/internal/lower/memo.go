@@ -45,7 +45,7 @@ func newMemo(target isel.Target, b *builder) *memo {
 	m.templates = newTemplates(target, maxKept)
 	p := &m.placeholders
 	for i := range uint32(maxMemoized) {
-		p.tags, p.regs, p.blocks = append(p.tags, runtime.Tag(i)), append(p.regs, runtime.Virtual(i)), append(p.blocks, runtime.Block(i))
+		p.tags, p.regs, p.targets = append(p.tags, runtime.Tag(i)), append(p.regs, runtime.Virtual(i)), append(p.targets, runtime.Block(i))
 	}
 	p.symbols = []string{placeholderSymbol}
 	return m
@@ -53,13 +53,13 @@ func newMemo(target isel.Target, b *builder) *memo {
 
 // lower adds the instructions for an outline to out, or reports that it has not.
 func (m *memo) lower(o *outline, block runtime.Block, out *mir.Function) bool {
-	if len(o.steps) > maxMemoized || len(o.blocks) > maxMemoized || len(o.symbols) > 1 || o.isUnusual {
+	if len(o.steps) > maxMemoized || len(o.targets) > maxMemoized || len(o.symbols) > 1 || o.isUnusual {
 		return false
 	}
 	if len(m.keys) > maxKept {
 		clear(m.entries)
 		m.keys, m.count = m.keys[:0], 0
-		m.templates.reset()
+		m.dropTemplates()
 	}
 	start := len(m.keys)
 	keys, hash := pack(m.keys, o.steps[1:])
@@ -119,7 +119,7 @@ func (m *memo) learn(o *outline, block runtime.Block, f *mir.Function) (template
 		m.scratch.Virtuals.New(f.Virtuals.Class(r))
 	}
 	anonymous := outline{steps: o.steps, names: m.placeholders}
-	anonymous.blocks = anonymous.blocks[:len(o.blocks)]
+	anonymous.targets = anonymous.targets[:len(o.targets)]
 	if m.builder.lower(&anonymous, block, &m.scratch) != nil {
 		return template{}, false
 	}
@@ -132,6 +132,6 @@ func (m *memo) learn(o *outline, block runtime.Block, f *mir.Function) (template
 // isForeign reports whether a hook has given an instruction a name that is no placeholder, or too many operands.
 func (o *outline) isForeign(instr isel.Instr) bool {
 	return int(instr.Tag) >= len(o.steps) || len(instr.Operands) > maxKeptOperands || slices.ContainsFunc(instr.Operands, func(x isel.Operand) bool {
-		return x.Kind == isel.SymbolOperand && x.Symbol != placeholderSymbol || x.Kind == isel.BlockOperand && x.Imm >= int64(len(o.blocks))
+		return x.Kind == isel.SymbolOperand && x.Symbol != placeholderSymbol || x.Kind == isel.BlockOperand && x.Imm >= int64(len(o.targets))
 	})
 }

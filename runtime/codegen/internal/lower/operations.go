@@ -33,15 +33,16 @@ const leastUnusual = 1 << 24
 // copy adds an operation as it is.
 func (l *Lowerer) copy(in *ir.Instr) ref {
 	var x, y, z ref
-	if in.Args[0] != 0 {
+	switch {
+	case in.Args[0] != 0:
 		if x = l.value(in.Args[0]); in.Args[1] != 0 {
 			if y = l.value(in.Args[1]); in.Args[2] != 0 {
 				z = l.value(in.Args[2])
 			}
 		}
-	} else if in.Op == runtime.Constant {
+	case in.Op == runtime.Constant:
 		l.isUnusual = l.isUnusual || in.Imm >= leastUnusual && in.Imm&(in.Imm+1) != 0
-	} else if in.Op == runtime.GlobalAddress {
+	case in.Op == runtime.GlobalAddress:
 		l.symbols = append(l.symbols, l.in.Symbols[in.Imm])
 		return l.add(in.Op, in.Type, 0, 0, 0, 0)
 	}

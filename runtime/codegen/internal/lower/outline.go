@@ -39,13 +39,13 @@ const (
 type names struct {
 	tags    []runtime.Tag // by step
 	regs    []runtime.Reg
-	blocks  []runtime.Block
+	targets []runtime.Block
 	symbols []string
 }
 
-func (o *outline) reset(tag runtime.Tag) {
+func (o *outline) resetOutline(tag runtime.Tag) {
 	o.steps, o.tags = append(o.steps[:0], step{}), append(o.tags[:0], tag)
-	o.regs, o.blocks, o.symbols, o.isUnusual = o.regs[:0], o.blocks[:0], o.symbols[:0], false
+	o.regs, o.targets, o.symbols, o.isUnusual = o.regs[:0], o.targets[:0], o.symbols[:0], false
 }
 
 // add appends a step that has the current tag.
@@ -75,5 +75,5 @@ func (l *Lowerer) compareImm(t runtime.MVT, cc runtime.CondCode, x ref, y int64)
 // branchTo adds a TrapIf or a BrCond.
 func (l *Lowerer) branchTo(op runtime.Opcode, condition ref, to runtime.Block) {
 	l.add(op, runtime.NoType, 0, condition, 0, 0)
-	l.names.blocks = append(l.names.blocks, to)
+	l.targets = append(l.targets, to)
 }

@@ -51,7 +51,7 @@ func newTemplates(target isel.Target, steps int) templates {
 	}
 }
 
-func (t *templates) reset() {
+func (t *templates) dropTemplates() {
 	t.instrs, t.operands, t.classes = t.instrs[:0], t.operands[:0], t.classes[:0]
 }
 
@@ -124,7 +124,7 @@ func (t *templates) fillIn(from *template, names *names, out *mir.Function) {
 			case kept.reg.IsVirtual():
 				o.Reg = names.regs[kept.reg.Number()]
 			case kept.kind == isel.BlockOperand:
-				o.Imm = int64(names.blocks[kept.imm])
+				o.Imm = int64(names.targets[kept.imm])
 			case kept.kind == isel.SymbolOperand:
 				o.Symbol = names.symbols[0]
 			}

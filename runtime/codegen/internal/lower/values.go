@@ -95,12 +95,12 @@ func (l *Lowerer) defineAll(v ir.Value, first ref) {
 }
 
 func (l *Lowerer) input(t runtime.MVT, r runtime.Reg, isExtended bool) ref {
-	l.names.regs = append(l.names.regs, r)
+	l.regs = append(l.regs, r)
 	return l.add(input, t, oneIf(isExtended), 0, 0, 0)
 }
 
 func (l *Lowerer) export(r runtime.Reg, value ref, isExtended bool) {
-	l.names.regs = append(l.names.regs, r)
+	l.regs = append(l.regs, r)
 	l.add(export, runtime.NoType, oneIf(isExtended), value, 0, 0)
 }
 
