@@ -37,7 +37,8 @@ func (b *bench) selectAgainstLLC() (*table, error) {
 		return nil, err
 	}
 	t := newTable("`Select` for `stb_image` in `wasm -compile -time`, and the row \"Instruction Selection\" of `llc -O2 -time-passes` on the same C. "+
-		"Both are elapsed time, and include their timers. The example memoizes, so a DAG that repeats is selected only once.", "target", "tdgo, ms", "llc, ms", "llc / tdgo")
+		"Both are elapsed time, and include their timers. The example memoizes, so a DAG that repeats is selected only once; with `-no-memo` each one is.",
+		"target", "tdgo, ms", "with `-no-memo`, ms", "llc, ms", "llc / tdgo", "with `-no-memo`")
 	for _, target := range targets() {
 		ir, err := b.build("stb_image-"+target.name+".bc", func(path string) command {
 			return compileLibrary(path, append(target.clang, "-c", "-emit-llvm")...)
@@ -45,15 +46,17 @@ func (b *bench) selectAgainstLLC() (*table, error) {
 		if err != nil {
 			return nil, err
 		}
-		times, err := b.best(
-			b.printed(cmd(wasm, "-compile", "-time", "-target", target.name, module), `^Select +([\d.]+) ms$`),
+		selecting := func(flags ...string) probe {
+			return b.printed(cmd(slices.Concat([]string{wasm, "-compile", "-time", "-target", target.name}, flags, []string{module})...), `^Select +([\d.]+) ms$`)
+		}
+		times, err := b.best(selecting(), selecting("-no-memo"),
 			// The last column is elapsed seconds.
 			b.printed(cmd("llc-22", "-O2", "-time-passes", ir, "-o", filepath.Join(b.work, "llc.s")), `([\d.]+) \( *[\d.]+%\) +Instruction Selection$`))
 		if err != nil {
 			return nil, err
 		}
-		ours, theirs := times[0], times[1]*1000
-		t.add(target.name, figure(ours), figure(theirs), t.gain(target.name, theirs/ours))
+		ours, unmemoized, theirs := times[0], times[1], times[2]*1000
+		t.add(target.name, figure(ours), figure(unmemoized), figure(theirs), t.gain(target.name, theirs/ours), ratio(theirs/unmemoized))
 	}
 	return t, nil
 }

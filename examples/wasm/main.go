@@ -68,6 +68,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	})
 	flags.BoolVar(&c.compile, "compile", false, "compile every function and run nothing")
 	flags.BoolVar(&c.options.Time, "time", false, "with -compile, time each phase, which slows it")
+	flags.BoolVar(&c.options.NoMemo, "no-memo", false, "select every DAG, though it repeats an earlier one")
 	flags.BoolVar(&c.options.Check, "check", false, "verify each pass of the compiler")
 	target := flags.String("target", "", "with -compile, the `name` of a target other than this machine")
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {

@@ -21,6 +21,7 @@ import (
 type Options struct {
 	// NewTarget is called by each goroutine that compiles.
 	NewTarget func() (codegen.Target, error)
+	NoMemo    bool // select every DAG, though it repeats an earlier one
 	Check     bool // run codegen's verifiers
 	Time      bool // fill in Compiled.Times
 }
@@ -41,7 +42,7 @@ func (c *Compiled) Module() *module.Module { return c.unit.Module }
 func newCompiler(target codegen.Target, options Options) (*codegen.Compiler, error) {
 	return jit.NewCompiler(target, codegen.Options{
 		Pinned:     []runtime.Reg{target.Convention().CalleeSaved[0]},
-		Memoize:    true,
+		Memoize:    !options.NoMemo,
 		Check:      options.Check,
 		TimePasses: options.Time,
 	})
