@@ -1,6 +1,8 @@
 package codegen_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"reflect"
 	"testing"
 
@@ -80,6 +82,43 @@ func TestMemoizeKeepsNames(t *testing.T) {
 		}
 		if isRepeat := i > 0; isRepeat != (dags == 0) {
 			t.Errorf("the call of %s took %d DAGs", callee, dags)
+		}
+	}
+}
+
+// The memo grows, gives entries up and starts afresh, and must then find nothing stale.
+func TestMemoizeOutlastsAFullMemo(t *testing.T) {
+	const functions, terms = 2600, 28 // Their steps are more than the memo keeps.
+	var dags int
+	compiler := memoizer(t, "x86", &dags)
+	compile := func(n int64) []byte {
+		b := codegen.NewBuilder("f", codegen.Signature{Params: []runtime.MVT{runtime.I64}, Results: []runtime.MVT{runtime.I64}})
+		sum := b.Param(0)
+		for range terms {
+			sum = b.BinaryImm(runtime.Add, sum, 1000+n)
+		}
+		b.Return(sum)
+		f, err := b.Finish()
+		if err != nil {
+			t.Fatal(err)
+		}
+		code, err := compiler.Compile(f)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if total := binary.LittleEndian.AppendUint32(nil, uint32(terms*(1000+n))); !bytes.Contains(code.Bytes, total) {
+			t.Fatalf("function %d is %x, which does not add %x", n, code.Bytes, total)
+		}
+		return code.Bytes
+	}
+	var first [functions][]byte
+	for n := range first {
+		first[n] = compile(int64(n))
+	}
+	for _, again := range []struct{ n, dags int }{{functions - 1, 0}, {0, 1}, {0, 0}} {
+		dags = 0
+		if got := compile(int64(again.n)); !bytes.Equal(got, first[again.n]) || dags != again.dags {
+			t.Errorf("function %d took %d DAGs, not %d; it is %x, and was %x", again.n, dags, again.dags, got, first[again.n])
 		}
 	}
 }

@@ -103,7 +103,12 @@ func (f *function) statements() {
 			f.throughPinned()
 		case n < 11:
 			f.permute()
-		case n < 18 && len(f.variables) > 0:
+		case n < 12:
+			f.checkLimit()
+		case n < 14 && f.Pinned > 0: // With no write near it, what follows may read the register itself.
+			f.keep(value{f.ReadPinned(f.IntN(f.Pinned)), runtime.I64, true})
+			f.keep(f.compute(f.anyType()))
+		case n < 20 && len(f.variables) > 0:
 			v := pick(f.generator, f.variables...)
 			f.Set(v.Variable, f.compute(v.typ).Value)
 		default:

@@ -99,6 +99,25 @@ func (f *function) atomic() {
 	}
 }
 
+// checkLimit traps on a limit in memory, which the stores around the check make matter.
+func (f *function) checkLimit() {
+	t := pick(f.generator, runtime.I32, runtime.I64)
+	base, offset := f.address(t, false)
+	x := f.operand(t).Value
+	if !f.oneIn(32) {
+		f.Store(x, base, offset)
+	}
+	if f.oneIn(2) { // The load then cannot take its value from the store.
+		f.TrapIf(f.seldom(), codegen.FirstUserTrap)
+	}
+	limit := f.Load(t, base, offset)
+	f.TrapIf(f.Compare(pick(f.generator, runtime.SetGT, runtime.SetULT, runtime.SetNE), x, limit), codegen.FirstUserTrap+1)
+	f.Store(f.operand(t).Value, base, offset)
+	if f.oneIn(4) {
+		f.keep(value{limit, t, true})
+	}
+}
+
 // throughPinned makes accesses at a sum with a pinned register, which may get its old value back before they are done.
 func (f *function) throughPinned() {
 	i, index := f.IntN(f.Pinned), f.operand(runtime.I64).Value
