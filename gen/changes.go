@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
@@ -121,7 +122,22 @@ func (c *changeSet) checkEmpty() error {
 	for i, change := range c.changes {
 		paths[i] = change.path
 	}
+	if i := slices.IndexFunc(paths, hasCRLF); i >= 0 {
+		return fmt.Errorf("out of date: %s; %s has CRLF line ends: keep git from converting it, with -text in .gitattributes, and generate again",
+			strings.Join(paths, ", "), paths[i])
+	}
 	return fmt.Errorf("out of date: %s; generate again", strings.Join(paths, ", "))
+}
+
+// hasCRLF reports whether a file's first line ends as git on Windows leaves it.
+func hasCRLF(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	line, _ := bufio.NewReader(f).ReadSlice('\n')
+	return bytes.HasSuffix(line, []byte("\r\n"))
 }
 
 func (c *changeSet) commit() error {

@@ -30,6 +30,7 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	goCache, modCache, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	emulateTdgo(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
@@ -47,6 +48,21 @@ func TestScripts(t *testing.T) {
 			"status": expectStatus, "fingerprint": fingerprint, "age": age, "aged": aged, "generated": generated,
 		},
 	})
+}
+
+// emulateTdgo lets scripts and go generate start tdgo, which is a copy of this test binary, where that needs an emulator.
+func emulateTdgo(t *testing.T) {
+	t.Helper()
+	emulator := testenv.Emulator(t)
+	if emulator == "" {
+		return
+	}
+	bin := t.TempDir()
+	script := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' '%s' \"$@\"\n", emulator, testenv.Tool(t, "tdgo"))
+	if err := os.WriteFile(filepath.Join(bin, "tdgo"), script, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 }
 
 // status N command...: runs a command, which must exit with status N.

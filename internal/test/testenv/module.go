@@ -44,7 +44,7 @@ func RunIn(t testing.TB, dir, program string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOWORK=off")
+	cmd.Env = append(cmd.Environ(), "GOWORK=off", forHost)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		const shown = 16 << 10

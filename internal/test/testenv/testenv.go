@@ -30,7 +30,7 @@ func Run(t testing.TB, tool string, args ...string) []byte {
 	t.Helper()
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), Tool(t, tool), args...)
-	cmd.Stderr = &stderr
+	cmd.Env, cmd.Stderr = append(cmd.Environ(), forHost), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s %s: %v\n%s", tool, strings.Join(args, " "), err, &stderr)

@@ -49,6 +49,7 @@ func Test(*testing.T) {
 func TestEachKindOfEditTakesEffect(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("GOWORK", "off")
+	t.Setenv("GOARCH", "") // The probed program runs on the host, even if this test is emulated.
 	for name, text := range map[string]string{"go.mod": "module user\ngo 1.24\n", "hooks.go": hooks, "hooks_test.go": probedTests} {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
