@@ -59,7 +59,7 @@ func TestRewriting(t *testing.T) {
 
 		{one, "!is no value of this DAG", func(n *node, _, _ value) { dag.Morph(n, opAny, value{}) }},
 		{one, "!is no value of this DAG", func(n *node, _, _ value) { dag.Morph(n, opAny, other.Undef(i32)) }},
-		{one, "!the node being selected", func(n *node, _, _ value) { dag.Morph(n, opAny, n.Value()) }},
+		{one, "!by its own user", func(n *node, _, _ value) { dag.Morph(n, opAny, n.Value()) }},
 		{one, "!its own user", func(n *node, _, _ value) { dag.Morph(n, opAny, dag.Node(opAny, i32, n.Value())) }},
 		{one, "!its own user", func(n *node, _, _ value) { dag.ReplaceNode(n, dag.Node(opAny, i32, n.Value()).Node) }},
 		{one, "!its own user", func(n *node, _, _ value) { dag.Replace(n, dag.Unary(runtime.Abs, dag.Unary(runtime.Abs, n.Value()))) }},
