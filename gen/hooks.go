@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
+	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -83,7 +86,10 @@ func (g *generation) missingHooks(hooks []missing.Hook) (diagnostics tdfront.Dia
 			diagnostics = append(diagnostics, hook.Why)
 			continue
 		}
-		d := tdfront.Errorf(hook.Def.Pos, "%s needs the hook %s", hook.Def.Name, emitted.Signature(hook.Func))
+		d := tdfront.Errorf(hook.Def.Pos, "%s needs the hook %s", hook.Def.Title(), emitted.Signature(hook.Func))
+		if near, ok := suggest.Closest(hook.Name, g.spareMethods()); ok {
+			d = d.WithNote(g.pkg.Methods[near].Pos, "no record names %s; is one of the two misspelt?", near)
+		}
 		if !hook.Used {
 			optional++
 			d = d.WithNote(tdfront.Pos{}, "%s", worth(hook))
@@ -98,6 +104,15 @@ func (g *generation) missingHooks(hooks []missing.Hook) (diagnostics tdfront.Dia
 			"-hooks writes a file of them to fill in, and -skip-unsupported leaves their patterns out", english.Count(optional, "hook")))
 	}
 	return diagnostics
+}
+
+// spareMethods yields the user's methods of Selector that are not hooks.
+func (g *generation) spareMethods() iter.Seq[string] {
+	spare := maps.Clone(g.pkg.Methods)
+	for _, f := range g.tree.Funcs {
+		delete(spare, f.Name)
+	}
+	return maps.Keys(spare)
 }
 
 func worth(hook missing.Hook) string {

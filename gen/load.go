@@ -80,9 +80,23 @@ func (r *run) targetRoot() (tdfront.Root, error) {
 	info, err := os.Stat(r.Target)
 	if (err != nil || info.IsDir()) && filepath.Ext(r.Target) == "" {
 		return tdfront.Root{}, usagef("unknown target %s%s\n-target takes the path of a .td file, or one of: %s",
-			r.Target, suggest.Hint(r.Target, slices.Values(targets.Names())), strings.Join(targets.Names(), ", "))
+			r.Target, targetHint(r.Target), strings.Join(targets.Names(), ", "))
 	}
 	return tdfront.Root{Name: r.Target}, nil
+}
+
+// targetHint suggests what an unknown target was meant to be: a file without its
+// extension, a bundled target by another of its names, or a misspelt one.
+func targetHint(name string) string {
+	if info, err := os.Stat(name + ".td"); err == nil && !info.IsDir() {
+		return "; did you mean " + name + ".td?"
+	}
+	for prefix, target := range map[string]string{"amd64": "x86", "x64": "x86", "x86": "x86", "rv": "riscv", "risc": "riscv"} {
+		if strings.HasPrefix(strings.ToLower(name), prefix) {
+			return "; did you mean " + target + "?"
+		}
+	}
+	return suggest.Hint(name, slices.Values(targets.Names()))
 }
 
 // isInput reports whether a file on disk is part of the description.

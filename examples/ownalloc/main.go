@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/tdgo/tdgo/internal/example/alloc"
+	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/riscv"

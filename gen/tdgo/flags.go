@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,7 +120,18 @@ func parseArgs(args []string) (*command, error) {
 			return nil, gen.UsageError(fmt.Sprintf("%s: %v", arg, err))
 		}
 	}
-	return c, nil
+	return c, refuseSubcommand(fs, c.Files)
+}
+
+// refuseSubcommand catches "tdgo help", "tdgo vet x.td" and their like, unless there is such a file.
+func refuseSubcommand(fs *flag.FlagSet, files []string) error {
+	if len(files) == 0 || fs.Lookup(files[0]) == nil {
+		return nil
+	}
+	if info, err := os.Stat(files[0]); err == nil && !info.IsDir() {
+		return nil
+	}
+	return gen.UsageError(fmt.Sprintf("there is no file %s; did you mean -%[1]s?", files[0]))
 }
 
 func isBool(f *flag.Flag) bool {

@@ -96,7 +96,8 @@ func TestBuilderMistakes(t *testing.T) {
 		"switch (f64)":                                 func(b B) { b.Switch(x, nil, b.NewBlock()) },
 		"the function returns (), not (i32)":           func(b B) { b.Return(i) },
 		"already ended with trap":                      func(b B) { b.Trap(codegen.FirstUserTrap); b.TrapIf(c, codegen.FirstUserTrap) },
-		"does not end with":                            func(b B) { b.Jump(b.NewBlock()) },
+		"the entry block does not end with":            func(b B) { b.SetBlock(b.NewBlock()); b.Return() },
+		"block 1 can be reached, but does not end":     func(b B) { b.Jump(b.NewBlock()) },
 		"() is passed to a block that takes (i8)":      func(b B) { next := b.NewBlock(runtime.I8); b.Jump(next); b.SetBlock(next); b.Return() },
 		"without passing its definition": func(b B) {
 			v := b.NewVariable(runtime.I8)

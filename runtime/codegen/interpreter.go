@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/interp"
@@ -170,7 +171,7 @@ func (in *Interpreter) Call(ctx context.Context, name string, args ...uint64) ([
 	}
 	params := in.signatureOf(r).Params
 	if len(args) != len(params) {
-		return nil, fmt.Errorf("%s takes %d arguments, not %d", name, len(params), len(args))
+		return nil, fmt.Errorf("%s takes %s, not %d", name, english.Count(len(params), "argument"), len(args))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

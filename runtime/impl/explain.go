@@ -22,6 +22,9 @@ func AddMisses(err error, explain func(*runtime.SDNode) isel.Explanation) error 
 		return err
 	}
 	attempts := explain(failure.Node).Attempts
+	if len(attempts) == 0 && failure.Node.Opcode < runtime.FirstTargetNode {
+		failure.Misses = append(failure.Misses, "no pattern is for this operation; write one, or call Legalize first")
+	}
 	// If other features would do, that is all that the reader wants to know.
 	if slices.ContainsFunc(attempts, func(a isel.Attempt) bool { return a.Needs != nil }) {
 		attempts = slices.DeleteFunc(attempts, func(a isel.Attempt) bool { return a.Needs == nil })

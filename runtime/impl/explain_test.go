@@ -64,6 +64,13 @@ func TestNearestMisses(t *testing.T) {
 			t.Errorf("got %v, want the misses %q", err, c.want)
 		}
 	}
+	dag := runtime.NewDAG(nil)
+	dagtext.Build(dag, "(mul a b)")
+	err := impl.AddMisses(dag.SelectWith(func(*runtime.SDNode) *runtime.SDNode { return nil }),
+		func(*runtime.SDNode) isel.Explanation { return isel.Explanation{} })
+	if err == nil || !strings.HasSuffix(err.Error(), "call Legalize first") {
+		t.Errorf("with no pattern at all, got %v", err)
+	}
 	if err := impl.AddMisses(io.EOF, nil); !errors.Is(err, io.EOF) {
 		t.Errorf("another error becomes %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tdgo/tdgo/internal/english"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/jit/internal/guest"
 )
@@ -40,7 +41,7 @@ func (c *hostContext) Value(key any) any {
 func (f *Func) Call(ctx context.Context, args ...uint64) (results []uint64, err error) {
 	signature := f.code.Signature
 	if len(args) != len(signature.Params) {
-		return nil, fmt.Errorf("jit: %s takes %d arguments, not %d", f.code.Name, len(signature.Params), len(args))
+		return nil, fmt.Errorf("jit: %s takes %s, not %d", f.code.Name, english.Count(len(signature.Params), "argument"), len(args))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

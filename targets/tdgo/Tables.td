@@ -1,5 +1,5 @@
 // What a description says so that it can be printed and encoded, and so that
-// its features can be chosen at run time. See docs/encoding.md and docs/tables.md.
+// its features can be chosen at run time. See docs/encoding.md and docs/new-target.md.
 
 #ifndef TDGO_TABLES
 #define TDGO_TABLES

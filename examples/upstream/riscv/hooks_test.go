@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/example/alloc"
+	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
 	"github.com/tdgo/tdgo/internal/test/exectest"
 	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"

@@ -94,7 +94,7 @@ func (p *Package) checkHook(checked *types.Package, f *tree.Func, wantName strin
 		return nil
 	}
 	return tdfront.Diagnostics{
-		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Name, emitted.Signature(f)).
+		tdfront.Errorf(f.Def.Pos, "%s needs the hook %s", f.Def.Title(), emitted.Signature(f)).
 			WithNote(p.pos(method.Pos()), "but %s is a %s", f.Name, types.TypeString(method.Type(), (*types.Package).Name)),
 	}
 }

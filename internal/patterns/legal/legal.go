@@ -29,6 +29,8 @@ type Table struct {
 	tree     *tree.Tree
 	promises []*tdfront.Record // one for each of Promises
 	unused   []*tdfront.Record // the PromoteTo records that apply nowhere
+
+	miscounted tdfront.Diagnostics
 }
 
 // A Question asks whether some conditions all hold or, if IsNegated, whether they do not.
@@ -57,6 +59,7 @@ func Derive(records *tdfront.Records, t *tree.Tree) (*Table, tdfront.Diagnostics
 	d.addSelectHooks()
 	d.addLowerHooks()
 	d.addPromises()
+	d.checkCounts()
 	d.nameConditions()
 	return d.Table, d.Diagnostics
 }
@@ -68,6 +71,7 @@ type deriver struct {
 	facts    map[string]int                     // the index of each fact, by all of it but its forms
 	forms    map[runtime.Opcode][]legalize.Form // on any scalars
 	promoted map[legalize.Form]*promotion
+	counts   []countRule
 }
 
 func scalars() []runtime.MVT {

@@ -165,7 +165,13 @@ func TestProve(t *testing.T) {
 	const (
 		promise = `class P<list<Predicate> p, SDNode op> : Promise<p, [i32]> { let Only = [op]; } `
 		broken  = ": no unconditional pattern, hook or expansion gives 1 of its operations; it lacks "
+
+		kept       = `def : P<[], add>; def : Binary<add>;`
+		miscounted = "this pattern never matches after Legalize: its count is an "
 	)
+	shift := func(predicates, count string) string {
+		return "def : Pat<(XLen (shl X:$a, (" + count + " 1))), (OP1 X:$a)>, Requires<[" + predicates + "]>;"
+	}
 	under := func(predicates, op string) string {
 		return "let Predicates = [" + predicates + "] in def : Binary<" + op + ">; "
 	}
@@ -192,6 +198,12 @@ func TestProve(t *testing.T) {
 		{"total hook", `def : P<[], mul>; def : LowerHook<mul, "Hook">, Total;`, ""},
 		{"hook that may decline", `def : P<[], mul>; def : LowerHook<mul, "Hook">;`, "this promise is broken with no feature" + broken + "mul i32"},
 		{"contradiction", `def : P<[HasFast, NoFast], mul>;`, "this promise is empty: its predicates cannot hold together"},
+		{"count of one mode", kept + shift("", "i32"), miscounted + "i32, but shl of an i64 takes an i64"},
+		{"count of the only mode", kept + shift("Is32", "i32") + shift("Is64", "i64"), ""},
+		{"count of each mode", kept + shift("", "XLen"), ""},
+		{"count against OperandTypes", kept + `def : OperandTypes<XLen> { let ShiftCountType = i32; }` + shift("", "XLen"),
+			miscounted + "i64, but shl of an i64 takes an i32"},
+		{"count with no promise", shift("", "i32"), ""},
 		{"useless promotion", `def : PromoteTo<add, i32, addw>;`,
 			"this promotion never applies: no pattern selects its wide node for all operands of the right types"},
 	} {

@@ -118,7 +118,7 @@ func areAny(nodes []*model.Node) bool {
 func sideType(op runtime.Opcode, n *model.Node) runtime.MVT {
 	var t runtime.MVT
 	switch {
-	case runtime.Shl <= op && op <= runtime.Rotr:
+	case isShift(op):
 		t = resultType(n.Children[1], 0)
 	case runtime.SAddO <= op && op <= runtime.UMulO:
 		t = resultType(n, 1)
@@ -141,7 +141,7 @@ func (d *deriver) formsOf(op runtime.Opcode, n *model.Node) (forms []legalize.Fo
 			switch {
 			case i >= len(operands):
 				fits = fits && matchesDetail(child, f)
-			case runtime.Shl <= op && op <= runtime.Rotr && i == 1:
+			case isShift(op) && i == 1:
 				fits = fits && isAny(child)
 			default:
 				fits = fits && isAny(child) && resultType(child, 0) == operands[i]

@@ -19,8 +19,9 @@ const (
 )
 
 // Prove returns a finding for each promise that some subtarget does not keep,
-// and for each PromoteTo that applies nowhere.
-func (t *Table) Prove() (findings tdfront.Diagnostics) {
+// for each PromoteTo that applies nowhere, and for each pattern whose shift no legal DAG has.
+func (t *Table) Prove() tdfront.Diagnostics {
+	findings := slices.Clone(t.miscounted)
 	for _, r := range t.unused {
 		findings = append(findings, tdfront.Warningf(r.Pos(),
 			"this promotion never applies: no pattern selects its wide node for all operands of the right types"))

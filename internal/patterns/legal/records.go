@@ -119,6 +119,9 @@ func (d *deriver) addOperandType(r *tdfront.Record, field string, kind legalize.
 			d.errorf(r, "%s must be an integer of 8 bits or more that a register class holds, not %s", field, t)
 		}
 		d.add(g, legalize.Fact{Kind: kind}, legalize.Form{Type: t})
+		if kind == legalize.ShiftCountType {
+			d.counts = append(d.counts, countRule{g, t})
+		}
 	})
 }
 

@@ -40,6 +40,16 @@ func (d *Def) Is(class string) bool { return d.As(class) != nil }
 
 func (d *Def) String() string { return d.Name }
 
+// Title names d in a message at its place. The name of an anonymous record means nothing to its author.
+func (d *Def) Title() string {
+	if d.Record != nil && d.Record.IsAnonymous() {
+		if classes := d.Record.DirectSuperclasses(); len(classes) > 0 {
+			return "this " + classes[0].Name()
+		}
+	}
+	return d.Name
+}
+
 // A Target is a whole description. Unless a field says otherwise, its lists
 // are in order of definition.
 type Target struct {

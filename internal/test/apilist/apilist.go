@@ -35,7 +35,7 @@ func Load(ctx context.Context, dir string) ([]Package, error) {
 				return nil, err
 			}
 		}
-		if !isInternal(p.PkgPath) && len(p.GoFiles) > 0 {
+		if !isInternal(p.PkgPath) && !isForCopying(p) && len(p.GoFiles) > 0 {
 			paths = append(paths, p.PkgPath)
 		}
 	}
@@ -85,5 +85,11 @@ func without(lines, others []string) []string {
 }
 
 func sortedSet(lines []string) []string { return slices.Compact(slices.Sorted(slices.Values(lines))) }
+
+// isForCopying reports whether p is source text that is copied and not imported:
+// a target's hooks, or a part of an example.
+func isForCopying(p *packages.Package) bool {
+	return p.Name == "hooks" || p.Name != "main" && slices.Contains(strings.Split(p.PkgPath, "/"), "examples")
+}
 
 func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }

@@ -6,7 +6,7 @@ import (
 	"debug/elf"
 	"fmt"
 
-	"github.com/tdgo/tdgo/internal/example/alloc"
+	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 	"github.com/tdgo/tdgo/runtime/isel"

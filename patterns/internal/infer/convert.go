@@ -96,7 +96,7 @@ func (w *worker) infer(p written, out *outcome) {
 	for _, tree := range w.source.trees {
 		w.checkSource(tree, result)
 		if untyped := cmp.Or(tree.find(isUnknown), result.find(isUnknown)); untyped != nil {
-			d := explainOpen(untyped, isUnknown)
+			d := w.explainOpen(untyped, isUnknown)
 			d.Message = "this pattern is left out: " + d.Message
 			w.warn(d)
 			continue

@@ -172,7 +172,7 @@ func (w *worker) prepareDefaults() tdfront.Diagnostics {
 				tree := w.finishResult()
 				typeTransforms(tree)
 				if tree.find(isUnknown) != nil {
-					w.fail(explainOpen(tree, isUnknown))
+					w.fail(w.explainOpen(tree, isUnknown))
 				}
 				if named := tree.find(func(n *node) bool { return n.name != "" }); named != nil {
 					w.failf(named.pos, "a default cannot refer to $%s", named.name)

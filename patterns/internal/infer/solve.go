@@ -175,7 +175,7 @@ func ambiguous(trees []*node) *node {
 
 func (w *worker) requireUnambiguous(trees []*node) {
 	if tree := ambiguous(trees); tree != nil {
-		w.fail(explainOpen(tree, isAmbiguous))
+		w.fail(w.explainOpen(tree, isAmbiguous))
 	}
 }
 

@@ -1,4 +1,4 @@
-package main
+package hooks
 
 import (
 	"github.com/tdgo/tdgo/runtime"

@@ -1,17 +1,15 @@
-// Hooks is the part of the x86-64 target that no pattern can express.
+// Package hooks is the part of the x86-64 target that no pattern can express.
 //
 // tdgo copies the other files here into each package that it generates for this
 // target. This one stands in for the generated names, so that the hooks can be
-// compiled and checked where they are. It is a command that does nothing only so
-// that no program can import it.
-package main
+// compiled and checked where they are. Do not import it: none of its names is
+// promised, and its Selector selects nothing.
+package hooks
 
 import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
-
-func main() {}
 
 // Selector stands in for the generated type.
 type Selector struct {

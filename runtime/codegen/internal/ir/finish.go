@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
@@ -62,7 +63,11 @@ func (d *Draft) Finish(f *Function) *runtime.BuildError {
 func (d *Draft) checkEdges() {
 	for _, b := range d.flow.order {
 		if d.blocks[b].terminator == 0 {
-			d.failAt(d.blocks[b].tag, "a block can be reached, but does not end with a jump, branch, switch, return or trap")
+			which := "the entry block"
+			if b != Entry {
+				which = fmt.Sprintf("block %d can be reached, but", b)
+			}
+			d.failAt(d.blocks[b].tag, "%s does not end with a jump, branch, switch, return or trap", which)
 		}
 	}
 	for _, e := range d.edges {

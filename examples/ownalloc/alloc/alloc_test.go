@@ -3,7 +3,7 @@ package alloc_test
 import (
 	"testing"
 
-	"github.com/tdgo/tdgo/internal/example/alloc"
+	"github.com/tdgo/tdgo/examples/ownalloc/alloc"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/x86"
 )
