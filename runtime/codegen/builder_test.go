@@ -96,7 +96,6 @@ func TestBuilderMistakes(t *testing.T) {
 		"switch (f64)":                                 func(b B) { b.Switch(x, nil, b.NewBlock()) },
 		"the function returns (), not (i32)":           func(b B) { b.Return(i) },
 		"already ended with trap":                      func(b B) { b.Trap(codegen.FirstUserTrap); b.TrapIf(c, codegen.FirstUserTrap) },
-		"the entry block does not end with":            func(b B) { b.SetBlock(b.NewBlock()); b.Return() },
 		"block 1 can be reached, but does not end":     func(b B) { b.Jump(b.NewBlock()) },
 		"() is passed to a block that takes (i8)":      func(b B) { next := b.NewBlock(runtime.I8); b.Jump(next); b.SetBlock(next); b.Return() },
 		"without passing its definition": func(b B) {
@@ -337,4 +336,13 @@ func buildShape(b *codegen.Builder, shape string, n int) {
 	}
 	b.SetBlock(blocks[n])
 	b.Return(b.Get(vars[0]))
+}
+
+func TestForgottenJumpFromTheEntry(t *testing.T) {
+	b := codegen.NewBuilder("f", codegen.Signature{})
+	b.SetBlock(b.NewBlock())
+	b.Return()
+	if _, err := b.Finish(); err == nil || !strings.Contains(err.Error(), "the entry block does not end") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -53,7 +53,7 @@ func TestEncodingsAgreeWithLLVM(t *testing.T) {
 	}
 	for i, info := range riscv.NewDAG().Description().Instructions {
 		if !info.Properties.Has(runtime.IsPseudo) && !slices.Contains(covered, runtime.FirstInstruction+runtime.Opcode(i)) {
-			t.Errorf("%s was not compared", info.Name)
+			t.Errorf("%s was not compared; if its feature is new, add it to this test's feature strings", info.Name)
 		}
 	}
 }

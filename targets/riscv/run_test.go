@@ -54,7 +54,8 @@ func TestRandomDAGsUseEveryIntegerInstruction(t *testing.T) {
 		t.Fatal(err)
 	}
 	var unused []string
-	integerFile := regexp.MustCompile(`^RV(I|64I|M|Z.*)\.td$`)
+	// Only the extensions of integerMachines: another cannot be selected here.
+	integerFile := regexp.MustCompile(`^RV(I|64I|M|Zb[abs]|Zicond)\.td$`)
 	for _, instruction := range records.DerivedFrom("RVInst") {
 		if integerFile.MatchString(instruction.Pos().File().Name()) && !used[instruction.Name()] {
 			unused = append(unused, instruction.Name())

@@ -52,7 +52,7 @@ func (m *Meanings) ExpectRun(t *testing.T, checked []runtime.Opcode) {
 	t.Helper()
 	for i, info := range m.Target.Description().Instructions {
 		if op := runtime.FirstInstruction + runtime.Opcode(i); m.covers(op) && !slices.Contains(checked, op) {
-			t.Errorf("%s was not run", info.Name)
+			t.Errorf("%s was not run; if its feature is new, add it to this test's feature strings", info.Name)
 		}
 	}
 }
