@@ -276,3 +276,18 @@ func TestMoves(t *testing.T) {
 		}
 	}
 }
+
+func TestZerosOfBothSignsAreAlwaysTried(t *testing.T) {
+	least := func(cc rt.CondCode) *rt.DAG {
+		d := riscv.NewDAG()
+		x, y := d.Input(rt.F64, rt.Virtual(0)), d.Input(rt.F64, rt.Virtual(1))
+		d.SetRoot(d.Select(d.SetCC(rt.I64, x, y, cc), x, y))
+		return d
+	}
+	o := riscvMeanings(t).Oracle(newRISCV(t, "rv64g"), "RV64")
+	for seed := range uint64(20) {
+		if o.Begin(least(rt.SetOLT), seed, 6).After("", least(rt.SetOLE)).Mismatch == nil {
+			t.Errorf("with seed %d, <= passed for <", seed)
+		}
+	}
+}

@@ -144,10 +144,11 @@ func (o *Oracle) Begin(dag *runtime.DAG, seed uint64, trials int) *Check {
 			constants = append(constants, n.imm)
 		}
 	}
-	const attemptsPerTrial, leastAttempts = 4, 48
+	const attemptsPerTrial, leastAttempts, zerosEvery = 4, 48, 6
 	random, limits, defined := rand.New(rand.NewPCG(seed, 0)), g.limits(), 0
 	for attempt := 0; defined < trials && attempt < max(attemptsPerTrial*trials, leastAttempts); attempt++ {
 		w := &world{Oracle: o, random: random, constants: constants, seed: random.Uint64(), registers: map[cell]uint64{}, bytes: map[cell]byte{}}
+		w.hasZeros = attempt%zerosEvery == zerosEvery-1
 		r := w.runAligned(g, limits)
 		switch w.isDrawn = true; {
 		case errors.As(r.err, &c.fault):

@@ -24,6 +24,8 @@ type world struct {
 	inputs    []input // in the order of their drawing
 	isDrawn   bool    // the original has run, so what is drawn now is not an input of it
 
+	hasZeros bool // its floats are zeros of alternate signs, which compare equal and yet differ
+
 	symbols []string
 	pool    []int64
 }
@@ -184,6 +186,8 @@ func (w *world) integer(t runtime.MVT) uint64 {
 func (w *world) float(t runtime.MVT) value {
 	r := w.random
 	switch n := r.IntN(10); {
+	case w.hasZeros:
+		return interp.Bits(t, (w.seed+uint64(len(w.inputs)))%2<<(t.Bits()-1))
 	case n < 2 && len(w.inputs) > 0:
 		if other := pick(r, w.inputs).value; other.Type == t {
 			return interp.Bits(t, other.Bits^uint64(r.IntN(4)/3)<<(t.Bits()-1))

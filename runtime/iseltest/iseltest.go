@@ -92,14 +92,19 @@ func (s *Suite[S]) Test(tb testing.TB) {
 		return
 	}
 	p := newPass(t)
-	for _, part := range []func(){p.readWaivers, p.features, p.moves, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer, p.examples} {
+	for _, part := range []func(){p.readWaivers, p.features, p.moves, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer} {
 		if part(); p.report != "" {
 			tb.Fatal(inOriginals(p.report) + p.suspects(tb, p.inquiry))
 		}
 	}
+	// An example often fails because of a pattern that never fires, so both are reported.
+	p.examples()
 	summary, problems := p.coverage(testing.Verbose())
 	if problems != "" {
 		tb.Error(inOriginals(problems))
+	}
+	if p.report != "" {
+		tb.Fatal(inOriginals(p.report) + p.suspects(tb, p.inquiry))
 	}
 	tb.Log(summary)
 }

@@ -104,7 +104,14 @@ func (t *tester) suspects(tb testing.TB, q *inquiry) string {
 }
 
 func (t *tester) inquire(tb testing.TB, q *inquiry) (lines string, err error) {
-	ctx, cancel := context.WithTimeout(tb.Context(), inquiryTime)
+	// If the test ran out of time, its report would be lost.
+	limit := inquiryTime
+	if test, ok := tb.(*testing.T); ok {
+		if end, ok := test.Deadline(); ok {
+			limit = min(limit, time.Until(end)/2)
+		}
+	}
+	ctx, cancel := context.WithTimeout(tb.Context(), limit)
 	defer cancel()
 	dir, program := tb.TempDir(), ""
 	if program, q.Sites, err = suspect.Build(ctx, dir, t.alike); err != nil || program == "" {

@@ -40,9 +40,14 @@ func (c *Checker) checkCost(s *sample.Sample, isSelected bool) *Failure {
 			add(&declined, c.Code(p)...)
 		}
 	}
-	if f.Blame, f.InHook = "what took it: "+strings.Join(taken, ", "), true; len(declined) > 0 {
-		f.Blame += "; or what declined it: " + strings.Join(declined, ", ")
+	var culprits []string
+	if len(taken) > 0 {
+		culprits = append(culprits, "what took it: "+strings.Join(taken, ", "))
 	}
+	if len(declined) > 0 {
+		culprits = append(culprits, "what declined it: "+strings.Join(declined, ", "))
+	}
+	f.Blame, f.InHook = strings.Join(culprits, "; or "), true
 	return f
 }
 

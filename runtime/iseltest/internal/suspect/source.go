@@ -19,6 +19,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tdgo/tdgo/internal/origin"
 )
@@ -58,7 +59,7 @@ func goTool(ctx context.Context, verb string, args ...string) ([]byte, error) {
 	}
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", append([]string{verb}, args...)...)
-	cmd.Stderr = &complaints
+	cmd.Stderr, cmd.WaitDelay = &complaints, time.Second // A compiler that outlives it holds the pipes.
 	out, err := cmd.Output()
 	if err != nil {
 		lines := strings.SplitN(complaints.String(), "\n", 3)
