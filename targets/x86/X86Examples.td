@@ -45,6 +45,9 @@ def : CostOf<2, ["a: T = mul x, T:3", "p: T = add a, y", "r: T,ch = load<i64> en
 
 foreach base = ["frameindex:i64:0", "globaladdr:i64:g:0"] in foreach offset = ["-0xffffff", "0xffffff"] in
 def : LoadCost<["p: T = add "#base#", T:"#offset]>;
+// A larger offset would put a symbol out of reach.
+foreach offset = ["-0x80000000", "0x7fffffff"] in
+def : CostOf<2, ["p: T = add globaladdr:i64:g:0, T:"#offset, "r: T,ch = load<i64> entry, p"]>;
 def : LoadCost<["p: T = add x, frameindex:i64:0"]>;
 def : LoadCost<["s: T = shl y, i8:3", "p: T = add frameindex:i64:0, s"]>;
 def : CostOf<1, ["r: T,ch = load<i64> entry, constpool:i64:7"]>;

@@ -32,6 +32,7 @@ type Checker struct {
 	virtuals  isel.VirtualRegs
 
 	// These are about the sample being checked.
+	sample   *sample.Sample
 	sub      *backend.Subtarget
 	compared *meaning.Check // nil if its meaning is not compared
 	steps    []step
@@ -78,6 +79,7 @@ type Verdict struct {
 // Check takes s through the back end.
 func (c *Checker) Check(s *sample.Sample, effort Effort) (v Verdict) {
 	c.sub, c.steps, c.compared = c.backend.Subtarget(s.Features), c.steps[:0], nil
+	c.sample = s
 	clear(c.stepOf)
 	defer func() {
 		if fault := recover(); fault != nil {

@@ -1,12 +1,14 @@
 package oracle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
+	"github.com/tdgo/tdgo/runtime/iseltest/internal/sample"
 )
 
 // checkInstruction says what is wrong with the features, types, registers or immediates of n, if it is an instruction.
@@ -52,7 +54,7 @@ func (c *Checker) checkInstruction(n *runtime.SDNode) (problem string) {
 			return fmt.Sprintf("$%s of %s must be %s", in.Name, info.Name, want)
 		}
 	}
-	return c.checkEncodable(n, info, operands)
+	return cmp.Or(c.checkEncodable(n, info, operands), c.checkReach(n, info, operands))
 }
 
 func isImmediate(v runtime.SDValue) bool {
@@ -65,6 +67,19 @@ func (c *Checker) checkEncodable(n *runtime.SDNode, info *runtime.InstrInfo, ope
 	if !slices.ContainsFunc(operands, func(v runtime.SDValue) bool { return v.Node.Opcode == runtime.TargetConstant }) {
 		return ""
 	}
+	instr := c.standIn(n, info, operands)
+	_, err := c.sub.Selector.Encode(make([]byte, 0, 16), &instr)
+	var refusal *isel.InstrError
+	if errors.As(err, &refusal) && (refusal.Fault == isel.OutOfRange || refusal.Fault == isel.Misaligned) {
+		if at := refusal.Operand - len(info.Outs); at >= 0 && operands[at].Node.Opcode == runtime.TargetConstant {
+			return "an immediate cannot be encoded: " + err.Error()
+		}
+	}
+	return ""
+}
+
+// standIn returns n with its immediates, any registers, and 0 for each address.
+func (c *Checker) standIn(n *runtime.SDNode, info *runtime.InstrInfo, operands []runtime.SDValue) isel.Instr {
 	instr := isel.Instr{Opcode: n.Opcode}
 	for i, o := range slices.Concat(info.Outs, info.Ins) {
 		operand := isel.Imm(0)
@@ -77,11 +92,27 @@ func (c *Checker) checkEncodable(n *runtime.SDNode, info *runtime.InstrInfo, ope
 		}
 		instr.Operands = append(instr.Operands, operand)
 	}
-	_, err := c.sub.Selector.Encode(make([]byte, 0, 16), &instr)
-	var refusal *isel.InstrError
-	if errors.As(err, &refusal) && (refusal.Fault == isel.OutOfRange || refusal.Fault == isel.Misaligned) {
-		if at := refusal.Operand - len(info.Outs); at >= 0 && operands[at].Node.Opcode == runtime.TargetConstant {
-			return "an immediate cannot be encoded: " + err.Error()
+	return instr
+}
+
+// checkReach finds an offset that has been folded into a symbol, and leaves no room for the distance to it.
+func (c *Checker) checkReach(n *runtime.SDNode, info *runtime.InstrInfo, operands []runtime.SDValue) (problem string) {
+	const distance = 1 << 30
+	for i, v := range operands[:len(info.Ins)] {
+		symbol, ok := c.dag.Symbol(v.Node)
+		if !ok || slices.ContainsFunc(c.sample.Nodes, func(given sample.Node) bool { return given.Symbol == symbol.Name && given.Imm == symbol.Offset }) {
+			continue
+		}
+		fits := func(value int64) bool {
+			instr := c.standIn(n, info, operands)
+			instr.Operands[len(info.Outs)+i] = isel.Imm(value)
+			_, err := c.sub.Selector.Encode(nil, &instr)
+			return err == nil
+		}
+		for _, away := range []int64{distance, -distance} {
+			if fits(away) && !fits(away+symbol.Offset&^15) {
+				return fmt.Sprintf("$%s of %s has an offset that puts a symbol 1 GiB away out of reach", info.Ins[i].Name, info.Name)
+			}
 		}
 	}
 	return ""
