@@ -126,7 +126,7 @@ func (r *run) step(n *runtime.SDNode) error {
 	if r.values[n.ID] != nil {
 		return nil
 	}
-	var operands []Value
+	operands := make([]Value, 0, len(n.Operands))
 	for i := range n.Operands {
 		if v := n.Operand(i); isValue(v) {
 			operands = append(operands, r.value(v))

@@ -69,8 +69,12 @@ func hostSelector(t *testing.T) *x86.Selector {
 func onHost(t *testing.T, test func(t *testing.T, s *x86.Selector)) {
 	t.Helper()
 	host := hostSelector(t)
-	t.Run(v1, func(t *testing.T) { test(t, selector(t, v1)) })
-	t.Run("host", func(t *testing.T) { test(t, host) })
+	for name, s := range map[string]*x86.Selector{v1: selector(t, v1), "host": host} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, s)
+		})
+	}
 }
 
 // listing returns the instructions of f on one line, less its return.

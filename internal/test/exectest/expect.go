@@ -3,7 +3,9 @@ package exectest
 import (
 	"encoding/binary"
 	"errors"
+	"flag"
 	"math/rand/v2"
+	"os"
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/boundary"
@@ -28,8 +30,12 @@ type trial struct {
 	cell    []interp.Value
 }
 
-// maxInputs is enough for every pair of boundary values.
-const maxInputs = 6400
+const (
+	maxInputs     = 6400 // enough for every pair of boundary values
+	sampledInputs = 1000
+)
+
+var everyPair = flag.Bool("every-pair", os.Getenv("CI") != "", "run each function on every pair of boundary values, not a sample")
 
 // inputs returns every list of boundary values for f, or a sample if there are too many.
 func inputs(f *Function, rng *rand.Rand) (lists [][]interp.Value) {
@@ -39,9 +45,11 @@ func inputs(f *Function, rng *rand.Rand) (lists [][]interp.Value) {
 	if lists != nil {
 		return lists
 	}
-	limit, count := maxInputs, 1
+	limit, count := sampledInputs, 1
 	if f.Inputs != 0 {
 		limit = f.Inputs
+	} else if *everyPair {
+		limit = maxInputs
 	}
 	choices := make([][]interp.Value, len(f.Args))
 	for i, t := range f.Args {
@@ -106,12 +114,26 @@ func (m memory) Store(address uint64, v interp.Value) error { return m.at(addres
 type oracle struct {
 	*Builder
 	f          *Function
+	argRegs    []runtime.Reg
 	resultRegs []runtime.Reg
 	types      []runtime.MVT
+
+	// These are kept from one trial to the next, since there are millions.
+	machine  interp.Machine
+	slots    *interp.Region
+	contents map[runtime.MVT][]interp.Value // boundary values for memory
 }
 
 func newOracle(c *compiler, f *Function) (*oracle, error) {
-	o := &oracle{Builder: c.begin(), f: f}
+	o := &oracle{
+		Builder: c.begin(), f: f, contents: map[runtime.MVT][]interp.Value{},
+		slots: interp.NewRegion(slotsAddress, make([]byte, firstSpillSlot*slotSize)),
+	}
+	o.argRegs = registers(o.Arg, f.Args)
+	o.machine = interp.Machine{
+		Registers: map[runtime.Reg]interp.Value{}, Symbols: map[string]uint64{calleeSymbol: calleeAddress},
+		Slots: map[runtime.Slot]uint64{0: slotsAddress, 1: slotsAddress + slotSize}, Call: o.callee,
+	}
 	results := o.build(f)
 	o.types = typesOf(results)
 	o.resultRegs = registers(o.Result, o.types)
@@ -123,22 +145,21 @@ func newOracle(c *compiler, f *Function) (*oracle, error) {
 	return o, o.Err()
 }
 
-func (o *oracle) run(args []interp.Value, mem interp.Memory) (*interp.Machine, interp.Outcome, error) {
-	m := &interp.Machine{
-		Registers: map[runtime.Reg]interp.Value{}, Memory: mem, Symbols: map[string]uint64{calleeSymbol: calleeAddress},
-		Slots: map[runtime.Slot]uint64{0: slotsAddress, 1: slotsAddress + slotSize},
-		Call: func(m *interp.Machine, _ uint64) error {
-			x, y := m.Registers[o.Arg(o.Pointer, 0)], m.Registers[o.Arg(o.Pointer, 1)]
-			difference, err := interp.Eval(runtime.Sub, o.Pointer, x, y)
-			m.Registers[o.Result(o.Pointer, 0)] = difference
-			return err
-		},
+// callee is what the function at calleeAddress does.
+func (o *oracle) callee(m *interp.Machine, _ uint64) error {
+	x, y := m.Registers[o.Arg(o.Pointer, 0)], m.Registers[o.Arg(o.Pointer, 1)]
+	difference, err := interp.Eval(runtime.Sub, o.Pointer, x, y)
+	m.Registers[o.Result(o.Pointer, 0)] = difference
+	return err
+}
+
+func (o *oracle) run(args []interp.Value, mem interp.Memory) (interp.Outcome, error) {
+	o.machine.Memory = mem
+	clear(o.machine.Registers)
+	for i, r := range o.argRegs {
+		o.machine.Registers[r] = args[i]
 	}
-	for i, r := range registers(o.Arg, o.f.Args) {
-		m.Registers[r] = args[i]
-	}
-	outcome, err := m.Run(o.DAG)
-	return m, outcome, err
+	return o.machine.Run(o.DAG)
 }
 
 // trial runs the function for a record at an address. It returns nil for inputs on which anything may happen.
@@ -150,9 +171,12 @@ func (o *oracle) trial(args []interp.Value, address uint64, rng *rand.Rand) (*tr
 	if i := o.f.Address - 1; i >= 0 {
 		// Aim the first access into the cell, and put a boundary value there.
 		var p probe
-		if _, _, err := o.run(args, &p); errors.Is(err, errProbed) {
+		if _, err := o.run(args, &p); errors.Is(err, errProbed) {
 			args[i] = interp.Bits(o.Pointer, args[i].Bits+address+cellOffset+8-p.address)
-			values := boundary.Values(p.typ)
+			if o.contents[p.typ] == nil {
+				o.contents[p.typ] = boundary.Values(p.typ)
+			}
+			values := o.contents[p.typ]
 			contents := values[rng.IntN(len(values))]
 			if other := args[rng.IntN(len(args))]; other.Type == p.typ && rng.IntN(2) == 0 {
 				contents = other
@@ -165,13 +189,16 @@ func (o *oracle) trial(args []interp.Value, address uint64, rng *rand.Rand) (*tr
 		put(t.record[argsOffset+8*i:], v, v.Type.Bits())
 	}
 	cell := interp.NewRegion(address+cellOffset, t.record[cellOffset:])
-	m, outcome, err := o.run(args, memory{cell, interp.NewRegion(slotsAddress, make([]byte, firstSpillSlot*slotSize))})
+	for i := range o.slots.Bytes {
+		o.slots.Bytes[i] = interp.Value{Type: runtime.I8}
+	}
+	outcome, err := o.run(args, memory{cell, o.slots})
 	if errors.Is(err, interp.ErrUndefined) {
 		return nil, nil
 	}
 	t.cell = cell.Bytes
 	for _, r := range o.resultRegs {
-		t.results = append(t.results, m.Registers[r])
+		t.results = append(t.results, o.machine.Registers[r])
 	}
 	if o.f.Exits > 0 {
 		if outcome.Undefined != nil {
