@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/test/dagtext"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -195,7 +196,7 @@ func TestReuseDoesNotAllocate(t *testing.T) {
 		nodes = dag.AppendNodes(nodes[:0])
 	}
 	round()
-	if got := testing.AllocsPerRun(3, round); got != 0 {
+	if got := testenv.AllocsPerRun(t, 3, round); got != 0 {
 		t.Errorf("%v allocations, want none", got)
 	}
 }

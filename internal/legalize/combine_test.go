@@ -12,6 +12,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/boundary"
 	"github.com/tdgo/tdgo/internal/legalize"
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/interp"
 )
@@ -323,7 +324,7 @@ func TestCombineLongChainWithoutAllocating(t *testing.T) {
 	for range 3 {
 		combine()
 	}
-	if allocations := testing.AllocsPerRun(1, combine); allocations != 0 {
+	if allocations := testenv.AllocsPerRun(t, 1, combine); allocations != 0 {
 		t.Errorf("%v allocations once warm", allocations)
 	}
 	buildLongChain(b.before, 100_000)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/test/testenv"
+
 	rt "github.com/tdgo/tdgo/runtime"
 )
 
@@ -40,7 +42,7 @@ func TestWarmLegalizerDoesNotAllocate(t *testing.T) {
 			}
 		}
 		run()
-		if allocations := testing.AllocsPerRun(5, run); allocations > 0 {
+		if allocations := testenv.AllocsPerRun(t, 5, run); allocations > 0 {
 			t.Errorf("%v allocations", allocations)
 		}
 	})

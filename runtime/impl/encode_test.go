@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/impl/internal/tiny"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -179,7 +180,7 @@ func mixture() []*isel.Instr {
 
 func TestNoAllocation(t *testing.T) {
 	s, instrs, buffer := selector(t, "t64g"), mixture(), make([]byte, 0, 64)
-	allocations := testing.AllocsPerRun(10, func() {
+	allocations := testenv.AllocsPerRun(t, 10, func() {
 		for _, instr := range instrs {
 			_, encodeErr := s.Encode(buffer, instr)
 			_, printErr := s.AppendAsm(buffer, instr)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 	"github.com/tdgo/tdgo/targets/riscv"
@@ -187,7 +188,7 @@ func TestWarmSchedulerDoesNotAllocate(t *testing.T) {
 	}
 	compile()
 	compile()
-	if allocations := testing.AllocsPerRun(10, compile); allocations != 0 {
+	if allocations := testenv.AllocsPerRun(t, 10, compile); allocations != 0 {
 		t.Errorf("%v allocations", allocations)
 	}
 }
