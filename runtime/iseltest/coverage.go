@@ -15,7 +15,7 @@ import (
 )
 
 // waiverFile lists, one to a line, what need not fire or be checked: the source of a pattern,
-// the method of a select hook, a register class, or the place of an example.
+// the method of a select hook, a register class, an instruction, or the place of an example.
 const waiverFile = "waived.txt"
 
 const maxListed = 10

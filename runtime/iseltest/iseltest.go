@@ -92,7 +92,7 @@ func (s *Suite[S]) Test(tb testing.TB) {
 		return
 	}
 	p := newPass(t)
-	for _, part := range []func(){p.readWaivers, p.features, p.moves, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer} {
+	for _, part := range []func(){p.readWaivers, p.features, p.spellings, p.moves, p.replay, p.hit, p.sweep, p.miss, p.contest, p.legalize, p.mix, p.offer} {
 		if part(); p.report != "" {
 			tb.Fatal(inOriginals(p.report) + p.suspects(tb, p.inquiry))
 		}

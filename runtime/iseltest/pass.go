@@ -121,6 +121,8 @@ func (p *pass) aim(aim invent.Aim) oracle.Verdict {
 
 func (p *pass) features() { p.report = p.CheckFeatures() }
 
+func (p *pass) spellings() { p.report = p.CheckSpellings(p.isWaived) }
+
 // moves runs the hooks that copy, spill and reload.
 func (p *pass) moves() {
 	for _, m := range p.Moves() {

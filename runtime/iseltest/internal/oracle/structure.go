@@ -67,7 +67,7 @@ func (c *Checker) checkEncodable(n *runtime.SDNode, info *runtime.InstrInfo, ope
 	if !slices.ContainsFunc(operands, func(v runtime.SDValue) bool { return v.Node.Opcode == runtime.TargetConstant }) {
 		return ""
 	}
-	instr := c.standIn(n, info, operands)
+	instr := c.standIn(n.Opcode, info, operands)
 	_, err := c.sub.Selector.Encode(make([]byte, 0, 16), &instr)
 	var refusal *isel.InstrError
 	if errors.As(err, &refusal) && (refusal.Fault == isel.OutOfRange || refusal.Fault == isel.Misaligned) {
@@ -78,16 +78,16 @@ func (c *Checker) checkEncodable(n *runtime.SDNode, info *runtime.InstrInfo, ope
 	return ""
 }
 
-// standIn returns n with its immediates, any registers, and 0 for each address.
-func (c *Checker) standIn(n *runtime.SDNode, info *runtime.InstrInfo, operands []runtime.SDValue) isel.Instr {
-	instr := isel.Instr{Opcode: n.Opcode}
+// standIn returns an instruction with the constants among operands, any registers, and 0 for all else.
+func (c *Checker) standIn(op runtime.Opcode, info *runtime.InstrInfo, operands []runtime.SDValue) isel.Instr {
+	instr := isel.Instr{Opcode: op}
 	for i, o := range slices.Concat(info.Outs, info.Ins) {
 		operand := isel.Imm(0)
 		if class := c.sub.Desc.Class(o.Class); o.TiedTo > 0 {
 			operand = instr.Operands[o.TiedTo-1]
 		} else if class != nil && len(class.Registers) > 0 {
 			operand = isel.Reg(class.Registers[i%len(class.Registers)])
-		} else if i >= len(info.Outs) && operands[i-len(info.Outs)].Node.Opcode == runtime.TargetConstant {
+		} else if i >= len(info.Outs) && operands != nil && operands[i-len(info.Outs)].Node.Opcode == runtime.TargetConstant {
 			operand = isel.Imm(operands[i-len(info.Outs)].Node.Imm)
 		}
 		instr.Operands = append(instr.Operands, operand)
@@ -104,7 +104,7 @@ func (c *Checker) checkReach(n *runtime.SDNode, info *runtime.InstrInfo, operand
 			continue
 		}
 		fits := func(value int64) bool {
-			instr := c.standIn(n, info, operands)
+			instr := c.standIn(n.Opcode, info, operands)
 			instr.Operands[len(info.Outs)+i] = isel.Imm(value)
 			_, err := c.sub.Selector.Encode(nil, &instr)
 			return err == nil
