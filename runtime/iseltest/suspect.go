@@ -113,7 +113,8 @@ func (t *tester) inquire(tb testing.TB, q *inquiry) (lines string, err error) {
 	}
 	ctx, cancel := context.WithTimeout(tb.Context(), limit)
 	defer cancel()
-	dir, program := tb.TempDir(), ""
+	dir := tb.TempDir()
+	var program string
 	if program, q.Sites, err = suspect.Build(ctx, dir, t.alike); err != nil || program == "" {
 		return "", err
 	}

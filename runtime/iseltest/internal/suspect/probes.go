@@ -119,10 +119,10 @@ func (p *prober) typeName(e ast.Expr) string {
 	return name
 }
 
-func (p *prober) is(e ast.Expr, kind types.BasicInfo) bool {
+func (p *prober) isInteger(e ast.Expr) bool {
 	if t := p.info.TypeOf(e); t != nil {
 		basic, ok := t.Underlying().(*types.Basic)
-		return ok && basic.Info()&kind != 0
+		return ok && basic.Info()&types.IsInteger != 0
 	}
 	return false
 }
@@ -192,7 +192,7 @@ func (p *prober) decides(parent ast.Node, e ast.Expr) bool {
 func (p *prober) constant(e ast.Expr) string {
 	value, isExact := constant.Int64Val(constant.ToInt(p.info.Types[e].Value))
 	typeName := p.typeName(e)
-	if !p.is(e, types.IsInteger) || !isExact || typeName == "" {
+	if !p.isInteger(e) || !isExact || typeName == "" {
 		return p.text(e)
 	}
 	var edits []Edit
@@ -240,15 +240,15 @@ func (p *prober) variants(n ast.Node) (others []string) {
 	case *ast.BinaryExpr:
 		return p.operators(n)
 	case *ast.UnaryExpr:
-		if p.is(n, types.IsInteger) && (n.Op == token.SUB || n.Op == token.XOR) {
+		if p.isInteger(n) && (n.Op == token.SUB || n.Op == token.XOR) {
 			return []string{p.text(n.X), "-(" + p.text(n.X) + ")", "^(" + p.text(n.X) + ")"}
 		}
 	case *ast.CallExpr:
-		if !p.info.Types[n.Fun].IsType() || !p.is(n, types.IsInteger) {
+		if !p.info.Types[n.Fun].IsType() || !p.isInteger(n) {
 			return nil
 		}
 		// What widens a value goes by the sign of the conversion within.
-		if inner, ok := n.Args[0].(*ast.CallExpr); ok && p.info.Types[inner.Fun].IsType() && p.is(inner, types.IsInteger) {
+		if inner, ok := n.Args[0].(*ast.CallExpr); ok && p.info.Types[inner.Fun].IsType() && p.isInteger(inner) {
 			for _, name := range strings.Fields("int8 uint8 int16 uint16 int32 uint32") {
 				others = append(others, fmt.Sprintf("%s(%s(%s))", p.text(n.Fun), name, p.text(inner.Args[0])))
 			}
@@ -258,7 +258,7 @@ func (p *prober) variants(n ast.Node) (others []string) {
 }
 
 func (p *prober) operators(n *ast.BinaryExpr) (others []string) {
-	if !p.is(n.X, types.IsInteger) {
+	if !p.isInteger(n.X) {
 		return nil
 	}
 	operand := func(e ast.Expr) string {
@@ -280,7 +280,7 @@ func (p *prober) operators(n *ast.BinaryExpr) (others []string) {
 	if n.Op == token.SUB {
 		others = append(others, y+" - "+x)
 	}
-	if p.is(n, types.IsInteger) {
+	if p.isInteger(n) {
 		others = append(others, operand(n)+" + 1", operand(n)+" - 1")
 	}
 	return others
