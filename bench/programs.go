@@ -28,9 +28,9 @@ func choosePrograms(list string) ([]program, error) {
 		{name: coremark, work: []string{"0", "0", "0x66", "15000"}, idle: []string{"0", "0", "0x66", "1"}},
 		{name: "gofmt", source: "cmd/gofmt", input: goSource},
 		{name: "image", source: "programs/image.c", work: []string{"200"}, idle: []string{"0"}, input: images},
-		{name: "font", source: "programs/font.c", work: []string{"12"}, idle: []string{"0"}, input: font},
-		{name: "texture", source: "programs/texture.c", work: []string{"12"}, idle: []string{"0"}, isHeld: true},
-		{name: "json", source: "./programs/json", work: []string{"12"}, idle: []string{"0"}, isHeld: true},
+		{name: "font", source: "programs/font.c", work: []string{"40"}, idle: []string{"0"}, input: font},
+		{name: "texture", source: "programs/texture.c", work: []string{"40"}, idle: []string{"0"}, isHeld: true},
+		{name: "json", source: "./programs/json", work: []string{"40"}, idle: []string{"0"}, isHeld: true},
 	}
 	if list == "" {
 		return all, nil
