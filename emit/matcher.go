@@ -61,7 +61,7 @@ func (m *matcher) steps(steps []tree.Step, isLast bool) []jen.Code {
 		case *tree.Rule:
 			block = append(block, m.rule(step)...)
 		case *tree.Hook:
-			block = append(block, ifSelected(jen.Id("s").Dot(step.Func.Name).Call(jen.Id("n")), dag().Dot("ReplaceNode").Call(jen.Id("n"), jen.Id("selected"))))
+			block = append(block, ifSelected(jen.Id("s").Dot(step.Func.Name).Call(jen.Id("n")), impl("ReplaceNode").Call(dag(), jen.Id("n"), jen.Id("selected"))))
 		case *tree.Part:
 			if isLast || step.IsTotal() {
 				block = append(block, jen.Return(m.call(step)))

@@ -22,6 +22,7 @@ const (
 	descriptionVar    = goname.Reserved + "Description"
 	registersVar      = goname.Reserved + "Registers"
 	classesVar        = goname.Reserved + "Classes"
+	matchMethod       = goname.Reserved + "Match"
 	rewriterField     = goname.Reserved + "Rewriter"
 	pointerTypeMethod = goname.Reserved + "PointerType"
 )
@@ -56,7 +57,7 @@ func newNames(t *tree.Tree, table *legal.Table) *names {
 	}
 	n.nameRecords(t, table)
 
-	for _, name := range []string{"DAG", "Subtarget", "State", "Select", "Reset", "SelectCode", rewriterField, pointerTypeMethod} {
+	for _, name := range []string{"DAG", "Subtarget", "State", "Select", "Reset", "SelectCode", matchMethod, rewriterField, pointerTypeMethod} {
 		n.member(name, target.Pos)
 	}
 	for _, f := range t.Funcs {

@@ -52,16 +52,12 @@ func (b *Backend) declareMain(f *jen.File) {
 	f.Add(comment("If this does not compile, the program's tdgo module is older than the tdgo that wrote it."))
 	f.Const().Id("_").Op("=").Add(impl(emitted.RuntimeMarker)).Line()
 
-	prologue := []jen.Code{
-		jen.If(jen.Op("!").Add(dag()).Dot("Focus").Call(jen.Id("n"))).Block(jen.Return(jen.Nil())),
-		jen.If(jen.Id("n").Dot("Opcode").Dot("IsSelected").Call()).Block(jen.Return(jen.Id("n"))),
-	}
-	b.declareSelector(f, append(prologue, b.newMatcher().body(b.tree.Steps)...))
+	b.declareSelector(f, b.newMatcher().body(b.tree.Steps))
 	b.declareModes(f)
 	b.declareBlocks(f, pasteBlock)
 }
 
-func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
+func (b *Backend) declareSelector(f *jen.File, match []jen.Code) {
 	state := jen.Id("State").Struct().Add(comment("declare a type %s to have one of your own here", stateType))
 	if b.pkg.declares(stateType) {
 		state = jen.Id("State").Id(stateType).Add(comment("for hooks"))
@@ -85,20 +81,27 @@ func (b *Backend) declareSelector(f *jen.File, selectCode []jen.Code) {
 	f.Add(comment("*runtime.BuildError if dag is malformed."))
 	f.Add(method("Select")).Params(dagParam()).Error().Block(
 		jen.Id("s").Dot("Reset").Call(jen.Id("dag")),
-		jen.If(jen.Op("err := dag.SelectWith(s.SelectCode); err != nil")).Block(jen.Return(qualified("impl.AddMisses(err, s.Explain)"))),
+		jen.If(jen.Op("err := dag.SelectWith(s."+matchMethod+"); err != nil")).Block(jen.Return(qualified("impl.AddMisses(err, s.Explain)"))),
 		jen.Return(jen.Nil()),
 	).Line()
 
 	f.Add(comment("Reset binds s to dag, for SelectCode."))
 	f.Add(method("Reset")).Params(dagParam()).Block(
-		jen.Id("dag").Dot("Expect").Call(jen.Op("&").Id(descriptionVar)),
+		impl("Expect").Call(jen.Id("dag"), jen.Op("&").Id(descriptionVar)),
 		dag().Op("=").Id("dag"),
 	).Line()
 
 	f.Add(comment("SelectCode selects n, a node of the bound DAG, and returns the node that now"))
 	f.Add(comment("gives its results. It returns nil if no pattern matches, or if the DAG has an"))
 	f.Add(comment("error. It leaves the operands unselected; call it on users before operands."))
-	f.Add(method("SelectCode")).Params(jen.Id("n").Add(nodePointer())).Add(nodePointer()).Block(selectCode...).Line()
+	f.Add(method("SelectCode")).Params(jen.Id("n").Add(nodePointer())).Add(nodePointer()).Block(
+		jen.If(jen.Op("!").Add(impl("Focus")).Call(dag(), jen.Id("n"))).Block(jen.Return(jen.Nil())),
+		jen.If(jen.Id("n").Dot("Opcode").Dot("IsSelected").Call()).Block(jen.Return(jen.Id("n"))),
+		jen.Return(jen.Id("s").Dot(matchMethod).Call(jen.Id("n"))),
+	).Line()
+
+	f.Add(comment("%s is the root of the decision tree.", matchMethod))
+	f.Add(method(matchMethod)).Params(jen.Id("n").Add(nodePointer())).Add(nodePointer()).Block(match...).Line()
 }
 
 func (b *Backend) declareParts(f *jen.File, parts []*tree.Part) {

@@ -74,7 +74,7 @@ func (d *DAG) noteGuards(op Opcode, operands []SDValue) {
 // MayGuardDivision reports whether d has a division, and does more than jump
 // after a BrCond. A division has no chain, so nothing that is ordered before
 // the branch may then be made to wait for a value that it did not need.
-func (d *DAG) MayGuardDivision() bool { return d.hasDivision && d.goesOnAfterBranch }
+func (d passes) MayGuardDivision() bool { return d.hasDivision && d.goesOnAfterBranch }
 
 // pass copies args to their registers, all glued together. It returns the
 // operands of their user: first, which starts with a chain, the registers and the glue.

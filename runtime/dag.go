@@ -3,10 +3,14 @@ package runtime
 import (
 	"fmt"
 	"math"
+
+	"github.com/tdgo/tdgo/internal/opaque"
 )
 
 // A DAG is the graph of one basic block. It must not be copied.
 type DAG struct {
+	sealedPasses
+
 	desc      *Description
 	nodes     arena[SDNode]
 	results   arena[result]
@@ -40,6 +44,12 @@ type DAG struct {
 	orderedBelow NodeID
 }
 
+// passes has the methods of a DAG that only tdgo's own passes may call, which
+// they reach with opaque.Open. They are not promised to users.
+type passes struct{ *DAG }
+
+type sealedPasses = opaque.Box[passes]
+
 // NewDAG returns a DAG that holds only its entry token. The NewDAG function of
 // a generated package calls it with that target's description.
 func NewDAG(desc *Description) *DAG {
@@ -47,6 +57,7 @@ func NewDAG(desc *Description) *DAG {
 		desc = new(Description)
 	}
 	d := &DAG{desc: desc, symbolIndex: map[Symbol]int{}}
+	d.sealedPasses = opaque.Seal(&passes{d})
 	d.Reset()
 	return d
 }
@@ -96,7 +107,13 @@ func (d *DAG) SetRoot(v SDValue) {
 func (d *DAG) SetTag(tag Tag) { d.tag = tag }
 
 // Err returns the first mistake made in building d, as a [*BuildError], or nil.
-func (d *DAG) Err() error { return d.err }
+// A nil or zero DAG is such a mistake.
+func (d *DAG) Err() error {
+	if d == nil || d.desc == nil {
+		return &BuildError{Message: "there is no DAG; make one with NewDAG"}
+	}
+	return d.err
+}
 
 // Len returns how many nodes have been made, dead ones too. Every ID is less.
 func (d *DAG) Len() int { return len(d.nodes.all) }
@@ -105,8 +122,8 @@ func (d *DAG) Len() int { return len(d.nodes.all) }
 func (d *DAG) At(id NodeID) *SDNode { return d.nodes.all[id] }
 
 // Ordered returns the nodes, from the entry token on. Until selection each comes after its
-// operands, and after [DAG.Sweep] none is dead. The slice is d's own, valid until d changes.
-func (d *DAG) Ordered() []*SDNode { return d.ordered }
+// operands, and after Sweep none is dead. The slice is d's own, valid until d changes.
+func (d passes) Ordered() []*SDNode { return d.ordered }
 
 // A BuildError reports a malformed DAG.
 type BuildError struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/test/dagtext"
 	"github.com/tdgo/tdgo/internal/test/testenv"
 	"github.com/tdgo/tdgo/runtime"
@@ -138,12 +139,12 @@ func TestMistakesInBuilding(t *testing.T) {
 		"a value cannot have type MVT(99)":                    func() { dag.Node(opAny, 99) },
 		"no such opcode":                                      func() { dag.Node(opPair+1, runtime.I32) },
 		"the root is not a value":                             func() { dag.SetRoot(other.Entry()) },
-		"not made by the NewDAG":                              func() { dag.Expect(other.Description()) },
+		"not made by the NewDAG":                              func() { opaque.Open(dag).Expect(other.Description()) },
 	} {
 		// Mistakes are caught alike before selection and in a hook.
 		for _, inHook := range []bool{false, true} {
 			if dag.Reset(); inHook {
-				dag.Focus(dag.Undef(runtime.I32).Node)
+				opaque.Open(dag).Focus(dag.Undef(runtime.I32).Node)
 			}
 			dag.SetTag(9)
 			build()
@@ -187,13 +188,11 @@ func TestDeepChain(t *testing.T) {
 func TestReuseDoesNotAllocate(t *testing.T) {
 	dag := newSmallDAG()
 	selectCode := morphToAny(dag)
-	var nodes []*runtime.SDNode
 	round := func() {
 		buildDeepChain(dag, 1000)
 		if err := dag.SelectWith(selectCode); err != nil {
 			t.Fatal(err)
 		}
-		nodes = dag.AppendNodes(nodes[:0])
 	}
 	round()
 	if got := testenv.AllocsPerRun(t, 3, round); got != 0 {

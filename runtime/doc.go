@@ -13,13 +13,13 @@
 // A DAG belongs to one goroutine at a time. [DAG.Reset] keeps its memory, so a
 // reused DAG soon stops allocating.
 //
-// The methods of [DAG] fall into four groups, of which most compilers need only the first two:
+// The methods of [DAG] fall into three groups, of which most compilers need only the first two:
 //
 //   - Building: [DAG.Input], [DAG.Constant], [DAG.Binary], [DAG.Load], [DAG.Call] and their like,
 //     or [DAG.Node] for any opcode; then [DAG.SetRoot].
 //   - Reading: [DAG.Nodes], [DAG.String] and [DAG.Err].
-//   - Hooks: [DAG.TargetConstant], [DAG.Immediate], [DAG.Morph] and [DAG.Replace].
-//   - Passes, such as a selector or a legalizer: [DAG.SelectWith], [DAG.Focus], [DAG.Rebuild] and [DAG.Sweep].
+//   - Selecting: hooks use [DAG.TargetConstant], [DAG.Immediate], [DAG.Morph] and [DAG.Replace],
+//     and [DAG.SelectWith] lets you step in at each node.
 //
 // A [Description] holds a target's registers, instructions and timings. Package
 // [github.com/tdgo/tdgo/runtime/isel] takes a selected DAG on to machine code.

@@ -43,3 +43,27 @@ func ExampleDAG_Err() {
 	// Output:
 	// i32 = add(i32, f64): value 1 must be i32 (tag 12)
 }
+
+// This does what Select does, and watches each choice.
+func ExampleDAG_SelectWith() {
+	dag := riscv.NewDAG()
+	x := dag.Input(runtime.I32, runtime.Virtual(0))
+	dag.SetRoot(dag.BinaryImm(runtime.Xor, dag.BinaryImm(runtime.Shl, x, 3), -1))
+
+	var s riscv.Selector
+	s.Reset(dag)
+	err := dag.SelectWith(func(n *runtime.SDNode) *runtime.SDNode {
+		was := n.Opcode
+		selected := s.SelectCode(n)
+		if selected != nil {
+			fmt.Println(was, "became", dag.Description().OpcodeName(selected.Opcode))
+		}
+		return selected
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// xor became XORI
+	// shl became SLLI
+}

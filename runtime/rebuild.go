@@ -19,12 +19,12 @@ type rebuilder struct {
 // those with an operand that was replaced.
 //
 // visit is given what became of old's operands, and fills in results, which may
-// differ from old's in type; [DAG.Clone] keeps the node. New nodes take old's tag.
+// differ from old's in type; Clone keeps the node. New nodes take old's tag.
 // A replaced node can be read until Rebuild returns, and must not be used after.
 //
 // visit may change operands. To give up, it leaves a result invalid; the DAG is
 // then of no further use, and the error is a BuildError.
-func (d *DAG) Rebuild(wanted []bool, visit func(old *SDNode, operands, results []SDValue)) error {
+func (d passes) Rebuild(wanted []bool, visit func(old *SDNode, operands, results []SDValue)) error {
 	if err := d.Sweep(); err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (d *DAG) place(n *SDNode) {
 }
 
 // Sweep deletes the nodes that the root does not depend on, which must have no effect.
-func (d *DAG) Sweep() error {
+func (d passes) Sweep() error {
 	switch {
 	case d.selecting || d.hasReplaced:
 		d.fail("the DAG cannot be rebuilt once nodes have been selected or replaced")
@@ -141,7 +141,7 @@ func (d *DAG) Sweep() error {
 
 // Clone makes a node like old from operands, and puts its results in results. If old
 // is the node that Rebuild is visiting, it is kept or updated wherever that will do.
-func (d *DAG) Clone(old *SDNode, operands, results []SDValue) {
+func (d passes) Clone(old *SDNode, operands, results []SDValue) {
 	n := old
 	switch isVisited := old == d.rebuilder.visited; {
 	case isVisited && slices.Equal(operands, old.Operands):
@@ -192,7 +192,7 @@ func (d *DAG) update(n *SDNode, operands []SDValue) {
 }
 
 // Leaf returns a leaf with the opcode and Imm of another, and the type t.
-func (d *DAG) Leaf(op Opcode, t MVT, imm int64) SDValue {
+func (d passes) Leaf(op Opcode, t MVT, imm int64) SDValue {
 	if !op.IsLeaf() || op == EntryToken {
 		return d.fail("%s is not a leaf that can be made", d.desc.OpcodeName(op)).Value()
 	}

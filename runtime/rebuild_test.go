@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -16,7 +17,7 @@ func TestRebuildDropsDeadNodesAndKeepsTheRest(t *testing.T) {
 	call := d.Call(d.Store(d.Entry(), x, d.ConstantPool(runtime.I64, 1)), x, runtime.Arg{Reg: runtime.Virtual(1), Value: x})
 	d.SetRoot(d.BrTable(call.Chain(), x, 1, 2))
 	for range 2 {
-		if err := d.Rebuild(nil, d.Clone); err != nil {
+		if err := opaque.Open(d).Rebuild(nil, opaque.Open(d).Clone); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -41,19 +42,19 @@ func TestRebuildVisitsOnlyWhatAChangeReaches(t *testing.T) {
 	d.SetRoot(d.Store(first, shifted, x))
 	wanted, visited := make([]bool, d.Len()), ""
 	wanted[doubled.Node.ID] = true
-	err := d.Rebuild(wanted, func(old *runtime.SDNode, operands, results []runtime.SDValue) {
+	err := opaque.Open(d).Rebuild(wanted, func(old *runtime.SDNode, operands, results []runtime.SDValue) {
 		if visited += old.Opcode.String() + " "; old == doubled.Node {
 			results[0] = d.BinaryImm(runtime.Shl, x, 1)
 		} else {
-			d.Clone(old, operands, results)
+			opaque.Open(d).Clone(old, operands, results)
 		}
 	})
 	if err != nil || visited != "add abs store " || first.Node.Operands[1].Node.Operands[0] != shifted || shifted.Uses() != 2 {
 		t.Errorf("visited %s(%v), and made\n%s", visited, err, d)
 	}
-	for i, n := range d.Ordered() {
+	for i, n := range opaque.Open(d).Ordered() {
 		for _, v := range n.Operands {
-			if !slices.Contains(d.Ordered()[:i], v.Node) {
+			if !slices.Contains(opaque.Open(d).Ordered()[:i], v.Node) {
 				t.Errorf("t%d is not before its user t%d", v.Node.ID, n.ID)
 			}
 		}
@@ -69,9 +70,9 @@ func TestRebuildAndOperationMistakes(t *testing.T) {
 		},
 		"nothing took the place": func(d *runtime.DAG, x runtime.SDValue) {
 			d.SetRoot(x)
-			_ = d.Rebuild(nil, func(*runtime.SDNode, []runtime.SDValue, []runtime.SDValue) {})
+			_ = opaque.Open(d).Rebuild(nil, func(*runtime.SDNode, []runtime.SDValue, []runtime.SDValue) {})
 		},
-		"have been selected": func(d *runtime.DAG, x runtime.SDValue) { d.Focus(x.Node) },
+		"have been selected": func(d *runtime.DAG, x runtime.SDValue) { opaque.Open(d).Focus(x.Node) },
 		"must list a block":  func(d *runtime.DAG, x runtime.SDValue) { d.BrTable(d.Entry(), x) },
 		"must be a Register": func(d *runtime.DAG, x runtime.SDValue) { d.Node(runtime.Return, runtime.Chain, d.Entry(), x) },
 		"acquire or release": func(d *runtime.DAG, x runtime.SDValue) { d.Fence(d.Entry(), x.Type, runtime.Monotonic) },
@@ -82,7 +83,7 @@ func TestRebuildAndOperationMistakes(t *testing.T) {
 	} {
 		d := runtime.NewDAG(nil)
 		build(d, d.Input(runtime.I64, runtime.Virtual(0)))
-		if err := d.Rebuild(nil, d.Clone); err == nil || !strings.Contains(err.Error(), want) {
+		if err := opaque.Open(d).Rebuild(nil, opaque.Open(d).Clone); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -12,18 +12,22 @@ type focus struct {
 
 // Focus says that n is being selected: new nodes take its tag, and are no
 // longer merged with earlier ones. It reports whether d is fit to select from.
-func (d *DAG) Focus(n *SDNode) bool {
-	if d == nil || d.err != nil || n == nil {
+func (d passes) Focus(n *SDNode) bool {
+	if d.err != nil || n == nil {
 		return false
 	}
-	d.selecting, d.tag, d.focus = true, n.Tag, focus{n.ID, n.order, n.uses, NodeID(d.Len())}
+	d.focusOn(n)
 	return true
+}
+
+func (d *DAG) focusOn(n *SDNode) {
+	d.selecting, d.tag, d.focus = true, n.Tag, focus{n.ID, n.order, n.uses, NodeID(d.Len())}
 }
 
 // Rehearse calls try as if n were being selected, and leaves the live nodes as
 // they were: Morph and Replace do nothing, and new nodes are deleted. It does
 // not call try if d is not fit to select from.
-func (d *DAG) Rehearse(n *SDNode, try func()) {
+func (d passes) Rehearse(n *SDNode, try func()) {
 	before, selecting, rehearsing, tag, made := d.focus, d.selecting, d.rehearsing, d.tag, d.Len()
 	if !d.Focus(n) {
 		return
@@ -91,7 +95,7 @@ func (d *DAG) Morph(n *SDNode, op Opcode, operands ...SDValue) *SDNode {
 // Absorb is Morph into an instruction that accesses mem, and also does the work of
 // inner, which lists nodes below n before their users. If its operands end with a chain,
 // n gives one too, and that takes the place of the chains of inner.
-func (d *DAG) Absorb(n *SDNode, inner []*SDNode, op Opcode, mem MemOperand, operands ...SDValue) *SDNode {
+func (d passes) Absorb(n *SDNode, inner []*SDNode, op Opcode, mem MemOperand, operands ...SDValue) *SDNode {
 	var before SDValue
 	if len(n.Operands) > 0 {
 		before = n.Operand(0)
@@ -156,7 +160,7 @@ func (d *DAG) Replace(n *SDNode, with ...SDValue) {
 
 // ReplaceNode puts with, whose results must begin with those of n, in the place
 // of n. It returns the node that now gives those results.
-func (d *DAG) ReplaceNode(n, with *SDNode) *SDNode {
+func (d passes) ReplaceNode(n, with *SDNode) *SDNode {
 	if with == n || n.Opcode == replaced {
 		return with // The caller has done the work.
 	}

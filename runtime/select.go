@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 )
@@ -26,12 +25,13 @@ func (e *CannotSelectError) Error() string {
 const maxSelectDepth = 1000
 
 // SelectWith calls selectCode on each live node that is not yet selected,
-// users before operands, and deletes the dead nodes. It is the body of a
-// generated Select method. After an error the DAG is partly selected, and can
-// still be printed.
+// users before operands, and deletes the dead nodes. Given a selector's
+// SelectCode, after its Reset, that is what its Select does; wrap SelectCode to
+// watch each choice, or to make some yourself. After an error the DAG is partly
+// selected, and can still be printed.
 func (d *DAG) SelectWith(selectCode func(*SDNode) *SDNode) error {
-	if d == nil || d.desc == nil {
-		return errors.New("there is no DAG to select; make one with NewDAG")
+	if err := d.Err(); err != nil {
+		return err
 	}
 	if !d.hasRoot && d.Len() > 1 {
 		d.fail("the DAG has no root, so all of it is dead; call SetRoot")
@@ -49,8 +49,8 @@ func (d *DAG) SelectWith(selectCode func(*SDNode) *SDNode) error {
 
 // Expect makes it a mistake that d was made for a description other than desc,
 // whose numbers mean other things.
-func (d *DAG) Expect(desc *Description) {
-	if d != nil && d.desc != desc {
+func (d passes) Expect(desc *Description) {
+	if d.desc != desc {
 		d.fail("the DAG was not made by the NewDAG of this selector's package")
 	}
 }
@@ -74,6 +74,7 @@ func (d *DAG) selectRange(first, depth int, selectCode func(*SDNode) *SDNode) er
 			continue
 		}
 		made := len(d.ordered)
+		d.focusOn(n)
 		selected := selectCode(n)
 		switch {
 		case d.err != nil:

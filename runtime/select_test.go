@@ -4,13 +4,13 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/test/dagtext"
 	"github.com/tdgo/tdgo/runtime"
 )
 
 func morphToAny(dag *runtime.DAG) func(*runtime.SDNode) *runtime.SDNode {
 	return func(n *runtime.SDNode) *runtime.SDNode {
-		dag.Focus(n)
 		return dag.Morph(n, opAny, n.Operands...)
 	}
 }
@@ -48,35 +48,35 @@ func TestRewriting(t *testing.T) {
 		{one, "(PAIR b (ANY a))", func(n *node, a, b value) { dag.Morph(n, opPair, b, a) }},
 		{one, "(ANY b)", func(n *node, _, _ value) { dag.Morph(n, opAny, n.Operands[1:]...) }},
 		{one, "(ANY b b b (ANY a))", func(n *node, a, b value) { dag.Morph(n, opAny, b, b, b, a) }},
-		{one, "(ANY a)", func(n *node, a, _ value) { dag.ReplaceNode(n, a.Node) }},
-		{one, "(PAIR b b)", func(n *node, _, b value) { dag.ReplaceNode(n, dag.Node(opPair, i32, b, b).Node) }},
-		{one, "(ANY b (ANY))", func(n *node, _, b value) { dag.ReplaceNode(n, dag.BinaryImm(runtime.Add, b, 1).Node) }},
-		{one, "(PAIR b b)", func(n *node, _, b value) { dag.ReplaceNode(n, dag.MultiNode(opPair, pair, b, b)) }},
-		{one, "b", func(n *node, _, b value) { dag.Replace(n, b); dag.ReplaceNode(n, b.Node) }},
+		{one, "(ANY a)", func(n *node, a, _ value) { opaque.Open(dag).ReplaceNode(n, a.Node) }},
+		{one, "(PAIR b b)", func(n *node, _, b value) { opaque.Open(dag).ReplaceNode(n, dag.Node(opPair, i32, b, b).Node) }},
+		{one, "(ANY b (ANY))", func(n *node, _, b value) { opaque.Open(dag).ReplaceNode(n, dag.BinaryImm(runtime.Add, b, 1).Node) }},
+		{one, "(PAIR b b)", func(n *node, _, b value) { opaque.Open(dag).ReplaceNode(n, dag.MultiNode(opPair, pair, b, b)) }},
+		{one, "b", func(n *node, _, b value) { dag.Replace(n, b); opaque.Open(dag).ReplaceNode(n, b.Node) }},
 		{one, "b", func(n *node, _, b value) { dag.Unary(runtime.Abs, n.Value()); dag.Replace(n, b) }},
 		{two, "b (ANY a) (ANY a)", func(n *node, a, b value) { dag.Replace(n, b, a) }},
-		{two, "(ANY b) (ANY b).1 (ANY b).1", func(n *node, _, b value) { dag.ReplaceNode(n, dag.MultiNode(opAny, pair, b)) }},
+		{two, "(ANY b) (ANY b).1 (ANY b).1", func(n *node, _, b value) { opaque.Open(dag).ReplaceNode(n, dag.MultiNode(opAny, pair, b)) }},
 
 		{one, "!is no value of this DAG", func(n *node, _, _ value) { dag.Morph(n, opAny, value{}) }},
 		{one, "!is no value of this DAG", func(n *node, _, _ value) { dag.Morph(n, opAny, other.Undef(i32)) }},
 		{one, "!by its own user", func(n *node, _, _ value) { dag.Morph(n, opAny, n.Value()) }},
 		{one, "!its own user", func(n *node, _, _ value) { dag.Morph(n, opAny, dag.Node(opAny, i32, n.Value())) }},
-		{one, "!its own user", func(n *node, _, _ value) { dag.ReplaceNode(n, dag.Node(opAny, i32, n.Value()).Node) }},
+		{one, "!its own user", func(n *node, _, _ value) { opaque.Open(dag).ReplaceNode(n, dag.Node(opAny, i32, n.Value()).Node) }},
 		{one, "!its own user", func(n *node, _, _ value) { dag.Replace(n, dag.Unary(runtime.Abs, dag.Unary(runtime.Abs, n.Value()))) }},
 		{one, "!replaced by itself", func(n *node, _, _ value) { dag.Replace(n, n.Value()) }},
-		{one, "!by no value of this DAG", func(n *node, _, _ value) { dag.ReplaceNode(n, other.Node(opAny, i32).Node) }},
-		{one, "!is i32, but was replaced by f32", func(n *node, _, _ value) { dag.ReplaceNode(n, dag.Undef(runtime.F32).Node) }},
+		{one, "!by no value of this DAG", func(n *node, _, _ value) { opaque.Open(dag).ReplaceNode(n, other.Node(opAny, i32).Node) }},
+		{one, "!is i32, but was replaced by f32", func(n *node, _, _ value) { opaque.Open(dag).ReplaceNode(n, dag.Undef(runtime.F32).Node) }},
 		{one, "!after it had been replaced", func(n *node, a, b value) { dag.Replace(n, a); dag.Replace(n, b) }},
 		{one, "!did not select it", func(*node, value, value) {}},
 		{two, "!has 2 results, but was replaced by 1", func(n *node, a, _ value) { dag.Replace(n, a) }},
-		{two, "!result 1 of saddo is i32", func(n *node, a, _ value) { dag.ReplaceNode(n, a.Node) }},
+		{two, "!result 1 of saddo is i32", func(n *node, a, _ value) { opaque.Open(dag).ReplaceNode(n, a.Node) }},
 		{two, "!is gone", func(n *node, a, _ value) { dag.Replace(n, a, value{}) }},
 		{one, "!selection does not end", func(n *node, a, b value) { dag.Replace(n, dag.Binary(runtime.Sub, a, b)) }},
 	} {
 		dag.Reset()
 		outputs := dagtext.Build(dag, c.dag)
 		err := dag.SelectWith(func(n *node) *node {
-			if dag.Focus(n); n.Opcode != runtime.Sub && n.Opcode != runtime.SAddO {
+			if n.Opcode != runtime.Sub && n.Opcode != runtime.SAddO {
 				return morphToAny(dag)(n)
 			}
 			c.rewrite(n, n.Operand(0), n.Operand(1))
@@ -99,8 +99,8 @@ func TestNewNodesTakeTheTagOfTheSelectedOne(t *testing.T) {
 	dag.SetTag(6)
 	dag.SetRoot(dag.Unary(runtime.Abs, x))
 	err := dag.SelectWith(func(n *runtime.SDNode) *runtime.SDNode {
-		if dag.Focus(n); n.Opcode == runtime.Abs {
-			return dag.ReplaceNode(n, dag.Unary(runtime.BSwap, x).Node)
+		if n.Opcode == runtime.Abs {
+			return opaque.Open(dag).ReplaceNode(n, dag.Unary(runtime.BSwap, x).Node)
 		}
 		return nil
 	})
@@ -120,7 +120,7 @@ func TestWhatCannotBeSelectedFrom(t *testing.T) {
 	dag := newSmallDAG()
 	dag.Undef(runtime.I32)
 	wantMistake(t, dag.SelectWith(nil), "call SetRoot")
-	if dag.Focus(dag.Entry().Node) {
+	if opaque.Open(dag).Focus(dag.Entry().Node) {
 		t.Error("Focus accepts a DAG with a mistake")
 	}
 
@@ -146,7 +146,7 @@ func TestRehearsalChangesNothing(t *testing.T) {
 	dag := newSmallDAG()
 	n := dagtext.Build(dag, "(sub a b)")[0].Node
 	before, called := dag.String(), false
-	dag.Rehearse(n, func() {
+	opaque.Open(dag).Rehearse(n, func() {
 		x := dag.Node(opAny, runtime.I32, n.Operand(0))
 		dag.Morph(n, opAny, x)
 		dag.Replace(n, x)
@@ -164,7 +164,7 @@ func TestResetEndsARehearsalThatPanicked(t *testing.T) {
 	dag := newSmallDAG()
 	func() {
 		defer func() { _ = recover() }()
-		dag.Rehearse(dagtext.Build(dag, "(sub a b)")[0].Node, func() { panic("in a hook") })
+		opaque.Open(dag).Rehearse(dagtext.Build(dag, "(sub a b)")[0].Node, func() { panic("in a hook") })
 	}()
 	dag.Reset()
 	if n := morphToAny(dag)(dagtext.Build(dag, "(sub a b)")[0].Node); n.Opcode != opAny {
@@ -177,7 +177,7 @@ func TestMayDependOn(t *testing.T) {
 	values := dagtext.Build(dag, "x=(load p) x y=(load q) y (store y.ch v r) (abs x)")
 	x, y, store, abs := values[0], values[1], values[2], values[3]
 	dependsOn := func(v, on runtime.SDValue) bool {
-		return dag.MayDependOn([]runtime.SDValue{v}, []*runtime.SDNode{on.Node})
+		return opaque.Open(dag).MayDependOn([]runtime.SDValue{v}, []*runtime.SDNode{on.Node})
 	}
 	if !dependsOn(x, x) || !dependsOn(store, y) || dependsOn(store, x) || dependsOn(x, abs) {
 		t.Error("a dependence is wrong")

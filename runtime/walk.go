@@ -34,10 +34,7 @@ func (w *walker) push(n *SDNode) {
 }
 
 // Nodes returns the nodes that the root depends on, each after its operands.
-func (d *DAG) Nodes() []*SDNode { return d.AppendNodes(nil) }
-
-// AppendNodes appends what Nodes returns to nodes.
-func (d *DAG) AppendNodes(nodes []*SDNode) []*SDNode {
+func (d *DAG) Nodes() (nodes []*SDNode) {
 	w := &d.walker
 	w.start(d.Len())
 	w.push(d.Root().Node)
@@ -61,7 +58,7 @@ const dependenceBudget = 2048
 // of nodes. To depend on a glued node is to depend on its whole run, unless
 // values ends with that node's glue. It also answers true where finding out
 // would take too long.
-func (d *DAG) MayDependOn(values []SDValue, nodes []*SDNode) bool {
+func (d passes) MayDependOn(values []SDValue, nodes []*SDNode) bool {
 	floor := d.orderedBelow
 	for _, n := range nodes {
 		floor = min(floor, n.order)

@@ -3,6 +3,7 @@ package legalize
 import (
 	"math"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -56,10 +57,10 @@ func (c *Combiner) Combine(dag *runtime.DAG, target Legality, phase Phase) error
 // resume is Combine of the same DAG, which has at most been rebuilt since.
 func (c *Combiner) resume(phase Phase) error {
 	c.phase, c.changed = phase, true
-	err := c.dag.Sweep()
+	err := opaque.Open(c.dag).Sweep()
 	for pass := 0; err == nil && c.changed && pass < maxCombinePasses; pass++ {
 		if c.changed = false; c.survey() {
-			err = c.dag.Rebuild(c.wanted, c.visit)
+			err = opaque.Open(c.dag).Rebuild(c.wanted, c.visit)
 		}
 	}
 	return err
@@ -69,7 +70,7 @@ func (c *Combiner) visit(old *runtime.SDNode, operands, results []runtime.SDValu
 	c.use = c.usage[old.ID]
 	isSimplest := !c.rewriteWhole(old, operands, results)
 	if isSimplest {
-		if c.dag.Clone(old, operands, results); len(results) == 1 && results[0].Type != runtime.Chain && len(operands) > 0 &&
+		if opaque.Open(c.dag).Clone(old, operands, results); len(results) == 1 && results[0].Type != runtime.Chain && len(operands) > 0 &&
 			!isPlain(results[0].Node, &c.use) {
 			if simpler := c.simplify(term(results[0])); simpler.exists() {
 				results[0], isSimplest = simpler.value(), false

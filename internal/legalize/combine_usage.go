@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -43,7 +44,7 @@ const ruleReach = 2
 // survey finds the usage of each node. It notes in c.wanted those that the rules
 // should see, and reports whether there is one.
 func (c *Combiner) survey() (found bool) {
-	nodes, count := c.dag.Ordered()[1:], c.dag.Len()
+	nodes, count := opaque.Open(c.dag).Ordered()[1:], c.dag.Len()
 	c.usage, c.wanted = flat.Zeroed(c.usage, count), flat.Zeroed(c.wanted, count)
 	c.notes = append(c.notes, make([]note, count-len(c.notes))...)
 	c.usage[c.dag.Root().Node.ID] = usage{bits: math.MaxUint64, users: 1}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	rt "github.com/tdgo/tdgo/runtime"
 )
 
@@ -20,7 +21,7 @@ func buildExpansion(d *rt.DAG, e *expansion, pattern int64, operands []rt.SDValu
 		case step.Op == rt.ConstantPool:
 			v = d.ConstantPool(step.Type, uint64(pattern))
 		case step.Op.IsLeaf():
-			v = d.Leaf(step.Op, step.Type, step.imm)
+			v = opaque.Open(d).Leaf(step.Op, step.Type, step.imm)
 		default:
 			var inputs []rt.SDValue
 			for _, i := range step.inputs {

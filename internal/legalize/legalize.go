@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	rt "github.com/tdgo/tdgo/runtime"
 )
 
@@ -62,8 +63,8 @@ const maxLowerDepth = 64
 // used again. The error is a [*Error] or a *runtime.BuildError, after
 // which dag is good only for Reset.
 func (l *Legalizer) Legalize(dag *rt.DAG, table *LegalTable, holds []bool, hooks Hooks) error {
-	if dag == nil {
-		return &rt.BuildError{Message: "there is no DAG to legalize; make one with NewDAG"}
+	if err := dag.Err(); err != nil {
+		return err
 	}
 	l.bind(dag, table, holds, hooks)
 	if err := l.combiner.Combine(dag, l.plan, BeforeLegalizing); err != nil {
@@ -100,7 +101,7 @@ func (l *Legalizer) settle() error {
 		if !l.survey() {
 			return nil
 		}
-		err := l.dag.Rebuild(l.wanted, l.visit)
+		err := opaque.Open(l.dag).Rebuild(l.wanted, l.visit)
 		if l.err != nil {
 			return l.err
 		}
@@ -169,7 +170,7 @@ func (l *Legalizer) visitOperation(f Form, old *rt.SDNode, operands, results []r
 		for i, v := range data {
 			data[i] = l.force(v)
 		}
-		l.dag.Clone(old, operands, results)
+		opaque.Open(l.dag).Clone(old, operands, results)
 		return
 	default:
 		made = l.makeUnoffered(c, args)
@@ -205,12 +206,12 @@ func (l *Legalizer) visitControl(f Form, old *rt.SDNode, operands, results []rt.
 	case l.err != nil || c.isOffered && l.offer(f, old, operands, results):
 	case f.Op == rt.BrCond:
 		operands[1], _ = l.fuse(Form{Op: rt.BrCond}, operands[1])
-		l.dag.Clone(old, operands, results)
+		opaque.Open(l.dag).Clone(old, operands, results)
 	case f.Op == rt.BrTable && !c.isNative && c.cost != impossible:
 		results[0] = l.branchLadder(operands[0], operands[1], operands[2:])
 	default:
 		l.holdAll(operands)
-		l.dag.Clone(old, operands, results)
+		opaque.Open(l.dag).Clone(old, operands, results)
 	}
 }
 
@@ -245,7 +246,7 @@ func (l *Legalizer) visitOther(f Form, old *rt.SDNode, operands, results []rt.SD
 		l.refuse(Form{Op: f.Op, Type: operands[2].Type})
 	case f.Op == rt.CopyToReg:
 		l.holdAll(operands)
-		l.dag.Clone(old, operands, results)
+		opaque.Open(l.dag).Clone(old, operands, results)
 	case f.Op == rt.CopyFromReg && l.types.isNarrow(t):
 		l.holdAll(operands)
 		types := [...]rt.MVT{l.types.holder(t), rt.Chain, rt.Glue}
@@ -255,12 +256,12 @@ func (l *Legalizer) visitOther(f Form, old *rt.SDNode, operands, results []rt.SD
 		}
 		results[0] = l.resize(rt.Truncate, t, results[0])
 	case l.types.isNarrow(t) && (f.Op == rt.Register || isAddressLeaf(f.Op)):
-		results[0] = l.resize(rt.Truncate, t, l.dag.Leaf(f.Op, l.types.holder(t), old.Imm))
+		results[0] = l.resize(rt.Truncate, t, opaque.Open(l.dag).Leaf(f.Op, l.types.holder(t), old.Imm))
 	default:
 		for i, v := range operands {
 			operands[i] = l.force(v)
 		}
-		l.dag.Clone(old, operands, results)
+		opaque.Open(l.dag).Clone(old, operands, results)
 	}
 }
 

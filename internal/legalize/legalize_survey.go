@@ -1,14 +1,16 @@
 package legalize
 
-import "github.com/tdgo/tdgo/internal/flat"
-
-import rt "github.com/tdgo/tdgo/runtime"
+import (
+	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/internal/opaque"
+	rt "github.com/tdgo/tdgo/runtime"
+)
 
 // survey notes in l.wanted the nodes that may not be legal as they are, and reports
 // whether there is one. Most need nothing, and this is the only look that they get.
 func (l *Legalizer) survey() (found bool) {
 	l.wanted = flat.Zeroed(l.wanted, l.dag.Len())
-	for _, n := range l.dag.Ordered()[1:] {
+	for _, n := range opaque.Open(l.dag).Ordered()[1:] {
 		if l.needsVisit(n) {
 			l.wanted[n.ID], found = true, true
 		}

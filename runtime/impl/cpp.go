@@ -3,6 +3,7 @@ package impl
 import (
 	"math"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
@@ -161,5 +162,5 @@ func CppIsBasePlusConstant(v runtime.SDValue) bool {
 
 // CppTargetFrameIndex returns the address of a slot as an operand.
 func CppTargetFrameIndex(dag *runtime.DAG, slot int32, t runtime.MVT) runtime.SDValue {
-	return dag.Leaf(runtime.TargetFrameIndex, t, int64(slot))
+	return opaque.Open(dag).Leaf(runtime.TargetFrameIndex, t, int64(slot))
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
@@ -68,7 +69,7 @@ type Demand struct {
 
 // Explain tries the patterns on n. holds tests a demand, with outputs for its own use.
 func (t *PatternTable) Explain(dag *runtime.DAG, n *runtime.SDNode, holds func(demand int, n *runtime.SDNode, outputs []runtime.SDValue) bool) isel.Explanation {
-	if dag == nil || dag.Err() != nil || n == nil {
+	if dag.Err() != nil || n == nil {
 		return isel.Explanation{Node: "no node of a well-formed DAG"}
 	}
 	e := isel.Explanation{Node: dag.NodeString(n)}
@@ -89,7 +90,7 @@ func (t *PatternTable) Explain(dag *runtime.DAG, n *runtime.SDNode, holds func(d
 			indexes = append(indexes, int(i))
 		}
 		a := isel.Attempt{Failed: "a hook has made a mistake; see the DAG's Err"}
-		dag.Rehearse(n, func() { a = t.try(indexes[3:], func(demand int) bool { return holds(demand, n, outputs) }) })
+		opaque.Open(dag).Rehearse(n, func() { a = t.try(indexes[3:], func(demand int) bool { return holds(demand, n, outputs) }) })
 		a.At, a.Pattern = t.Texts[indexes[0]], t.Texts[indexes[1]]
 		if result := t.Texts[indexes[2]]; result != "" {
 			a.Pattern += " => " + result

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/isel"
 )
@@ -62,7 +63,7 @@ func (r *Rewriter) Fold(dag *runtime.DAG, root *runtime.SDNode, inner ...*runtim
 		}
 		// The result would have the place of the access, and might bring a division there, before its guard.
 		uses := chain.Uses()
-		if dag.MayGuardDivision() && (uses > 0 || !root.Chain().IsValid()) {
+		if opaque.Open(dag).MayGuardDivision() && (uses > 0 || !root.Chain().IsValid()) {
 			return false
 		}
 		isFollowed = isFollowed || uses > 0
@@ -115,7 +116,7 @@ func (r *Rewriter) wouldMakeCycle() bool {
 			r.targets = append(r.targets, n)
 		}
 	}
-	return len(r.targets) > 0 && r.dag.MayDependOn(r.values, r.targets)
+	return len(r.targets) > 0 && opaque.Open(r.dag).MayDependOn(r.values, r.targets)
 }
 
 // canTakeGlue reports whether the result can come straight after the run of
@@ -126,7 +127,7 @@ func (r *Rewriter) canTakeGlue() bool {
 		r.targets = append(r.targets, v.Node)
 	}
 	r.values = slices.DeleteFunc(r.values, func(v runtime.SDValue) bool { return slices.Contains(r.targets, v.Node) })
-	return !r.dag.MayDependOn(r.values, r.targets)
+	return !opaque.Open(r.dag).MayDependOn(r.values, r.targets)
 }
 
 // diesWithUser reports whether n has one use, apart from those of its chain.
@@ -220,7 +221,7 @@ func (r *Rewriter) Finish(last Root, operands ...runtime.SDValue) *runtime.SDNod
 	}
 	if last.Results == nil && r.keepsResults(last.Types) {
 		r.addOrdering(r.glue)
-		return r.dag.Absorb(root, r.nodes[1:], last.Opcode, r.memOf(last.Opcode), r.values...)
+		return opaque.Open(r.dag).Absorb(root, r.nodes[1:], last.Opcode, r.memOf(last.Opcode), r.values...)
 	}
 	n := r.instruction(last.Opcode, last.Types, r.glue, root.Glue().IsValid())
 

@@ -62,7 +62,6 @@ func foldable(n *runtime.SDNode) (inner []*runtime.SDNode, leaves []runtime.SDVa
 }
 
 func (f *greedyFolder) selectCode(n *runtime.SDNode) *runtime.SDNode {
-	f.dag.Focus(n)
 	root := impl.Root{Opcode: opFolded}
 	for i := range isel.NumValueResults(n) {
 		root.Types = append(root.Types, n.Result(i).Type)
@@ -270,7 +269,7 @@ func TestResultsOfSeveralInstructions(t *testing.T) {
 		f.dag.Reset()
 		outputs := dagtext.Build(f.dag, c.dag)
 		n := outputs[0].Node
-		f.dag.Focus(n)
+		impl.Focus(f.dag, n)
 		r.Begin(f.dag, n)
 		c.rewrite(isel.Values(n))
 		if got := dagtext.Spell(f.dag, outputs...); got != c.want || f.dag.Err() != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -70,7 +71,10 @@ func (s *Scheduler) Schedule(out *List, target Target, dag *runtime.DAG, virtual
 	if err := checkTarget(target); err != nil {
 		return err
 	}
-	if dag.Expect(target.Description()); dag.Err() != nil {
+	if err := dag.Err(); err != nil {
+		return err
+	}
+	if opaque.Open(dag).Expect(target.Description()); dag.Err() != nil {
 		return dag.Err()
 	}
 	s.start(target, dag)
@@ -115,7 +119,7 @@ func (s *Scheduler) fail(n *runtime.SDNode, format string, args ...any) {
 // placeUnits sorts s.order by stretch and phase.
 func (s *Scheduler) placeUnits() {
 	var last int32
-	mayConsume := !s.dag.MayGuardDivision()
+	mayConsume := !opaque.Open(s.dag).MayGuardDivision()
 	for _, i := range s.order {
 		unit := &s.items[i]
 		s.placeEarliest(unit, mayConsume)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -34,7 +35,7 @@ var errNeedsGraph = errors.New("the block needs a graph")
 
 // emitDirectly adds nothing and returns false if the block needs a graph, or has a mistake.
 func (s *Scheduler) emitDirectly() bool {
-	if s.hasLatencies || s.dag.Len() > maxDirectNodes || s.dag.MayGuardDivision() {
+	if s.hasLatencies || s.dag.Len() > maxDirectNodes || opaque.Open(s.dag).MayGuardDivision() {
 		return false
 	}
 	instrs, virtuals := len(s.out.Instrs), s.virtuals.Len()
@@ -52,7 +53,7 @@ func (s *Scheduler) emitDirectly() bool {
 }
 
 func (s *Scheduler) findLeaders() {
-	for _, n := range s.dag.Ordered() {
+	for _, n := range opaque.Open(s.dag).Ordered() {
 		if len(n.Operands) == 0 {
 			continue
 		}

@@ -52,7 +52,7 @@ func (w *walker) odd(v runtime.SDValue) (runtime.SDValue, bool) {
 }
 
 func (w *walker) SelectCode(n *runtime.SDNode) *runtime.SDNode {
-	w.dag.Focus(n)
+	impl.Focus(w.dag, n)
 	w.root = n
 	return w.walk(w.tree.Steps)
 }

@@ -9,7 +9,7 @@ import (
 
 func (s *Selector) tdgoSelectConstant(n *tdrt.SDNode) *tdrt.SDNode {
 	if selected := s.selectConstant(n); selected != nil {
-		return s.DAG.ReplaceNode(n, selected)
+		return tdimpl.ReplaceNode(s.DAG, n, selected)
 	}
 	switch n.Type {
 	case tdrt.I64:

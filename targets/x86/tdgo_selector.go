@@ -30,7 +30,7 @@ type Selector struct {
 // *runtime.BuildError if dag is malformed.
 func (s *Selector) Select(dag *tdrt.DAG) error {
 	s.Reset(dag)
-	if err := dag.SelectWith(s.SelectCode); err != nil {
+	if err := dag.SelectWith(s.tdgoMatch); err != nil {
 		return tdimpl.AddMisses(err, s.Explain)
 	}
 	return nil
@@ -38,7 +38,7 @@ func (s *Selector) Select(dag *tdrt.DAG) error {
 
 // Reset binds s to dag, for SelectCode.
 func (s *Selector) Reset(dag *tdrt.DAG) {
-	dag.Expect(&tdgoDescription)
+	tdimpl.Expect(dag, &tdgoDescription)
 	s.DAG = dag
 }
 
@@ -46,12 +46,17 @@ func (s *Selector) Reset(dag *tdrt.DAG) {
 // gives its results. It returns nil if no pattern matches, or if the DAG has an
 // error. It leaves the operands unselected; call it on users before operands.
 func (s *Selector) SelectCode(n *tdrt.SDNode) *tdrt.SDNode {
-	if !s.DAG.Focus(n) {
+	if !tdimpl.Focus(s.DAG, n) {
 		return nil
 	}
 	if n.Opcode.IsSelected() {
 		return n
 	}
+	return s.tdgoMatch(n)
+}
+
+// tdgoMatch is the root of the decision tree.
+func (s *Selector) tdgoMatch(n *tdrt.SDNode) *tdrt.SDNode {
 	switch n.Opcode {
 	case tdrt.Store:
 		return s.tdgoSelectStore(n)

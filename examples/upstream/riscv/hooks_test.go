@@ -25,7 +25,7 @@ func instructions(s *Selector, dag *runtime.DAG, v runtime.SDValue) (string, err
 	dag.SetRoot(dag.CopyToReg(dag.Entry(), X10, v))
 	err := s.Select(dag)
 	var names []string
-	for _, n := range dag.Ordered() {
+	for _, n := range dag.Nodes() {
 		if n.Opcode.IsInstruction() {
 			names = append(names, dag.Description().OpcodeName(n.Opcode))
 		}

@@ -3,6 +3,7 @@ package reference
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime"
 )
@@ -55,7 +56,7 @@ func (a *attempt) mayFold() freedom {
 	takesGlue := func(n *runtime.SDNode) bool {
 		return slices.ContainsFunc(n.Operands, func(v runtime.SDValue) bool { return v.Type == runtime.Glue })
 	}
-	mayMoveDivision := a.dag.MayGuardDivision() && (isFollowed || !a.root.Chain().IsValid())
+	mayMoveDivision := opaque.Open(a.dag).MayGuardDivision() && (isFollowed || !a.root.Chain().IsValid())
 	if slices.ContainsFunc(folded, takesGlue) || mayMoveDivision || isFollowed && slices.ContainsFunc(a.dag.Nodes(), takesGlue) {
 		return optionally
 	}

@@ -5,6 +5,7 @@ package reference
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/internal/plain"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/backend"
@@ -42,7 +43,7 @@ func (m *Matcher) Choices(sub *backend.Subtarget, dag *runtime.DAG, n *runtime.S
 			continue
 		}
 		w := Watch(dag)
-		dag.Rehearse(n, func() {
+		opaque.Open(dag).Rehearse(n, func() {
 			if selected := sub.Offer(hook.Method, n); selected == n {
 				choices = []Choice{{Hook: hook}}
 			} else if selected != nil {
@@ -134,7 +135,7 @@ func (a *attempt) try(p *plain.Pattern) (result string, f freedom) {
 		}
 	}
 	w := Watch(a.dag)
-	a.dag.Rehearse(a.root, func() {
+	opaque.Open(a.dag).Rehearse(a.root, func() {
 		if !a.runCode() {
 			a.declined = append(a.declined, p)
 			return

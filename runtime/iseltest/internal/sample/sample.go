@@ -4,6 +4,7 @@ package sample
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/opaque"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/iseltest/internal/backend"
 )
@@ -107,7 +108,7 @@ func (n *Node) buildLeaf(dag *runtime.DAG) runtime.SDValue {
 	case runtime.TargetGlobalAddress:
 		return dag.Immediate(dag.GlobalAddress(t, runtime.Symbol{Name: n.Symbol, Offset: n.Imm}))
 	default:
-		return dag.Leaf(n.Op, t, n.Imm)
+		return opaque.Open(dag).Leaf(n.Op, t, n.Imm)
 	}
 }
 
