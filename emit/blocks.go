@@ -1,21 +1,16 @@
 package emit
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
-	"golang.org/x/tools/go/ast/inspector"
 
 	"github.com/tdgo/tdgo/emit/internal/block"
 	"github.com/tdgo/tdgo/internal/emitted"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
@@ -30,52 +25,6 @@ type piece struct {
 }
 
 func isPasted(f *tree.Func) bool { return f.Code != nil && f.Block.IsGo() }
-
-// A freeName is an identifier that a block uses but does not declare.
-type freeName struct {
-	name, selected string // selected follows it after a dot, if anything does
-	start, end     int    // offsets in the block, with selected
-	isKey          bool   // it stands before a colon in braces, so it may name a field
-}
-
-// freeNames lists them in order, for a function body or else an expression.
-func freeNames(text string, isExpression bool) (names []freeName) {
-	prefix := "package p; func _() {\n"
-	if isExpression {
-		prefix += "_ = "
-	}
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "", prefix+text+"\n}", parser.SkipObjectResolution)
-	if err != nil {
-		return nil // The draft will not parse either, and that is reported.
-	}
-	// Checked alone, the block resolves its own variables and nothing else.
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}}
-	pkg, _ := (&types.Config{Error: func(error) {}}).Check("p", fset, []*ast.File{file}, info)
-	offset := func(pos token.Pos) int { return fset.File(pos).Offset(pos) - len(prefix) }
-	inspector.New([]*ast.File{file}).WithStack([]ast.Node{(*ast.Ident)(nil)}, func(node ast.Node, isEntering bool, stack []ast.Node) bool {
-		id, _ := node.(*ast.Ident)
-		if _, isDefinition := info.Defs[id]; !isEntering || isDefinition {
-			return true
-		}
-		if _, object := pkg.Scope().Innermost(id.Pos()).LookupParent(id.Name, id.Pos()); object != nil {
-			return true
-		}
-		free := freeName{name: id.Name, start: offset(id.Pos()), end: offset(id.End())}
-		switch parent := stack[len(stack)-2].(type) {
-		case *ast.SelectorExpr:
-			if parent.Sel == id {
-				return true
-			}
-			free.selected, free.end = parent.Sel.Name, offset(parent.End())
-		case *ast.KeyValueExpr:
-			free.isKey = parent.Key == id
-		}
-		names = append(names, free)
-		return true
-	})
-	return names
-}
 
 // cutBlock trims a Go block, and cuts it where it names an imported package.
 func cutBlock(f *tree.Func) (pieces []piece) {
@@ -113,7 +62,7 @@ func (p piece) code() jen.Code {
 func (b *Backend) declareBlocks(f *jen.File, paste paster) {
 	for _, fn := range b.tree.Funcs {
 		if fn.Code != nil && (fn.Used || isPasted(fn)) {
-			f.Add(comment("%s is the code of %s, from %s.", fn.Name, fn.Def.Name, where(fn.Block.Pos)))
+			f.Add(comment("%s is the code of %s, from %s.", fn.Name, fn.Def.Name, model.Where(fn.Block.Pos)))
 			f.Add(method(fn.Name), signature(fn)).Block(b.blockBody(fn, paste)...).Line()
 		}
 	}
@@ -129,7 +78,7 @@ func (b *Backend) blockBody(f *tree.Func, paste paster) []jen.Code {
 	case f.Kind == tree.ConditionFunc:
 		body = []jen.Code{jen.Return(block.Condition(f.Code))}
 	default:
-		body = block.Body(f.Code, f.Def.Name+" ("+where(f.Block.Pos)+")")
+		body = block.Body(f.Code, f.Def.Name+" ("+model.Where(f.Block.Pos)+")")
 	}
 
 	var free []freeName
@@ -158,16 +107,3 @@ func (b *Backend) blockBody(f *tree.Func, paste paster) []jen.Code {
 
 // signature returns the parameters and results of f.
 func signature(f *tree.Func) *jen.Statement { return qualified(f.Signature()) }
-
-var qualifiedName = regexp.MustCompile(`\b(runtime|isel|impl)\.(\w+)`)
-
-// qualified returns Go text of our own that names the packages runtime, isel and impl.
-func qualified(text string) *jen.Statement {
-	s, done := new(jen.Statement), 0
-	for _, at := range qualifiedName.FindAllStringSubmatchIndex(text, -1) {
-		qualify := map[string]func(string) *jen.Statement{"runtime": rt, "isel": isel, "impl": impl}[text[at[2]:at[3]]]
-		s.Op(text[done:at[0]]).Add(qualify(text[at[4]:at[5]]))
-		done = at[1]
-	}
-	return s.Op(text[done:])
-}

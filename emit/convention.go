@@ -5,7 +5,6 @@ import (
 
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/internal/patterns/roles"
-	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -38,8 +37,7 @@ func (b *Backend) declareConvention(write funcWriter) {
 			last = chosen
 			break
 		}
-		calls := mapped(c.When, func(f *tree.Func) *jen.Statement { return jen.Id("s").Dot(f.Name).Call() })
-		body = append(body, jen.If(joined("&&", calls)).Block(chosen))
+		body = append(body, jen.If(allHold(c.When)).Block(chosen))
 	}
 	write([]string{"Convention returns the calling convention of s.Subtarget, or nil if it has none."},
 		"(s *Selector) Convention() *isel.Convention", append(body, last)...)

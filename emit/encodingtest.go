@@ -3,8 +3,8 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
 const encodingsFunc = goname.Reserved + "Encodings"
@@ -18,8 +18,7 @@ func (b *Backend) encodingTestFiles() []source {
 }
 
 func (b *Backend) declareEncodingTests(f *jen.File) {
-	f.ImportAlias(iseltestPath, emitted.ImportAlias(iseltestPath))
-	f.ImportAlias("testing", emitted.ImportAlias("testing"))
+	importTesting(f)
 
 	test, fuzz := b.testName("TestSelectorEncodings"), b.testName("FuzzEncoding")
 	f.Add(comment("%s checks that no two instructions collide, and that each operand can be read back.", test))
@@ -29,7 +28,7 @@ func (b *Backend) declareEncodingTests(f *jen.File) {
 
 	var places, shared, lossy []jen.Code
 	for _, instr := range b.tree.Target.Instructions {
-		places = append(places, b.names.of(&instr.Def).Op("-").Add(rt("FirstInstruction")).Op(":").Lit(where(instr.Pos)))
+		places = append(places, b.names.of(&instr.Def).Op("-").Add(rt("FirstInstruction")).Op(":").Lit(model.Where(instr.Pos)))
 		if operands := b.machine.Lossy[instr]; operands != nil {
 			lossy = append(lossy, b.names.of(&instr.Def).Op(":").Add(wrapped(len(operands), func(i int) *jen.Statement { return number(operands[i]) })))
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
@@ -92,7 +93,7 @@ func (e *explainer) appendEntry(entries []byte, row tree.Row) []byte {
 	at, source, result := "built in", "undef", "(IMPLICIT_DEF)"
 	switch step := row.Step.(type) {
 	case *tree.Hook:
-		at, source, result = where(step.Func.Def.Pos), step.Func.Name, ""
+		at, source, result = model.Where(step.Func.Def.Pos), step.Func.Name, ""
 	case *tree.Rule:
 		if p := step.Pattern; p != nil {
 			at, source, result = origin(p), spell(p.Source), spell(p.Result)

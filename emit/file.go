@@ -31,7 +31,7 @@ func (b *Backend) file(name string, declare func(*jen.File)) source {
 		for _, importPath := range blockImports {
 			f.ImportAlias(importPath, emitted.ImportAlias(importPath))
 		}
-		f.ImportAlias(implPath, emitted.ImportAlias(implPath))
+		f.ImportAlias(emitted.ImplPath, emitted.ImportAlias(emitted.ImplPath))
 		declare(f)
 		return f
 	}}

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	iseltestPath = emitted.RuntimePath + "/iseltest"
-
 	suiteFunc    = goname.Reserved + "Suite"
 	plainPattern = goname.Reserved + "PlainPatterns"
 )
@@ -68,16 +66,15 @@ func (b *Backend) testName(name string) string {
 }
 
 func (b *Backend) declareSuite(f *jen.File, methods []jen.Code) {
-	f.ImportAlias(iseltestPath, emitted.ImportAlias(iseltestPath))
-	f.ImportAlias("testing", emitted.ImportAlias("testing"))
-	for _, test := range [][4]string{
+	importTesting(f)
+	for _, test := range []struct{ name, param, method, doc string }{
 		{"TestSelectorPatterns", "T", "Test", "fires every pattern, and checks what is selected."},
 		{"FuzzSelect", "F", "Fuzz", "goes on with DAGs of the fuzzer's choice."},
 		{"BenchmarkFuzzSelect", "B", "Benchmark", "reports how many of those are checked in a second."},
 	} {
-		name := b.testName(test[0])
-		f.Add(comment("%s %s", name, test[3]))
-		f.Func().Id(name).Params(jen.Id("tb").Op("*").Qual("testing", test[1])).Block(jen.Id(suiteFunc).Call().Dot(test[2]).Call(jen.Id("tb"))).Line()
+		name := b.testName(test.name)
+		f.Add(comment("%s %s", name, test.doc))
+		f.Func().Id(name).Params(jen.Id("tb").Op("*").Qual("testing", test.param)).Block(jen.Id(suiteFunc).Call().Dot(test.method).Call(jen.Id("tb"))).Line()
 	}
 	fields := []jen.Code{
 		field("New", b.newTestSelector()),
@@ -91,4 +88,11 @@ func (b *Backend) declareSuite(f *jen.File, methods []jen.Code) {
 	fields = append(fields, field("Methods", jen.Qual(iseltestPath, "Methods").Add(lines(methods))))
 	suite := func() *jen.Statement { return jen.Qual(iseltestPath, "Suite").Types(jen.Op("*Selector")) }
 	f.Func().Id(suiteFunc).Params().Op("*").Add(suite()).Block(jen.Return(jen.Op("&").Add(suite(), lines(fields))))
+}
+
+// importTesting gives the imports of a test file names that the user's package cannot clash with.
+func importTesting(f *jen.File) {
+	for _, importPath := range []string{iseltestPath, "testing"} {
+		f.ImportAlias(importPath, emitted.ImportAlias(importPath))
+	}
 }

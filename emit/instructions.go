@@ -53,33 +53,6 @@ func (b *Backend) declareOpcodes(f *jen.File) {
 	}
 }
 
-// enum declares a constant for each item; first is the value of the first, in terms of iota.
-func enum[T any](f *jen.File, doc string, first jen.Code, items []T, name func(T) *jen.Statement) {
-	if len(items) == 0 {
-		return
-	}
-	f.Add(comment("%s", doc))
-	f.Const().DefsFunc(func(g *jen.Group) {
-		g.Add(name(items[0])).Op("=").Add(first)
-		for _, item := range items[1:] {
-			g.Add(name(item))
-		}
-	}).Line()
-}
-
-// table returns a slice of one of the runtime's structs.
-func table[T any](structName string, items []T, fields func(T) []jen.Code) *jen.Statement {
-	return jen.Index().Add(rt(structName), rows(items, fields))
-}
-
-func rows[T any](items []T, fields func(T) []jen.Code) *jen.Statement {
-	elements := make([]jen.Code, len(items))
-	for i, item := range items {
-		elements[i] = jen.Values(fields(item)...)
-	}
-	return lines(elements)
-}
-
 // instrInfo spells a runtime.InstrInfo.
 func (b *Backend) instrInfo(instr *model.Instruction) string {
 	fields := []string{"Name: " + strconv.Quote(instr.Name)}
@@ -140,10 +113,6 @@ func propertyNames(props runtime.Properties) (names []string) {
 		}
 	}
 	return names
-}
-
-func joined(operator string, operands []jen.Code) *jen.Statement {
-	return jen.Custom(jen.Options{Separator: " " + operator + " "}, operands...)
 }
 
 func nodeInfo(kind *tree.NodeKind) []jen.Code {

@@ -27,43 +27,34 @@ func (b *Backend) legalizerParts() []part {
 	return []part{{
 		name:    "legal",
 		declare: b.declareLegalizer,
-		sketch: func(f *jen.File) {
-			none := []jen.Code{jen.Panic(jen.Nil())}
-			declareLegalize(f, none, none, none)
-		},
-		fields: []jen.Code{jen.Id(legalizerField).Add(impl("Legalizer"))},
+		sketch:  func(f *jen.File) { declareLegalize(sketcher(f)) },
+		fields:  []jen.Code{jen.Id(legalizerField).Add(impl("Legalizer"))},
 	}}
 }
 
-func declareLegalize(f *jen.File, legalize, promised, boolean []jen.Code) {
-	f.Add(comment("Legalize simplifies dag, and rewrites it in operations that Select has"))
-	f.Add(comment("patterns for. Nodes and values from before the call must not be used after it."))
-	f.Add(comment("The error is an *isel.LegalizeError if the subtarget cannot do an operation,"))
-	f.Add(comment("and a *runtime.BuildError if dag is malformed."))
-	f.Add(method("Legalize"), qualified("(dag *runtime.DAG) error")).Block(legalize...).Line()
-	f.Add(comment("Promised returns the operations that the description promises on s.Subtarget."))
-	f.Add(method("Promised"), qualified("() []isel.Form")).Block(promised...).Line()
-	f.Add(comment("BooleanType returns the type of a legal comparison."))
-	f.Add(method("BooleanType"), qualified("() runtime.MVT")).Block(boolean...).Line()
+func declareLegalize(declare funcWriter) {
+	ask := jen.Op("holds := s." + conditionsMethod + "()")
+	const legalizer, tableArgs = "s." + legalizerField, "&" + legalTableVar + ", holds[:]"
+	declare([]string{
+		"Legalize simplifies dag, and rewrites it in operations that Select has",
+		"patterns for. Nodes and values from before the call must not be used after it.",
+		"The error is an *isel.LegalizeError if the subtarget cannot do an operation,",
+		"and a *runtime.BuildError if dag is malformed.",
+	}, "(s *Selector) Legalize(dag *runtime.DAG) error",
+		jen.Op("s.Reset(dag)"), ask, jen.Return(jen.Op(legalizer+".Legalize(dag, "+tableArgs+", (*"+legalHooksType+")(s))")))
+	declare([]string{"Promised returns the operations that the description promises on s.Subtarget."},
+		"(s *Selector) Promised() []isel.Form", ask, jen.Return(impl("Promised").Call(jen.Op(tableArgs))))
+	declare([]string{"BooleanType returns the type of a legal comparison."},
+		"(s *Selector) BooleanType() runtime.MVT", ask, jen.Return(jen.Op(legalizer+".BooleanType("+tableArgs+")")))
 }
 
 func (b *Backend) declareLegalizer(f *jen.File) {
 	f.Var().Id("_").Add(isel("Target")).Op("= (*Selector)(nil)").Line()
-
-	ask := jen.Op("holds := s." + conditionsMethod + "()")
-	declareLegalize(f, []jen.Code{
-		jen.Op("s.Reset(dag)"), ask,
-		jen.Return(jen.Op("s." + legalizerField + ".Legalize(dag, &" + legalTableVar + ", holds[:], (*" + legalHooksType + ")(s))")),
-	}, []jen.Code{ask, jen.Return(impl("Promised").Op("(&" + legalTableVar + ", holds[:])"))},
-		[]jen.Code{ask, jen.Return(jen.Op("s." + legalizerField + ".BooleanType(&" + legalTableVar + ", holds[:])"))})
+	declareLegalize(writer(f))
 
 	var answers []jen.Code
 	for i, q := range b.legal.Questions {
-		calls := []jen.Code{jen.True()}
-		for j, condition := range q.All {
-			calls = append(calls[:j], jen.Id("s").Dot(condition.Name).Call())
-		}
-		answer := joined("&&", calls)
+		answer := allHold(q.All)
 		if q.IsNegated {
 			answer = jen.Op("!").Parens(answer)
 		}
@@ -112,26 +103,6 @@ func (b *Backend) declareLegalTable(f *jen.File) {
 		field("Facts", jen.Index().Add(impl("Fact"), lines(facts))),
 		field("Promises", jen.Index().Add(impl("Promise"), lines(promises))),
 	}))
-}
-
-// literalFields collects the fields of a composite literal that are not zero.
-type literalFields []jen.Code
-
-func (l *literalFields) add(isSet bool, name string, value jen.Code) {
-	if isSet {
-		*l = append(*l, field(name, value))
-	}
-}
-
-func (l *literalFields) addList(name string, element jen.Code, values []jen.Code) {
-	l.add(len(values) > 0, name, jen.Index().Add(element).Values(values...))
-}
-
-func mapped[T any](list []T, code func(T) *jen.Statement) (codes []jen.Code) {
-	for _, x := range list {
-		codes = append(codes, code(x))
-	}
-	return codes
 }
 
 func (b *Backend) legalFact(fact legalize.Fact) jen.Code {

@@ -49,9 +49,5 @@ func (b *Backend) classInfo(c *model.RegisterClass) []jen.Code {
 }
 
 func (b *Backend) registerList(registers []*model.Register) []jen.Code {
-	list := make([]jen.Code, len(registers))
-	for i, r := range registers {
-		list[i] = b.names.of(&r.Def)
-	}
-	return list
+	return mapped(registers, func(r *model.Register) *jen.Statement { return b.names.of(&r.Def) })
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/goname"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
@@ -90,10 +91,7 @@ func (b *Backend) expandBody() []jen.Code {
 		cases = append(cases, jen.Case(b.names.of(&instr.Def)).Block(comment("Whatever the register holds will do.")))
 	}
 	for _, e := range b.roles.Expansions {
-		names := make([]jen.Code, len(e.Instructions))
-		for i, instr := range e.Instructions {
-			names[i] = b.names.of(&instr.Def)
-		}
+		names := mapped(e.Instructions, func(instr *model.Instruction) *jen.Statement { return b.names.of(&instr.Def) })
 		cases = append(cases, jen.Case(names...).Block(jen.Id("s").Dot(e.Hook.Name).Call(jen.Id("out"), jen.Id("instr"))))
 	}
 	return []jen.Code{
@@ -109,13 +107,13 @@ func (b *Backend) roleFields() []jen.Code {
 	if sp := b.roles.StackPointer; sp != nil {
 		fields = append(fields, field("StackPointer", b.names.of(&sp.Def)))
 	}
-	for _, role := range [][2]string{
+	for _, role := range []struct{ field, instruction string }{
 		{"Copy", "COPY"}, {"ImplicitDef", "IMPLICIT_DEF"}, {"CopyToClass", "COPY_TO_REGCLASS"},
 		{"ExtractSubReg", "EXTRACT_SUBREG"}, {"InsertSubReg", "INSERT_SUBREG"},
 		{"SubRegToReg", "SUBREG_TO_REG"}, {"RegSequence", "REG_SEQUENCE"},
 	} {
-		if instr := b.tree.Target.Instruction(role[1]); instr != nil {
-			fields = append(fields, field(role[0], b.names.of(&instr.Def)))
+		if instr := b.tree.Target.Instruction(role.instruction); instr != nil {
+			fields = append(fields, field(role.field, b.names.of(&instr.Def)))
 		}
 	}
 	return fields

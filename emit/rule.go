@@ -1,12 +1,8 @@
 package emit
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
-	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 )
@@ -156,37 +152,4 @@ func (m *matcher) inner(instr *tree.Instr) *jen.Statement {
 		return dag().Dot("Node").Call(args(m.resultType(instr, 0))...)
 	}
 	return dag().Dot("MultiNode").Call(args(m.typeList(instr))...).Dot("Value").Call()
-}
-
-// origin returns where p is written, after the defm that it comes from, if any.
-func origin(p *model.Pattern) string {
-	if defms := p.Record.InstantiatedAt(); len(defms) > 0 {
-		return where(defms[len(defms)-1]) + ", " + where(p.Pos)
-	}
-	return where(p.Pos)
-}
-
-func spellPattern(p *model.Pattern) string { return spell(p.Source) + " => " + spell(p.Result) }
-
-// spell writes a tree about as its author did: without types, and with the
-// outermost fragment that has a predicate in angle brackets.
-func spell(n *model.Node) string {
-	text := n.Spelling
-	if text == "" {
-		text = strconv.FormatInt(n.Int, 10)
-	}
-	if last := len(n.Predicates) - 1; last >= 0 {
-		text += "<" + n.Predicates[last].Name + ">"
-	}
-	if len(n.Children) > 0 || n.Kind == model.InstructionOp {
-		children := make([]string, len(n.Children))
-		for i, child := range n.Children {
-			children[i] = " " + spell(child)
-		}
-		text = "(" + text + strings.Join(children, ",") + ")"
-	}
-	if n.Name != "" {
-		text = strings.TrimPrefix(text+":$"+n.Name, "?:")
-	}
-	return text
 }

@@ -42,12 +42,6 @@ func (b *Backend) selectorFiles() []source {
 	return files
 }
 
-func method(name string) *jen.Statement {
-	return jen.Func().Params(jen.Id("s").Op("*").Id("Selector")).Id(name)
-}
-
-func dag() *jen.Statement { return jen.Id("s").Dot("DAG") }
-
 func (b *Backend) declareMain(f *jen.File) {
 	f.Add(comment("If this does not compile, the program's tdgo module is older than the tdgo that wrote it."))
 	f.Const().Id("_").Op("=").Add(impl(emitted.RuntimeMarker)).Line()
@@ -108,18 +102,6 @@ func (b *Backend) declareParts(f *jen.File, parts []*tree.Part) {
 	for _, part := range parts {
 		b.declarePart(f, part)
 	}
-}
-
-// allHold returns an expression that is true if each of conditions is.
-func allHold(conditions []*tree.Func) jen.Code {
-	if len(conditions) == 0 {
-		return jen.True()
-	}
-	operands := make([]jen.Code, len(conditions))
-	for i, condition := range conditions {
-		operands[i] = jen.Id("s").Dot(condition.Name).Call()
-	}
-	return joined("&&", operands)
 }
 
 func (b *Backend) declareModes(f *jen.File) {

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgo/tdgo/internal/emitted"
+	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
@@ -34,7 +35,7 @@ func (b *Backend) skeleton(stubs []emitted.Stub) ([]byte, error) {
 
 func stubDoc(s emitted.Stub) []*jen.Statement {
 	f := s.Func
-	doc := []*jen.Statement{comment("%s is the hook of %s, from %s.", f.Name, f.Def.Name, where(f.Def.Pos))}
+	doc := []*jen.Statement{comment("%s is the hook of %s, from %s.", f.Name, f.Def.Name, model.Where(f.Def.Pos))}
 	if s.Patterns > 0 {
 		doc = append(doc, comment("Patterns that need it: %d.", s.Patterns))
 	}

@@ -9,10 +9,6 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 )
 
-const implPath = emitted.RuntimePath + "/impl"
-
-func impl(name string) *jen.Statement { return jen.Qual(implPath, name) }
-
 // The unexported names of the tables.
 const (
 	hooksType    = goname.Reserved + "Hooks"
@@ -40,7 +36,7 @@ func (b *Backend) tableParts() []part {
 	for _, name := range []string{"Model", "Encode", "AppendAsm", "AppendOperand", scratchField} {
 		b.names.member(name, pos)
 	}
-	b.names.all = append(b.names.all, emitted.Name{Name: emitted.ImportAlias(implPath), IsImport: true, Pos: pos})
+	b.names.all = append(b.names.all, emitted.Name{Name: emitted.ImportAlias(emitted.ImplPath), IsImport: true, Pos: pos})
 	for i := range b.machine.Processors {
 		p := &b.machine.Processors[i]
 		b.names.defs[&p.Def] = b.names.global("Processor"+camelCase(p.Flag), p.Pos)
@@ -58,26 +54,9 @@ func (b *Backend) tableParts() []part {
 	}
 }
 
-// A funcWriter declares a function, given the lines of its comment and its first line.
-type funcWriter func(doc []string, head string, body ...jen.Code)
-
-func writer(f *jen.File) funcWriter {
-	return func(doc []string, head string, body ...jen.Code) {
-		for _, line := range doc {
-			f.Add(comment("%s", line))
-		}
-		f.Func().Add(qualified(head)).Block(body...).Line()
-	}
-}
-
-// sketcher leaves out the bodies.
-func sketcher(f *jen.File) funcWriter {
-	return func(doc []string, head string, _ ...jen.Code) { writer(f)(doc, head, jen.Panic(jen.Nil())) }
-}
-
 func hooks() *jen.Statement { return jen.Op("(*" + hooksType + ")(s)") }
 
-// declareDispatch declares a method through which package mc calls others by
+// declareDispatch declares a method through which runtime/impl calls others by
 // number. A table of functions would make a cycle of initialization.
 func declareDispatch(f *jen.File, name string, selector, rest jen.Code, first int, cases [][]jen.Code, otherwise string) {
 	f.Func().Params(jen.Id("h").Op("*").Id(hooksType)).Id(name).Op("(i").Add(selector, rest).BlockFunc(func(g *jen.Group) {

@@ -20,6 +20,9 @@ const FilePrefix = "tdgo_"
 // RuntimePath is the import path of the package that generated code runs on.
 const RuntimePath = "github.com/tdgo/tdgo/runtime"
 
+// ImplPath is that of the package which only generated code calls.
+const ImplPath = RuntimePath + "/impl"
+
 // RuntimeMarker is a constant of runtime/impl that only a runtime which fits this generator has.
 const RuntimeMarker = "TooOldRuntimeIfUndefinedV1"
 

@@ -37,7 +37,7 @@ func (t *Table[K, V]) Get(key K) (value V, ok bool) {
 	return s.value, s.key != 0
 }
 
-// Set gives key a value.
+// Set gives key a value. Setting a key again only makes the table grow sooner.
 func (t *Table[K, V]) Set(key K, value V) {
 	if t.count++; 4*t.count > len(t.slots) {
 		old := t.slots

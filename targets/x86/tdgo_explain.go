@@ -2010,7 +2010,7 @@ var tdgoPatterns = tdimpl.PatternTable{
 		{Text: "operand 0 of operand 0 does not have type f64"},
 		{Text: "it applies only with HasAVX", Condition: "with HasAVX"},
 		{Text: "the node does not access i64"},
-		{Text: "the node does not have exactly 0 use"},
+		{Text: "the node does not have exactly 0 uses"},
 		{Text: "operand 2 is not imm"},
 		{Text: "operand 2 does not satisfy simm32"},
 		{Text: "operand 1 does not satisfy addr"},

@@ -10,12 +10,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/internal/patterns/code"
-)
-
-const (
-	runtimePath = "github.com/tdgo/tdgo/runtime"
-	libraryPath = runtimePath + "/impl"
 )
 
 // Body returns the statements of a function that computes b, which must not be
@@ -105,7 +101,7 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 		return jen.Id("N").Dot("Type")
 	case code.OpOneUse:
 		if r.language == code.CPP {
-			return jen.Qual(libraryPath, "CppHasOneUse").Call(jen.Id("N").Dot("Value").Call())
+			return jen.Qual(emitted.ImplPath, "CppHasOneUse").Call(jen.Id("N").Dot("Value").Call())
 		}
 		return jen.Id("N").Dot("HasOneUse").Call()
 	case code.OpNode:
@@ -113,11 +109,11 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 	case code.OpDAG:
 		return jen.Id("DAG")
 	case code.OpRuntime:
-		return jen.Qual(runtimePath, e.Name)
+		return jen.Qual(emitted.RuntimePath, e.Name)
 	case code.OpText:
 		return jen.Lit(e.Name)
 	case code.OpQuery:
-		return jen.Qual(libraryPath, "Cpp"+e.Name).CallFunc(func(g *jen.Group) {
+		return jen.Qual(emitted.ImplPath, "Cpp"+e.Name).CallFunc(func(g *jen.Group) {
 			for _, arg := range e.Args {
 				g.Add(r.expr(arg))
 			}
@@ -133,9 +129,9 @@ func (r renderer) expr(e *code.Expr) *jen.Statement {
 	case code.OpTrailingZeros:
 		return r.bitCount("TrailingZeros", e.Args[0])
 	case code.OpTypeBits:
-		return jen.Qual(libraryPath, "CppBits").Call(jen.Id("DAG"), r.expr(e.Args[0]))
+		return jen.Qual(emitted.ImplPath, "CppBits").Call(jen.Id("DAG"), r.expr(e.Args[0]))
 	case code.OpTypeIsFloat:
-		return jen.Qual(libraryPath, "CppIsFloat").Call(jen.Id("DAG"), r.expr(e.Args[0]))
+		return jen.Qual(emitted.ImplPath, "CppIsFloat").Call(jen.Id("DAG"), r.expr(e.Args[0]))
 	case code.OpChoose:
 		// The compiler inlines this, and it evaluates only the chosen side.
 		return jen.Func().Params().Add(TypeName(e.Type)).Block(
@@ -185,9 +181,9 @@ func constant(e *code.Expr) *jen.Statement {
 	case e.Type == code.Bool:
 		return jen.Lit(e.Value != 0)
 	case e.Type == code.MVT && e.Value == 0:
-		return jen.Qual(runtimePath, "NoType")
+		return jen.Qual(emitted.RuntimePath, "NoType")
 	case e.Type == code.MVT:
-		return jen.Qual(runtimePath, strings.ToUpper(code.ValueType(e.Value).String()))
+		return jen.Qual(emitted.RuntimePath, strings.ToUpper(code.ValueType(e.Value).String()))
 	case e.Type.IsSigned() || e.Value <= largestDecimal:
 		return jen.Id(strconv.FormatInt(int64(e.Value), 10))
 	}
@@ -197,7 +193,7 @@ func constant(e *code.Expr) *jen.Statement {
 // TypeName returns a type as Go.
 func TypeName(t code.Type) *jen.Statement {
 	if t == code.MVT || t == code.SDValue {
-		return jen.Qual(runtimePath, t.String())
+		return jen.Qual(emitted.RuntimePath, t.String())
 	}
 	return jen.Id(t.String())
 }

@@ -11,7 +11,7 @@ func theNode() *Expr { return build(OpNode, SDValue) }
 
 func pointerTo(v *Expr) operand { return operand{class: classNode, expr: v} }
 
-// query returns a call of a function of package cpplib.
+// query returns a call of the function "Cpp" + name of runtime/impl.
 func query(name string, t Type, args ...*Expr) *Expr {
 	e := build(OpQuery, t, args...)
 	e.Name = name

@@ -20,7 +20,7 @@ const (
 	OpDAG     // DAG
 	OpRuntime // the constant runtime.Name
 	OpText    // the string Name
-	OpQuery   // cpplib.Name(Args...), which the evaluator cannot answer
+	OpQuery   // impl.CppName(Args...), which the evaluator cannot answer
 
 	OpConvert       // one integer type to another
 	OpNeg           // -x

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -48,7 +49,7 @@ func (d *deriver) addAccess(g guard, op runtime.Opcode, n *model.Node) {
 		}
 		forms = slices.DeleteFunc(forms, func(f legalize.Form) bool { return !allows(m, f) })
 		if m.Orderings != 0 {
-			covered &= orderingsOf(m.Orderings)
+			covered &= legalize.Orderings(tree.OrderingMask(m.Orderings))
 		}
 	}
 	d.add(g, legalize.Fact{Kind: legalize.Selected, Lacks: everyOrdering &^ covered}, forms...)
@@ -62,9 +63,4 @@ func allows(m *model.MemoryAccess, f legalize.Form) bool {
 	return (m.Extension == model.EveryExtension || m.Extension == extension) &&
 		(m.Truncation == model.EveryTruncation || m.Truncation == model.TruncStore == (f.From != f.Type)) &&
 		(m.Type == nil || scalarOf(m.Type) == f.From) && (m.ScalarType == nil || scalarOf(m.ScalarType) == f.From)
-}
-
-// orderingsOf drops Unordered, which a DAG does not have.
-func orderingsOf(allowed model.Orderings) legalize.Orderings {
-	return legalize.Orderings(allowed&model.NotAtomic | allowed>>1&^model.NotAtomic)
 }

@@ -15,7 +15,7 @@ func (d *deriver) addPatterns() {
 	}
 	promotions := d.readPromotions()
 	for _, p := range d.tree.Target.Patterns {
-		if skipped[p] || repeatsName(p.Source) {
+		if skipped[p] || p.Source.RepeatsName() {
 			continue
 		}
 		if mode, ok := d.inMode(p.Mode, p.NotModes); ok {
@@ -24,21 +24,9 @@ func (d *deriver) addPatterns() {
 	}
 	for _, p := range promotions {
 		if !p.isUsed {
-			d.unused = append(d.unused, p.record)
+			d.unused = append(d.unused, p.Record)
 		}
 	}
-}
-
-// repeatsName reports whether a source needs two of its values to be the same.
-func repeatsName(source *model.Node) bool {
-	var names []string
-	for n := range source.All() {
-		if n.Name != "" && slices.Contains(names, n.Name) {
-			return true
-		}
-		names = append(names, n.Name)
-	}
-	return false
 }
 
 func (d *deriver) addSource(g guard, n *model.Node, promotions []*promotion) {
@@ -97,17 +85,13 @@ func isAny(n *model.Node) bool {
 		return false
 	}
 	switch n.Kind {
-	case model.ClassLeaf, model.AnyLeaf, model.RegisterLeaf, model.SrcValueLeaf, model.OperandLeaf:
-		return true
-	case model.TypeLeaf:
-		return n.Name != ""
 	case model.ComplexLeaf, model.ComplexOp:
 		return n.Complex.Is("Total") && areAny(n.Children)
 	case model.SDNodeOp:
 		// Nothing else can be where these are.
 		return slices.Contains([]string{"ISD::BasicBlock", "ISD::CONDCODE", "ISD::VALUETYPE"}, n.SDNode.Opcode)
 	}
-	return false
+	return n.IsWildcard()
 }
 
 func areAny(nodes []*model.Node) bool {
@@ -209,35 +193,4 @@ func (d *deriver) addFence(g guard, n *model.Node) {
 		}
 	}
 	d.add(g, legalize.Fact{Kind: legalize.Selected, Lacks: everyOrdering &^ covered}, d.forms[runtime.AtomicFence]...)
-}
-
-// addPromotion finds the forms that n, a pattern for p's wide node, does.
-func (d *deriver) addPromotion(g guard, p *promotion, n *model.Node) {
-	if len(n.Predicates) > 0 {
-		return
-	}
-	for _, f := range d.forms[p.op] {
-		wide, fits := runtime.NoType, true
-		match := func(want, got runtime.MVT) {
-			if want == p.narrow && wide == runtime.NoType {
-				wide = got
-			}
-			fits = fits && (want == p.narrow && got == wide || want != p.narrow && (got == want || want == runtime.NoType))
-		}
-		if f.Op != runtime.SetCC && len(n.Types) > 0 {
-			match(f.Type, resultType(n, 0))
-		}
-		operands := legalize.OperandTypes(f, runtime.NoType)
-		for i, child := range n.Children {
-			if i >= len(operands) {
-				fits = fits && matchesDetail(child, f)
-			} else if fits = fits && isAny(child); f.Op != runtime.Select || i > 0 {
-				match(operands[i], resultType(child, 0))
-			}
-		}
-		if fits && len(n.Children) >= len(operands) && isInteger(wide) && wide > p.narrow {
-			d.claim(p, f)
-			d.add(g, legalize.Fact{Kind: legalize.Widened, With: wide, Wide: d.opcode(p.wide)}, f)
-		}
-	}
 }

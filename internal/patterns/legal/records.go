@@ -22,23 +22,13 @@ func (d *deriver) instances(class string) []*tdfront.Record {
 	if d.records.Class("Total") == nil || d.records.Class("OperandTypes") == nil {
 		return nil
 	}
-	list := slices.Clone(d.records.DerivedFrom(class))
-	slices.SortFunc(list, func(a, b *tdfront.Record) int { return a.ID() - b.ID() })
-	return list
-}
-
-// modelOf returns the element of list that was read from r, or nil.
-func modelOf[T any](list []*T, def func(*T) *model.Def, r *tdfront.Record) *T {
-	if i := slices.IndexFunc(list, func(x *T) bool { return def(x).Record == r }); i >= 0 {
-		return list[i]
-	}
-	return nil
+	return d.records.Instances(class)
 }
 
 func (d *deriver) predicatesOf(r *tdfront.Record) guard {
 	var predicates []*model.Predicate
 	for _, def := range d.Defs(r, "Predicates") {
-		if p := modelOf(d.tree.Target.Predicates, func(p *model.Predicate) *model.Def { return &p.Def }, def); p != nil {
+		if p := model.Find(d.tree.Target.Predicates, def); p != nil {
 			predicates = append(predicates, p)
 		}
 	}
@@ -47,7 +37,7 @@ func (d *deriver) predicatesOf(r *tdfront.Record) guard {
 
 // kindOf returns the kind of an SDNode record, or nil after an error.
 func (d *deriver) kindOf(def *tdfront.Record) *tree.NodeKind {
-	if node := modelOf(d.tree.Target.SDNodes, func(n *model.SDNode) *model.Def { return &n.Def }, def); node != nil {
+	if node := model.Find(d.tree.Target.SDNodes, def); node != nil {
 		return d.tree.NodeKind(node)
 	}
 	return nil
@@ -69,7 +59,7 @@ func (d *deriver) operation(user, def *tdfront.Record) runtime.Opcode {
 func (d *deriver) typeOf(user, def *tdfront.Record) (types model.ByMode[*model.ValueType]) {
 	target := d.tree.Target
 	add := func(mode *model.Mode, plain *tdfront.Record) {
-		t := modelOf(target.Types, func(t *model.ValueType) *model.Def { return &t.Def }, plain)
+		t := model.Find(target.Types, plain)
 		if scalarOf(t) == runtime.NoType {
 			d.errorf(user, "the legalizer knows i1, i8, i16, i32, i64, f32 and f64, but not %s", plain.Name())
 		}
@@ -80,7 +70,7 @@ func (d *deriver) typeOf(user, def *tdfront.Record) (types model.ByMode[*model.V
 	case def.IsA("HwModeSelect"):
 		objects := d.Defs(def, "Objects")
 		for i, mode := range d.Defs(def, "Modes") {
-			add(modelOf(target.Modes, func(m *model.Mode) *model.Def { return &m.Def }, mode), objects[i])
+			add(model.Find(target.Modes, mode), objects[i])
 		}
 	default:
 		add(target.Modes[0], def)
@@ -150,7 +140,8 @@ func (d *deriver) addLowerHooks() {
 		if kind == nil {
 			continue
 		}
-		hook := d.tree.Hook(&model.Def{Name: r.Name(), Pos: r.Pos(), Record: r}, name, lowerSignature)
+		def := model.DefOf(r)
+		hook := d.tree.Hook(&def, name, lowerSignature)
 		fact := legalize.Fact{Kind: legalize.Offered, Method: method(&d.Lowers, hook)}
 		if r.IsA("Total") {
 			fact.Kind = legalize.Taken
@@ -165,48 +156,6 @@ func (d *deriver) addLowerHooks() {
 			})
 		}
 	}
-}
-
-// A promotion is a PromoteTo record.
-type promotion struct {
-	record *tdfront.Record
-	op     runtime.Opcode
-	narrow runtime.MVT
-	wide   *tree.NodeKind
-	isUsed bool
-	rival  *promotion // another that does one of its forms
-}
-
-func (d *deriver) readPromotions() (list []*promotion) {
-	for _, r := range d.instances("PromoteTo") {
-		p := &promotion{record: r, op: d.operation(r, d.Def(r, "Node")), narrow: d.fixedType(r, d.Def(r, "Type")), wide: d.kindOf(d.Def(r, "Wide"))}
-		if p.narrow != runtime.NoType && (!isInteger(p.narrow) || p.narrow == runtime.I64) {
-			d.errorf(r, "only an integer narrower than i64 can be promoted, not %s", p.narrow)
-		}
-		list = append(list, p)
-	}
-	return list
-}
-
-// claim notes that p does f, which no other promotion may.
-func (d *deriver) claim(p *promotion, f legalize.Form) {
-	if d.promoted == nil {
-		d.promoted = map[legalize.Form]*promotion{}
-	}
-	first := d.promoted[f]
-	if p.isUsed = true; first == nil {
-		d.promoted[f] = p
-	} else if first != p && p.rival == nil {
-		p.rival = first
-		d.Diagnostics = append(d.Diagnostics, tdfront.Errorf(placeOf(p.record), "%s has more than one PromoteTo", f).
-			WithNote(placeOf(first.record), "the other is here"))
-	}
-}
-
-// placeOf returns the defm that made r, or else its def.
-func placeOf(r *tdfront.Record) tdfront.Pos {
-	places := append([]tdfront.Pos{r.Pos()}, r.InstantiatedAt()...)
-	return places[len(places)-1]
 }
 
 func (d *deriver) addPromises() {

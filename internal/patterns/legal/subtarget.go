@@ -92,18 +92,12 @@ func (t *Table) with(s subtarget, field code.Field, value bool) subtarget {
 	if !value || feature == nil {
 		return s
 	}
-	implied := slices.Clone(feature.Implies)
-	for i := 0; i < len(implied); i++ {
-		if f := implied[i]; f.Value == "true" {
+	for _, f := range feature.AllImplied() {
+		if f.Value == "true" {
 			if isOn, isSet := s[code.FieldNamed(f.FieldName)]; isSet && !isOn {
 				return nil
 			}
 			s[code.FieldNamed(f.FieldName)] = true
-		}
-		for _, next := range implied[i].Implies {
-			if !slices.Contains(implied, next) {
-				implied = append(implied, next)
-			}
 		}
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/impl"
@@ -12,7 +13,7 @@ import (
 )
 
 func (r *reader) readCompressions() {
-	for _, def := range r.defs("CompressPat") {
+	for _, def := range r.records.Instances("CompressPat") {
 		c := compressor{reader: r, bound: map[string]span{}}
 		if why := c.read(def); why != nil {
 			r.complain(why.pos, "%s", why.why)
@@ -57,7 +58,7 @@ func (c compressor) read(def *tdfront.Record) *gap {
 		}
 	}
 	var predicates []*model.Predicate
-	for _, p := range records(def, "Predicates") {
+	for _, p := range optional.Defs(def, "Predicates") {
 		predicates = append(predicates, c.predicates[p])
 	}
 	conditions, why := c.conditions(predicates)

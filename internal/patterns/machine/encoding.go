@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
@@ -63,7 +64,7 @@ func (r *reader) readInst(instr *model.Instruction, sig *signature) (fixed uint6
 	if size == 0 {
 		size = inst.Len() / 8
 	}
-	pos := fieldPos(instr.Record, "Inst")
+	pos := optional.Pos(instr.Record, "Inst")
 	switch {
 	case size > 8:
 		return 0, layout, gapAt(pos, "Inst is past the limit of 64 bits; use EncodedBy")
@@ -82,7 +83,7 @@ func (r *reader) readInst(instr *model.Instruction, sig *signature) (fixed uint6
 			}
 		case tdfront.FieldRef:
 			operand, count := sig.named(bit.Field)
-			switch at := fieldPos(instr.Record, bit.Field); {
+			switch at := optional.Pos(instr.Record, bit.Field); {
 			case count == 0:
 				return 0, layout, gapAt(at, "Inst has bits of %s, which has no value and names no operand%s", bit.Field, suggest.Hint(bit.Field, sig.names))
 			case count > 1:
@@ -110,12 +111,12 @@ func instBits(instr *model.Instruction, sig *signature) (tdfront.Bits, *gap) {
 		return inst, gapAt(instr.Pos, "its encoding depends on the hardware mode; use EncodedBy")
 	case !ok:
 		return inst, gapAt(instr.Pos, "it has no Inst bits and no EncodedBy, and is not marked isPseudo")
-	case text(def, "PostEncoderMethod") != "":
+	case optional.Text(def, "PostEncoderMethod") != "":
 		return inst, gapAt(instr.Pos, "it has a C++ PostEncoderMethod, and no EncodedBy")
 	}
 	for _, part := range sig.parts {
 		for _, of := range [...]*model.OperandKind{part.Whole.Kind, part.Kind} {
-			if method := text(of.Record, "EncoderMethod"); method != "" && !of.Is("ValueEncodedBy") && !of.Is("EncodedAsIs") {
+			if method := optional.Text(of.Record, "EncoderMethod"); method != "" && !of.Is("ValueEncodedBy") && !of.Is("EncodedAsIs") {
 				return inst, gapAt(of.Pos, "%s has the C++ EncoderMethod %s, and no ValueEncodedBy or EncodedAsIs", of.Name, method)
 			}
 		}

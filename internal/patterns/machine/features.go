@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -23,7 +24,7 @@ func (r *reader) readFeatures() {
 		numbers[feature.Record] = impl.Feature(i)
 	}
 	features := func(def *tdfront.Record, field string) (list []impl.Feature) {
-		for _, other := range records(def, field) {
+		for _, other := range optional.Defs(def, field) {
 			if f, ok := numbers[other]; ok {
 				list = append(list, f)
 			}
@@ -31,7 +32,7 @@ func (r *reader) readFeatures() {
 		return list
 	}
 	add := func(def *tdfront.Record, name impl.Name) {
-		name.Text = strings.ToLower(text(def, "Name"))
+		name.Text = strings.ToLower(optional.Text(def, "Name"))
 		if strings.IndexAny(name.Text, "+-") == 0 || strings.ContainsFunc(name.Text, func(c rune) bool { return c == ',' || unicode.IsSpace(c) }) {
 			r.complain(def.Pos(), "a feature string cannot hold the name %q: it has a comma, a space or a sign", name.Text)
 		}
@@ -44,22 +45,22 @@ func (r *reader) readFeatures() {
 		r.Catalog.Implies = append(r.Catalog.Implies, features(feature.Record, "Implies"))
 		add(feature.Record, impl.Name{Features: []impl.Feature{impl.Feature(i)}})
 	}
-	for _, def := range r.defs("FeatureSet") {
+	for _, def := range r.records.Instances("FeatureSet") {
 		add(def, impl.Name{
-			Features: features(def, "Features"), IsBase: def.IsA("BaseFeatureSet"), TakesLetters: integer(def, "TakesLetters", 0) != 0,
+			Features: features(def, "Features"), IsBase: def.IsA("BaseFeatureSet"), TakesLetters: optional.IsTrue(def, "TakesLetters"),
 		})
 	}
-	for _, def := range r.defs("Processor") {
-		flag := text(def, "Name")
+	for _, def := range r.records.Instances("Processor") {
+		flag := optional.Text(def, "Name")
 		if slices.ContainsFunc(r.Processors, func(p Processor) bool { return strings.EqualFold(p.Flag, flag) }) {
 			r.complain(def.Pos(), "two processors are named %q", flag)
 			continue
 		}
-		r.Processors = append(r.Processors, Processor{Def: model.Def{Name: def.Name(), Pos: def.Pos(), Record: def}, Flag: flag})
+		r.Processors = append(r.Processors, Processor{Def: model.DefOf(def), Flag: flag})
 		add(def, impl.Name{Features: append(features(def, "Features"), features(def, "TuneFeatures")...), Processor: len(r.Processors)})
 	}
-	for _, def := range r.defs("Host") {
-		base := record(def, "Base")
+	for _, def := range r.records.Instances("Host") {
+		base := optional.Def(def, "Base")
 		if !base.IsA("BaseFeatureSet") {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/goname"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -51,12 +52,12 @@ type FormatValue struct {
 // format returns the index of instr's fields in Machine.Formats.
 func (r *reader) format(instr *model.Instruction) uint32 {
 	def, mixIn := instr.Record, instr.As("EncodedBy")
-	pos := fieldPos(mixIn, "FormatFields")
+	pos := optional.Pos(mixIn, "FormatFields")
 	var values []FormatValue
 	for _, name := range r.Texts(mixIn, "FormatFields") {
 		field, value, ok := formatValue(def.Value(name))
 		if !ok {
-			why := gapAt(fieldPos(def, name), "EncodedBy lists %s, which is not set to a bit, up to 64 bits, an int or a string", name)
+			why := gapAt(optional.Pos(def, name), "EncodedBy lists %s, which is not set to a bit, up to 64 bits, an int or a string", name)
 			if def.Value(name) == nil {
 				why = gapAt(pos, "EncodedBy lists %s, which is not one of its fields", name)
 			}
@@ -72,7 +73,7 @@ func (r *reader) format(instr *model.Instruction) uint32 {
 		case known.source != name:
 			r.report(instr, "encoded", gapAt(pos, "the fields %s and %s would both be Format.%s", known.source, name, field.Name))
 		case known.Type != field.Type:
-			r.report(instr, "encoded", gapAt(fieldPos(def, name), "%s has the type %s here, but %s in an earlier instruction", name, field.GoType(), known.GoType()))
+			r.report(instr, "encoded", gapAt(optional.Pos(def, name), "%s has the type %s here, but %s in an earlier instruction", name, field.GoType(), known.GoType()))
 		default:
 			known.Bits = max(known.Bits, field.Bits)
 			if (value.Number != 0 || value.Text != "") && !slices.Contains(values, value) {

@@ -138,7 +138,7 @@ func TestLeafWithTransformDoesNotCheckOperand(t *testing.T) {
 	}
 }
 
-// TestTiny pins what package mc's tests do not see of their target.
+// TestTiny pins what the tests of runtime/impl do not see of their target.
 func TestTiny(t *testing.T) {
 	const path = "../../../runtime/impl/internal/tiny/tiny.td"
 	text, err := os.ReadFile(path)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/impl"
@@ -215,7 +216,7 @@ func (r *reader) readLeaf(of *model.OperandKind, k *kind) *gap {
 		return nil
 	}
 	// With a transform, the code is about the constant and not about the operand.
-	if transform := record(of.Record, "OperandTransform"); transform != nil && text(transform, "XFormFunction") != "" {
+	if transform := optional.Def(of.Record, "OperandTransform"); transform != nil && optional.Text(transform, "XFormFunction") != "" {
 		return nil
 	}
 	f := r.tree.Predicate(p)

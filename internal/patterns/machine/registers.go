@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -106,13 +107,13 @@ func (c subRegClosure) complete(register *model.Register) {
 
 func spillBits(class *model.RegisterClass) int {
 	size := 0
-	if infos := record(class.Record, "RegInfos"); infos != nil {
-		for _, info := range records(infos, "Objects") {
-			size = max(size, integer(info, "SpillSize", 0))
+	if infos := optional.Def(class.Record, "RegInfos"); infos != nil {
+		for _, info := range optional.Defs(infos, "Objects") {
+			size = max(size, optional.Int(info, "SpillSize", 0))
 		}
 		return size
 	}
-	if size = integer(class.Record, "Size", 0); size > 0 {
+	if size = optional.Int(class.Record, "Size", 0); size > 0 {
 		return size
 	}
 	for _, t := range class.Types[0] {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime/impl"
 	"github.com/tdgo/tdgo/tdfront"
@@ -27,7 +28,7 @@ func (r *reader) startPrinter() {
 	}
 	for _, register := range r.target.Registers {
 		name := register.AsmName
-		if i := slices.Index(records(register.Record, "RegAltNameIndices"), scheme); i >= 0 && i < len(register.AltNames) {
+		if i := slices.Index(optional.Defs(register.Record, "RegAltNameIndices"), scheme); i >= 0 && i < len(register.AltNames) {
 			name = register.AltNames[i]
 		}
 		p.Registers = append(p.Registers, name)
@@ -36,8 +37,8 @@ func (r *reader) startPrinter() {
 
 // variant returns which alternative of {a|b} is printed.
 func (r *reader) variant() int {
-	if writers := records(r.target.Record, "AssemblyWriters"); len(writers) > 0 {
-		return integer(writers[0], "Variant", 0)
+	if writers := optional.Defs(r.target.Record, "AssemblyWriters"); len(writers) > 0 {
+		return optional.Int(writers[0], "Variant", 0)
 	}
 	return 0
 }
@@ -84,7 +85,7 @@ func (r *reader) piece(sig *signature, ref asmRef) (impl.Piece, *gap) {
 	if sig.parts[first].Whole.Name != ref.name {
 		of = sig.parts[first].Kind
 	}
-	switch method := text(of.Record, "PrintMethod"); {
+	switch method := optional.Text(of.Record, "PrintMethod"); {
 	case of.Is("PrintedBy"):
 		piece.Parts, piece.Modifier = uint8(count), ref.modifier
 		piece.Hook = r.hook(&r.PrintHooks, &of.Def, "PrintedBy", "PrintHook", "(text []byte, parts []isel.Operand, modifier string) []byte")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -28,7 +29,7 @@ func (r *reader) readTimings() {
 	var defs []*tdfront.Record
 	for i := range r.Processors {
 		p := &r.Processors[i]
-		if def := record(p.Record, "SchedModel"); def != nil && integer(def, "NoModel", 0) == 0 {
+		if def := optional.Def(p.Record, "SchedModel"); def != nil && !optional.IsTrue(def, "NoModel") {
 			p.Model = place(&defs, def) + 1
 		}
 	}
@@ -40,7 +41,7 @@ func (r *reader) readTimings() {
 	r.SchedOf = make([]runtime.SchedClass, len(r.target.Instructions))
 	for i, instr := range r.target.Instructions {
 		var names []string
-		for _, rw := range records(instr.Record, "SchedRW") {
+		for _, rw := range optional.Defs(instr.Record, "SchedRW") {
 			names = append(names, rw.Name())
 		}
 		var overrides []int
@@ -82,8 +83,8 @@ func (r *reader) gatherModels(defs []*tdfront.Record) []*schedModel {
 		}
 	}
 	each := func(class string, needsModel bool, add func(*schedModel, *tdfront.Record)) {
-		for _, def := range r.defs(class) {
-			owner := record(def, "SchedModel")
+		for _, def := range r.records.Instances(class) {
+			owner := optional.Def(def, "SchedModel")
 			if i := slices.Index(defs, owner); i >= 0 {
 				add(models[i], def)
 			} else if owner == nil && needsModel {
@@ -92,12 +93,12 @@ func (r *reader) gatherModels(defs []*tdfront.Record) []*schedModel {
 		}
 	}
 	each("ProcResourceUnits", false, func(m *schedModel, def *tdfront.Record) {
-		m.units[record(def, "Kind")] = def
+		m.units[optional.Def(def, "Kind")] = def
 		m.resources = append(m.resources, def)
 	})
-	each("WriteRes", true, func(m *schedModel, def *tdfront.Record) { m.define(record(def, "WriteType"), def, def) })
+	each("WriteRes", true, func(m *schedModel, def *tdfront.Record) { m.define(optional.Def(def, "WriteType"), def, def) })
 	each("SchedAlias", true, func(m *schedModel, def *tdfront.Record) {
-		m.define(record(def, "MatchRW"), record(def, "AliasRW"), def)
+		m.define(optional.Def(def, "MatchRW"), optional.Def(def, "AliasRW"), def)
 	})
 	byName := slices.SortedFunc(slices.Values(r.target.Instructions), func(a, b *model.Instruction) int { return cmp.Compare(a.Name, b.Name) })
 	each("InstRW", true, func(m *schedModel, def *tdfront.Record) {
@@ -173,7 +174,7 @@ func (r *reader) matching(pattern string, pos tdfront.Pos, byName []*model.Instr
 
 func (m *schedModel) build(examples []*model.Instruction) runtime.SchedModel {
 	built := runtime.SchedModel{
-		Name: m.def.Name(), IssueWidth: max(integer(m.def, "IssueWidth", 1), 1), LoadLatency: integer(m.def, "LoadLatency", -1),
+		Name: m.def.Name(), IssueWidth: max(optional.Int(m.def, "IssueWidth", 1), 1), LoadLatency: optional.Int(m.def, "LoadLatency", -1),
 	}
 	if built.LoadLatency < 0 {
 		built.LoadLatency = defaultLoadLatency
@@ -181,9 +182,9 @@ func (m *schedModel) build(examples []*model.Instruction) runtime.SchedModel {
 	var timings pool[runtime.Timing]
 	timings.add(runtime.Timing{Latency: -1}) // equal to no real one
 	for _, instr := range examples {
-		writes := records(instr.Record, "SchedRW")
+		writes := optional.Defs(instr.Record, "SchedRW")
 		if def := m.overrides[instr]; def != nil {
-			writes = records(def, "OperandReadWrites")
+			writes = optional.Defs(def, "OperandReadWrites")
 		}
 		var index uint32
 		if t := m.combine(writes, atOnce); t != nil {
@@ -195,9 +196,9 @@ func (m *schedModel) build(examples []*model.Instruction) runtime.SchedModel {
 	built.Timings = timings.all
 	built.Timings[0].Latency = 0
 	for _, def := range m.resources {
-		units := integer(def, "NumUnits", 0)
-		for _, member := range records(def, "Resources") {
-			units += integer(member, "NumUnits", 0)
+		units := optional.Int(def, "NumUnits", 0)
+		for _, member := range optional.Defs(def, "Resources") {
+			units += optional.Int(member, "NumUnits", 0)
 		}
 		built.Resources = append(built.Resources, runtime.Resource{Name: def.Name(), Units: max(units, 1)})
 	}
@@ -205,8 +206,8 @@ func (m *schedModel) build(examples []*model.Instruction) runtime.SchedModel {
 }
 
 func (m *schedModel) checkComplete(instr *model.Instruction, writes []*tdfront.Record) {
-	unsupported := records(m.def, "UnsupportedFeatures")
-	if integer(m.def, "CompleteModel", 0) == 0 ||
+	unsupported := optional.Defs(m.def, "UnsupportedFeatures")
+	if !optional.IsTrue(m.def, "CompleteModel") ||
 		slices.ContainsFunc(instr.Predicates, func(p *model.Predicate) bool { return slices.Contains(unsupported, p.Record) }) {
 		return
 	}
@@ -257,8 +258,8 @@ func (m *schedModel) timing(write *tdfront.Record) *runtime.Timing {
 	case write.IsA("ProcWriteResources"):
 		t = m.resourceTiming(write)
 	case write.IsA("WriteSequence"):
-		if t = m.combine(records(write, "Writes"), inTurn); t != nil {
-			repeat := max(integer(write, "Repeat", 1), 1)
+		if t = m.combine(optional.Defs(write, "Writes"), inTurn); t != nil {
+			repeat := max(optional.Int(write, "Repeat", 1), 1)
 			t.Latency *= repeat
 			for i := range t.Usage {
 				t.Usage[i].Cycles *= repeat
@@ -266,8 +267,8 @@ func (m *schedModel) timing(write *tdfront.Record) *runtime.Timing {
 		}
 	case write.IsA("SchedWriteVariant"):
 		// The choice is made in C++. The last variant is the usual one.
-		if variants := records(write, "Variants"); len(variants) > 0 {
-			t = m.combine(records(variants[len(variants)-1], "Selected"), atOnce)
+		if variants := optional.Defs(write, "Variants"); len(variants) > 0 {
+			t = m.combine(optional.Defs(variants[len(variants)-1], "Selected"), atOnce)
 		}
 	}
 	m.timings[write] = t
@@ -275,11 +276,11 @@ func (m *schedModel) timing(write *tdfront.Record) *runtime.Timing {
 }
 
 func (m *schedModel) resourceTiming(def *tdfront.Record) *runtime.Timing {
-	t := &runtime.Timing{Latency: max(integer(def, "Latency", 1), 0)}
-	kinds, acquired := records(def, "ProcResources"), elements(def, "AcquireAtCycles")
-	released := append(elements(def, "ReleaseAtCycles"), elements(def, "ResourceCycles")...) // its name up to LLVM 17
+	t := &runtime.Timing{Latency: max(optional.Int(def, "Latency", 1), 0)}
+	kinds, acquired := optional.Defs(def, "ProcResources"), optional.Values(def, "AcquireAtCycles")
+	released := append(optional.Values(def, "ReleaseAtCycles"), optional.Values(def, "ResourceCycles")...) // its name up to LLVM 17
 	if len(released) > 0 && len(released) != len(kinds) {
-		m.complain(fieldPos(def, "ReleaseAtCycles"), "there are %d ReleaseAtCycles for %d resources", len(released), len(kinds))
+		m.complain(optional.Pos(def, "ReleaseAtCycles"), "there are %d ReleaseAtCycles for %d resources", len(released), len(kinds))
 	}
 	for i, kind := range kinds {
 		if cycles := intAt(released, i, 1) - intAt(acquired, i, 0); cycles > 0 {

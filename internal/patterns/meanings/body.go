@@ -8,6 +8,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/meaning/stated"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/tdfront"
@@ -111,7 +112,7 @@ func (b *body) variable(arg tdfront.Arg, kind *tdfront.Record, in scope) *stated
 }
 
 func didYouMean(name string, in scope) string {
-	if near, ok := suggest.Closest(name, slices.Values(slices.Sorted(maps.Keys(in)))); ok {
+	if near, ok := suggest.Closest(name, maps.Keys(in)); ok {
 		return "; did you mean $" + near + "?"
 	}
 	return ""
@@ -280,8 +281,7 @@ func (b *body) fragment(d tdfront.Dag, in scope) *stated.Expr {
 }
 
 func hasCode(fragment *tdfront.Record) bool {
-	var reader tdfront.Reader // Older descriptions lack a field.
-	return strings.TrimSpace(reader.Text(fragment, "PredicateCode")+reader.Text(fragment, "ImmediateCode")) != ""
+	return strings.TrimSpace(optional.Text(fragment, "PredicateCode")+optional.Text(fragment, "ImmediateCode")) != ""
 }
 
 func (b *body) transforms(fragment *tdfront.Record) bool {

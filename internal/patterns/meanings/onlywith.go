@@ -2,7 +2,6 @@ package meanings
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
@@ -19,8 +18,7 @@ func ReadOnlyWith(records *tdfront.Records, target *model.Target) (map[*model.In
 	var rd tdfront.Reader
 	said := map[*model.Instruction][]OnlyWith{}
 	for _, r := range records.DerivedFrom("OnlyWith") {
-		feature := rd.Def(r, "Feature")
-		i := slices.IndexFunc(target.Predicates, func(p *model.Predicate) bool { return p.Record == feature })
+		predicate := model.Find(target.Predicates, rd.Def(r, "Feature"))
 		for _, expression := range rd.Texts(r, "Names") {
 			whole, err := regexp.Compile(expression)
 			if err != nil {
@@ -30,11 +28,11 @@ func ReadOnlyWith(records *tdfront.Records, target *model.Target) (map[*model.In
 			whole.Longest()
 			matches := false
 			for _, instr := range target.Instructions {
-				if whole.FindString(instr.Name) == instr.Name && i >= 0 {
-					said[instr], matches = append(said[instr], OnlyWith{target.Predicates[i], r.Pos()}), true
+				if whole.FindString(instr.Name) == instr.Name && predicate != nil {
+					said[instr], matches = append(said[instr], OnlyWith{predicate, r.Pos()}), true
 				}
 			}
-			if !matches && i >= 0 {
+			if !matches && predicate != nil {
 				rd.Diagnostics = append(rd.Diagnostics, tdfront.Errorf(r.Pos(), "no instruction's name matches %q", expression))
 			}
 		}

@@ -26,7 +26,7 @@ func (l *loader) declare(r *tdfront.Record) *subject {
 		l.report(tdfront.Errorf(r.Pos(), "a Meaning is of an instruction, a node of the target's own, an operand with parts or a register, which %s is not", head.Head().Value))
 		return nil
 	}
-	s.record, s.At = r, where(r.Pos())
+	s.record, s.At = r, model.Where(r.Pos())
 	if other := l.subjects[key{s.Kind, s.Name}]; other != nil {
 		l.report(tdfront.Errorf(r.Pos(), "%s already has a meaning", s.Name).WithNote(other.record.Pos(), "it is here"))
 		return nil
@@ -112,7 +112,7 @@ func (l *loader) formula(r *tdfront.Record) *subject {
 	if l.subjects[k] == nil {
 		names := l.argNames(l.Dag(r, "Operands"))
 		l.subjects[k] = &subject{
-			Definition: stated.Definition{Kind: k.kind, Name: k.name, At: where(r.Pos()), Params: make([]stated.Param, len(names))},
+			Definition: stated.Definition{Kind: k.kind, Name: k.name, At: model.Where(r.Pos()), Params: make([]stated.Param, len(names))},
 			record:     r, names: names,
 		}
 	}
@@ -142,7 +142,7 @@ func (l *loader) borrow(instr *model.Instruction, typed []*model.Pattern) {
 		return
 	}
 	s := l.instructionSubject(instr)
-	s.At, s.Borrowed = where(instr.Pos), true
+	s.At, s.Borrowed = model.Where(instr.Pos), true
 	b, source := newBody(l, s, instr.Pos), tdfront.Arg{Value: pattern[0]}
 	b.patterns = typed
 	if set := pattern[0]; set.Operator().Name() == "set" {

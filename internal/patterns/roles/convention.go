@@ -39,8 +39,7 @@ const (
 
 type conventionLoader struct {
 	*loader
-	registers map[*tdfront.Record]*model.Register
-	sets      *tdfront.Sets[*tdfront.Record]
+	sets *tdfront.Sets[*tdfront.Record]
 
 	mode   *model.Mode
 	source runtime.MVT // the type that the actions are being tried on
@@ -53,10 +52,7 @@ func (l *loader) readConventions(records *tdfront.Records) {
 	if len(defs) == 0 {
 		return
 	}
-	c := conventionLoader{loader: l, registers: map[*tdfront.Record]*model.Register{}}
-	for _, r := range l.tree.Target.Registers {
-		c.registers[r.Record] = r
-	}
+	c := conventionLoader{loader: l}
 	c.sets = tdfront.NewSets(records, func(r *tdfront.Record) *tdfront.Record { return r })
 	c.sets.ExpandField("CalleeSavedRegs", "SaveList")
 	c.sets.ExpandField("RegisterClass", "MemberList")
@@ -74,15 +70,12 @@ func (l *conventionLoader) refuse(at *tdfront.Record, format string, args ...any
 func (l *conventionLoader) read(def *tdfront.Record) Convention {
 	target := l.tree.Target
 	c := Convention{
-		Def:             model.Def{Name: def.Name(), Pos: def.Pos(), Record: def},
+		Def:             model.DefOf(def),
 		ResultRegisters: int(l.Int(def, "ResultRegisters")), ReturnsAddress: l.Bool(def, "ReturnsAddress"),
 		ExtendsI32: l.Bool(def, "ExtendsI32"),
 	}
-	l.mode, l.budget = target.Modes[0], 0
-	mode, wanted := l.Def(def, "Mode"), l.Defs(def, "Predicates")
-	if i := slices.IndexFunc(target.Modes, func(m *model.Mode) bool { return m.Record == mode }); i >= 0 {
-		l.mode = target.Modes[i]
-	}
+	l.mode, l.budget = cmp.Or(model.Find(target.Modes, l.Def(def, "Mode")), target.Modes[0]), 0
+	wanted := l.Defs(def, "Predicates")
 	for _, p := range target.Predicates {
 		if slices.Contains(wanted, p.Record) || slices.Contains(l.mode.Predicates, p) {
 			if f := l.tree.Condition(p); f != nil {

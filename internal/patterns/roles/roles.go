@@ -28,7 +28,7 @@ type Expansion struct {
 
 // Load reads the roles of t's target.
 func Load(records *tdfront.Records, t *tree.Tree) (*Roles, tdfront.Diagnostics) {
-	l := loader{tree: t}
+	l := loader{tree: t, registers: model.ByRecord(t.Target.Registers)}
 	machines := records.DerivedFrom("Machine")
 	for i, machine := range machines {
 		if i == 0 {
@@ -45,28 +45,25 @@ func Load(records *tdfront.Records, t *tree.Tree) (*Roles, tdfront.Diagnostics) 
 
 type loader struct {
 	tdfront.Reader
-	tree  *tree.Tree
-	roles Roles
+	tree      *tree.Tree
+	registers map[*tdfront.Record]*model.Register
+	roles     Roles
 }
 
 func (l *loader) readMachine(machine *tdfront.Record) {
-	registers := map[*tdfront.Record]*model.Register{}
-	for _, r := range l.tree.Target.Registers {
-		registers[r.Record] = r
-	}
 	for _, r := range l.Defs(machine, "Reserved") {
-		l.roles.Reserved = append(l.roles.Reserved, registers[r])
+		l.roles.Reserved = append(l.roles.Reserved, l.registers[r])
 	}
 	if machine.IsSet("StackPointer") {
-		l.roles.StackPointer = registers[l.Def(machine, "StackPointer")]
+		l.roles.StackPointer = l.registers[l.Def(machine, "StackPointer")]
 	}
 	const transfer = "(out *isel.List, r runtime.Reg, class runtime.RegClass, slot isel.Operand) bool"
-	def := &model.Def{Name: machine.Name(), Pos: machine.Pos(), Record: machine}
-	l.roles.Copy = l.hook(def, "Copy", "(out *isel.List, to, from runtime.Reg) bool")
-	l.roles.Spill = l.hook(def, "Spill", transfer)
-	l.roles.Reload = l.hook(def, "Reload", transfer)
-	l.roles.ResolveSlot = l.hook(def, "ResolveSlot", "(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool")
-	l.roles.Framer = l.hook(def, "Framer", "() isel.Framer")
+	def := model.DefOf(machine)
+	l.roles.Copy = l.hook(&def, "Copy", "(out *isel.List, to, from runtime.Reg) bool")
+	l.roles.Spill = l.hook(&def, "Spill", transfer)
+	l.roles.Reload = l.hook(&def, "Reload", transfer)
+	l.roles.ResolveSlot = l.hook(&def, "ResolveSlot", "(instr *isel.Instr, operand int, base runtime.Reg, offset int64) bool")
+	l.roles.Framer = l.hook(&def, "Framer", "() isel.Framer")
 }
 
 func (l *loader) readExpansions() {

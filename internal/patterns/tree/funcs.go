@@ -2,7 +2,6 @@ package tree
 
 import (
 	"errors"
-	"go/token"
 	"slices"
 	"strings"
 
@@ -129,28 +128,6 @@ func (b *builder) blockFunc(f Func, kind code.Kind) *Func {
 	return added
 }
 
-// classHookName returns the name of the hook that serves every anonymous record
-// with the block of f's class, or "". The number of such a record changes with
-// any edit to the description, and its hook would then replace another's block.
-func (b *builder) classHookName(prefix string, f *Func) string {
-	if f.Def.Record == nil || !f.Def.Record.IsAnonymous() || f.Block.IsGo() {
-		return ""
-	}
-	for _, class := range f.Def.Record.Superclasses() {
-		for field := range class.Fields() {
-			if text, ok := class.Value(field.Name()).(tdfront.String); !ok || text.Text != f.Block.Text {
-				continue
-			}
-			key := prefix + class.Name() + f.Signature()
-			if b.hookNames[key] == "" {
-				b.hookNames[key] = b.methodNames.Claim(prefix + goname.Word(class.Name()))
-			}
-			return b.hookNames[key]
-		}
-	}
-	return ""
-}
-
 // claimFields notes the fields of Subtarget that a C++ block reads. It needs a
 // hook instead if one of them has another type already.
 func (b *builder) claimFields(f *Func) {
@@ -193,41 +170,6 @@ func (f *Func) read(kind code.Kind) {
 	f.Why = tdfront.Errorf(f.Block.Literal.PosAt(fault.Offset), "%s", fault.Msg)
 }
 
-// selectorMembers returns the exported names that a generated Selector may have, which no ComplexPattern can take.
-func selectorMembers() goname.Scope {
-	taken := goname.Scope{}
-	for name := range strings.FieldsSeq(`DAG Subtarget State Select Reset SelectCode Explain Legalize Promised BooleanType
-		AppendAsm AppendOperand Encode Model Description Roles Copy Spill Reload ResolveSlot Expand Framer Convention`) {
-		taken[name] = true
-	}
-	return taken
-}
-
-// nameComplexHooks gives each SelectFunc a method of its own, though many are
-// not identifiers: pick<1> is pick_1, and pick<-1> is pick_Minus1. An overload
-// gets a number.
-func (b *builder) nameComplexHooks() {
-	b.hookNames = map[string]string{}
-	for _, identifiers := range []bool{true, false} {
-		for _, c := range b.tree.Target.ComplexPatterns {
-			if name, key := selectFuncName(c), hookKey(c); token.IsIdentifier(name) == identifiers && b.hookNames[key] == "" {
-				if name = goname.Ident(strings.ReplaceAll(name, "-", " Minus")); strings.HasPrefix(name, goname.Reserved) {
-					name = goname.Exported(name)
-				}
-				b.hookNames[key] = b.methodNames.Claim(name)
-			}
-		}
-	}
-}
-
-func selectFuncName(c *model.ComplexPattern) string {
-	return strings.Join(strings.Fields(c.SelectFunc), "")
-}
-
-func hookKey(c *model.ComplexPattern) string {
-	return selectFuncName(c) + (&Func{Kind: ComplexFunc, Complex: c}).Signature()
-}
-
 func (b *builder) complexFunc(c *model.ComplexPattern) *Func {
 	if known := b.funcs[&c.Def]; known != nil {
 		return known
@@ -243,12 +185,10 @@ func (b *builder) addFunc(f Func) *Func {
 	if known := b.funcs[f.Def]; known != nil {
 		return known
 	}
-	added := new(Func)
-	*added = f
-	added.IsHook = b.hasHook(f.Name)
-	b.funcs[f.Def] = added
-	b.tree.Funcs = append(b.tree.Funcs, added)
-	return added
+	f.IsHook = b.hasHook(f.Name)
+	b.funcs[f.Def] = &f
+	b.tree.Funcs = append(b.tree.Funcs, &f)
+	return &f
 }
 
 // addGoFuncs adds the Go blocks and the hooks that no pattern needs: they are

@@ -50,9 +50,9 @@ func (l *lowering) useMode(m *model.Mode) *Mode {
 func (l *lowering) usePointerType() {
 	l.needsPointerType = true
 	if l.tree.Pointers == nil {
-		usual := l.widestInteger(nil)
+		usual := l.tree.Target.WidestInteger(nil)
 		for _, m := range l.tree.Target.Modes {
-			if t := l.widestInteger(m); t != usual {
+			if t := l.tree.Target.WidestInteger(m); t != usual {
 				l.tree.Pointers = append(l.tree.Pointers, Pointer{l.useMode(m), t})
 			}
 		}
@@ -63,18 +63,6 @@ func (l *lowering) usePointerType() {
 			l.modes = append(l.modes, l.useMode(p.Mode.Mode))
 		}
 	}
-}
-
-func (b *builder) widestInteger(m *model.Mode) (widest *model.ValueType) {
-	for _, class := range b.tree.Target.RegisterClasses {
-		for _, types := range class.Types {
-			t := types.In(m)
-			if t != nil && t.Kind == model.IntType && !t.IsVector() && t.Bits <= 64 && (widest == nil || t.Bits > widest.Bits) {
-				widest = t
-			}
-		}
-	}
-	return widest
 }
 
 // keep marks all that a lowering needs as needed by the tree.

@@ -6,6 +6,14 @@ import (
 	"github.com/tdgo/tdgo/tdfront"
 )
 
+// A NodeKind is what all SDNode records with one Opcode string have in common.
+type NodeKind struct {
+	Enum    string // the Opcode string
+	Pos     tdfront.Pos
+	Generic runtime.Opcode // NoOpcode if the runtime does not know it
+	runtime.NodeInfo
+}
+
 // collectNodeKinds gives each Opcode string a descriptor that admits the nodes
 // of all its records and patterns. The DAG enforces it, and the matcher tests
 // only what it leaves open.

@@ -54,11 +54,12 @@ func (l *lowering) matchMemory(n *model.Node, m *model.MemoryAccess, at *Place, 
 		l.requireTrue(Test{Kind: IsAligned, Place: at, Arg: int64(m.MinAlignment)}, shape)
 	}
 	if m.Orderings != 0 {
-		l.requireTrue(Test{Kind: HasOrdering, Place: at, Arg: orderingMask(m.Orderings)}, shape)
+		l.requireTrue(Test{Kind: HasOrdering, Place: at, Arg: OrderingMask(m.Orderings)}, shape)
 	}
 }
 
-func orderingMask(allowed model.Orderings) (mask int64) {
+// OrderingMask returns a set that has bit i if runtime.Ordering i is allowed. A DAG has no Unordered.
+func OrderingMask(allowed model.Orderings) (mask int64) {
 	for i, o := range [...]model.Orderings{
 		runtime.NotAtomic:              model.NotAtomic,
 		runtime.Monotonic:              model.Monotonic,

@@ -5,7 +5,6 @@ package extract
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,7 +66,7 @@ func (x *extractor) addRecords(t *plain.Table) {
 	for i, instr := range target.Instructions {
 		for _, only := range said[instr] {
 			for _, need := range x.needs([]*model.Predicate{only.Predicate}) {
-				t.Instructions[i].OnlyWith = append(t.Instructions[i].OnlyWith, plain.OnlyWith{Need: need, At: where(only.Pos)})
+				t.Instructions[i].OnlyWith = append(t.Instructions[i].OnlyWith, plain.OnlyWith{Need: need, At: model.Where(only.Pos)})
 			}
 		}
 	}
@@ -75,28 +74,25 @@ func (x *extractor) addRecords(t *plain.Table) {
 	for _, r := range x.Records.DerivedFrom("Machine") {
 		t.Copy, t.Spill, t.Reload = rd.Text(r, "Copy"), rd.Text(r, "Spill"), rd.Text(r, "Reload")
 	}
-	examples := x.Records.DerivedFrom("ExampleDAG")
-	for _, r := range slices.SortedFunc(slices.Values(examples), func(a, b *tdfront.Record) int { return a.ID() - b.ID() }) {
+	for _, r := range x.Records.Instances("ExampleDAG") {
 		var lines places
 		lines.addRecord(r)
 		t.Examples = append(t.Examples, plain.Example{At: lines[len(lines)-1], Text: strings.Join(rd.Texts(r, "Lines"), "\n")})
 	}
-	nodeOf := func(r *tdfront.Record) int {
-		return slices.IndexFunc(target.SDNodes, func(n *model.SDNode) bool { return n.Record == rd.Def(r, "Node") })
-	}
+	nodeOf := func(r *tdfront.Record) *model.SDNode { return model.Find(target.SDNodes, rd.Def(r, "Node")) }
 	// One method may be the hook of several nodes.
 	for _, r := range x.Records.DerivedFrom("LowerHook") {
 		for _, f := range x.LowerHooks {
-			if i := nodeOf(r); i >= 0 && f.Name == rd.Text(r, "Method") {
-				t.LowerHooks = append(t.LowerHooks, &plain.Hook{Node: x.opcode(target.SDNodes[i]), Method: x.method(f.Def)})
+			if node := nodeOf(r); node != nil && f.Name == rd.Text(r, "Method") {
+				t.LowerHooks = append(t.LowerHooks, &plain.Hook{Node: x.opcode(node), Method: x.method(f.Def)})
 			}
 		}
 	}
 	for _, r := range x.Records.DerivedFrom("PromoteTo") {
-		if i := nodeOf(r); i >= 0 {
+		if node := nodeOf(r); node != nil {
 			var lines places
 			lines.addRecord(r)
-			t.Promotions = append(t.Promotions, plain.Promotion{Node: x.opcode(target.SDNodes[i]), At: lines})
+			t.Promotions = append(t.Promotions, plain.Promotion{Node: x.opcode(node), At: lines})
 		}
 	}
 }
@@ -145,7 +141,7 @@ func (x *extractor) method(def *model.Def) *plain.Method {
 		return nil
 	}
 	if x.methods[f] == nil {
-		m := &plain.Method{Name: f.Name, Record: def.Name, At: where(def.Pos), IsHook: f.IsHook}
+		m := &plain.Method{Name: f.Name, Record: def.Name, At: model.Where(def.Pos), IsHook: f.IsHook}
 		if !f.IsHook {
 			m.At = blockLines(def, f.Block)
 		}
@@ -154,22 +150,15 @@ func (x *extractor) method(def *model.Def) *plain.Method {
 	return x.methods[f]
 }
 
-func where(pos tdfront.Pos) string {
-	if !pos.IsValid() {
-		return "?"
-	}
-	return fmt.Sprintf("%s:%d", filepath.Base(pos.File().Name()), pos.Line())
-}
-
 // blockLines returns the lines that a block is written on.
 func blockLines(def *model.Def, block *model.Block) string {
 	if !block.Pos.IsValid() {
-		return where(def.Pos)
+		return model.Where(def.Pos)
 	}
 	if more := strings.Count(block.Text, "\n"); more > 0 {
-		return fmt.Sprintf("%s-%d", where(block.Pos), block.Pos.Line()+more)
+		return fmt.Sprintf("%s-%d", model.Where(block.Pos), block.Pos.Line()+more)
 	}
-	return where(block.Pos)
+	return model.Where(block.Pos)
 }
 
 func (x *extractor) opcode(node *model.SDNode) plain.Opcode {
@@ -244,7 +233,7 @@ func (x *extractor) heldTypes(class *model.RegisterClass) (held []plain.HeldType
 }
 
 func (x *extractor) instruction(instr *model.Instruction) *plain.Instruction {
-	entry := &plain.Instruction{At: where(instr.Pos), Needs: x.needs(instr.Predicates), NeedsAt: predicatesAt(instr.Record)}
+	entry := &plain.Instruction{At: model.Where(instr.Pos), Needs: x.needs(instr.Predicates), NeedsAt: predicatesAt(instr.Record)}
 	entry.IsExpanded = instr.Record.IsA("ExpandedBy")
 	parts, outs := machine.Parts(instr)
 	for _, part := range parts[outs:] {
@@ -263,14 +252,9 @@ func (x *extractor) features() (features []plain.Feature) {
 			continue
 		}
 		feature := plain.Feature{Field: x.Field(f)}
-		for implied, i := slices.Clone(f.Implies), 0; i < len(implied); i++ {
-			if field := x.Field(implied[i]); field != "" && implied[i].Value == "true" {
+		for _, implied := range f.AllImplied() {
+			if field := x.Field(implied); field != "" && implied.Value == "true" {
 				feature.Implies = append(feature.Implies, field)
-			}
-			for _, next := range implied[i].Implies {
-				if !slices.Contains(implied, next) {
-					implied = append(implied, next)
-				}
 			}
 		}
 		features = append(features, feature)

@@ -15,7 +15,7 @@ type places []string
 // add passes over LLVM's target-independent files and the prelude, which are not the user's to mend.
 func (p *places) add(positions ...tdfront.Pos) {
 	for _, pos := range positions {
-		if line := where(pos); pos.IsValid() && !slices.Contains(*p, line) && (len(*p) == 0 || !isGeneric(pos)) {
+		if line := model.Where(pos); pos.IsValid() && !slices.Contains(*p, line) && (len(*p) == 0 || !isGeneric(pos)) {
 			*p = append(*p, line)
 		}
 	}
@@ -68,7 +68,7 @@ func (x *extractor) placesOf(p *model.Pattern) []string {
 // predicatesAt returns the line that gives r its predicates, or else r's own.
 func predicatesAt(r *tdfront.Record) string {
 	if field, _ := r.Field("Predicates"); field.Pos().IsValid() && !isGeneric(field.Pos()) {
-		return where(field.Pos())
+		return model.Where(field.Pos())
 	}
-	return where(r.Pos())
+	return model.Where(r.Pos())
 }

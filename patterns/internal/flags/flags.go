@@ -14,68 +14,94 @@ const effects = model.MayLoad | model.MayStore | model.HasSideEffects
 // be in order of definition, those of instructions first. With guess, an
 // instruction that no pattern decides is taken to have side effects.
 func Infer(target *model.Target, guess bool) tdfront.Diagnostics {
-	var diagnostics tdfront.Diagnostics
-	reported := map[*model.Def]bool{}
-	report := func(p *model.Pattern, in *model.Instruction, format string, args ...any) {
-		if !reported[p.Def] {
-			reported[p.Def] = true
-			d := tdfront.Errorf(p.Result.Pos, format, args...)
-			if p.Def != &in.Def {
-				d = d.WithNote(in.Pos, "%s is defined here", in.Name)
-			}
-			diagnostics = append(diagnostics, read.Within(p.Record, d))
-		}
-	}
-
-	// The first pattern that gives an instruction alone decides its unset flags.
-	decided := make([]bool, len(target.Instructions))
+	f := inference{decided: make([]bool, len(target.Instructions)), reported: map[*model.Def]bool{}}
 	implied := make([]model.Flags, len(target.Patterns))
-	var instructions []*model.Instruction
 	for i, p := range target.Patterns {
 		implied[i] = impliedBy(p.Source)
-		instructions = appendInstructions(instructions[:0], p.Result)
-		if len(instructions) != 1 || decided[instructions[0].Index] {
-			continue
-		}
-		in := instructions[0]
-		decided[in.Index] = in.Unset != 0
-		if denied := implied[i] & effects &^ (in.Flags | in.Unset); denied != 0 {
-			denied &= -denied
-			report(p, in, "the pattern %s, but %s has %s = 0", verb(denied), in.Name, denied)
-		} else if in.Flags.Has(model.MayStore &^ implied[i]) {
-			report(p, in, "%s has mayStore = 1, but the pattern does not store", in.Name)
-		}
-		in.Flags |= implied[i] & in.Unset
-		if p.Def == &in.Def {
-			in.Flags |= implied[i] & model.HasChain
-			if isBitcast(p.Source) && implied[i]&effects == 0 {
-				in.Flags |= model.IsBitcast
-			}
-		}
+		f.decide(p, implied[i])
 	}
 	for _, in := range target.Instructions {
-		switch {
-		case decided[in.Index] || in.Unset == 0:
-		case guess:
-			in.Flags |= in.Unset & model.HasSideEffects
-		default:
-			diagnostics = append(diagnostics, tdfront.Errorf(in.Pos,
-				"%s must set %s: no pattern decides it, and guessInstructionProperties is off", in.Name, in.Unset).In(in.Record))
-		}
+		f.settle(in, guess)
 	}
-
 	for i, p := range target.Patterns {
-		if !implied[i].Has(effects) {
-			continue
-		}
-		instructions = appendInstructions(instructions[:0], p.Result)
-		if missing := missingFrom(instructions, implied[i]); missing != 0 {
-			report(p, instructions[0], "the pattern %s, but neither %s nor any other instruction of its result has %s",
-				verb(missing), instructions[0].Name, missing)
+		f.check(p, implied[i])
+	}
+	return f.diagnostics
+}
+
+type inference struct {
+	decided     []bool // for each instruction
+	reported    map[*model.Def]bool
+	diagnostics tdfront.Diagnostics
+	scratch     []*model.Instruction
+}
+
+// instructionsOf returns those of p's result, until the next call.
+func (f *inference) instructionsOf(p *model.Pattern) []*model.Instruction {
+	f.scratch = appendInstructions(f.scratch[:0], p.Result)
+	return f.scratch
+}
+
+// decide lets the first pattern that gives an instruction alone decide its unset flags.
+func (f *inference) decide(p *model.Pattern, implied model.Flags) {
+	instructions := f.instructionsOf(p)
+	if len(instructions) != 1 || f.decided[instructions[0].Index] {
+		return
+	}
+	in := instructions[0]
+	f.decided[in.Index] = in.Unset != 0
+	if denied := lowest(implied & effects &^ (in.Flags | in.Unset)); denied != 0 {
+		f.report(p, in, "the pattern %s, but %s has %s = 0", verb(denied), in.Name, denied)
+	} else if in.Flags.Has(model.MayStore &^ implied) {
+		f.report(p, in, "%s has mayStore = 1, but the pattern does not store", in.Name)
+	}
+	in.Flags |= implied & in.Unset
+	if p.Def == &in.Def {
+		in.Flags |= implied & model.HasChain
+		if isBitcast(p.Source) && implied&effects == 0 {
+			in.Flags |= model.IsBitcast
 		}
 	}
-	return diagnostics
 }
+
+// settle deals with the flags that no pattern has decided.
+func (f *inference) settle(in *model.Instruction, guess bool) {
+	switch {
+	case f.decided[in.Index] || in.Unset == 0:
+	case guess:
+		in.Flags |= in.Unset & model.HasSideEffects
+	default:
+		f.diagnostics = append(f.diagnostics, tdfront.Errorf(in.Pos,
+			"%s must set %s: no pattern decides it, and guessInstructionProperties is off", in.Name, in.Unset).In(in.Record))
+	}
+}
+
+// check makes sure that p's result has the effects of its source.
+func (f *inference) check(p *model.Pattern, implied model.Flags) {
+	if !implied.Has(effects) {
+		return
+	}
+	instructions := f.instructionsOf(p)
+	if missing := missingFrom(instructions, implied); missing != 0 {
+		f.report(p, instructions[0], "the pattern %s, but neither %s nor any other instruction of its result has %s",
+			verb(missing), instructions[0].Name, missing)
+	}
+}
+
+// report keeps the first error of each record.
+func (f *inference) report(p *model.Pattern, in *model.Instruction, format string, args ...any) {
+	if f.reported[p.Def] {
+		return
+	}
+	f.reported[p.Def] = true
+	d := tdfront.Errorf(p.Result.Pos, format, args...)
+	if p.Def != &in.Def {
+		d = d.WithNote(in.Pos, "%s is defined here", in.Name)
+	}
+	f.diagnostics = append(f.diagnostics, read.Within(p.Record, d))
+}
+
+func lowest(flags model.Flags) model.Flags { return flags & -flags }
 
 // missingFrom returns an effect of a source that no instruction has. Each
 // effect stands in for the weaker ones.
@@ -93,7 +119,7 @@ func missingFrom(instructions []*model.Instruction, implied model.Flags) model.F
 	for _, in := range instructions {
 		missing &^= in.Flags
 	}
-	return missing & -missing
+	return lowest(missing)
 }
 
 func impliedBy(n *model.Node) model.Flags {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -83,13 +84,12 @@ func (w *worker) infer(p written, out *outcome) {
 	if len(diagnostics) > 0 {
 		w.fail(diagnostics[0])
 	}
-	added, _ := tdfront.AsInt(w.def.Record.Value("AddedComplexity"))
 	common := model.Pattern{
 		Def:             w.def,
 		Predicates:      predicates,
 		ImplicitDefs:    p.implicitDefs,
 		ResultOrder:     p.resultOrder,
-		AddedComplexity: int(added),
+		AddedComplexity: optional.Int(w.def.Record, "AddedComplexity", 0),
 		Order:           w.def.Record.ID(),
 	}
 	w.freezer.setResult(result)

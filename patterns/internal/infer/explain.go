@@ -1,11 +1,9 @@
 package infer
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
@@ -16,10 +14,6 @@ import (
 
 // maxNotes bounds how far the cause of a clash is traced.
 const maxNotes = 6
-
-func errorf(n *node, format string, args ...any) tdfront.Diagnostic {
-	return tdfront.Errorf(n.pos, format, args...)
-}
 
 // explainClash says what a step demands and why its values cannot comply.
 func (w *worker) explainClash(s step) tdfront.Diagnostic {
@@ -213,112 +207,6 @@ func (s *step) cause(v value) string {
 	return s.demand()
 }
 
-func (v value) String() string {
-	n := v.node
-	switch {
-	case n.name != "" && v.result == 0:
-		return "$" + n.name
-	case len(n.types) > 1:
-		return fmt.Sprintf("result %d of %s", v.result, operatorName(n))
-	case n.op.Kind.IsLeaf() || len(n.children) == 0 && n.op.Kind == model.SDNodeOp:
-		return operatorName(n)
-	}
-	return "the result of " + operatorName(n)
-}
-
-func operatorName(n *node) string {
-	switch {
-	case n.op.Intrinsic != nil:
-		return n.op.Intrinsic.Name
-	case n.op.Kind == model.IntLeaf:
-		return strconv.FormatInt(n.value, 10)
-	}
-	return n.op.Spelling
-}
-
-// explainOpen lists the candidates of an open node, with a cast that would
-// choose one. It prefers a named leaf that the record itself spells.
-func (w *worker) explainOpen(tree *node, isOpen func(*node) bool) tdfront.Diagnostic {
-	n := tree.find(func(n *node) bool { return isOpen(n) && n.name != "" && n.op.Kind.IsLeaf() && n.fragment == nil })
-	if n == nil {
-		n = tree.find(isOpen)
-	}
-	var casts []string
-	open := value{n, slices.IndexFunc(n.types, func(s *typeset.Set) bool { return !s.Resolved() })}
-	for _, types := range n.types {
-		casts = append(casts, cmp.Or(w.typeByMode(types, tree), exampleType(types, tree)))
-	}
-	cast := casts[0]
-	if len(casts) > 1 {
-		cast = "[" + strings.Join(casts, ", ") + "]"
-	}
-	if n.fragment != nil && n.name == "" && len(n.calls) == 0 && n != tree {
-		return errorf(n, "%s could be %s; write (%s %s) in the fragment %s", open, *open.types(), cast, sketch(n), n.fragment.Name)
-	}
-	return errorf(n, "%s could be %s; write (%s %s)", open, *open.types(), cast, sketch(n))
-}
-
-// typeByMode names a type that varies with the mode, that the tree already has
-// and that types allows, or returns "". A plain type would suit only one mode.
-func (w *worker) typeByMode(types *typeset.Set, tree *node) string {
-	for _, record := range w.Records.DerivedFrom("ValueTypeByHwMode") {
-		op := w.Operators[record]
-		if types == nil || op == nil || op.Kind != model.TypeLeaf {
-			continue
-		}
-		named := op.Results[0]
-		isBarred := func(m model.InMode[typeset.Types]) bool {
-			return len(m.Value) == 0 || !slices.Contains(types.Modes().In(m.Mode), m.Value[0])
-		}
-		isNamed := func(s *typeset.Set) bool { return s.Exact() && s.Key() == named.Key() }
-		if !slices.ContainsFunc(named.Modes(), isBarred) && tree.find(func(n *node) bool { return slices.ContainsFunc(n.types, isNamed) }) != nil {
-			return record.Name()
-		}
-	}
-	return ""
-}
-
-// exampleType picks one of some types, if it can one that the tree already has.
-func exampleType(types *typeset.Set, tree *node) string {
-	var candidates typeset.Types
-	if types != nil {
-		for _, m := range types.Modes() {
-			candidates = append(candidates, m.Value...)
-		}
-	}
-	for _, t := range candidates {
-		has := func(s *typeset.Set) bool { return s.Exact() && s.Modes()[0].Value[0] == t }
-		if tree.find(func(n *node) bool { return slices.ContainsFunc(n.types, has) }) != nil {
-			return t.Record.Name()
-		}
-	}
-	if len(candidates) == 0 {
-		return "i32"
-	}
-	return candidates[0].Record.Name()
-}
-
-// sketch spells a node roughly as it was written.
-func sketch(n *node) string {
-	text := operatorName(n)
-	if n.fragment != nil && (n.name != "" || len(n.calls) > 0) {
-		text = n.fragment.Name
-	}
-	switch {
-	case len(n.children) > 0:
-		text = "(" + text + " ...)"
-	case n.op.Kind == model.InstructionOp:
-		text = "(" + text + ")"
-	}
-	switch {
-	case text == "?":
-		return "$" + n.name
-	case n.name != "":
-		return text + ":$" + n.name
-	}
-	return text
-}
-
 func (w *worker) failUnbound(n *node, source *system) {
 	names := slices.Sorted(maps.Keys(source.named))
 	if hint, ok := suggest.Closest(n.name, slices.Values(names)); ok && len(n.name) > 2 {
@@ -328,12 +216,4 @@ func (w *worker) failUnbound(n *node, source *system) {
 		w.failf(n.pos, "$%s is in the result but not in the source, which names nothing", n.name)
 	}
 	w.failf(n.pos, "$%s is in the result but not in the source, which names $%s", n.name, strings.Join(names[:min(len(names), 12)], ", $"))
-}
-
-func operandList(in *model.Instruction) string {
-	var list []string
-	for _, operand := range in.Ins {
-		list = append(list, operand.Kind.Name+":$"+operand.Name)
-	}
-	return "(" + strings.TrimSpace("ins "+strings.Join(list, ", ")) + ")"
 }

@@ -73,7 +73,8 @@ func Patterns(ctx context.Context, d *read.Description, limits Limits) (tdfront.
 		defs = append(defs, &in.Def)
 	}
 	for _, record := range d.PatternRecords {
-		defs = append(defs, &model.Def{Name: record.Name(), Pos: record.Pos(), Record: record})
+		def := model.DefOf(record)
+		defs = append(defs, &def)
 	}
 	outcomes, err := j.convertAll(ctx, defs, w.scope)
 	if err != nil {

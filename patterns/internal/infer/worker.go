@@ -7,66 +7,6 @@ import (
 	"github.com/tdgo/tdgo/tdfront"
 )
 
-// A node is a node of a tree whose types are still sets. The alternatives of a
-// pattern share the subtrees that they have in common.
-type node struct {
-	op       *read.Operator
-	name     string
-	value    int64
-	pos      tdfront.Pos
-	children []*node
-	types    []*typeset.Set
-	size     int // of the tree, once it is expanded
-
-	// What fragments left. The slices are never changed in place.
-	fragment  *read.Fragment // the one that the record names, if the node came from it
-	calls     []model.PredicateCall
-	transform *model.Transform
-	arguments []model.Argument
-}
-
-// each calls visit on n and the nodes below it, parents first.
-func (n *node) each(visit func(*node)) {
-	visit(n)
-	for _, child := range n.children {
-		child.each(visit)
-	}
-}
-
-// find returns the first node at or below n that is wanted, or nil.
-func (n *node) find(wanted func(*node) bool) *node {
-	if wanted(n) {
-		return n
-	}
-	for _, child := range n.children {
-		if found := child.find(wanted); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// A slab hands out zeroed slices from large blocks.
-type slab[T any] struct{ block []T }
-
-func (s *slab[T]) take(n int) []T {
-	if n == 0 {
-		return nil
-	}
-	used := len(s.block)
-	if used+n > cap(s.block) {
-		s.block, used = make([]T, 0, max(n, 32, min(2*cap(s.block), 4096))), 0
-	}
-	s.block = s.block[:used+n]
-	return s.block[used : used+n : used+n]
-}
-
-// reset makes the last block free again.
-func (s *slab[T]) reset() {
-	clear(s.block)
-	s.block = s.block[:0]
-}
-
 // A worker converts one record at a time, and reuses its memory for the next.
 type worker struct {
 	*job
@@ -163,35 +103,4 @@ func (w *worker) descend() {
 	if w.depth++; w.depth > w.limits.Depth {
 		w.failf(w.def.Pos, "this pattern, with its fragments, passes the limit of %d levels of nesting", w.limits.Depth)
 	}
-}
-
-func (w *worker) newNode(op *read.Operator, pos tdfront.Pos, results, children int) *node {
-	w.count(1 + results/8)
-	n := &w.nodes.take(1)[0]
-	n.op, n.pos, n.size = op, pos, 1
-	n.types, n.children = w.sets.take(results), w.links.take(children)
-	return n
-}
-
-// withChildren returns a copy of n that has its own types and the given children.
-func (w *worker) withChildren(n *node, children []*node) *node {
-	w.count(1 + (len(n.types)+len(children))/8)
-	c := &w.nodes.take(1)[0]
-	*c = *n
-	c.types, c.children, c.size = w.sets.take(len(n.types)), w.links.take(len(children)), 1
-	copy(c.types, n.types)
-	for i, child := range children {
-		c.children[i] = child
-		c.size += child.size
-	}
-	return c
-}
-
-// clone returns a copy of a tree that shares no node with it.
-func (w *worker) clone(n *node) *node {
-	c := w.withChildren(n, n.children)
-	for i, child := range c.children {
-		c.children[i] = w.clone(child)
-	}
-	return c
 }

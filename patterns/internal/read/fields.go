@@ -1,17 +1,16 @@
 package read
 
-import "github.com/tdgo/tdgo/tdfront"
+import (
+	"github.com/tdgo/tdgo/internal/patterns/optional"
+	"github.com/tdgo/tdgo/tdfront"
+)
 
 // fields reads the fields of records and collects the errors.
 type fields struct{ tdfront.Reader }
 
 // errorf reports an error at a field of def, or at def if it has no such field.
 func (f *fields) errorf(def *tdfront.Record, field, format string, args ...any) {
-	pos := def.Pos()
-	if found, ok := def.Field(field); ok && found.Pos().IsValid() {
-		pos = found.Pos()
-	}
-	f.errorAt(def, pos, format, args...)
+	f.errorAt(def, optional.Pos(def, field), format, args...)
 }
 
 // errorAt reports an error in def at pos, which may be in one of its classes.
@@ -59,19 +58,3 @@ func (f *fields) optionalDefs(def *tdfront.Record, field string) []*tdfront.Reco
 	}
 	return f.Defs(def, field)
 }
-
-func optionalInt(def *tdfront.Record, field string, otherwise int) int {
-	if n, ok := tdfront.AsInt(def.Value(field)); ok {
-		return int(n)
-	}
-	return otherwise
-}
-
-func optionalText(def *tdfront.Record, field string) string {
-	s, _ := def.Value(field).(tdfront.String)
-	return s.Text
-}
-
-// A bit that is absent or unset is neither true nor false.
-func isTrue(def *tdfront.Record, field string) bool  { return optionalInt(def, field, 0) != 0 }
-func isFalse(def *tdfront.Record, field string) bool { return optionalInt(def, field, 1) == 0 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -22,7 +23,7 @@ type Fragment struct {
 func (r *reader) readFragments() {
 	for i, def := range r.Records.DerivedFrom("PatFrags") {
 		f := &Fragment{
-			Def:          defOf(def),
+			Def:          model.DefOf(def),
 			Index:        i,
 			Operands:     r.fragmentOperands(def),
 			Alternatives: r.Dags(def, "Fragments"),
@@ -64,15 +65,15 @@ func (r *reader) fragmentOperands(def *tdfront.Record) []string {
 // nodePredicate returns what a fragment demands of its root, or nil if nothing.
 func (r *reader) nodePredicate(def *tdfront.Record) *model.NodePredicate {
 	p := model.NodePredicate{
-		Def:          defOf(def),
+		Def:          model.DefOf(def),
 		Code:         r.block(def, "PredicateCode"),
-		UsesOperands: isTrue(def, "PredicateCodeUsesOperands"),
+		UsesOperands: optional.IsTrue(def, "PredicateCodeUsesOperands"),
 		Immediate:    r.block(def, "ImmediateCode"),
-		IsAPInt:      isTrue(def, "IsAPInt"),
-		IsAPFloat:    isTrue(def, "IsAPFloat"),
+		IsAPInt:      optional.IsTrue(def, "IsAPInt"),
+		IsAPFloat:    optional.IsTrue(def, "IsAPFloat"),
 		Memory:       r.memoryAccess(def),
 	}
-	switch none, one := isTrue(def, "HasNoUse"), isTrue(def, "HasOneUse"); {
+	switch none, one := optional.IsTrue(def, "HasNoUse"), optional.IsTrue(def, "HasOneUse"); {
 	case none && one:
 		r.errorAt(def, def.Pos(), "%s sets both HasNoUse and HasOneUse", def.Name())
 	case none:
@@ -87,10 +88,10 @@ func (r *reader) nodePredicate(def *tdfront.Record) *model.NodePredicate {
 }
 
 func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
-	m := model.MemoryAccess{IsLoad: isTrue(def, "IsLoad"), IsStore: isTrue(def, "IsStore"), IsAtomic: isTrue(def, "IsAtomic")}
-	m.Unindexed = isTrue(def, "IsUnindexed")
+	m := model.MemoryAccess{IsLoad: optional.IsTrue(def, "IsLoad"), IsStore: optional.IsTrue(def, "IsStore"), IsAtomic: optional.IsTrue(def, "IsAtomic")}
+	m.Unindexed = optional.IsTrue(def, "IsUnindexed")
 	for i, field := range []string{"IsNonExtLoad", "IsAnyExtLoad", "IsSignExtLoad", "IsZeroExtLoad"} {
-		if !isTrue(def, field) {
+		if !optional.IsTrue(def, field) {
 			continue
 		}
 		if m.Extension != model.EveryExtension {
@@ -98,9 +99,9 @@ func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
 		}
 		m.Extension = model.NonExtLoad + model.Extension(i)
 	}
-	if isTrue(def, "IsTruncStore") {
+	if optional.IsTrue(def, "IsTruncStore") {
 		m.Truncation = model.TruncStore
-	} else if isFalse(def, "IsTruncStore") {
+	} else if optional.IsFalse(def, "IsTruncStore") {
 		m.Truncation = model.NonTruncStore
 	}
 	m.Type, m.ScalarType = r.memoryType(def, "MemoryVT"), r.memoryType(def, "ScalarMemoryVT")
@@ -109,7 +110,7 @@ func (r *reader) memoryAccess(def *tdfront.Record) *model.MemoryAccess {
 			m.AddressSpaces = append(m.AddressSpaces, int(space))
 		}
 	}
-	m.MinAlignment = optionalInt(def, "MinAlignment", 0)
+	m.MinAlignment = optional.Int(def, "MinAlignment", 0)
 	m.Orderings = r.orderings(def)
 	if m.IsLoad || m.IsStore || m.IsAtomic {
 		return &m
@@ -152,9 +153,9 @@ func (r *reader) orderings(def *tdfront.Record) model.Orderings {
 		{"IsAtomicOrderingAcquireOrStronger", model.Acquire | fencing, true},
 		{"IsAtomicOrderingReleaseOrStronger", model.Release | fencing, true},
 	} {
-		if isTrue(def, demand.field) {
+		if optional.IsTrue(def, demand.field) {
 			allowed &= demand.orderings
-		} else if demand.invertible && isFalse(def, demand.field) {
+		} else if demand.invertible && optional.IsFalse(def, demand.field) {
 			allowed &^= demand.orderings
 		}
 	}

@@ -1,11 +1,13 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/batch"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
@@ -41,13 +43,7 @@ func (r *reader) readIntrinsics(ctx context.Context) {
 		return
 	}
 	slices.SortFunc(intrinsics, func(a, b *intrinsic) int {
-		if a.prefix != b.prefix {
-			return strings.Compare(a.prefix, b.prefix)
-		}
-		if order := strings.Compare(a.LLVMName, b.LLVMName); order != 0 {
-			return order
-		}
-		return byID(a.Record, b.Record)
+		return cmp.Or(strings.Compare(a.prefix, b.prefix), strings.Compare(a.LLVMName, b.LLVMName), byID(a.Record, b.Record))
 	})
 	for i, in := range intrinsics {
 		in.ID = i + 1
@@ -62,8 +58,8 @@ func (r *reader) readIntrinsics(ctx context.Context) {
 // readIntrinsic changes nothing that is shared. An intrinsic's first operand is
 // its ID, which has the type id.
 func (r *reader) readIntrinsic(def *tdfront.Record, id *typeset.Set, known map[*tdfront.Record]intrinsicType) *intrinsic {
-	in := &intrinsic{prefix: optionalText(def, "TargetPrefix")}
-	in.Def, in.LLVMName = defOf(def), optionalText(def, "LLVMName")
+	in := &intrinsic{prefix: optional.Text(def, "TargetPrefix")}
+	in.Def, in.LLVMName = model.DefOf(def), optional.Text(def, "LLVMName")
 	if in.LLVMName == "" {
 		in.LLVMName = "llvm." + strings.ReplaceAll(strings.TrimPrefix(in.Name, "int_"), "_", ".")
 	}

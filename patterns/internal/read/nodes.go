@@ -2,6 +2,7 @@ package read
 
 import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -14,9 +15,9 @@ func (r *reader) readNodes() {
 	for _, def := range r.Records.Instances("SDNode") {
 		profile := r.Def(def, "TypeProfile")
 		node := &model.SDNode{
-			Def:         defOf(def),
+			Def:         model.DefOf(def),
 			Opcode:      r.Text(def, "Opcode"),
-			SDClass:     optionalText(def, "SDClass"),
+			SDClass:     optional.Text(def, "SDClass"),
 			NumResults:  int(r.Int(profile, "NumResults")),
 			NumOperands: int(r.Int(profile, "NumOperands")),
 			Properties:  r.properties(def),
@@ -108,12 +109,12 @@ func (r *reader) node(owner, def *tdfront.Record) *model.SDNode {
 func (r *reader) readComplexPatterns() {
 	for _, def := range r.Records.Instances("ComplexPattern") {
 		c := &model.ComplexPattern{
-			Def:         defOf(def),
+			Def:         model.DefOf(def),
 			SelectFunc:  r.Text(def, "SelectFunc"),
 			Type:        r.typeOf(def, "Ty"),
 			NumOperands: int(r.Int(def, "NumOperands")),
 			Properties:  r.properties(def),
-			Complexity:  optionalInt(def, "Complexity", -1),
+			Complexity:  optional.Int(def, "Complexity", -1),
 		}
 		if c.NumOperands < 0 || c.NumOperands > maxOperands {
 			r.errorAt(def, def.Pos(), "%s has %d operands; the limits are 0 and %d", c.Name, c.NumOperands, maxOperands)
@@ -121,10 +122,10 @@ func (r *reader) readComplexPatterns() {
 		if c.Complexity == -1 {
 			c.Complexity = 3 * c.NumOperands
 		}
-		if isTrue(def, "WantsRoot") {
+		if optional.IsTrue(def, "WantsRoot") {
 			c.Properties |= model.SDNPWantRoot
 		}
-		if isTrue(def, "WantsParent") {
+		if optional.IsTrue(def, "WantsParent") {
 			c.Properties |= model.SDNPWantParent
 		}
 		for _, root := range r.optionalDefs(def, "RootNodes") {
@@ -145,7 +146,7 @@ func (r *reader) readComplexPatterns() {
 
 func (r *reader) readTransforms() {
 	for _, def := range r.Records.Instances("SDNodeXForm") {
-		t := &model.Transform{Def: defOf(def), Node: r.node(def, r.Def(def, "Opcode")), Code: r.block(def, "XFormFunction")}
+		t := &model.Transform{Def: model.DefOf(def), Node: r.node(def, r.Def(def, "Opcode")), Code: r.block(def, "XFormFunction")}
 		r.Target.Transforms = append(r.Target.Transforms, t)
 		r.defineLeaf(def, model.Op{Kind: model.TransformOp, Transform: t}, nil)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -50,7 +51,7 @@ func (r *reader) readOperandKinds() {
 }
 
 func (r *reader) readOperandKind(def *tdfront.Record) *operandKind {
-	kind := &operandKind{OperandKind: model.OperandKind{Def: defOf(def), OperandType: optionalText(def, "OperandType")}}
+	kind := &operandKind{OperandKind: model.OperandKind{Def: model.DefOf(def), OperandType: optional.Text(def, "OperandType")}}
 	switch {
 	case def.IsA("RegisterOperand"):
 		r.setClass(kind, r.Def(def, "RegClass"))
@@ -98,7 +99,7 @@ func (r *reader) setClass(kind *operandKind, def *tdfront.Record) {
 func (r *reader) partKind(def *tdfront.Record, arg tdfront.Arg) *operandKind {
 	record, _ := arg.Value.(*tdfront.Record)
 	if t := r.types[record]; t != nil {
-		return &operandKind{model.OperandKind{Def: defOf(record), Form: model.ValueOperand, Type: t}, Param{Types: r.Universe.Of(t)}}
+		return &operandKind{model.OperandKind{Def: model.DefOf(record), Form: model.ValueOperand, Type: t}, Param{Types: r.Universe.Of(t)}}
 	}
 	return r.kindOf(&r.fields, def, arg)
 }

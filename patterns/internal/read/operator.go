@@ -78,7 +78,7 @@ func (r *reader) readLeaves() {
 		r.defineLeaf(def, model.Op{Kind: model.TypeLeaf, Type: t}, r.Universe.Of(t)).Unnamed = other
 	}
 	for _, def := range r.Records.Instances("CondCode") {
-		code := &model.CondCode{Def: defOf(def)}
+		code := &model.CondCode{Def: model.DefOf(def)}
 		r.Target.CondCodes = append(r.Target.CondCodes, code)
 		r.defineLeaf(def, model.Op{Kind: model.CondCodeLeaf, CondCode: code}, other)
 	}

@@ -7,11 +7,11 @@ package read
 import (
 	"cmp"
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -119,51 +119,17 @@ func (r *reader) readTarget() {
 		r.Diagnostics = append(r.Diagnostics, tdfront.Errorf(other.Pos(), "%s is a second Target", other.Name()).
 			WithNote(targets[0].Pos(), "the first is %s", targets[0].Name()))
 	}
-	r.Target.Def = defOf(targets[0])
+	r.Target.Def = model.DefOf(targets[0])
 	r.GuessFlags = true
 	if info, ok := targets[0].Value("InstructionSet").(*tdfront.Record); ok {
-		r.GuessFlags = !isFalse(info, "guessInstructionProperties")
+		r.GuessFlags = !optional.IsFalse(info, "guessInstructionProperties")
 	}
-}
-
-func (r *reader) readFeatures() {
-	features := map[*tdfront.Record]*model.Feature{}
-	for _, def := range r.Records.Instances("SubtargetFeature") {
-		name := "FieldName"
-		if def.Value(name) == nil {
-			name = "Attribute"
-		}
-		features[def] = &model.Feature{
-			Def:       defOf(def),
-			Flag:      r.Text(def, "Name"),
-			FieldName: r.Text(def, name),
-			Value:     r.Text(def, "Value"),
-			Desc:      optionalText(def, "Desc"),
-		}
-		r.Target.Features = append(r.Target.Features, features[def])
-	}
-	for _, feature := range r.Target.Features {
-		feature.Implies = lookUp(&r.fields, feature.Record, "Implies", features)
-	}
-}
-
-func (r *reader) readPredicates() {
-	for _, def := range r.Records.Instances("Predicate") {
-		r.predicates[def] = &model.Predicate{Def: defOf(def), Cond: r.block(def, "CondString")}
-		r.Target.Predicates = append(r.Target.Predicates, r.predicates[def])
-	}
-}
-
-// Predicates returns the Predicates field of a record.
-func (d *Description) Predicates(def *tdfront.Record) ([]*model.Predicate, tdfront.Diagnostics) {
-	var f fields
-	return lookUp(&f, def, "Predicates", d.predicates), f.Diagnostics
 }
 
 func (r *reader) readSelectHooks() {
 	for _, def := range r.Records.Instances("SelectHook") {
 		r.Target.SelectHooks = append(r.Target.SelectHooks, &model.SelectHook{
-			Def:        defOf(def),
+			Def:        model.DefOf(def),
 			Node:       r.node(def, r.Def(def, "Node")),
 			Method:     r.Text(def, "Method"),
 			Predicates: lookUp(&r.fields, def, "Predicates", r.predicates),
@@ -172,38 +138,3 @@ func (r *reader) readSelectHooks() {
 }
 
 func byID(a, b *tdfront.Record) int { return cmp.Compare(a.ID(), b.ID()) }
-
-func defOf(def *tdfront.Record) model.Def {
-	return model.Def{Name: def.Name(), Pos: def.Pos(), Record: def}
-}
-
-// block returns the code in a field, or nil if there is none.
-func (r *reader) block(def *tdfront.Record, field string) *model.Block {
-	literal, _ := def.Value(field).(tdfront.String)
-	if literal.Text == "" {
-		return nil
-	}
-	if !literal.Pos.IsValid() {
-		literal.Pos = def.Pos()
-	}
-	return &model.Block{
-		Text:     literal.Text,
-		Pos:      literal.Pos,
-		Literal:  literal,
-		Language: r.language(literal.Pos.File()),
-	}
-}
-
-func (r *reader) language(file *tdfront.File) code.Language {
-	language, ok := r.languages[file]
-	if !ok {
-		for line := range strings.Lines(file.Text()) {
-			// Go's own directives have no space after the slashes.
-			if comment, ok := strings.CutPrefix(strings.TrimSpace(line), "//"); ok && strings.TrimSpace(comment) == "tdgo:go" {
-				language = code.Go
-			}
-		}
-		r.languages[file] = language
-	}
-	return language
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -14,7 +15,7 @@ import (
 func (r *reader) readRegisters() {
 	for i, def := range r.Records.Instances("SubRegIndex") {
 		r.indices[def] = &model.SubRegIndex{
-			Def: defOf(def), Index: i, Size: optionalInt(def, "Size", -1), Offset: optionalInt(def, "Offset", -1),
+			Def: model.DefOf(def), Index: i, Size: optional.Int(def, "Size", -1), Offset: optional.Int(def, "Offset", -1),
 		}
 		r.Target.SubRegIndices = append(r.Target.SubRegIndices, r.indices[def])
 	}
@@ -23,7 +24,7 @@ func (r *reader) readRegisters() {
 	}
 
 	for _, def := range r.Records.Instances("Register") {
-		register := &model.Register{Def: defOf(def), AsmName: optionalText(def, "AsmName"), Constant: isTrue(def, "isConstant")}
+		register := &model.Register{Def: model.DefOf(def), AsmName: optional.Text(def, "AsmName"), Constant: optional.IsTrue(def, "isConstant")}
 		if def.IsSet("AltNames") {
 			register.AltNames = r.Texts(def, "AltNames")
 		}
@@ -70,7 +71,7 @@ func (r *reader) readClasses() {
 		if register := r.registers[def]; register != nil {
 			return register
 		}
-		return &model.Register{Def: defOf(def), Index: -1}
+		return &model.Register{Def: model.DefOf(def), Index: -1}
 	})
 	sets.ExpandField("RegisterClass", "MemberList")
 	sets.Expand("RegisterTuples", func(def *tdfront.Record) ([]*model.Register, error) { return r.tuples(sets, def), nil })
@@ -80,11 +81,11 @@ func (r *reader) readClasses() {
 
 	for i, def := range r.Records.Instances("RegisterClass") {
 		class := &model.RegisterClass{
-			Def:         defOf(def),
+			Def:         model.DefOf(def),
 			Index:       i,
 			Members:     r.members(sets, def, def),
-			CopyCost:    optionalInt(def, "CopyCost", 1),
-			Allocatable: !isFalse(def, "isAllocatable"),
+			CopyCost:    optional.Int(def, "CopyCost", 1),
+			Allocatable: !optional.IsFalse(def, "isAllocatable"),
 		}
 		for _, t := range r.Defs(def, "RegTypes") {
 			class.Types = append(class.Types, r.types[t])
@@ -142,7 +143,7 @@ func (r *reader) tuples(sets *registerSets, def *tdfront.Record) []*model.Regist
 		for i, column := range columns {
 			parts[i], names[i] = column[row], column[row].Name
 		}
-		tuple := &model.Register{Def: defOf(def), HWEncoding: parts[0].HWEncoding, SubRegs: r.subRegisters(def, parts)}
+		tuple := &model.Register{Def: model.DefOf(def), HWEncoding: parts[0].HWEncoding, SubRegs: r.subRegisters(def, parts)}
 		if tuple.SubRegs == nil {
 			return nil
 		}

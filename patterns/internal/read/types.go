@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/patterns/internal/typeset"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -29,11 +30,11 @@ func (r *reader) readModes() {
 			mode = &model.Mode{
 				Index:      len(r.Target.Modes),
 				Predicates: lookUp(&r.fields, def, "Predicates", r.predicates),
-				Features:   optionalText(def, "Features"),
+				Features:   optional.Text(def, "Features"),
 			}
 			r.Target.Modes = append(r.Target.Modes, mode)
 		}
-		mode.Def = defOf(def)
+		mode.Def = model.DefOf(def)
 		r.modes[def] = mode
 	}
 }
@@ -70,10 +71,10 @@ func (r *reader) readTypes() {
 		if def.IsA("HwModeSelect") {
 			continue
 		}
-		name := optionalText(def, "LLVMName")
+		name := optional.Text(def, "LLVMName")
 		if name == "" {
 			// Older records with one number are one type, named by the first.
-			number := optionalInt(def, "Value", -def.ID())
+			number := optional.Int(def, "Value", -def.ID())
 			numbered[number] = cmp.Or(numbered[number], currentName(def.Name()))
 			name = numbered[number]
 		}
@@ -117,7 +118,7 @@ func currentName(record string) string {
 }
 
 func (r *reader) addType(def *tdfront.Record, name string, earlier map[*tdfront.Record]*model.ValueType) {
-	t := &model.ValueType{Def: defOf(def), Index: len(r.Target.Types), Bits: int(r.Int(def, "Size"))}
+	t := &model.ValueType{Def: model.DefOf(def), Index: len(r.Target.Types), Bits: int(r.Int(def, "Size"))}
 	t.Name = name
 	r.Target.Types = append(r.Target.Types, t)
 	r.typeNamed[name] = t
@@ -129,17 +130,17 @@ func (r *reader) addType(def *tdfront.Record, name string, earlier map[*tdfront.
 		t.Kind = model.OverloadedType
 	case def.Value("isInteger") == nil:
 		r.shapeFromName(t)
-	case isTrue(def, "isInteger"):
+	case optional.IsTrue(def, "isInteger"):
 		t.Kind = model.IntType
-	case isTrue(def, "isFP"):
+	case optional.IsTrue(def, "isFP"):
 		t.Kind = model.FloatType
 	}
-	if isTrue(def, "isVector") {
+	if optional.IsTrue(def, "isVector") {
 		t.Lanes, t.Element = int(r.Int(def, "nElem")), earlier[r.Def(def, "ElementType")]
 	}
-	t.TupleFields = optionalInt(def, "NF", 0)
-	t.Scalable = t.Scalable || isTrue(def, "isScalable") || t.TupleFields > 0
-	t.Capability = isTrue(def, "isCheriCapability")
+	t.TupleFields = optional.Int(def, "NF", 0)
+	t.Scalable = t.Scalable || optional.IsTrue(def, "isScalable") || t.TupleFields > 0
+	t.Capability = optional.IsTrue(def, "isCheriCapability")
 }
 
 // shapeFromName reads names such as i32, bf16, v4f32 and nxv2i64.

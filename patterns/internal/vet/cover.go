@@ -2,9 +2,7 @@ package vet
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
@@ -68,7 +66,7 @@ func (c *comparison) covers(wide, narrow, narrowParent *model.Node) bool {
 		return false
 	}
 	switch {
-	case isWildcard(wide):
+	case wide.IsWildcard():
 	case isImm(wide) && narrow.Kind == model.IntLeaf:
 		if wide.SDNode.Opcode != literalOpcode(narrow, narrowParent) {
 			return false
@@ -102,19 +100,6 @@ func literalOpcode(literal, parent *model.Node) string {
 		return "ISD::Constant"
 	}
 	return ""
-}
-
-// isGeneric reports whether n is an operation that any program may hold, with
-// any operands. The others are made by the target, which knows their limits.
-func isGeneric(n *model.Node) bool {
-	return n.Kind == model.SDNodeOp && n.Intrinsic == nil && strings.HasPrefix(n.SDNode.Opcode, "ISD::")
-}
-
-// pinned returns imm or timm, narrowed to one value.
-func pinned(imm *model.Node, value int64) *model.Node {
-	n := *imm
-	n.Op, n.Int = &model.Op{Kind: model.IntLeaf, SDNode: imm.SDNode}, value
-	return &n
 }
 
 // sameWhereNamed checks that where wide repeats a name, narrow does too.
@@ -162,12 +147,4 @@ func (v *vetter) meets(n *model.Node, p *model.NodePredicate, when *formula) boo
 		}
 	}
 	return true
-}
-
-// valueType returns n's type as blocks know it.
-func valueType(n *model.Node) code.ValueType {
-	if t := typeOf(n); t != nil {
-		return code.ValueTypeNamed(t.Name)
-	}
-	return 0
 }

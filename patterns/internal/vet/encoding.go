@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/patterns/code"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/optional"
 	"github.com/tdgo/tdgo/tdfront"
 )
 
@@ -16,10 +17,7 @@ type encoded uint64
 
 func encodedBits(in *model.Instruction, operand *model.Operand) encoded {
 	inst, ok := in.Record.Value("Inst").(tdfront.Bits)
-	if !ok || operand.FieldBits == 0 {
-		return 0
-	}
-	if method, ok := operand.Kind.Record.Value("EncoderMethod").(tdfront.String); ok && method.Text != "" {
+	if !ok || operand.FieldBits == 0 || optional.Text(operand.Kind.Record, "EncoderMethod") != "" {
 		return 0
 	}
 	var mask encoded

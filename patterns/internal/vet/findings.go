@@ -2,8 +2,6 @@ package vet
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
@@ -32,12 +30,7 @@ type family struct {
 	site    tdfront.Pos // the outermost defm, or else the def
 }
 
-func familyOf(def *model.Def) family {
-	if defms := def.Record.InstantiatedAt(); len(defms) > 0 {
-		return family{def.Pos, defms[len(defms)-1]}
-	}
-	return family{def.Pos, def.Pos}
-}
+func familyOf(def *model.Def) family { return family{def.Pos, def.Site()} }
 
 type mistake struct {
 	fault fault
@@ -148,34 +141,4 @@ func fileName(pos tdfront.Pos) string {
 		return ""
 	}
 	return pos.File().Name()
-}
-
-// place returns where n was written if that is within p's own text. A node
-// from a class is shared with patterns that are right, so then it returns p's place.
-func place(p *model.Pattern, n *model.Node) tdfront.Pos {
-	if n.Pos.IsValid() && n.Pos.File() == p.Pos.File() && n.Pos.Offset() >= p.Pos.Offset() {
-		return n.Pos
-	}
-	return p.Pos
-}
-
-// title names a pattern by its instruction. The article comes before a pattern
-// that is not the instruction's own.
-func title(article string, p *model.Pattern) string {
-	for n := range p.Result.All() {
-		if n.Kind != model.InstructionOp {
-			continue
-		}
-		if n.Instruction.Record == p.Record {
-			return p.Name
-		}
-		return article + " pattern for " + n.Instruction.Name
-	}
-	return article + " pattern"
-}
-
-// cite names a pattern with its place, as in "XOR (toy.td:51)".
-func cite(p *model.Pattern) string {
-	pos := familyOf(p.Def).site
-	return fmt.Sprintf("%s (%s:%d)", title("the", p), filepath.Base(fileName(pos)), pos.Line())
 }

@@ -69,7 +69,7 @@ func flagFault(p *model.Pattern, n *model.Node) string {
 // mayReadVariable reports whether a load for a source could be from an address
 // that the program gives, and not from a table of constants or symbols.
 func mayReadVariable(source *model.Node) bool {
-	return isGeneric(source) && slices.ContainsFunc(source.Children, isWildcard)
+	return isGeneric(source) && slices.ContainsFunc(source.Children, (*model.Node).IsWildcard)
 }
 
 func hasChain(source *model.Node) bool {
@@ -90,7 +90,7 @@ func takesJustOperands(p *model.Pattern) bool {
 	}
 	for _, operand := range operands {
 		given := slices.ContainsFunc(inputs, func(n *model.Node) bool { return n.Kind.IsLeaf() && n.Name == operand.Name })
-		if !given || !isWildcard(operand) {
+		if !given || !operand.IsWildcard() {
 			return false
 		}
 	}

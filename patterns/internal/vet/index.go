@@ -7,32 +7,6 @@ import (
 	"github.com/tdgo/tdgo/internal/patterns/model"
 )
 
-// isWildcard reports whether a source node matches any value of its type, but
-// for its predicates.
-func isWildcard(n *model.Node) bool {
-	switch n.Kind {
-	case model.ClassLeaf, model.RegisterLeaf, model.OperandLeaf, model.AnyLeaf, model.SrcValueLeaf:
-		return true
-	case model.TypeLeaf:
-		return n.Name != ""
-	}
-	return false
-}
-
-// isImm reports whether n is imm or timm.
-func isImm(n *model.Node) bool {
-	return n.Kind == model.SDNodeOp && (n.SDNode.Opcode == "ISD::Constant" || n.SDNode.Opcode == "ISD::TargetConstant")
-}
-
-func isConstant(n *model.Node) bool { return n.Kind == model.IntLeaf || isImm(n) }
-
-func typeOf(n *model.Node) *model.ValueType {
-	if len(n.Types) == 0 {
-		return nil
-	}
-	return n.Types[0]
-}
-
 // symbol is what a source node tests, apart from its predicates and children.
 type symbol struct {
 	form  form
@@ -54,7 +28,7 @@ const (
 func symbolOf(n *model.Node, mode *model.Mode) symbol {
 	s := symbol{form: formOther + form(n.Kind), arity: int32(len(n.Children)), name: n.Spelling, typ: typeOf(n)}
 	switch {
-	case isWildcard(n):
+	case n.IsWildcard():
 		s.form, s.name = formWildcard, ""
 	case n.Kind == model.IntLeaf:
 		s.form, s.name, s.value = formLiteral, "", n.Int

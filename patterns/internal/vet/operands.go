@@ -56,14 +56,3 @@ func takesOnlyImmediates(kind *model.OperandKind) bool {
 	return kind.Form == model.ValueOperand && len(kind.Sub) == 0 &&
 		(kind.OperandType == "OPERAND_IMMEDIATE" || kind.Predicate != nil && kind.Predicate.Immediate != nil)
 }
-
-func spellResult(n *model.Node) string {
-	switch n.Kind {
-	case model.InstructionOp:
-		return "the result of " + n.Instruction.Name
-	case model.TransformOp:
-		return "the result of " + n.Transform.Name
-	default:
-		return spell(n)
-	}
-}

@@ -2,8 +2,6 @@ package vet
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/tdfront"
@@ -33,7 +31,7 @@ func (v *vetter) checkOverlap(first, second *rule) {
 	switch {
 	case foldsMore(a.source, b.source) && foldsMore(b.source, a.source):
 		return // each folds an operand of its own, and either choice is as good
-	case !repeatsName(a.source) && !repeatsName(b.source):
+	case !a.source.RepeatsName() && !b.source.RepeatsName():
 		both.source = (&meeting{v, first.Mode, second.Mode, when}).meet(a.source, b.source, nil)
 	case v.covers(a, b):
 		both = b
@@ -52,20 +50,11 @@ func (v *vetter) checkOverlap(first, second *rule) {
 
 // foldsMore reports whether a looks into some operand that b takes as it is.
 func foldsMore(a, b *model.Node) bool {
-	if isWildcard(b) {
-		return !isWildcard(a)
+	if b.IsWildcard() {
+		return !a.IsWildcard()
 	}
 	for i := range min(len(a.Children), len(b.Children)) {
 		if foldsMore(a.Children[i], b.Children[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func repeatsName(source *model.Node) bool {
-	for n := range source.All() {
-		if n.Name != "" && source.Find(n.Name) != n {
 			return true
 		}
 	}
@@ -85,9 +74,9 @@ func (m *meeting) meet(a, b, parent *model.Node) *model.Node {
 	switch {
 	case typeOf(a) != typeOf(b):
 		return nil
-	case isWildcard(a) && m.meetsAll(b, a.Predicates, m.when):
+	case a.IsWildcard() && m.meetsAll(b, a.Predicates, m.when):
 		return b
-	case isWildcard(b) && m.meetsAll(a, b.Predicates, m.when):
+	case b.IsWildcard() && m.meetsAll(a, b.Predicates, m.when):
 		return a
 	case isConstant(a) && isConstant(b):
 		return m.meetConstants(a, b, parent)
@@ -144,27 +133,4 @@ func (m *meeting) meetConstants(a, b, parent *model.Node) *model.Node {
 		return b
 	}
 	return nil
-}
-
-// spell writes a source much as its author would, without names.
-func spell(n *model.Node) string {
-	name := n.Spelling
-	switch {
-	case n.Kind == model.IntLeaf:
-		return strconv.FormatInt(n.Int, 10)
-	case len(n.Predicates) > 0:
-		name = n.Predicates[len(n.Predicates)-1].Name
-	case n.Intrinsic != nil:
-		name = n.Intrinsic.Name
-	}
-	var operands []string
-	for i, child := range n.Children {
-		if i > 0 || n.Intrinsic == nil {
-			operands = append(operands, spell(child))
-		}
-	}
-	if operands == nil {
-		return name
-	}
-	return "(" + name + " " + strings.Join(operands, ", ") + ")"
 }
