@@ -119,14 +119,14 @@ func (s *Scheduler) fail(n *runtime.SDNode, format string, args ...any) {
 // placeUnits sorts s.order by stretch and phase.
 func (s *Scheduler) placeUnits() {
 	var last int32
-	mayConsume := !opaque.Open(s.dag).MayGuardDivision()
+	hasGuards := opaque.Open(s.dag).MayGuardDivision()
 	for _, i := range s.order {
 		unit := &s.items[i]
-		s.placeEarliest(unit, mayConsume)
+		s.placeEarliest(unit, !hasGuards)
 		last = max(last, unit.rank.stretch())
 	}
 	if last > 0 {
-		s.sink()
+		s.sink(hasGuards)
 	}
 	s.unsorted, s.ranks = append(s.unsorted[:0], s.order...), flat.Zeroed(s.ranks, int((last+1)*phases+1))
 	for _, i := range s.unsorted {
@@ -172,11 +172,12 @@ func (s *Scheduler) placeEarliest(unit *item, mayConsume bool) {
 	unit.place(earliest)
 }
 
-// sink moves each pure instruction down to the first stretch that uses it.
-func (s *Scheduler) sink() {
+// sink moves each pure instruction down to the first stretch that uses it. Where branches
+// may guard a division, it moves all that have no chain: any of them may be or need that division.
+func (s *Scheduler) sink(hasGuards bool) {
 	for i := len(s.order) - 1; i >= 0; i-- {
 		unit := &s.items[s.order[i]]
-		if unit.firstUse-1 > unit.rank.stretch() && unit.isPure && !unit.isConsumer {
+		if unit.firstUse-1 > unit.rank.stretch() && (unit.isPure && !unit.isConsumer || hasGuards && s.hasNoChain(unit)) {
 			unit.rank = rankOf(unit.firstUse-1, bodyPhase)
 		}
 		use := unit.rank.stretch() + 1
@@ -186,6 +187,16 @@ func (s *Scheduler) sink() {
 			}
 		}
 	}
+}
+
+// hasNoChain reports whether a unit is instructions that only their operands put in order.
+func (s *Scheduler) hasNoChain(unit *item) bool {
+	for n := unit.node; n != nil; n = GlueOperand(n).Node {
+		if it := s.itemOf(n); it.op == nil || it.isAccess {
+			return false
+		}
+	}
+	return true
 }
 
 func (it *item) takesTime() bool { return it.op != nil && !it.isDeferred && !it.op.isCopy }

@@ -207,6 +207,19 @@ func TestScheduleKeepsADivisionBehindItsGuard(t *testing.T) {
 	}
 }
 
+// An instruction that reads a register in place cannot be merged with another, but it can wait.
+func TestScheduleKeepsADivisionOfARegisterBehindItsGuard(t *testing.T) {
+	target, dag := rv64(t, "rv64im"), riscv.NewDAG()
+	x, fixed := dag.Input(runtime.I64, riscv.X10), dag.Register(runtime.I64, riscv.X9)
+	chain := dag.BrCond(dag.Entry(), dag.SetCC(runtime.I1, fixed, dag.Constant(runtime.I64, 0), runtime.SetEQ), 1)
+	dag.SetRoot(dag.Store(chain, dag.Binary(runtime.Xor, dag.Binary(runtime.UDiv, x, fixed), fixed), x))
+
+	got := opcodes(target, schedule(t, target, dag, new(isel.VirtualRegs)))
+	if diff := cmp.Diff([]string{"BEQ", "DIVU", "XOR", "SD"}, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
 // The multiply overwrites RAX, and the xor overwrites its flags.
 func TestScheduleMakesFlagsBeforeItFillsOutputs(t *testing.T) {
 	target, dag := new(x86.Selector), x86.NewDAG()

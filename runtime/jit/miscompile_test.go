@@ -343,3 +343,20 @@ func TestMiscompileDivisionBeforeItsGuard(t *testing.T) {
 		}
 	}
 }
+
+// A pinned register is 0 when a call starts.
+func TestMiscompileDivisionBesideAPinnedRegister(t *testing.T) {
+	for _, body := range []string{"%r = udiv i64 %x, %p", "%r = srem i64 %p, %y", "%d = sdiv i64 %x, %y; %r = add i64 %d, %p"} {
+		functions, err := codegen.Parse(t.Name(), []byte(strings.ReplaceAll("func @f(%x i64, %y i64) (i64) {; %p = read_pinned i64 0; "+body+"; return %r; }", ";", "\n")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, memoizes := range []bool{false, true} {
+			m := hostMachine(t, func() bool { return true })
+			m.options.Pinned, m.options.Memoize = spareRegisters()[:1], memoizes
+			m.with(t, functions[0], func(s subject) {
+				wantTrap(t, errorOf(s.f.Call(t.Context(), 42, 0)), codegen.TrapError{Code: codegen.DivideByZero, Tag: 3, Function: "f"})
+			})
+		}
+	}
+}

@@ -19,6 +19,8 @@ type function struct {
 	slots     []area
 	fuel      codegen.Variable // how many more edges may lead backwards
 	checksum  codegen.Variable
+	stop      codegen.Block // one that only traps, or the entry if there is none yet
+	depth     int           // of counted loops
 
 	pool   []value // what the current block can use
 	unused []value // of those, what nothing has used
@@ -87,7 +89,11 @@ func (f *function) statements() {
 	for range f.IntN(pick(f.generator, 1, 4, 8, f.size+1)) {
 		f.tag++
 		f.SetTag(f.tag)
-		switch n := f.IntN(40); {
+		switch n := f.IntN(42); {
+		case n == 40:
+			f.divide()
+		case n == 41 && f.depth < maxDepth:
+			f.countedLoop()
 		case n < 3:
 			f.store()
 		case n < 4:
@@ -211,11 +217,12 @@ func (f *function) terminate(i int) {
 		f.settle()
 		f.Jump(next.Block, next.Args...)
 	case 1:
-		condition, stop := f.seldom(), f.NewBlock()
-		f.settle()
-		f.BranchWith(condition, codegen.Edge{Block: stop}, next)
-		f.SetBlock(stop)
-		f.Trap(codegen.FirstUserTrap)
+		condition := f.seldom()
+		if f.settle(); f.oneIn(2) {
+			f.BranchWith(condition, f.trapEdge(), next)
+		} else {
+			f.BranchWith(f.BinaryImm(runtime.Xor, condition, 1), next, f.trapEdge())
+		}
 	case 2, 3:
 		f.switchTo(next, forwards, backwards)
 	case 4, 5, 6:
@@ -236,6 +243,18 @@ func (f *function) terminate(i int) {
 	}
 }
 
+// trapEdge returns one to a block that only traps, which others may lead to.
+func (f *function) trapEdge() codegen.Edge {
+	if f.stop == codegen.Entry || f.oneIn(2) {
+		here := f.Block()
+		f.stop = f.NewBlock()
+		f.SetBlock(f.stop)
+		f.Trap(codegen.FirstUserTrap)
+		f.SetBlock(here)
+	}
+	return codegen.Edge{Block: f.stop}
+}
+
 // burnFuel returns whether an edge may lead backwards.
 func (f *function) burnFuel() codegen.Value {
 	left := f.BinaryImm(runtime.Sub, f.Get(f.fuel), 1)
@@ -254,8 +273,10 @@ func (f *function) switchTo(otherwise codegen.Edge, forwards, backwards func() c
 		index = f.Select(f.burnFuel(), index, f.Builder.Int(t, -1))
 	}
 	var table []codegen.Edge
-	for i := range f.IntN(pick(f.generator, 4, 10, 20)) {
+	for i := range f.IntN(pick(f.generator, 4, 4, 10, 10, 20, 80)) {
 		switch {
+		case f.oneIn(32):
+			table = append(table, f.trapEdge())
 		case i > 0 && f.oneIn(3):
 			table = append(table, pick(f.generator, table...))
 		case loops && f.oneIn(3):
@@ -263,6 +284,9 @@ func (f *function) switchTo(otherwise codegen.Edge, forwards, backwards func() c
 		default:
 			table = append(table, forwards())
 		}
+	}
+	if len(table) > 0 && !loops && f.oneIn(4) {
+		table[0], otherwise = otherwise, f.trapEdge()
 	}
 	f.settle()
 	f.SwitchWith(index, table, otherwise)

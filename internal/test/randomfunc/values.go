@@ -143,6 +143,25 @@ func (f *function) integer(t runtime.MVT) codegen.Value {
 	return f.Binary(op, f.operand(t).Value, f.second(t))
 }
 
+// divide makes a division that may well trap, and a user that could draw it ahead of its guard.
+func (f *function) divide() {
+	t := pick(f.generator, runtime.I64, runtime.I64, f.integerType())
+	operand := func() codegen.Value {
+		if f.Pinned > 0 && f.oneIn(2) {
+			return f.resize(f.ReadPinned(f.IntN(f.Pinned)), t)
+		}
+		return f.operand(t).Value
+	}
+	x, y, other := operand(), operand(), operand()
+	if f.oneIn(4) {
+		y = f.Binary(runtime.And, y, f.Bits(t, 3))
+	} else if f.oneIn(2) {
+		y = f.Binary(runtime.Or, y, f.Bits(t, 1))
+	}
+	quotient := f.Binary(pick(f.generator, runtime.SDiv, runtime.UDiv, runtime.SRem, runtime.URem), x, y)
+	f.keep(value{f.Binary(pick(f.generator, runtime.Add, runtime.Sub, runtime.Mul, runtime.Xor, runtime.UMin), quotient, other), t, true})
+}
+
 // shift keeps the count below the width, or discards the result if it is not.
 func (f *function) shift(op runtime.Opcode, t runtime.MVT) codegen.Value {
 	x, width := f.operand(t).Value, int64(t.Bits())
