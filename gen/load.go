@@ -91,12 +91,7 @@ func targetHint(name string) string {
 	if info, err := os.Stat(name + ".td"); err == nil && !info.IsDir() {
 		return "; did you mean " + name + ".td?"
 	}
-	for prefix, target := range map[string]string{"amd64": "x86", "x64": "x86", "x86": "x86", "rv": "riscv", "risc": "riscv"} {
-		if strings.HasPrefix(strings.ToLower(name), prefix) {
-			return "; did you mean " + target + "?"
-		}
-	}
-	return suggest.Hint(name, slices.Values(targets.Names()))
+	return suggest.Target(name)
 }
 
 // isInput reports whether a file on disk is part of the description.

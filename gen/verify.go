@@ -48,7 +48,7 @@ func (g *generation) typeCheck(ctx context.Context) (setup, mistakes tdfront.Dia
 	if unchecked := (*userpkg.UncheckedError)(nil); errors.As(err, &unchecked) {
 		cause, _, _ := strings.Cut(unchecked.Cause, "\n")
 		warning := tdfront.Warningf(tdfront.Pos{}, "Go blocks and hooks were not type-checked; run: %s", unchecked.Remedy)
-		return append(setup, warning.WithNote(tdfront.Pos{}, "%s", cause)), nil, nil
+		return append(setup, warning.WithNote(tdfront.Pos{}, "%s", strings.TrimSuffix(cause, "; to add it:"))), nil, nil
 	}
 	return setup, mistakes, err
 }

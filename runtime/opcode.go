@@ -3,6 +3,7 @@ package runtime
 import "strconv"
 
 // An Opcode says what a node does. Names are stable; numbers are not.
+// docs/operations.md defines the generic ones, and package interp is that definition in code.
 type Opcode uint32
 
 // The generic opcodes. A generated package numbers its description's other

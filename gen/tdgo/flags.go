@@ -72,6 +72,11 @@ func (c *command) flags() *flag.FlagSet {
 	return fs
 }
 
+// forgetsTarget reports whether go generate runs c with only a file, which writes nothing.
+func (c *command) forgetsTarget() bool {
+	return os.Getenv("GOFILE") != "" && c.Action == "" && c.Target == "" && c.Output == "" && len(c.Files) > 0
+}
+
 func (c *command) setAction(action gen.Action, value string) error {
 	if on, err := strconv.ParseBool(value); err != nil || !on {
 		return errors.New("an action takes no value")
@@ -140,6 +145,9 @@ func isBool(f *flag.Flag) bool {
 }
 
 func unknownFlag(fs *flag.FlagSet, name string) error {
+	if ours, ok := map[string]string{"march": "target", "mtriple": "target", "mattr": "features", "mcpu": "features"}[name]; ok {
+		return gen.UsageError("unknown flag -" + name + "; did you mean -" + ours + "?") // Those are llc's.
+	}
 	var names []string
 	fs.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
 	return gen.UsageError("unknown flag -" + name + suggest.Hint("-"+name, slices.Values(names)))

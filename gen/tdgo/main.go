@@ -2,9 +2,9 @@
 //
 // Put this line in a package and run go generate:
 //
-//	//go:generate tdgo -target riscv
+//	//go:generate go tool tdgo -target riscv
 //
-// With a tool line in go.mod, the command is go tool tdgo.
+// That needs a tool line in go.mod. After go install, the command is just tdgo.
 //
 // Run tdgo -help for the other forms. It exits with 0 when done, 1 for bad
 // input or a finding of -vet, and 2 for bad usage.
@@ -61,6 +61,9 @@ func run() exitStatus {
 	report, err := runWithProgress(ctx, cmd.Options)
 	color := isTerminal(os.Stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	_ = report.Diagnostics.Render(os.Stderr, color) // There is nowhere left to complain.
+	if cmd.forgetsTarget() {
+		fmt.Fprintf(os.Stderr, "note: without -target, tdgo only prints records. For a back end write -target %s or, if that extends a bundled target, -target NAME %[1]s\n", cmd.Files[0])
+	}
 	if cmd.timePhases {
 		printPhases(os.Stderr, report.Phases)
 	}

@@ -33,7 +33,12 @@ type Edge struct {
 // A Builder makes functions, one at a time. Values have the types I1 to I64, F32
 // and F64; a condition is an I1 and an address an I64.
 //
-// Its methods check types. After the first mistake they do nothing, and
+// Operations are named by the opcodes of package runtime, and mean what they do in a
+// DAG, undefined results included, except that division is checked. Effects
+// happen in the order written. A value, block or variable means something only
+// in the function that it was made for.
+//
+// The methods check types. After the first mistake they do nothing, and
 // [Builder.Finish] reports it with the tag that was set at the time.
 type Builder struct {
 	draft   ir.Draft

@@ -1,4 +1,5 @@
-// Package codegen compiles functions to machine code, for any target that tdgo has generated.
+// Package codegen compiles functions to machine code, for a bundled
+// target or any other [Target].
 //
 // A [Builder] or [Parse] makes a [Function], which knows no target. A [Compiler]
 // turns it into [Code]: bytes, relocations, and tables from offsets back to the

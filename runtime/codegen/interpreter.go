@@ -28,8 +28,8 @@ const (
 // The zero Interpreter is ready to use. It belongs to one goroutine at a time;
 // its host functions may call back into it.
 type Interpreter struct {
-	Funcs     map[string]HostFunc
-	Addresses map[string]uint64 // of data
+	Funcs     map[string]HostFunc // the Go functions that code calls
+	Addresses map[string]uint64   // of the data that code names
 
 	// StackLimit is how many bytes the slots and values of running functions may
 	// take before a [StackOverflow]. Zero means 64 MiB.

@@ -18,7 +18,8 @@ const (
 )
 
 // A Linker lays functions into one image, which is to be readable and executable.
-// The symbols that they do not define may be at any address.
+// The symbols that they do not define may be at any address: a call that cannot
+// reach one goes through a stub at the end of the image.
 type Linker struct {
 	target Target
 	framer isel.Framer

@@ -13,10 +13,13 @@ import (
 // Options say how a [Compiler] works. The zero Options give code that C can call.
 type Options struct {
 	// Reserved registers, and those that overlap them, are never read or written.
+	// These can be neither reserved nor pinned: a register that the convention passes
+	// values in, the stack pointer, and on RISC-V ra and t6.
 	Reserved []runtime.Reg
 
 	// Pinned registers each hold one I64 that all functions share, and are
 	// otherwise left alone. [Builder.ReadPinned] names them by their index here.
+	// None is saved or restored, so C code on either side of a call must leave it alone.
 	Pinned []runtime.Reg
 
 	// Guard, if set, adds stack checks and polls, and makes traps calls.
@@ -25,6 +28,8 @@ type Options struct {
 	// Memoize keeps the instructions of small DAGs, and uses them again for a DAG that
 	// differs only in its tags, blocks, virtual registers and symbol. The target's hooks
 	// and Inspect are then shown placeholders for those, and are not shown the repeats.
+	// Leave it off if a hook looks at tags or symbols, or keeps state.
+	//
 	// It saves much of the time for a large program, and does not make the code depend
 	// on what was compiled before.
 	Memoize bool

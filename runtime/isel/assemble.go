@@ -57,7 +57,8 @@ func Assemble(target Target, list *List, symbols Symbols) (*Code, error) {
 	return nil, errors.New("the sizes of the instructions do not settle")
 }
 
-// ExpandAll returns a list whose registers are physical without its pseudo-instructions.
+// ExpandAll returns a new list, in which [Target.Expand] has replaced each copy
+// and pseudo-instruction. The registers of list must be physical.
 func ExpandAll(target Target, list *List) (*List, error) {
 	if err := checkTarget(target); err != nil {
 		return nil, err

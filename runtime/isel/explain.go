@@ -21,7 +21,7 @@ type Attempt struct {
 
 	// Failed is the first demand that does not hold, or empty if it matches.
 	Failed string
-	// Needs lists the conditions on the subtarget that fail, if nothing else does.
+	// Needs lists the conditions on the subtarget that fail, if those are all that keep it from matching.
 	Needs []string
 	// Passed counts the demands that hold before one on the node fails.
 	Passed int

@@ -18,7 +18,8 @@ type Target interface {
 	// Model returns the scheduling model of the chosen processor.
 	Model() *runtime.SchedModel
 
-	// BooleanType returns the type of a legal comparison. One that has it from the start spares Legalize some work.
+	// BooleanType returns the type of a comparison's result after Legalize.
+	// Building comparisons with that type spares Legalize some work.
 	BooleanType() runtime.MVT
 	// Legalize simplifies dag, and leaves only nodes that Select can take.
 	Legalize(dag *runtime.DAG) error

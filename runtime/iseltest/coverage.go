@@ -99,6 +99,9 @@ func (p *pass) coverage(isVerbose bool) (summary, problems string) {
 	}
 	if len(failing) > 0 {
 		problems = strings.Join(failing, "\n") + "\nA DAG saved in " + savedDir + " counts too. To accept one as it is, add its source or method to " + waiverFile + " there."
+		if strings.Contains(problems, "has no meaning") {
+			problems += "\nTo give a meaning, add a record such as def : Meaning<(ADD $a, $b), (add $a, $b)>; and generate again."
+		}
 	} else if len(listed) > 0 || len(p.notes) > 0 {
 		// A test's log is not shown if it passes.
 		fmt.Fprintf(os.Stdout, "tdgo: %s; go test -v lists them\n", gaps(len(records)-fired, fired-proved, idleHooks, len(p.notes)))

@@ -3,8 +3,8 @@
 // Only the tests that tdgo writes beside each back end call it. It stands apart from
 // runtime/impl so that no program links the test machinery.
 //
-// The tests make DAGs from the patterns, and ask three oracles
-// about each: a plain matcher must pick the same
+// The tests make DAGs from the patterns, and ask oracles about each. Above all, a
+// plain matcher must pick the same
 // pattern and operands as the decision tree; the selected DAG must be well-formed;
 // and it must compute what the first one did. A failure is shrunk, blamed on a line
 // of the description, and saved in testdata/tdgo, from where later runs replay it.

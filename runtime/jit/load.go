@@ -12,10 +12,11 @@ import (
 
 // Imports defines the symbols that a module names and does not define.
 type Imports struct {
+	// Funcs has the Go functions that the code calls.
 	Funcs map[string]codegen.HostFunc
 
-	// Addresses has those of data, which must not move, and of functions of
-	// other modules. Such a module's code stays until this one is closed too.
+	// Addresses gives the address of each other symbol: data, which must not move, or
+	// a function of another module, whose code then stays until this one is closed too.
 	Addresses map[string]uintptr
 }
 

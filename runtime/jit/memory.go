@@ -47,7 +47,7 @@ func (m *Memory) Grow(size int) error {
 // Bytes returns the contents, which are valid until Close.
 func (m *Memory) Bytes() []byte { return m.region[:m.size:m.size] }
 
-// Address returns that of the first byte, a multiple of 4096.
+// Address returns where the first byte is, which is a multiple of 4096.
 func (m *Memory) Address() uintptr { return m.region.Address() }
 
 // Close frees m. No code may use it any more. A second Close does nothing.

@@ -6,15 +6,16 @@ import (
 	goruntime "runtime"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/jit"
 	"github.com/tdgo/tdgo/targets/riscv"
 	"github.com/tdgo/tdgo/targets/x86"
 )
 
-// Target returns a new selector for this machine, with the features of its
-// processor or, if Linux does not tell those, as under QEMU, with the ones that
-// every such machine has. Where the JIT does not run, the error is [jit.ErrUnsupported].
+// Target returns a new selector for this machine, with the features of its processor.
+// If Linux does not tell those, as under QEMU, it has x86-64-v1 or rv64gc.
+// Where the JIT does not run, the error is [jit.ErrUnsupported].
 func Target() (codegen.Target, error) {
 	switch goruntime.GOOS + "/" + goruntime.GOARCH {
 	case "linux/amd64":
@@ -31,8 +32,8 @@ func Target() (codegen.Target, error) {
 	return nil, jit.ErrUnsupported
 }
 
-// Named returns a new selector for "riscv", which is RV64GC; for "x86", which is
-// the first x86-64; or for a feature string such as "rv64gc_zbb" or "x86-64-v3".
+// Named returns a new selector for a feature string, such as "rv64gc_zbb" or
+// "x86-64-v3", on any host. "riscv" stands for rv64gc, and "x86" for x86-64-v1.
 func Named(name string) (codegen.Target, error) {
 	switch {
 	case name == "riscv":
@@ -44,7 +45,7 @@ func Named(name string) (codegen.Target, error) {
 	case strings.HasPrefix(name, "x86-64"):
 		return ofX86(x86.ParseSubtarget(name))
 	}
-	return nil, fmt.Errorf("unknown target %q: use riscv, x86, or features such as rv64gc_zbb or x86-64-v3", name)
+	return nil, fmt.Errorf("target %q is not riscv, x86, or features such as rv64gc_zbb or x86-64-v3%s", name, suggest.Target(name))
 }
 
 func ofRISCV(subtarget riscv.Subtarget, err error) (codegen.Target, error) {

@@ -22,7 +22,9 @@ func ExampleNamed() {
 }
 
 func TestNamedSaysWhatIsWrong(t *testing.T) {
-	for name, want := range map[string]string{"arm": "use riscv, x86", "rv64gc_zbbb": "zbbb", "x86-64,sse9": "sse9"} {
+	for name, want := range map[string]string{
+		"arm": "is not riscv, x86", "amd64": "did you mean x86?", "ricsv": "did you mean riscv?", "rv64gc_zbbb": "zbbb", "x86-64,sse9": "sse9",
+	} {
 		if target, err := host.Named(name); target != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", name, err, want)
 		}

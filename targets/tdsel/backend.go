@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/runtime/impl"
@@ -41,7 +42,7 @@ func newBackend(o *options) (*backend, error) {
 		s.Subtarget, err = x86.ParseSubtarget(cmp.Or(o.features, "x86-64-v1"))
 		b.selector = s
 	default:
-		err = fmt.Errorf("there is no target %q; there are riscv and x86", o.target)
+		err = fmt.Errorf("there is no target %q, only riscv and x86%s", o.target, suggest.Target(o.target))
 	}
 	if err != nil {
 		return nil, err

@@ -2,10 +2,17 @@
 //
 // Usage:
 //
-//	tdsel [-target riscv|x86] [-features string] [-dot | -explain] [-o file] [file]
+//	tdsel [-target riscv|x86] [-features string] [-pin R,R] [-dot | -explain] [-o file] [file]
 //
-// It writes assembly for GNU as, a Graphviz picture of each DAG before and after
-// selection, or the reason for each choice. docs/functions.md defines the input.
+// It writes assembly for GNU as. With -dot it writes a Graphviz picture of each
+// block's DAG before and after selection, in which chains are dashed and glue is
+// bold. With -explain it lists each node that is selected, and the patterns tried
+// on it up to the one that matches. -pin names the pinned registers, in order.
+//
+// docs/formats.md defines the input, which may also be UTF-16 with a byte order
+// mark. With no file, or "-", tdsel reads standard input. A run that fails leaves
+// the file of -o as it was. The exit status is 0 when done, 1 for bad input and
+// 2 for bad usage.
 package main
 
 import (
@@ -14,11 +21,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tdgo/tdgo/internal/suggest"
 	"github.com/tdgo/tdgo/runtime/codegen"
 )
 
@@ -83,12 +92,12 @@ func (o *options) flags() *flag.FlagSet {
 func (o *options) parse(flags *flag.FlagSet, args []string) error {
 	o.input = "-"
 	if err := flags.Parse(args); err != nil {
-		return err
+		return withHint(flags, err)
 	}
 	if flags.NArg() > 0 {
 		o.input = flags.Arg(0)
 		if err := flags.Parse(flags.Args()[1:]); err != nil {
-			return err
+			return withHint(flags, err)
 		}
 	}
 	input, _ := os.Stat(o.input)
@@ -102,6 +111,17 @@ func (o *options) parse(flags *flag.FlagSet, args []string) error {
 		return fmt.Errorf("-o would overwrite the input, %s", o.input)
 	}
 	return nil
+}
+
+// withHint adds the nearest flag to the error for an unknown one, which package flag gives only as text.
+func withHint(flags *flag.FlagSet, err error) error {
+	name, isUnknown := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
+	if !isUnknown {
+		return err
+	}
+	var names []string
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
+	return errors.New("unknown flag " + name + suggest.Hint(name, slices.Values(names)))
 }
 
 func (o *options) read(stdin io.Reader) ([]byte, error) {

@@ -52,6 +52,8 @@ func TestCommand(t *testing.T) {
 		{"-target x86", "func @f(%x f32) (f32) {\n%y = fma f32 %x, %x, %x\nreturn %y\n}", 1, `(?s)tag 2.*(?i:fma)`},
 		{"missing.fn", "", 1, `missing.fn`},
 		{"-target arm", "", 2, `no target "arm"`},
+		{"-target amd64", "", 2, `did you mean x86\?`},
+		{"- -tagret x86", "", 2, `unknown flag -tagret; did you mean -target\?`},
 		{"-features rv64q9", "", 2, `q9?`},
 		{"-features rv32g", "", 2, `features`},
 		{"-pin r99", "", 2, `no register "r99"`},

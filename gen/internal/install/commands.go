@@ -16,6 +16,7 @@ import (
 // A setup is what a folder's module says of tdgo.
 type setup struct {
 	isModule, requires, replaces bool
+	isAstray                     bool   // it is replaced by a folder that holds no module
 	vendor                       string // the command that fills its vendor folder, if it has one
 }
 
@@ -28,7 +29,13 @@ func readSetup(ctx context.Context, dir string) (s setup) {
 	file, err := modfile.Parse(env.GOMOD, text, nil)
 	if s.isModule = len(text) > 0; err == nil {
 		s.requires = slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == Module })
-		s.replaces = slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == Module })
+		if i := slices.IndexFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == Module }); i >= 0 {
+			to := file.Replace[i].New
+			if !filepath.IsAbs(to.Path) {
+				to.Path = filepath.Join(filepath.Dir(env.GOMOD), to.Path)
+			}
+			s.replaces, s.isAstray = true, to.Version == "" && !exists(to.Path, "go.mod")
+		}
 	}
 	root, vendor := env.GOMOD, "go mod vendor"
 	if filepath.IsAbs(env.GOWORK) {
@@ -52,11 +59,11 @@ func (o Origin) addRuntime(s setup) string {
 		commands = append(commands, "go mod init example.com/m")
 	}
 	switch {
-	case s.requires:
+	case s.requires && !s.isAstray:
 		commands = append(commands, "go mod tidy")
-	case s.replaces:
+	case s.replaces && !s.isAstray:
 		commands = append(commands, require)
-	case o.IsDownloaded:
+	case o.IsDownloaded && !s.isAstray:
 		commands = append(commands, "go get "+Module+"@"+o.Version)
 	case filepath.IsAbs(o.Dir):
 		commands = append(commands, require+" "+quote("-replace="+Module+"="+o.Dir))

@@ -52,9 +52,12 @@ func TestAddRuntime(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"go mod init example.com/m && " + get: {},
 		get:                                   {"go.mod": module},
-		"go mod edit -require=" + Module + "@v0.0.0": {"go.mod": module + "replace " + Module + " => ../tdgo"},
-		"go mod tidy && go mod vendor":               {"go.mod": module + "require " + Module + " v1.2.0", "vendor": ""},
-		get + " && go work vendor":                   {"go.mod": module, "go.work": "go 1.24.0\nuse .", "vendor": ""},
+		"go mod edit -require=" + Module + "@v0.0.0": {"go.mod": module + "replace " + Module + " => ."},
+		"go mod edit -require=" + Module + "@v0.0.0 -replace=" + Module + "=/path/to/the/clone": {
+			"go.mod": module + "require " + Module + " v0.0.0\nreplace " + Module + " => ./misspelt",
+		},
+		"go mod tidy && go mod vendor": {"go.mod": module + "require " + Module + " v1.2.0", "vendor": ""},
+		get + " && go work vendor":     {"go.mod": module, "go.work": "go 1.24.0\nuse .", "vendor": ""},
 	} {
 		dir := t.TempDir()
 		for name, text := range files {

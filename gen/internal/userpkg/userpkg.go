@@ -23,6 +23,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/tdgo/tdgo/gen/internal/install"
 	"github.com/tdgo/tdgo/internal/emitted"
 	"github.com/tdgo/tdgo/tdfront"
 )
@@ -79,8 +80,10 @@ func Load(ctx context.Context, dir string) (*Package, error) {
 		Context: ctx, Dir: dir, Overlay: hidden, Tests: true,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedForTest,
 	}, ".")
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the Go package in %s, which must be in a module: %w", dir, err)
+	if err != nil && strings.Contains(err.Error(), "go.mod file not found") {
+		return nil, fmt.Errorf("the Go package in %s is in no module; run: %s", dir, install.Running().AddRuntime(ctx, dir))
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot read the Go package in %s: %w", dir, err)
 	}
 	var diagnostics tdfront.Diagnostics
 	for _, pkg := range listed {
