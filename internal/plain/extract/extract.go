@@ -234,7 +234,7 @@ func (x *extractor) heldTypes(class *model.RegisterClass) (held []plain.HeldType
 
 func (x *extractor) instruction(instr *model.Instruction) *plain.Instruction {
 	entry := &plain.Instruction{At: model.Where(instr.Pos), Needs: x.needs(instr.Predicates), NeedsAt: predicatesAt(instr.Record)}
-	entry.IsExpanded = instr.Record.IsA("ExpandedBy")
+	entry.IsExpanded = instr.Is("ExpandedBy")
 	parts, outs := machine.Parts(instr)
 	for _, part := range parts[outs:] {
 		operand := plain.Operand{IsImmediate: part.Kind.Form == model.ValueOperand}
