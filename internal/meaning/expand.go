@@ -1,7 +1,6 @@
 package meaning
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -127,87 +126,4 @@ func (o *Oracle) size(n *node, instr isel.Instr) uint64 {
 		return unknown
 	}
 	return uint64(len(code))
-}
-
-// allocate chooses the operands of the node of an instruction. If shares is set,
-// it uses one register twice wherever the instruction's constraints allow that.
-func (o *Oracle) allocate(n *node, shares bool) []isel.Operand {
-	desc := o.table.desc
-	info := desc.Instruction(n.op)
-	outs, infos := len(info.Outs), slices.Concat(info.Outs, info.Ins)
-	operands, open := make([]isel.Operand, outs+len(n.operands)), []int{}
-	if len(operands) < len(infos) {
-		mayTrap("%s has %d operands, not %d", info.Name, len(n.operands), len(info.Ins))
-	}
-	for i := range outs {
-		open = append(open, i)
-	}
-	isTied := make([]bool, len(operands))
-	for j, e := range n.operands {
-		i := outs + j
-		place, isAddress := e.place()
-		switch {
-		case i < len(infos) && infos[i].TiedTo != 0:
-			isTied[i], isTied[infos[i].TiedTo-1] = true, true
-		case isAddress:
-			operands[i] = place
-		case e.isImmediate():
-			operands[i] = isel.Imm(e.imm)
-		case e.op == runtime.Register && !runtime.Reg(e.imm).IsVirtual():
-			operands[i] = isel.Reg(runtime.Reg(e.imm))
-		case i >= len(infos) || infos[i].Class == runtime.NoClass:
-			panic(stop{unstated("an operand of " + info.Name + " with no class")})
-		default:
-			open = append(open, i)
-		}
-	}
-	members := func(i int) []runtime.Reg {
-		if class := desc.Class(infos[i].Class); class != nil && len(class.Registers) > 0 {
-			return class.Registers
-		}
-		panic(stop{unstated("an operand of " + info.Name + " with no class")})
-	}
-	// mayShare reports whether operand i can be in the register of j, given the others that are there.
-	mayShare := func(i, j int) bool {
-		if i > j {
-			i, j = j, i
-		}
-		if i >= outs {
-			return n.operands[i-outs] == n.operands[j-outs] && !isTied[i] && !isTied[j]
-		}
-		return j >= outs && !infos[i].EarlyClobber && !isTied[i] && !isTied[j]
-	}
-	slices.SortStableFunc(open, func(i, j int) int { return cmp.Compare(len(members(i)), len(members(j))) })
-	for _, i := range open {
-		best, bestScore := runtime.NoReg, -1
-		for _, r := range members(i) {
-			score := 1
-			for j, other := range operands {
-				switch {
-				case score < 0 || other.Reg == runtime.NoReg || !desc.Overlaps(r, other.Reg):
-				case !mayShare(i, j) || j >= outs && n.operands[j-outs].op == runtime.Register:
-					score = -1
-				case shares:
-					score = 2
-				default:
-					score = 0
-				}
-			}
-			isImplicit := func(other runtime.Reg) bool { return desc.Overlaps(r, other) }
-			isFree := !o.isReserved(r) && !slices.ContainsFunc(info.Defs, isImplicit) && !slices.ContainsFunc(info.Uses, isImplicit)
-			if len(members(i)) == 1 || score > bestScore && isFree {
-				best, bestScore = r, score
-			}
-		}
-		if best == runtime.NoReg {
-			panic(stop{unstated(info.Name + ", for want of registers,")})
-		}
-		operands[i] = isel.Reg(best)
-	}
-	for i := outs; i < len(infos); i++ {
-		if isTied[i] {
-			operands[i] = operands[infos[i].TiedTo-1]
-		}
-	}
-	return operands
 }

@@ -33,7 +33,7 @@ type node struct {
 	id      runtime.NodeID
 	results []runtime.SDValue // in the DAG
 
-	follows    *big.Int // the nodes that chains put before it; see precedes
+	follows    *big.Int // the nodes that chains put before it; see earlier
 	expansions [2]*expansion
 }
 

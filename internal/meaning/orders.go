@@ -58,3 +58,23 @@ func spellOrders(orders stated.Orders) string {
 	}
 	return "[" + strings.Join(names, ", ") + "]"
 }
+
+const (
+	acquire    = stated.LoadThenLoad | stated.LoadThenStore
+	release    = stated.LoadThenStore | stated.StoreThenStore
+	everyOrder = acquire | release | stated.StoreThenLoad
+)
+
+// ordersOf returns the orders that an access or a fence with some ordering keeps.
+func ordersOf(op runtime.Opcode, ordering runtime.Ordering) (orders stated.Orders) {
+	if ordering.Acquires() && op != runtime.AtomicStore {
+		orders |= acquire
+	}
+	if ordering.Releases() && op != runtime.AtomicLoad {
+		orders |= release
+	}
+	if ordering == runtime.SequentiallyConsistent && (op == runtime.AtomicFence || op == runtime.AtomicStore) {
+		orders |= stated.StoreThenLoad
+	}
+	return orders
+}

@@ -51,3 +51,19 @@ func allows(want, got value) bool {
 	got = resize(got, want.Type)
 	return want.Allows(got.Bits) && got.Undefined&^want.Undefined == 0
 }
+
+// convert gives v the type t, if it has none or is a truth value.
+func convert(v value, t runtime.MVT) (converted value, ok bool) {
+	if t == runtime.NoType || v.Type == t {
+		return v, true
+	}
+	return partly(t, v.Bits, v.Undefined), isNumber(v) || v.Type == runtime.I1 && isInteger(t)
+}
+
+// typed makes a number an I64.
+func typed(v value) value {
+	if isNumber(v) {
+		v.Type = runtime.I64
+	}
+	return v
+}

@@ -35,6 +35,7 @@ func TestNodes(t *testing.T) {
 	want(t, [2]bool{impl.CppHasSoleValue(x), impl.CppHasSoleValue(flag)}, [2]bool{true, false})
 	want(t, [2]bool{impl.CppHasOneUse(x), impl.CppHasOneUse(d.Constant(rt.I32, 15))}, [2]bool{false, true})
 	want(t, impl.CppResult(flag, 1), flag)
+	want(t, [2]rt.SDValue{impl.CppKeep(x, true), impl.CppKeep(x, false)}, [2]rt.SDValue{x, {}})
 	want(t, [4]uint32{impl.CppResNo(flag), impl.CppNumOperands(sum), impl.CppUses(high), impl.CppNodeUses(x)}, [4]uint32{1, 2, 2, 3})
 	want(t, [3]bool{impl.CppIsBasePlusConstant(sum), impl.CppIsAddLike(overlap), impl.CppIsAddLike(d.BinaryImm(rt.Xor, x, math.MinInt32))}, [3]bool{true, false, true})
 	want(t, [2]uint64{impl.CppKnownZero(high), impl.CppKnownOne(sum)}, [2]uint64{15, 15})

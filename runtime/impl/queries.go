@@ -10,10 +10,7 @@ import (
 
 // MemoryScalar returns the type of the lanes that n accesses, or of the whole if it has none.
 func MemoryScalar(dag *runtime.DAG, n *runtime.SDNode) runtime.MVT {
-	if info := dag.Description().Type(n.Mem.Type); info != nil && info.Lanes > 0 {
-		return info.Element
-	}
-	return n.Mem.Type
+	return CppScalar(dag, n.Mem.Type)
 }
 
 // IsSplat reports whether every lane of the vector v is the constant fill, 0 or

@@ -56,7 +56,7 @@ func checkConstraints(desc *runtime.Description, info *runtime.InstrInfo, operan
 	return nil
 }
 
-// CheckSlot reports an index that is not that of a isel.SlotOperand of instr.
+// CheckSlot reports an index that is not that of an isel.SlotOperand of instr.
 func CheckSlot(desc *runtime.Description, instr *isel.Instr, operand int) error {
 	if operand < 0 || operand >= len(instr.Operands) || instr.Operands[operand].Kind != isel.SlotOperand {
 		return &isel.InstrError{Instruction: desc.OpcodeName(instr.Opcode), Operand: operand, Fault: isel.WrongKind, Err: errors.New("it is not a slot")}

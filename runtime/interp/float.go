@@ -9,6 +9,8 @@ import (
 
 // floatArithmetic returns a float64 that rounds to the right value of type t.
 // It has so many more digits than an F32 that only FMA suffers from rounding twice.
+//
+// The combiner folds constants with code of its own, since this is what checks it.
 func floatArithmetic(op runtime.Opcode, t runtime.MVT, x, y, z float64) float64 {
 	switch op {
 	case runtime.FAdd:

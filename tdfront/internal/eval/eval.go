@@ -17,7 +17,7 @@
 //     checked and named (define.go).
 //
 // A mistake unwinds to the nearest statement, item or record, and what that
-// would have defined is remembered so that its uses fail silently (errors.go).
+// would have defined is remembered so that its uses fail silently (errors.go, lost.go).
 package eval
 
 import (

@@ -1,13 +1,6 @@
 package eval
 
 import (
-	"cmp"
-	"math"
-	"math/bits"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/tdgo/tdgo/tdfront/internal/syntax"
 	"github.com/tdgo/tdgo/tdfront/internal/value"
 )
@@ -100,23 +93,6 @@ func truth(b bool) value.Value {
 	return value.Small(0)
 }
 
-func (e *Evaluator) foldField(n *value.Node, def value.Value, m manner) value.Value {
-	if !def.IsDef() {
-		return value.None
-	}
-	r, name := e.Store.Record(def), n.Symbol()
-	v := r.Get(name)
-	switch {
-	case r == m.record:
-		e.fail(n.Pos, "%s cannot read its own field %s through its name; write just %[2]s", e.describe(r), e.Store.SymbolName(name))
-	case v == value.None:
-		e.fail(n.Pos, "%s has no field %s", e.describe(r), e.Store.SymbolName(name))
-	case v.IsOpen():
-		return value.None
-	}
-	return v
-}
-
 // choose returns the arm that cond takes, or None.
 func (e *Evaluator) choose(cond, ifTrue, ifFalse value.Value) value.Value {
 	switch n, ok := e.Store.AsInt(cond); {
@@ -150,89 +126,6 @@ func (e *Evaluator) condResult(n *value.Node, v value.Value) value.Value {
 	return result
 }
 
-func (e *Evaluator) foldArithmetic(n *value.Node, x []value.Value) value.Value {
-	a, ok := e.Store.AsInt(x[0])
-	if !ok {
-		return value.None
-	}
-	b, ok := e.Store.AsInt(x[len(x)-1])
-	if !ok {
-		return value.None
-	}
-	switch n.Op() {
-	case syntax.Not:
-		return truth(a == 0)
-	case syntax.LogTwo:
-		if a <= 0 {
-			e.fail(n.Pos, "!logtwo needs a positive number, not %d", a)
-		}
-		a = int64(bits.Len64(uint64(a)) - 1)
-	case syntax.Add:
-		a += b
-	case syntax.Sub:
-		a -= b
-	case syntax.Mul:
-		a *= b
-	case syntax.Div:
-		if b == 0 {
-			e.fail(n.Pos, "division by zero")
-		}
-		if a == math.MinInt64 && b == -1 {
-			e.fail(n.Pos, "%d divided by -1 does not fit in 64 bits", a)
-		}
-		a /= b
-	case syntax.And:
-		a &= b
-	case syntax.Or:
-		a |= b
-	case syntax.Xor:
-		a ^= b
-	default:
-		return e.shift(n.Op(), a, uint64(b))
-	}
-	return e.Store.Int(a)
-}
-
-func (e *Evaluator) shift(op syntax.Op, a int64, count uint64) value.Value {
-	switch {
-	case count >= 64:
-		return value.None // see Store.Fault
-	case op == syntax.Shl:
-		return e.Store.Int(a << count)
-	case op == syntax.Sra:
-		return e.Store.Int(a >> count)
-	}
-	return e.Store.Int(int64(uint64(a) >> count))
-}
-
-func (e *Evaluator) compare(op syntax.Op, a, b value.Value) value.Value {
-	order, ok := e.order(a, b)
-	if !ok && (op == syntax.Eq || op == syntax.Ne) && a.IsDef() && b.IsDef() {
-		order, ok = cmp.Compare(a, b), true
-	}
-	switch {
-	case !ok:
-		return value.None
-	case order < 0:
-		return value.BitOf(op == syntax.Ne || op == syntax.Lt || op == syntax.Le)
-	case order > 0:
-		return value.BitOf(op == syntax.Ne || op == syntax.Gt || op == syntax.Ge)
-	}
-	return value.BitOf(op == syntax.Eq || op == syntax.Le || op == syntax.Ge)
-}
-
-// order compares two numbers or two strings.
-func (e *Evaluator) order(a, b value.Value) (int, bool) {
-	if x, ok := e.Store.AsString(a); ok {
-		y, ok := e.Store.AsString(b)
-		e.Store.Charge(min(len(x), len(y)) / 256)
-		return strings.Compare(x, y), ok
-	}
-	x, ok := e.Store.AsInt(a)
-	y, alsoOK := e.Store.AsInt(b)
-	return cmp.Compare(x, y), ok && alsoOK
-}
-
 func (e *Evaluator) foldSize(op syntax.Op, v value.Value) value.Value {
 	var size int
 	if list, ok := e.Store.AsList(v); ok {
@@ -248,93 +141,4 @@ func (e *Evaluator) foldSize(op syntax.Op, v value.Value) value.Value {
 		return truth(size == 0)
 	}
 	return value.Small(size)
-}
-
-func (e *Evaluator) foldCast(n *value.Node, v value.Value, m manner) value.Value {
-	s := e.Store
-	if n.Type == value.StringType {
-		if v.IsDef() {
-			return s.String(s.Name(s.Record(v)), false, n.Pos)
-		}
-		if number, ok := s.AsInt(v); ok {
-			return s.String(strconv.FormatInt(number, 10), false, n.Pos)
-		}
-	}
-	name, ok := s.AsString(v)
-	if !ok || !s.IsRecordType(n.Type) {
-		return s.Convert(v, n.Type)
-	}
-	def := e.defNamed(name, m)
-	switch {
-	case def == nil && m.final:
-		e.failUnknown(n.Pos, unknownDef, name, e.defNames)
-	case def == nil:
-		return value.None
-	case !s.IsA(def.Lineage.Type, n.Type):
-		e.fail(n.Pos, "%s cannot be cast to %s, which it does not inherit from", name, s.TypeName(n.Type))
-	}
-	return def.Ref
-}
-
-// defNamed returns the def with the given name, which at the last moment may
-// be the one that is being defined.
-func (e *Evaluator) defNamed(name string, m manner) *value.Record {
-	e.Store.Charge(1 + len(name)/64)
-	def := e.Store.Def(name)
-	if def == nil && m.final && m.record != nil && e.Store.Name(m.record) == name {
-		return m.record
-	}
-	return def
-}
-
-func (e *Evaluator) foldIsA(v value.Value, t value.Type) value.Value {
-	has := e.Store.TypeOf(v)
-	switch {
-	case v == value.Unset:
-		return value.None
-	case e.Store.Convertible(has, t):
-		return truth(true)
-	case e.Store.IsRecordType(t) && !v.IsDef() && (v.IsOpen() || e.Store.Convertible(t, has)):
-		return value.None // it may turn out to be of a subclass
-	}
-	return truth(false)
-}
-
-func (e *Evaluator) foldExists(v value.Value, t value.Type, m manner) value.Value {
-	name, ok := e.Store.AsString(v)
-	if !ok {
-		return value.None
-	}
-	def := e.defNamed(name, m)
-	switch {
-	case def != nil:
-		return truth(e.Store.IsA(def.Lineage.Type, t))
-	case !m.final:
-		return value.None
-	case e.isLost(name):
-		panic(abandon{})
-	}
-	return truth(false)
-}
-
-func (e *Evaluator) foldInstances(n *value.Node, v value.Value, t value.Type, m manner) value.Value {
-	s := e.Store
-	source, ok := s.AsString(v)
-	if !ok || m.record != nil && !m.final {
-		return value.None
-	}
-	pattern := e.pattern(source, n.Pos)
-	var defs []value.Value
-	for has, group := range e.defsByType {
-		if s.Charge(1); len(group) > 0 && s.IsA(value.Type(has), t) {
-			for _, def := range group {
-				if e.matches(pattern, s.Name(s.Record(def))) {
-					defs = append(defs, def)
-				}
-			}
-		}
-	}
-	s.Charge(len(defs) * bits.Len(uint(len(defs))))
-	slices.SortFunc(defs, func(a, b value.Value) int { return value.CompareNames(s.Name(s.Record(a)), s.Name(s.Record(b))) })
-	return s.List(t, defs)
 }

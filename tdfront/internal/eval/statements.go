@@ -308,15 +308,3 @@ func (e *Evaluator) letStmt(s *syntax.LetStmt) {
 	e.block(s.Body)
 	e.lets = e.lets[:outer]
 }
-
-// check evaluates the operands of an assert or a dump.
-func (e *Evaluator) check(s syntax.Stmt) value.Check {
-	if s, ok := s.(*syntax.AssertStmt); ok {
-		return value.Check{Pos: syntax.Start(s.Cond), Cond: e.value(s.Cond, value.NoType), Message: e.value(s.Message, value.NoType)}
-	}
-	message := e.value(s.(*syntax.DumpStmt).Message, value.NoType)
-	if message.IsDef() {
-		message = e.apply(syntax.Repr, value.StringType, s.Pos(), message)
-	}
-	return value.Check{Pos: s.Pos(), Message: message}
-}

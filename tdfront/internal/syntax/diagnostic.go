@@ -29,8 +29,18 @@ func Errorf(pos Pos, format string, args ...any) Diagnostic {
 	return Diagnostic{Severity: Error, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
+// Warningf returns a warning at pos.
+func Warningf(pos Pos, format string, args ...any) Diagnostic {
+	return Diagnostic{Severity: Warning, Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// Notef returns a note at pos.
+func Notef(pos Pos, format string, args ...any) Diagnostic {
+	return Diagnostic{Severity: Note, Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
 // WithNote returns d with one more note.
 func (d Diagnostic) WithNote(pos Pos, format string, args ...any) Diagnostic {
-	d.Notes = append(slices.Clip(d.Notes), Diagnostic{Severity: Note, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	d.Notes = append(slices.Clip(d.Notes), Notef(pos, format, args...))
 	return d
 }

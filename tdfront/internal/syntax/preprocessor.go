@@ -71,7 +71,7 @@ func (s *scanner) readDirective(live bool) bool {
 
 func (s *scanner) define(pos Pos, macro string) {
 	if s.macros[macro] {
-		s.report(Diagnostic{Severity: Warning, Pos: pos, Message: "macro " + macro + " is already defined"})
+		s.report(Warningf(pos, "macro %s is already defined", macro))
 	}
 	s.macros[macro] = true
 }

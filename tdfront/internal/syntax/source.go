@@ -32,7 +32,7 @@ const smallestFile = 4 << 10
 // The errors of files that are past a limit.
 var (
 	ErrFileSize  = fmt.Errorf("it is larger than the limit of %d MB for one file", MaxFileSize>>20)
-	ErrTotalSize = fmt.Errorf("the description is larger than the limit of %d MB for all files", MaxTotalSize>>20)
+	errTotalSize = fmt.Errorf("the description is larger than the limit of %d MB for all files", MaxTotalSize>>20)
 )
 
 // A Pos is a byte of a file in a [FileSet].
@@ -91,7 +91,7 @@ func (fs *FileSet) Add(name string, data []byte, includedAt Pos) (*File, error) 
 	}
 	size := max(len(text), smallestFile)
 	if fs.size+size > MaxTotalSize {
-		return nil, ErrTotalSize
+		return nil, errTotalSize
 	}
 	file := NewFile(name, text)
 	file.Base = Pos(fs.size + len(fs.files) + 1) // each end of file has a Pos too

@@ -125,7 +125,7 @@ func (p *printer) field(field Field, v Value) {
 	if field.Type == StringType && p.IsCode(v) {
 		p.text("code")
 	} else {
-		p.out = p.AppendType(p.out, field.Type)
+		p.out = p.appendType(p.out, field.Type)
 	}
 	p.enclose(" ", p.SymbolName(field.Name), " = ")
 	p.value(v)

@@ -94,15 +94,15 @@ func (s *Store) IsRecordType(t Type) bool { return s.types[t].kind == recordKind
 func (s *Store) Classes(t Type) []*Record { return s.types[t].classes }
 
 // TypeName spells a type.
-func (s *Store) TypeName(t Type) string { return string(s.AppendType(nil, t)) }
+func (s *Store) TypeName(t Type) string { return string(s.appendType(nil, t)) }
 
-// AppendType appends the spelling of a type.
-func (s *Store) AppendType(out []byte, t Type) []byte {
+// appendType appends the spelling of a type.
+func (s *Store) appendType(out []byte, t Type) []byte {
 	switch info := &s.types[t]; info.kind {
 	case bitsKind:
 		return append(strconv.AppendInt(append(out, "bits<"...), int64(info.width), 10), '>')
 	case listKind:
-		return append(s.AppendType(append(out, "list<"...), info.elem), '>')
+		return append(s.appendType(append(out, "list<"...), info.elem), '>')
 	case recordKind:
 		if len(info.classes) == 1 {
 			return append(out, s.Name(info.classes[0])...)

@@ -1,10 +1,10 @@
 package backend
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdgo/tdgo/internal/plain"
@@ -93,7 +93,7 @@ type witness struct {
 func (b *Backend) Witness(needs []*plain.Need) (Features, bool) {
 	var key strings.Builder
 	for _, need := range needs {
-		key.WriteString(map[bool]string{false: "+", true: "-"}[need.IsNegated])
+		key.WriteString(strconv.FormatBool(need.IsNegated) + ":")
 		for _, m := range need.Conditions {
 			key.WriteString(m.Name + " ")
 		}
@@ -142,7 +142,7 @@ func (b *Backend) thin(f Features, needs []*plain.Need) Features {
 	for size := len(f); size > 0; size /= 2 {
 		for start := 0; start < len(f); start += size {
 			end := min(start+size, len(f))
-			if bytes.IndexByte([]byte(f[start:end]), 1) < 0 {
+			if strings.IndexByte(string(f[start:end]), 1) < 0 {
 				continue
 			}
 			fewer := b.Choose(func(i int) bool { return f[i] != 0 && (i < start || i >= end) })

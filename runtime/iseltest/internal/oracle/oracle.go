@@ -2,10 +2,9 @@
 package oracle
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tdgo/tdgo/internal/meaning"
 	"github.com/tdgo/tdgo/internal/plain"
@@ -201,8 +200,8 @@ func (c *Checker) selectOne(n *runtime.SDNode) (*runtime.SDNode, *Failure) {
 	if i < 0 {
 		return nil, c.blameStep(at, &Failure{Oracle: Matcher, Problem: "the decision tree and the reference matcher disagree", Details: []string{
 			"node:      " + c.dag.NodeString(&before),
-			"reference: " + orNothing(choices[0].Result),
-			"tree:      " + orNothing(got),
+			"reference: " + cmp.Or(choices[0].Result, "no pattern matches"),
+			"tree:      " + cmp.Or(got, "no pattern matches"),
 		}})
 	}
 	c.steps[at].Choice, c.steps[at].Result = choices[i], got
@@ -225,63 +224,4 @@ func (c *Checker) selectOne(n *runtime.SDNode) (*runtime.SDNode, *Failure) {
 		}
 	}
 	return selected, nil
-}
-
-func orNothing(result string) string {
-	if result == "" {
-		return "no pattern matches"
-	}
-	return result
-}
-
-func (c *Checker) instructionPlace(op runtime.Opcode) string {
-	return fmt.Sprintf("%s (%s)", c.sub.Desc.OpcodeName(op), c.sub.Instruction(op).At)
-}
-
-func (c *Checker) blameStep(at int, f *Failure) *Failure {
-	if at < 0 {
-		return f
-	}
-	switch step := c.steps[at]; {
-	case step.Hook != nil:
-		f.Blame, f.InHook = "the select hook "+c.sub.Where(step.Hook.Method), true
-	case step.Pattern != nil:
-		f.Blame = strings.Join(step.Pattern.At, ", ") + ": " + step.Pattern.String()
-		f.Via, f.Pattern = c.Code(step.Pattern), step.Pattern
-	}
-	return f
-}
-
-// Code lists the transforms, hooks and predicates of p, in the order in which they are likely to be at fault.
-func (c *Checker) Code(p *plain.Pattern) (places []string) {
-	add := func(m *plain.Method) {
-		if m != nil && !slices.Contains(places, c.backend.Where(m)) {
-			places = append(places, c.backend.Where(m))
-		}
-	}
-	for _, root := range []*plain.Node{p.Result, p.Source} {
-		for n := range root.All() {
-			add(n.Method)
-			for _, check := range n.Checks {
-				add(check.Code)
-			}
-		}
-	}
-	return places
-}
-
-func (c *Checker) blameLegalizer(s *sample.Sample, f *Failure) *Failure {
-	f.Blame = "the legalizer"
-	for _, promotion := range c.sub.Table.Promotions {
-		if slices.ContainsFunc(s.Nodes, func(n sample.Node) bool { return n.Op == promotion.Node.Number }) {
-			f.Blame += ", or the PromoteTo at " + strings.Join(promotion.At, ", ")
-		}
-	}
-	for _, hook := range c.sub.Table.LowerHooks {
-		if slices.ContainsFunc(s.Nodes, func(n sample.Node) bool { return n.Op == hook.Node.Number }) {
-			f.Blame += ", or the lower hook " + c.sub.Where(hook.Method)
-			f.InHook = true
-		}
-	}
-	return f
 }

@@ -155,7 +155,10 @@ func (w *Writer) copy(r runtime.Reg, v runtime.SDValue) {
 func (w *Writer) call(op runtime.Opcode, operands []runtime.SDValue) {
 	w.text.WriteString("(" + w.dag.Description().OpcodeName(op))
 	for i, v := range operands {
-		w.text.WriteString(", "[1-min(i, 1):])
+		if i > 0 {
+			w.text.WriteByte(',')
+		}
+		w.text.WriteByte(' ')
 		w.value(v)
 	}
 	w.text.WriteByte(')')

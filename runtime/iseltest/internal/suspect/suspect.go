@@ -176,8 +176,15 @@ func (t *Tracer) repairs(failing, passing []witness) (all []repair) {
 	return all
 }
 
+// compareBools puts false first.
 func compareBools(a, b bool) int {
-	return map[bool]int{true: 1}[a] - map[bool]int{true: 1}[b]
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
 }
 
 // weigh notes what r does to the cases that passed.
