@@ -40,6 +40,34 @@ func (t *Target) model() *model.Target { return opaque.Open(t) }
 // Load returns the target that records describe, and any warnings. If the
 // description is wrong, the error is a [tdfront.Diagnostics] that has one error
 // for each bad pattern; if ctx ends first, it is the context's error.
+//
+// Load reads the classes of LLVM 16 and of LLVM 22. A pattern gets its types so:
+//
+//  1. Each fragment is replaced by what it stands for. Each alternative of a
+//     PatFrags gives a pattern of its own, and null_frag cancels the pattern.
+//  2. Each value starts with a set of possible types, for each hardware mode. Casts,
+//     leaves, type profiles, intrinsic signatures and instruction operands narrow the
+//     sets until none changes. A constraint that meets a value of which nothing is
+//     known starts from the types that some register class holds.
+//  3. Nodes with one name share one type, and a name in the result takes its type from
+//     the source. A register class that is the whole result may change the type, as
+//     in Pat<(v2i64 (bitconvert (v4i32 VR:$a))), (v2i64 VR:$a)>.
+//  4. The roots of source and result share their types. An unnamed bitconvert between
+//     equal types is dropped. If only an instruction inside the result still has a
+//     choice, it takes the type that is defined first.
+//  5. Variants are added, with commutative operands swapped, and with three terms of an
+//     associative node regrouped. A variant is left out if it puts a constant on the
+//     left, moves a physical register, or repeats a source that has the same predicates.
+//  6. A pattern whose types depend on the mode is repeated for each mode in which every
+//     node has a type.
+//
+// iPTR gives way to a single integer type, and stays if there are several. A constant
+// must fit its type, signed or unsigned, in each mode that is left. A cast on a
+// fragment's operand types the fragment's own nodes, but does not restrict what is passed in.
+//
+// The first pattern that gives an instruction alone sets those of mayLoad, mayStore and
+// hasSideEffects that are unset. With no such pattern, the instruction is taken to have
+// side effects. A pattern that loads, stores or has side effects needs an instruction that says so.
 func Load(ctx context.Context, records *tdfront.Records) (*Target, tdfront.Diagnostics, error) {
 	description, err := read.Read(ctx, records)
 	if diagnostics := tdfront.Diagnostics(nil); errors.As(err, &diagnostics) {

@@ -12,6 +12,8 @@ import (
 
 // WritePatterns lists the patterns, best first, as -print-patterns does.
 // The Src: and Dst: lines are spelt as llvm-tblgen -gen-dag-isel spells them.
+// If: has the pattern's predicates and its mode, if there are any. The default mode
+// is written as "not mode RV64".
 func (t *Target) WritePatterns(w io.Writer) error {
 	const perBuffer = 512
 	buffers := make([][]byte, runtime.GOMAXPROCS(0))

@@ -6,6 +6,11 @@
 // first row whose checks hold is still the one that wins (factor.go). Last,
 // the tree is cut into functions that Go compiles quickly (split.go), and in a
 // large tree those of one shape (shape.go) become one (share.go).
+//
+// A subtree of at least 8 branches and rules becomes a function if its shape occurs in
+// several other shapes. A constant that is the same in all the functions of a shape stays
+// in the code, and a caller that is itself shared finds the callee's row in its own. In
+// such a tree a mask, whose test may compute known bits, is tested after the subtarget.
 package tree
 
 import (

@@ -5,6 +5,9 @@
 // It runs each block on symbols. A use finds in its register either a value that the
 // block made, which settles the matter, or what some place held at the block's start.
 // That becomes a demand on each predecessor, until every path has reached a definition.
+//
+// No byte may be lost on the way. It also checks flags, classes, ties, reserved and callee-saved
+// registers, and that no instruction is lost or reordered. Its cost is the sum of the live ranges.
 package alloccheck
 
 import (

@@ -2,6 +2,10 @@
 //
 // An instruction that names no place is encoded as it comes. One that does
 // leaves a gap, whose size is settled when all places are known.
+//
+// Sizes settle in a bounded number of passes, so the time is linear. If growth has not ended after
+// 12, a few branches may be longer than they need be. A conditional branch that no form of its own
+// can hold is inverted over a jump.
 package assemble
 
 import (

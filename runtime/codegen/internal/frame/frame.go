@@ -1,7 +1,8 @@
 // Package frame places the slots of an allocated function on the stack.
 //
 // A frame has a fixed size, and is addressed from the stack pointer. Upwards
-// from there it has the arguments of calls, small slots, large slots, the saved
+// from there it has the arguments of calls, spills and slots of up to 16 bytes,
+// larger slots, the saved
 // registers and any return address that the call pushed.
 package frame
 

@@ -2,6 +2,10 @@
 //
 // Any order is correct, so it only has to be good: loops in one piece and ending
 // with their test, and cold blocks last. The work is linear in blocks and edges.
+//
+// Empty blocks vanish. With no profile, three things count as cold: a trap, a detour that makes
+// a call when a value is zero, and the moves of a jump table's way into the middle of other code.
+// A trap stays near if it would else be beyond a short branch, and there is a jump to put it after.
 package layout
 
 import (

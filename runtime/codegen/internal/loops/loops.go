@@ -4,6 +4,10 @@
 // address that grows by a fixed step gets a parameter of its own. Both cost a
 // register, so only loops with no call are changed, and only what they always run.
 // A function that offers neither is read once and not copied.
+//
+// The loop must have one way in and one way back, and its counter must be an i64. An address
+// is stepped only if that takes fewer instructions on the target. The two changes take at
+// most a quarter of the registers.
 package loops
 
 import (

@@ -6,6 +6,17 @@
 // either travels in a virtual register or, if it is cheap, is made again there.
 // Each region is written out as an outline, which stands alone. That becomes a DAG,
 // which is legalized, selected and scheduled, unless a memo has its instructions.
+//
+// These values cross between regions in a special way:
+//
+//   - A constant, a comparison, or a small offset that is used only as an address is made
+//     again, and so folds into an immediate, a branch or an access.
+//   - With a memo, so is a pinned register, and on x86-64 its sum with an index, until the
+//     block ends or the register may change.
+//   - A constant that needs a register, in a loop with no call, is made once before the
+//     innermost loop, up to a third of the registers of its kind.
+//   - An integer narrower than any register is extended once where it is made, if a
+//     comparison, extension or call needs that as often. Otherwise its upper bits are undefined.
 package lower
 
 import (

@@ -5,6 +5,21 @@
 // moved, or dropped and loaded again, wherever that is needed, and moves on the
 // edges make the blocks agree. Since a value never changes, where to store it
 // can be settled at the end, and only if something loads it.
+//
+// It makes these choices:
+//
+//   - No copy between virtual registers remains: both name one value. Moves and spills take
+//     the widest class in use, so a value also stands for its parts and its extension.
+//   - A value gets the register of the parameter, tied result or fixed use that it leads to.
+//     A new callee-saved register is taken for more than one expected call, or rather than spill.
+//   - What is dropped is the value whose next use is furthest, counting round the loop.
+//     Constants, which are made again, and values already in memory go sooner.
+//   - A loop starts with the values that it uses most in registers. If one does not last until
+//     the back edge, a small loop is walked again without it, at most twice.
+//   - A value is stored at its definition or wherever it is dropped, whichever runs less often.
+//
+// Registers that overlap count as one, and at most 64 are allocated. A register cannot be
+// assembled from several parts.
 package regalloc
 
 import (

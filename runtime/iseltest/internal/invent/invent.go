@@ -1,4 +1,22 @@
 // Package invent makes well-typed DAGs from a target's patterns: hits, near misses and free mixes.
+//
+// The tests use these kinds:
+//
+//   - A hit is a form of a pattern, under the fewest features that allow it: with plain inputs,
+//     and then with shared values, constants and operands of which some bits are known.
+//   - A sweep tries the ends of an immediate's range, found by asking its predicate about some
+//     2,000 likely values and halving the gaps. A range of up to 260 such values is tried in
+//     full, once for each set of transforms. A condition gets every value, and a ComplexPattern
+//     300 sums, shifts, slots and symbols.
+//   - A near miss is a hit with one thing wrong: an immediate one past its range, a second use,
+//     a store between a load and its user, another type, access, condition or opcode, swapped
+//     operands, or a feature off.
+//   - A contest fits two patterns, so that their order matters.
+//   - A SelectHook is offered 300 nodes of its kind, from the patterns and promises that have one.
+//   - Each promised operation is legalized with the most features and with the fewest.
+//   - A mix has up to 12 of those, with shared values, chains, calls and glue, under random features.
+//     The fuzzer's bytes for one are a header of 12 and then 40 for each piece, so a changed
+//     byte changes one piece.
 package invent
 
 import (
