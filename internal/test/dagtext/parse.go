@@ -106,6 +106,9 @@ func (p *parser) leaf(word string) runtime.SDValue {
 		return p.dag.GlobalAddress(t, runtime.Symbol{Name: word[1:]})
 	case word[0] == '%':
 		i := slices.IndexFunc(p.desc.Registers, func(r runtime.RegInfo) bool { return r.Name == word[1:] })
+		if i < 0 {
+			panic(fmt.Sprintf("no register is named %q", word[1:]))
+		}
 		return p.dag.Register(t, runtime.Reg(i+1))
 	}
 	return p.dag.ValueType(p.lookupType(word))

@@ -42,9 +42,7 @@ type runner struct {
 // memory, runs it on boundary values, and checks it against the interpreter.
 func (m *Machine) Run(t testing.TB, functions []*Function) {
 	t.Helper()
-	if len(m.Runner) > 0 {
-		testenv.Tool(t, m.Runner[0])
-	}
+	m.needRunner(t)
 	r := &runner{TB: t, program: &program{compiler: newCompiler(m)}}
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, f := range functions {
@@ -178,6 +176,14 @@ func (m *Machine) runImage(t testing.TB, image []byte, size int) ([]byte, error)
 	return out, err
 }
 
+// needRunner skips the test if the machine's emulator is not installed.
+func (m *Machine) needRunner(t testing.TB) {
+	t.Helper()
+	if len(m.Runner) > 0 {
+		testenv.Tool(t, m.Runner[0])
+	}
+}
+
 func (r *runner) check(l *loop, records []byte) {
 	r.Helper()
 	for i, t := range l.trials {
@@ -201,9 +207,7 @@ func (r *runner) check(l *loop, records []byte) {
 // RunTrap checks that a Trap stops the program with a signal.
 func (m *Machine) RunTrap(t *testing.T) {
 	t.Helper()
-	if len(m.Runner) > 0 {
-		testenv.Tool(t, m.Runner[0])
-	}
+	m.needRunner(t)
 	r := &runner{TB: t, program: &program{compiler: newCompiler(m)}}
 	b := r.begin()
 	b.Chain = b.Trap(b.Chain)

@@ -57,8 +57,7 @@ const llvmMC = "llvm-mc-22"
 // Compare tries every instruction but the pseudo-instructions. It skips the test if there is no llvm-mc.
 func Compare(t testing.TB, config Config) Result {
 	t.Helper()
-	testenv.Tool(t, llvmMC)
-	c := &comparison{TB: t, Config: config, faults: map[runtime.Opcode]int{}, reached: map[string]bool{}, assembler: llvmMC}
+	c := newComparison(t, config, llvmMC, "")
 	var encoded, refused []sample
 	samples, probes := c.samples()
 	for _, s := range samples {
@@ -91,8 +90,7 @@ func Compare(t testing.TB, config Config) Result {
 // instruction that the target encodes, apart from any that skips accepts.
 func CompareGNU(t testing.TB, config Config, as, header string, skips func(*isel.Instr) bool) {
 	t.Helper()
-	testenv.Tool(t, as)
-	c := &comparison{TB: t, Config: config, faults: map[runtime.Opcode]int{}, reached: map[string]bool{}, assembler: as, header: header}
+	c := newComparison(t, config, as, header)
 	samples, _ := c.samples()
 	c.compareEncoded(slices.DeleteFunc(samples, func(s sample) bool { return s.err != nil || skips(&s.instr) }))
 	if c.Identical == 0 {
@@ -109,6 +107,13 @@ type comparison struct {
 
 	faults  map[runtime.Opcode]int
 	reached map[string]bool // what llvm-mc makes of the samples that the target encodes
+}
+
+// newComparison skips the test if the assembler is not installed.
+func newComparison(t testing.TB, config Config, assembler, header string) *comparison {
+	t.Helper()
+	testenv.Tool(t, assembler)
+	return &comparison{TB: t, Config: config, assembler: assembler, header: header, faults: map[runtime.Opcode]int{}, reached: map[string]bool{}}
 }
 
 // A sample is an instruction that the target prints.
