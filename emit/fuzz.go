@@ -36,7 +36,9 @@ func (b *Backend) testFiles() []source {
 	)
 }
 
-func (b *Backend) isPartial() bool { return b.plan.IsForLLVM || len(b.tree.Skipped) > 0 }
+func (b *Backend) isPartial() bool {
+	return b.plan.IsForLLVM || b.plan.IsNarrowed || len(b.tree.Skipped) > 0
+}
 
 // newTestSelector gives a value to each setting, where no meaning depends on its
 // being right. While one is zero, the patterns that read it go untested.

@@ -35,7 +35,11 @@ func (b *Backend) skeleton(stubs []emitted.Stub) ([]byte, error) {
 
 func stubDoc(s emitted.Stub) []*jen.Statement {
 	f := s.Func
-	doc := []*jen.Statement{comment("%s is the hook of %s, from %s.", f.Name, f.Def.Name, model.Where(f.Def.Pos))}
+	owner := f.Def.Name
+	if f.Def.Record != nil && f.Def.Record.IsAnonymous() {
+		owner = "a record"
+	}
+	doc := []*jen.Statement{comment("%s is the hook of %s, from %s.", f.Name, owner, model.Where(f.Def.Pos))}
 	if s.Patterns > 0 {
 		doc = append(doc, comment("Patterns that need it: %d.", s.Patterns))
 	}

@@ -49,10 +49,10 @@ func (t *Target) Plan(hooks HookSet) (*Plan, tdfront.Diagnostics, error) {
 		return nil, nil, err
 	}
 	if t.isNarrowed {
-		legality.Promises = nil // They speak of subtargets whose patterns are gone.
+		legality.DropClaims()
 	}
 	return &Plan{opaque.Seal(&plan.Plan{
-		Tree: decisions, Machine: tables, Legal: legality, Roles: jobs, IsForLLVM: t.isForLLVM(),
+		Tree: decisions, Machine: tables, Legal: legality, Roles: jobs, IsForLLVM: t.isForLLVM(), IsNarrowed: t.isNarrowed,
 		Records: t.records, Meanings: stated, StatesMeanings: len(t.records.DerivedFrom("Meaning")) > 0,
 	})}, diagnostics, nil
 }

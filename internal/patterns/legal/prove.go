@@ -46,6 +46,10 @@ func (t *Table) Prove() tdfront.Diagnostics {
 	return findings
 }
 
+// DropClaims forgets the promises, and that each PromoteTo should apply somewhere.
+// In a narrowed target they speak of subtargets whose patterns are gone.
+func (t *Table) DropClaims() { t.Promises, t.unused = nil, nil }
+
 // typeFields returns the fields on which it depends what types there are.
 func (t *Table) typeFields() (fields []code.Field) {
 	for _, fact := range t.Facts {

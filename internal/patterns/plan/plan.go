@@ -20,6 +20,8 @@ type Plan struct {
 	// IsForLLVM says that the description was written for LLVM alone. It then
 	// relies on C++ that is not here, and its user is seldom its author.
 	IsForLLVM bool
+	// IsNarrowed says that the patterns which some features rule out are gone.
+	IsNarrowed bool
 
 	// Only the generated tests need the rest.
 	Records        *tdfront.Records
