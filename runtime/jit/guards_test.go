@@ -24,7 +24,7 @@ const (
 
 // guardedBlock returns a few accesses, divisions and traps that depend on each other.
 // Its parameters are an address, one that may be null, and integers.
-func guardedBlock(r *rand.Rand) *codegen.Function {
+func guardedBlock(r *rand.Rand, hasPinned bool) *codegen.Function {
 	return define("f", words(guardedParams, 1), func(b *codegen.Builder) {
 		t := runtime.I8 + runtime.MVT(r.IntN(4))
 		resize := func(op runtime.Opcode, to runtime.MVT, x codegen.Value) codegen.Value {
@@ -35,7 +35,12 @@ func guardedBlock(r *rand.Rand) *codegen.Function {
 		}
 		var fresh []codegen.Value // each is used once, so that loads fold
 		next := func() codegen.Value {
-			if len(fresh) == 0 || r.IntN(4) == 0 {
+			switch {
+			case hasPinned && r.IntN(6) == 0:
+				return resize(runtime.Truncate, t, b.ReadPinned(0))
+			case r.IntN(16) == 0:
+				return b.Int(t, r.Int64N(5)-1)
+			case len(fresh) == 0 || r.IntN(4) == 0:
 				return resize(runtime.Truncate, t, b.Param(2+r.IntN(guardedParams-2)))
 			}
 			i, last := r.IntN(len(fresh)), len(fresh)-1
@@ -50,7 +55,7 @@ func guardedBlock(r *rand.Rand) *codegen.Function {
 		for tag := range runtime.Tag(2 + r.IntN(10)) {
 			b.SetTag(tag)
 			cell := 8 * r.Int64N(guardedCells)
-			switch r.IntN(12) {
+			switch r.IntN(16) {
 			case 0, 1:
 				fresh = append(fresh, b.Load(t, b.Param(0), cell))
 			case 2:
@@ -71,6 +76,21 @@ func guardedBlock(r *rand.Rand) *codegen.Function {
 			case 9:
 				old := b.Load(t, b.Param(0), cell)
 				b.Store(b.Binary(among(runtime.Add, runtime.Or), old, b.Binary(runtime.UDiv, next(), next())), b.Param(0), cell)
+			case 10:
+				fresh = append(fresh, b.Atomic(among(runtime.AtomicSwap, runtime.AtomicLoadAdd, runtime.AtomicLoadXor), b.Param(0), next(), runtime.Monotonic))
+			case 11:
+				root := b.Unary(runtime.FSqrt, b.Convert(runtime.UIntToFP, runtime.F64, next()))
+				fresh = append(fresh, b.Convert(runtime.FPToSIntSat, t, b.Binary(runtime.FMul, root, b.Float(runtime.F64, 3.3))))
+			case 12:
+				if hasPinned {
+					b.WritePinned(0, resize(runtime.SignExtend, runtime.I64, next()))
+				}
+			case 13:
+				leave, stay := b.NewBlock(), b.NewBlock()
+				b.Branch(compare(), leave, stay)
+				b.SetBlock(leave)
+				b.Return(resize(runtime.ZeroExtend, runtime.I64, next()))
+				b.SetBlock(stay)
 			default:
 				op := among(runtime.Add, runtime.Sub, runtime.Mul, runtime.And, runtime.Xor, runtime.SMin, runtime.MulHU, runtime.Rotl)
 				fresh = append(fresh, b.Binary(op, next(), next()))
@@ -89,12 +109,12 @@ func TestGuardsHold(t *testing.T) {
 	for seed := range *guardedBlocks {
 		r, m := rand.New(rand.NewPCG(seed, 2)), randomMachine(t, seed)
 		input := func() uint64 { return uint64(inputs[r.IntN(len(inputs))]) }
-		f := guardedBlock(r)
-		var interpreter codegen.Interpreter
-		must(f, interpreter.Define(f))
-		must(f, interpreter.Map(address, interpreted))
+		f := guardedBlock(r, len(m.options.Pinned) > 0)
 		m.with(t, f, func(s subject) {
 			for range 24 {
+				var interpreter codegen.Interpreter // A new one's pinned registers are 0, as the JIT's are.
+				must(f, interpreter.Define(f))
+				must(f, interpreter.Map(address, interpreted))
 				args := bits{address, address * uint64(min(1, r.IntN(4)))}
 				for len(args) < guardedParams {
 					args = append(args, input())
