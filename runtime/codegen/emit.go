@@ -3,6 +3,7 @@ package codegen
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/encode"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/frame"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
@@ -87,8 +88,7 @@ func (e *emitter) encode(source *ir.Function, f *mir.Function) (*Code, error) {
 
 // callees lists the direct calls of f, but for those that are like the last of their symbol.
 func (e *emitter) callees(f *ir.Function) []Callee {
-	e.latest = slices.Grow(e.latest[:0], len(f.Symbols))[:len(f.Symbols)]
-	clear(e.latest)
+	e.latest = flat.Zeroed(e.latest, len(f.Symbols))
 	callees, types := make([]Callee, 0, len(f.Symbols)), slices.Clone(f.Types)
 	signature := func(c ir.Callee) Signature {
 		return Signature{slices.Clip(types[c.Params.Start:c.Params.End]), slices.Clip(types[c.Results.Start:c.Results.End])}

@@ -4,8 +4,8 @@ package encode
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/assemble"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/frame"
@@ -51,8 +51,7 @@ func New(target isel.Target, framer isel.Framer, guard *isel.Guard) (*Encoder, e
 func (e *Encoder) Add(f *mir.Function, fr *frame.Frame, plan *layout.Plan, entry mir.Exit) {
 	e.f, e.frame, e.plan = f, fr, plan
 	e.Traps = e.Traps[:0]
-	e.labels = slices.Grow(e.labels[:0], len(f.Exits))[:len(f.Exits)]
-	clear(e.labels)
+	e.labels = flat.Zeroed(e.labels, len(f.Exits))
 	e.Asm.Reset(len(f.Blocks))
 
 	e.addPrologue(entry)

@@ -84,8 +84,10 @@ func (d *Draft) Reset(name string, signature Signature) {
 	d.instrs, d.home = append(d.instrs[:0], Instr{}), append(d.home[:0], Entry)
 	d.blocks, d.edges, d.variables, d.accesses = d.blocks[:0], d.edges[:0], d.variables[:0], d.accesses[:0]
 	d.crossings, d.room = d.crossings[:0], 0
+	for _, name := range d.tables.Symbols { // Clearing the map would cost as much as the largest function so far.
+		delete(d.symbols, name)
+	}
 	d.tables.reset()
-	clear(d.symbols)
 	d.current, d.visit, d.slotsBytes, d.maxPassed = Entry, 1, 0, maxItems
 
 	d.checkName(name)

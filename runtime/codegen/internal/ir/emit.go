@@ -1,6 +1,9 @@
 package ir
 
-import "github.com/tdgo/tdgo/runtime"
+import (
+	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/runtime"
+)
 
 // emit copies what is live to f, in its final order.
 func (d *Draft) emit(f *Function) {
@@ -14,7 +17,7 @@ func (d *Draft) emit(f *Function) {
 
 	d.emitBlocks(f)
 	original := d.numberValues(f)
-	d.renumber = resize(d.renumber, len(d.tables.Symbols))
+	d.renumber = flat.Zeroed(d.renumber, len(d.tables.Symbols))
 	number := d.number
 	for v := 1; v < len(original); v++ {
 		in, old := &f.Instrs[v], &d.instrs[original[v]]
@@ -112,7 +115,7 @@ func (d *Draft) emitList(f *Function, old *Instr) Span {
 
 func (d *Draft) emitEdges(f *Function, original []Value) {
 	g := &d.flow
-	f.Edges, f.Incoming = f.Edges[:0], resize(f.Incoming, len(g.in.items))
+	f.Edges, f.Incoming = f.Edges[:0], flat.Zeroed(f.Incoming, len(g.in.items))
 	next := int32(0)
 	for i, b := range g.order {
 		f.Blocks[i].In = Span{next, next}

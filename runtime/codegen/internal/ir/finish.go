@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -51,7 +52,7 @@ func (d *Draft) Finish(f *Function) *runtime.BuildError {
 	if d.err != nil {
 		return d.err
 	}
-	d.forward = resize(d.forward, len(d.instrs))
+	d.forward = flat.Zeroed(d.forward, len(d.instrs))
 	d.rename()
 	d.removeTrivialParams()
 	d.markLive()
@@ -95,7 +96,7 @@ func (d *Draft) checkDominance() {
 
 // gatherArguments files the arguments of edges under their parameters.
 func (d *Draft) gatherArguments() {
-	d.rank, d.params, d.incoming = resize(d.rank, len(d.edges)), d.params[:0], d.incoming[:0]
+	d.rank, d.params, d.incoming = flat.Zeroed(d.rank, len(d.edges)), d.params[:0], d.incoming[:0]
 	for _, b := range d.flow.order[1:] {
 		params := d.blocks[b].params
 		for p := params.Start; p < params.End; p++ {
@@ -141,7 +142,7 @@ func (d *Draft) resolve(v Value) Value {
 // removeTrivialParams replaces each parameter whose arguments are itself and one
 // other value. One with two others is looked at again only if either is replaced.
 func (d *Draft) removeTrivialParams() {
-	d.watchers, d.watched = d.watchers[:0], resize(d.watched, len(d.instrs))
+	d.watchers, d.watched = d.watchers[:0], flat.Zeroed(d.watched, len(d.instrs))
 	d.pending = append(d.pending[:0], d.params...)
 	pending := d.pending
 	for i := 0; i < len(pending); i++ {
@@ -183,7 +184,7 @@ func (d *Draft) twoArguments(param Value) (first, second Value) {
 // markLive gives a nonzero number to what effects depend on, resolves the operands of that,
 // and counts it. Going backwards it meets most values after all their users.
 func (d *Draft) markLive() {
-	d.number, d.extents, d.pending = resize(d.number, len(d.instrs)), resize(d.extents, len(d.blocks)), d.pending[:0]
+	d.number, d.extents, d.pending = flat.Zeroed(d.number, len(d.instrs)), flat.Zeroed(d.extents, len(d.blocks)), d.pending[:0]
 	instrs, number := d.instrs, d.number
 	for v := Value(len(instrs) - 1); v > 0; v-- {
 		if number[v] == 0 && (v >= d.zeros && !instrs[v].HasEffect() || !d.flow.isReached(d.home[v])) {

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/tdgo/tdgo/internal/flat"
+
 // groups sorts the numbers from 0 by a key, and keeps the order of those with the same.
 type groups struct {
 	start, items, keys []int32
@@ -11,7 +13,7 @@ func (g *groups) sort(keys, n int, key func(i int) int32) {
 	for i := range g.keys {
 		g.keys[i] = key(i)
 	}
-	start := resize(g.start, keys+2)
+	start := flat.Zeroed(g.start, keys+2)
 	for _, k := range g.keys {
 		if k >= 0 {
 			start[k+2]++
@@ -40,6 +42,7 @@ type flow struct {
 
 	preorder, postorder []Block // of a depth-first search
 	order               []Block // see Function
+	treeOrder           []Block // a preorder of the dominator tree
 	stack               []Block
 }
 
@@ -165,12 +168,13 @@ func (g *flow) numberDominators() {
 			nodes[nodes[b].dominator].dominated.End += nodes[b].dominated.End
 		}
 	}
-	nodes[Entry].cursor = 1
+	nodes[Entry].cursor, g.treeOrder = 1, flat.Zeroed(g.treeOrder, len(g.preorder))
 	for _, b := range g.preorder[1:] {
 		node := &nodes[b]
 		above := &nodes[node.dominator]
 		node.dominated = Span{above.cursor, above.cursor + node.dominated.End}
 		node.level, node.cursor, above.cursor = above.level+1, above.cursor+1, node.dominated.End
+		g.treeOrder[node.dominated.Start] = b
 	}
 }
 
@@ -214,7 +218,7 @@ func (g *flow) outermost(b Block) Block {
 
 // arrange puts the blocks in reverse postorder, but with each loop in one piece.
 func (g *flow) arrange() {
-	g.order = resize(g.order, len(g.postorder))
+	g.order = flat.Zeroed(g.order, len(g.postorder))
 	var outside flowNode
 	for i := len(g.postorder) - 1; i >= 0; i-- {
 		b := g.postorder[i]

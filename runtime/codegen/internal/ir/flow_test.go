@@ -82,3 +82,27 @@ func TestFlowAgainstDefinitions(t *testing.T) {
 		}
 	}
 }
+
+// Finding a block once, however many edges lead there, keeps many variables with many exits linear.
+func TestFrontierHasEachBlockOnce(t *testing.T) {
+	for seed := range uint64(2000) {
+		f := randomGraph(t, seed)
+		var g flow
+		var finder frontier
+		g.analyze(len(f.Blocks), f.Edges, func(b Block) Span { return f.Blocks[b].Out })
+		finder.reset(&g)
+		for b := range Block(len(f.Blocks)) {
+			var want []Block
+			for _, e := range f.Edges {
+				if f.Dominates(b, e.From) && (e.To == b || !f.Dominates(b, e.To)) {
+					want = append(want, e.To)
+				}
+			}
+			slices.Sort(want)
+			if got := slices.Sorted(slices.Values(finder.take(b))); !slices.Equal(got, slices.Compact(want)) {
+				t.Fatalf("seed %d: the frontier of %d is %d, want %d", seed, b, got, want)
+			}
+			finder.restore()
+		}
+	}
+}

@@ -3,20 +3,27 @@ package ir
 import (
 	"math"
 	"math/bits"
+	"slices"
+
+	"github.com/tdgo/tdgo/internal/flat"
 )
 
 // A frontier finds dominance frontiers without storing them, as together they can
 // be quadratic in size. The frontier of b is the set of destinations, no deeper
 // than b in the dominator tree, of the edges that leave b's subtree. Sorted by
 // their sources those edges are a range, which a tree of minimums searches at a
-// logarithmic cost for each edge found.
+// logarithmic cost for each edge found. It finds only the first edge to each destination:
+// a function may have thousands to one exit, and as many variables that ask.
 type frontier struct {
 	flow   *flow
 	joins  groups  // the edges that are not in the dominator tree, by the preorder of their sources
-	levels []int32 // a binary heap whose leaves are the levels of the destinations of joins
+	levels []int32 // a binary heap, with a leaf for each of joins: the least level of a block for which it is such a first edge
 	leaves int32
 	taken  []takenLevel
 	found  []Block
+
+	ancestors []int32 // by level, their places in the preorder of the dominator tree
+	latest    []int32 // by block, 1 + that place of the source of the last join to it
 }
 
 type takenLevel struct{ node, level int32 }
@@ -30,19 +37,32 @@ func (f *frontier) reset(g *flow) {
 		return -1
 	})
 	f.leaves = 1 << bits.Len(uint(max(len(f.joins.items), 1)-1))
-	f.levels = resize(f.levels, int(2*f.leaves))
-	for i := range f.leaves {
-		f.levels[f.leaves+i] = math.MaxInt32
-		if int(i) < len(f.joins.items) {
-			f.levels[f.leaves+i] = g.nodes[g.edges[f.joins.items[i]].To].level
-		}
-	}
+	f.levels = flat.Zeroed(f.levels, int(2*f.leaves))
+	f.fillLeaves(f.levels[f.leaves:])
 	for i := f.leaves - 1; i > 0; i-- {
 		f.levels[i] = min(f.levels[2*i], f.levels[2*i+1])
 	}
 }
 
-// take returns the frontier of b, with repeats, apart from what it has found
+func (f *frontier) fillLeaves(leaves []int32) {
+	g := f.flow
+	f.ancestors, f.latest = f.ancestors[:0], flat.Zeroed(f.latest, len(g.nodes))
+	for place, b := range g.treeOrder {
+		f.ancestors = append(f.ancestors[:g.nodes[b].level], int32(place))
+		for _, e := range f.joins.of(int32(place)) {
+			// The ancestors that start no later than the last source have that edge in their subtrees too.
+			to := g.edges[e].To
+			shared, _ := slices.BinarySearch(f.ancestors, f.latest[to])
+			leaves[0], f.latest[to] = max(g.nodes[to].level, int32(shared)), int32(place)+1
+			leaves = leaves[1:]
+		}
+	}
+	for i := range leaves {
+		leaves[i] = math.MaxInt32
+	}
+}
+
+// take returns the frontier of b, apart from what it has found
 // through the same edges since the last restore.
 func (f *frontier) take(b Block) []Block {
 	node := &f.flow.nodes[b]

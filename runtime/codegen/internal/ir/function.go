@@ -174,13 +174,6 @@ func reuse[T any](s []T, n int) []T {
 // moved returns a copy of s that has a capacity. Unlike append it does not touch the spare memory.
 func moved[T any](s []T, capacity int) []T { return append(make([]T, 0, capacity), s...) }
 
-// resize is reuse, with zeros.
-func resize[T any](s []T, n int) []T {
-	s = reuse(s, n)
-	clear(s)
-	return s
-}
-
 // appendSpan appends items to *s, and returns where they are.
 func appendSpan[T any](s *[]T, items []T) Span {
 	start := len(*s)

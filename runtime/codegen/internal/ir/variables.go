@@ -1,6 +1,9 @@
 package ir
 
-import "github.com/tdgo/tdgo/runtime"
+import (
+	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/runtime"
+)
 
 type variableState struct {
 	typ runtime.MVT
@@ -99,7 +102,7 @@ type overwritten struct {
 
 // placeMerges adds parameters at the iterated dominance frontier of each variable's writes.
 func (d *Draft) placeMerges() {
-	d.merges, d.marks = d.merges[:0], resize(d.marks, len(d.blocks))
+	d.merges, d.marks = d.merges[:0], flat.Zeroed(d.marks, len(d.blocks))
 	d.frontier.reset(&d.flow)
 	d.findEarliest()
 	d.byVariable.sort(len(d.variables), len(d.accesses), func(i int) int32 {
@@ -188,12 +191,8 @@ func (d *Draft) rename() {
 	for i := range d.variables {
 		d.variables[i].value = d.zeros + Value(d.variables[i].typ-runtime.I1)
 	}
-	d.work = resize(d.work, len(g.order))
-	for _, b := range g.order {
-		d.work[g.nodes[b].dominated.Start] = b
-	}
 	undo := d.undo[:0]
-	for _, b := range d.work {
+	for _, b := range g.treeOrder {
 		subtree := g.nodes[b].dominated
 		for ; len(undo) > 0 && undo[len(undo)-1].until <= subtree.Start; undo = undo[:len(undo)-1] {
 			d.variables[undo[len(undo)-1].variable].value = undo[len(undo)-1].value

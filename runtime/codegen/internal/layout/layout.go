@@ -11,6 +11,7 @@ package layout
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -45,8 +46,7 @@ type Block struct {
 // Arrange orders the blocks of f. The opcode move is that of COPY.
 func (p *Plan) Arrange(f *mir.Function, move runtime.Opcode) {
 	p.f = f
-	p.Blocks = slices.Grow(p.Blocks[:0], len(f.Blocks))[:len(f.Blocks)]
-	clear(p.Blocks)
+	p.Blocks = flat.Zeroed(p.Blocks, len(f.Blocks))
 	p.thread(move)
 	p.search()
 	p.findCold()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 )
@@ -46,7 +47,7 @@ func (e *editor) edit() {
 		return
 	}
 	e.instrs, e.isEdited = append(slices.Grow(e.own[:0], len(e.instrs)+maxShared), e.instrs...), true
-	e.uses, e.isPlaced = zeroed(e.uses, len(e.instrs)), zeroed(e.isPlaced, len(e.instrs))
+	e.uses, e.isPlaced = flat.Zeroed(e.uses, len(e.instrs)), flat.Zeroed(e.isPlaced, len(e.instrs))
 	for v := range e.instrs {
 		e.use(e.instrs[v].Operands()...)
 	}
@@ -146,7 +147,7 @@ func inOrder(additions []addition) []addition {
 
 func (e *editor) copyInstrs() {
 	out, pending := &e.result, inOrder(e.insertions)
-	e.number, out.Instrs = zeroed(e.number, len(e.instrs)), slices.Grow(out.Instrs, len(e.instrs))
+	e.number, out.Instrs = flat.Zeroed(e.number, len(e.instrs)), slices.Grow(out.Instrs, len(e.instrs))
 	for b, from := range e.source.Blocks {
 		to := &out.Blocks[b]
 		to.First = ir.Value(len(out.Instrs))

@@ -13,6 +13,7 @@ package loops
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 )
@@ -105,7 +106,7 @@ func (m *Improver) fact(v ir.Value) fact {
 }
 
 func (m *Improver) classify() {
-	m.facts = zeroed(m.facts, int(m.end-m.first))
+	m.facts = flat.Zeroed(m.facts, int(m.end-m.first))
 	body := m.source.Blocks[m.header].Body
 	for v := body; v < m.end; v++ {
 		m.facts[v-m.first] = m.invariance(&m.instrs[v])
@@ -201,10 +202,4 @@ func (m *Improver) hoist(v ir.Value) ir.Value {
 		m.move(v, m.endOf(m.entry))
 	}
 	return v
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

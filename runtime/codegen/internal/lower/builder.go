@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
@@ -37,7 +38,7 @@ type builder struct {
 // lower adds the instructions for an outline to out.
 func (b *builder) lower(o *outline, block runtime.Block, out *mir.Function) error {
 	b.dag.Reset()
-	b.outline, b.nodes = *o, zeroed(b.nodes, len(o.steps))
+	b.outline, b.nodes = *o, flat.Zeroed(b.nodes, len(o.steps))
 	b.reads, b.exports, b.listed = b.reads[:0], b.exports[:0], b.listed[:0]
 	b.advance(b.dag.Entry())
 	b.countUses()
@@ -54,7 +55,7 @@ func (b *builder) lower(o *outline, block runtime.Block, out *mir.Function) erro
 }
 
 func (b *builder) countUses() {
-	b.uses, b.changesPinned = zeroed(b.uses, len(b.steps)), false
+	b.uses, b.changesPinned = flat.Zeroed(b.uses, len(b.steps)), false
 	for i := range b.steps {
 		s := &b.steps[i]
 		for _, arg := range &s.Args {

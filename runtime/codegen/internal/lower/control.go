@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
@@ -97,7 +98,7 @@ func (l *Lowerer) dispatch(b ir.Block, in *ir.Instr, edges []ir.Edge) {
 
 	l.begin(table, b)
 	l.startRegion(noRegion)
-	l.destinations = zeroed(l.destinations, len(edges))
+	l.destinations = flat.Zeroed(l.destinations, len(edges))
 	for _, c := range cases {
 		if l.destinations[c] == 0 { // Nothing leads to the entry.
 			l.destinations[c] = l.route(edges[c])

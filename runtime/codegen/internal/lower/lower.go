@@ -22,6 +22,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/ir"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
@@ -90,7 +91,7 @@ func New(target isel.Target, convention *isel.Convention, options Options) *Lowe
 func (l *Lowerer) Lower(in *ir.Function, out *mir.Function) error {
 	out.Reset()
 	l.in, l.out, l.err = in, out, l.builder.startFunction(in, out)
-	l.values, l.blocks = zeroed(l.values, len(in.Instrs)), zeroed(l.blocks, len(in.Blocks))
+	l.values, l.blocks = flat.Zeroed(l.values, len(in.Instrs)), flat.Zeroed(l.blocks, len(in.Blocks))
 	// Most functions need no more than this, and growing by steps would touch several times the memory.
 	out.List.Instrs, out.Blocks = slices.Grow(out.List.Instrs, len(in.Instrs)), slices.Grow(out.Blocks, 2*len(in.Blocks))
 	l.findRegions()
@@ -170,10 +171,4 @@ func (l *Lowerer) fail(tag runtime.Tag, message string) {
 	if l.err == nil {
 		l.err = &runtime.BuildError{Tag: tag, Message: message}
 	}
-}
-
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -59,7 +60,7 @@ func (t *templates) dropTemplates() {
 func (t *templates) keep(f *mir.Function, named int) (made template) {
 	instrs := f.List.Instrs
 	made.instrs.Start, made.operands, made.classes.Start = int32(len(t.instrs)), int32(len(t.operands)), int32(len(t.classes))
-	t.renamed, t.isFirst = zeroed(t.renamed, f.Virtuals.Len()), zeroed(t.isFirst, f.Virtuals.Len())
+	t.renamed, t.isFirst = flat.Zeroed(t.renamed, f.Virtuals.Len()), flat.Zeroed(t.isFirst, f.Virtuals.Len())
 	for i := range named {
 		t.renamed[i] = runtime.Virtual(uint32(i))
 	}

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -20,8 +21,8 @@ type emitter struct {
 func (a *Allocator) emit() {
 	f := a.f
 	a.source, f.List.Instrs = f.List.Instrs, slices.Grow(a.source[:0], len(f.List.Instrs)+len(a.edits))
-	f.Origins, a.scratch = f.Origins[:0], zeroed(a.scratch, len(a.banks))
-	a.redirect = zeroed(a.redirect, len(f.Blocks))
+	f.Origins, a.scratch = f.Origins[:0], flat.Zeroed(a.scratch, len(a.banks))
+	a.redirect = flat.Zeroed(a.redirect, len(f.Blocks))
 	for i := range a.nodes {
 		if !a.nodes[i].isSeen {
 			f.Clear(runtime.Block(i))

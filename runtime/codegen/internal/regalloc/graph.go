@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 )
@@ -76,7 +77,7 @@ func (a *Allocator) depthOf(b runtime.Block) int32 { return min(max(a.f.Blocks[b
 
 // searchBlocks finds the back edges, depth first.
 func (a *Allocator) searchBlocks() {
-	a.nodes = zeroed(a.nodes, len(a.f.Blocks))
+	a.nodes = flat.Zeroed(a.nodes, len(a.f.Blocks))
 	a.nodes[0].isSeen = true
 	a.path = append(a.path[:0], 0)
 	for finished := int32(0); len(a.path) > 0; {
@@ -163,7 +164,7 @@ func (a *Allocator) linkBlocks() {
 		preds := &a.blocks[i].preds
 		*preds, start = mir.Span{Start: start, End: start}, start+preds.End
 	}
-	a.preds = zeroed(a.preds, len(a.edges))
+	a.preds = flat.Zeroed(a.preds, len(a.edges))
 	for i := range a.edges {
 		preds := &a.blocks[a.edges[i].to].preds
 		a.preds[preds.End] = int32(i)

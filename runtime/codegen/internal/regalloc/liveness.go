@@ -1,6 +1,10 @@
 package regalloc
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/tdgo/tdgo/internal/flat"
+)
 
 // Exact liveness for every value would cost blocks times values. Instead a value that
 // crosses blocks borrows one of 128 bits from its first block to its last. If none
@@ -52,7 +56,7 @@ type life struct {
 }
 
 func (a *Allocator) findLiveness() {
-	a.lives = zeroed(a.lives, len(a.blocks))
+	a.lives = flat.Zeroed(a.lives, len(a.blocks))
 	a.lendBits()
 	a.pending = a.pending[:0]
 	for id := range a.blocks {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -256,7 +257,7 @@ func (m *machine) isReserved(r runtime.Reg) bool { return m.locOf[r] >= maxLocs 
 type unionFind[T ~int32 | ~uint32] []T
 
 func newUnionFind[T ~int32 | ~uint32](u unionFind[T], n int) unionFind[T] {
-	u = zeroed(u, n)
+	u = flat.Zeroed(u, n)
 	for i := range u {
 		u[i] = T(i)
 	}

@@ -24,7 +24,6 @@ package regalloc
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tdgo/tdgo/runtime/codegen/internal/mir"
 	"github.com/tdgo/tdgo/runtime/isel"
@@ -89,10 +88,3 @@ func (a *Allocator) check(err error) {
 // newest returns the address of what was just appended to s. Filling a struct in place is
 // much faster than copying one whose small fields have just been written.
 func newest[T any](s []T) *T { return &s[len(s)-1] }
-
-// zeroed returns n zeros, in the memory of s if that will do.
-func zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}

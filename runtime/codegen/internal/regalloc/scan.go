@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tdgo/tdgo/internal/flat"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -32,12 +33,12 @@ const everyEpoch = -1
 
 // findValues builds the program. Operands that need no allocating get their registers at once.
 func (a *Allocator) findValues() {
-	a.names = zeroed(a.names, a.f.Virtuals.Len())
+	a.names = flat.Zeroed(a.names, a.f.Virtuals.Len())
 	instrs := len(a.f.List.Instrs)
 	a.values = append(slices.Grow(a.values[:0], len(a.names)+1), value{})
 	a.operands = append(slices.Grow(a.operands[:0], 2*instrs+1), operand{at: never})
 	a.steps = slices.Grow(a.steps[:0], instrs+len(a.blocks)+1)
-	a.constraints, a.scan = a.constraints[:0], scan{open: a.open[:0], flagsRead: a.flagsRead[:0], underFlags: zeroed(a.underFlags, len(a.names))}
+	a.constraints, a.scan = a.constraints[:0], scan{open: a.open[:0], flagsRead: a.flagsRead[:0], underFlags: flat.Zeroed(a.underFlags, len(a.names))}
 	for i := range a.banks {
 		a.banks[i].wide = runtime.NoClass
 	}

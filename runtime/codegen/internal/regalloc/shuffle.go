@@ -1,6 +1,9 @@
 package regalloc
 
-import "github.com/tdgo/tdgo/runtime"
+import (
+	"github.com/tdgo/tdgo/internal/flat"
+	"github.com/tdgo/tdgo/runtime"
+)
 
 // A place is a loc, or a slot from firstSlot on.
 type place int32
@@ -33,7 +36,7 @@ func (a *Allocator) emitMoves(e *edge) {
 	}
 	a.listTransfers(e)
 	if n := int(firstSlot) + len(a.f.Slots); n > len(a.readers) {
-		a.readers, a.writer = zeroed(a.readers, 2*n), zeroed(a.writer, 2*n)
+		a.readers, a.writer = flat.Zeroed(a.readers, 2*n), flat.Zeroed(a.writer, 2*n)
 	}
 	for i, t := range a.transfers {
 		if a.writer[t.to] = int32(i + 1); t.from != nowhere {
