@@ -8,6 +8,9 @@ import (
 // ELF. Each is a global symbol. The text has the instructions that Compile
 // gives, and suits a position-independent executable.
 func (c *Compiler) AppendAsm(text []byte, functions ...*Function) ([]byte, error) {
+	if err := c.checkMade(); err != nil {
+		return nil, err
+	}
 	asm := c.emitter.encoder.Asm
 	asm.KeepsText = true
 	defer func() { asm.KeepsText = false }()

@@ -121,6 +121,9 @@ func NewCompiler(target Target, options Options) (*Compiler, error) {
 // Compile returns the machine code of f. If the target lacks an operation, the
 // error wraps an [*isel.LegalizeError]. After an error c can still be used.
 func (c *Compiler) Compile(f *Function) (*Code, error) {
+	if err := c.checkMade(); err != nil {
+		return nil, err
+	}
 	if f == nil || len(f.body.Blocks) == 0 {
 		return nil, errors.New("there is no function to compile; get one from Builder.Finish or Parse")
 	}
@@ -134,4 +137,11 @@ func (c *Compiler) Compile(f *Function) (*Code, error) {
 		c.watch.charge(p.name)
 	}
 	return c.code, nil
+}
+
+func (c *Compiler) checkMade() error {
+	if c == nil || c.target == nil {
+		return errors.New("there is no compiler; get one from NewCompiler")
+	}
+	return nil
 }

@@ -91,6 +91,19 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	}
 }
 
+func TestACompilerMustBeMade(t *testing.T) {
+	f := shapes()[0].build(t, 0)
+	for _, c := range []*codegen.Compiler{nil, new(codegen.Compiler)} {
+		_, compiling := c.Compile(f)
+		_, printing := c.AppendAsm(nil, f)
+		for _, err := range []error{compiling, printing} {
+			if err == nil || !strings.Contains(err.Error(), "NewCompiler") {
+				t.Errorf("got %v, want advice to call NewCompiler", err)
+			}
+		}
+	}
+}
+
 func TestErrorsLeaveTheCompilerUsable(t *testing.T) {
 	c, good := newCompiler(t, riscvWith(t, "rv64i"), codegen.Options{}), shapes()[3].build(t, 0)
 	want := compile(t, c, good)
