@@ -2,6 +2,7 @@ package gen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -36,10 +37,23 @@ func (r *run) load(ctx context.Context) error {
 		Fallback:        targets.FS(),
 		SuggestIncludes: []string{"llvm/Target/Target.td", "tdgo/Backend.td"},
 	})
-	if err != nil {
+	var diagnostics tdfront.Diagnostics
+	if errors.As(err, &diagnostics) && len(r.IncludeDirs) == 0 {
+		return append(diagnostics, llvmIncludeNote(roots[0].Name)...)
+	} else if err != nil {
 		return err
 	}
 	return r.add(r.records.Diagnostics())
+}
+
+// llvmIncludeNote explains the errors of a target in LLVM's tree that was read
+// without -I, and so with the prelude in place of LLVM's own classes.
+func llvmIncludeNote(root string) tdfront.Diagnostics {
+	include := filepath.Join(filepath.Dir(root), "../../../include") // From lib/Target/NAME.
+	if _, err := os.Stat(filepath.Join(include, "llvm/Target/Target.td")); err == nil {
+		return tdfront.Diagnostics{tdfront.Notef(tdfront.Pos{}, "LLVM's targets need its own classes; add -I %s", include)}
+	}
+	return nil
 }
 
 func (r *run) roots() ([]tdfront.Root, error) {

@@ -5,6 +5,9 @@
 // their fields with a [Reader] or, as a [Value], with [Record.Value]. Records,
 // fields, strings and the parts of dags know their [Pos], from which a back end
 // can make a [Diagnostic] of its own.
+//
+// Positions survive template arguments, and never affect which instances are equal.
+// Two loads share no state.
 package tdfront
 
 import (

@@ -14,7 +14,7 @@ import (
 type Options struct {
 	// Reserved registers, and those that overlap them, are never read or written.
 	// These can be neither reserved nor pinned: a register that the convention passes
-	// values in, the stack pointer, and on RISC-V ra and t6.
+	// values in, the stack pointer, and on RISC-V ra, and t6, which frames and far jumps use.
 	Reserved []runtime.Reg
 
 	// Pinned registers each hold one I64 that all functions share, and are
