@@ -15,8 +15,12 @@ const CodeAlign = 16
 type Code struct {
 	Name      string
 	Signature Signature
-	Target    string // the name of its description
-	Guard     *Guard // that it was compiled with, or nil
+
+	// What it was compiled for, and with. A [Linker] checks that its codes agree.
+	Target           string // the name of its description
+	Convention       string // the name of its calling convention
+	Reserved, Pinned []runtime.Reg
+	Guard            *Guard // or nil
 
 	// Callees has the functions that it calls by name, as it expects them to be. A name may repeat.
 	Callees []Callee

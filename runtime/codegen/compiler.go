@@ -103,7 +103,7 @@ func NewCompiler(target Target, options Options) (*Compiler, error) {
 	if c.allocator, err = regalloc.New(target, c.registers); err != nil {
 		return nil, err
 	}
-	if c.emitter, err = newEmitter(target, options.Guard); err != nil {
+	if c.emitter, err = newEmitter(target, &options); err != nil {
 		return nil, err
 	}
 	c.allocator.KeepOrigins = options.Check

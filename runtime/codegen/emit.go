@@ -16,25 +16,26 @@ import (
 type emitter struct {
 	target  Target
 	traits  isel.Traits
-	guard   *Guard
+	options Options // only what a Code records
 	frame   frame.Frame
 	plan    layout.Plan
 	encoder *encode.Encoder
 	latest  []int32 // by symbol, 1 + the index of the last call of it
 }
 
-// newEmitter keeps a copy of guard, which may be nil.
-func newEmitter(target Target, guard *Guard) (*emitter, error) {
+// newEmitter copies what it keeps of options, since each Code shares that.
+func newEmitter(target Target, options *Options) (*emitter, error) {
 	framer, err := framerOf(target)
 	if err != nil {
 		return nil, err
 	}
 	e := &emitter{target: target, traits: framer.Traits()}
-	if guard != nil {
-		kept := *guard
-		e.guard = &kept
+	e.options.Reserved, e.options.Pinned = slices.Clone(options.Reserved), slices.Clone(options.Pinned)
+	if options.Guard != nil {
+		kept := *options.Guard
+		e.options.Guard = &kept
 	}
-	if e.encoder, err = encode.New(target, framer, e.guard); err != nil {
+	if e.encoder, err = encode.New(target, framer, e.options.Guard); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -46,7 +47,7 @@ func (e *emitter) placeSlots(f *mir.Function) error {
 
 func (e *emitter) orderBlocks(f *mir.Function) {
 	e.plan.Arrange(f, e.target.Roles().Copy)
-	if e.guard != nil {
+	if e.options.Guard != nil {
 		e.plan.PlacePolls(e.target.Description(), e.frame.Calls)
 	}
 }
@@ -62,10 +63,12 @@ func (e *emitter) encode(source *ir.Function, f *mir.Function) (*Code, error) {
 	code := &Code{
 		Name:      source.Name,
 		Signature: Signature{slices.Clone(source.Signature.Params), slices.Clone(source.Signature.Results)},
-		Target:    e.target.Description().Name,
-		Guard:     e.guard,
-		Callees:   e.callees(source),
-		Bytes:     bytes, Size: int(size), FrameSize: int(e.frame.Size),
+
+		Target: e.target.Description().Name, Convention: e.target.Convention().Name,
+		Reserved: e.options.Reserved, Pinned: e.options.Pinned, Guard: e.options.Guard,
+
+		Callees: e.callees(source),
+		Bytes:   bytes, Size: int(size), FrameSize: int(e.frame.Size),
 
 		Relocations: make([]Relocation, len(asm.Uses)),
 		Spans:       make([]Span, len(asm.Spans)),

@@ -39,8 +39,8 @@ type callee struct {
 	addend int64
 }
 
-// NewLinker places codes in the order given, and checks the signatures of the calls
-// among them. They must not change while it is in use.
+// NewLinker places codes in the order given, and checks that the two sides of each call by
+// name agree on its signature and on the pinned registers. They must not change while it is in use.
 func NewLinker(target Target, codes ...*Code) (*Linker, error) {
 	framer, err := framerOf(target)
 	if err != nil {
@@ -52,8 +52,8 @@ func NewLinker(target Target, codes ...*Code) (*Linker, error) {
 		if code == nil {
 			return nil, fmt.Errorf("code %d is nil", i)
 		}
-		if name := target.Description().Name; code.Target != name {
-			return nil, fmt.Errorf("%q was compiled for %s, not %s", code.Name, code.Target, name)
+		if err := checkCompiledFor(target, code); err != nil {
+			return nil, err
 		}
 		if _, ok := numbers[code.Name]; ok {
 			return nil, fmt.Errorf("%q is defined twice", code.Name)
@@ -63,8 +63,10 @@ func NewLinker(target Target, codes ...*Code) (*Linker, error) {
 	}
 	for _, code := range codes {
 		for _, c := range code.Callees {
-			if i, ok := numbers[c.Name]; ok && int(i) < len(codes) && !codes[i].Signature.Equal(c.Signature) {
-				return nil, fmt.Errorf("%q calls %q as %s, but it is %s", code.Name, c.Name, c.Signature, codes[i].Signature)
+			if i, ok := numbers[c.Name]; ok && int(i) < len(codes) {
+				if err := checkCall(target, code, codes[i], c.Signature); err != nil {
+					return nil, err
+				}
 			}
 		}
 		for _, r := range code.Relocations {

@@ -10,6 +10,7 @@ import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/riscv"
+	"github.com/tdgo/tdgo/targets/x86"
 )
 
 func (c toolchain) link(base uint64, symbols map[string]uint64, codes ...*codegen.Code) []byte {
@@ -76,7 +77,7 @@ func TestLinkerRefusals(t *testing.T) {
 		b.Return(b.Call("g", wordFunc(0))...)
 		mistaken := c.compile(nil, c.finish(b))[0]
 		foreign := &codegen.Code{Name: "f", Target: "Toy"}
-		cut := &codegen.Code{Name: "f", Target: codes[0].Target, Bytes: make([]byte, 7), Relocations: []codegen.Relocation{{Symbol: "f"}}}
+		cut := &codegen.Code{Name: "f", Target: codes[0].Target, Convention: codes[0].Convention, Bytes: make([]byte, 7), Relocations: []codegen.Relocation{{Symbol: "f"}}}
 		for want, err := range map[string]error{
 			`"g" needs "h", which is not defined`:                    link(4096, 0, codes...),
 			`"f" is defined twice`:                                   link(4096, 0, codes[0], codes[0]),
@@ -95,6 +96,54 @@ func TestLinkerRefusals(t *testing.T) {
 	})
 	if _, err := codegen.NewLinker(&riscv.Selector{}); err == nil {
 		t.Error("RV32 has a linker")
+	}
+}
+
+// callerAndCallee returns the code of a function that calls another, and that of the other.
+func callerAndCallee(t *testing.T, targets [2]codegen.Target, options [2]codegen.Options) (codes []*codegen.Code) {
+	t.Helper()
+	c := toolchain{T: t}
+	for i, name := range []string{"f", "g"} {
+		b := codegen.NewBuilder(name, wordFunc(1))
+		b.Return(b.Call([]string{"g", "external"}[i], wordFunc(1), b.Param(0))...)
+		compiler, err := codegen.NewCompiler(targets[i], options[i])
+		c.must(err)
+		code, err := compiler.Compile(c.finish(b))
+		c.must(err)
+		codes = append(codes, code)
+	}
+	return codes
+}
+
+func TestLinkerRefusesAnotherConvention(t *testing.T) {
+	soft := &riscv.Selector{Subtarget: riscv.Subtarget{IsRV64: true}}
+	hard := &riscv.Selector{Subtarget: riscv.Subtarget{IsRV64: true, HasStdExtF: true, HasStdExtD: true}}
+	_, err := codegen.NewLinker(hard, callerAndCallee(t, [2]codegen.Target{hard, soft}, [2]codegen.Options{})...)
+	if want := `"g" was compiled with the calling convention LP64, but these features have LP64D`; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestLinkerChecksPinnedRegisters(t *testing.T) {
+	pinning := func(r ...runtime.Reg) codegen.Options { return codegen.Options{Pinned: r} }
+	for _, c := range []struct {
+		caller, callee codegen.Options
+		want           string
+	}{
+		{pinning(x86.RBX, x86.R12), pinning(x86.RBX, x86.R12), ""},
+		{pinning(x86.RBX, x86.R12), pinning(x86.RBX), ""},
+		{pinning(x86.RBX), pinning(), ""}, // The callee restores it.
+		{codegen.Options{Reserved: []runtime.Reg{x86.EBX}}, pinning(x86.RBX), ""},
+		{pinning(), pinning(x86.RBX), `"g" pins RBX and "f" does not`},
+		{pinning(x86.R12), pinning(x86.RBX), `"g" pins RBX and "f" does not`},
+		{pinning(x86.RBX, x86.R12), pinning(x86.R12, x86.RBX), `"g" pins R12 and "f" does not`},
+		{pinning(x86.R10), pinning(), `"f" pins R10 and "g" does not`},
+	} {
+		target := new(x86.Selector)
+		_, err := codegen.NewLinker(target, callerAndCallee(t, [2]codegen.Target{target, target}, [2]codegen.Options{c.caller, c.callee})...)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("a caller that pins %v, and a callee %v: got %v, want %q", c.caller.Pinned, c.callee.Pinned, err, c.want)
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ func framerOf(target Target) (isel.Framer, error) {
 		return nil, errors.New("there is no target")
 	}
 	framer := target.Framer()
-	if framer == nil {
+	if framer == nil || target.Convention() == nil {
 		return nil, &isel.UnsupportedError{Target: target.Description().Name, What: "compile whole functions with these features"}
 	}
 	return framer, nil
