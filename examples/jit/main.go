@@ -34,7 +34,7 @@ func translate(b *codegen.Builder, e ast.Expr) (codegen.Value, error) {
 		}
 	case *ast.BasicLit:
 		if n, err := strconv.ParseInt(e.Value, 0, 64); err == nil {
-			return b.Int(runtime.I64, n), nil
+			return b.Constant(runtime.I64, n), nil
 		}
 	case *ast.UnaryExpr:
 		return translate(b, &ast.BinaryExpr{X: &ast.BasicLit{Value: "0"}, OpPos: e.OpPos, Op: signs[e.Op], Y: e.X})

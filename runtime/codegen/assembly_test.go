@@ -98,7 +98,7 @@ func (c toolchain) relay(n int, own, callee codegen.Signature) *codegen.Function
 	}
 	name := fmt.Sprint("check", n)
 	b.Call(name, callee, args...)
-	b.Return(b.CallIndirect(b.SymbolAddress(name), callee, args...)...)
+	b.Return(b.CallIndirect(b.GlobalAddress(name), callee, args...)...)
 	return c.finish(b)
 }
 
@@ -125,9 +125,9 @@ func TestStructResultsOfC(t *testing.T) {
 func TestSymbolsOfASharedLibrary(t *testing.T) {
 	forEachToolchain(t, func(c toolchain) {
 		b := codegen.NewBuilder("greet", wordFunc(0))
-		stream := b.Load(runtime.I64, b.SymbolAddress("stdout"), 0)
-		b.Call("fputs", wordFunc(2), b.BinaryImm(runtime.Add, b.SymbolAddress("greeting"), 4), stream)
-		b.Return(b.SymbolAddress("puts"))
+		stream := b.Load(runtime.I64, b.GlobalAddress("stdout"), 0)
+		b.Call("fputs", wordFunc(2), b.BinaryImm(runtime.Add, b.GlobalAddress("greeting"), 4), stream)
+		b.Return(b.GlobalAddress("puts"))
 		c.run(`char greeting[] = "oh, hello"; void *greet(void); void test(void) { CHECK(greet() == puts); }`, "hello", c.assembly(nil, c.finish(b)))
 	})
 }
@@ -144,7 +144,7 @@ func TestFramesOfAnySize(t *testing.T) {
 		for _, size := range sizes {
 			// The last two arguments are on the stack, and the second slot is beyond the first.
 			b := codegen.NewBuilder(fmt.Sprint("frame", size), wordFunc(10))
-			low, high := b.SlotAddress(b.NewSlot(size, 16)), b.SlotAddress(b.NewSlot(24, 8))
+			low, high := b.FrameIndex(b.NewSlot(size, 16)), b.FrameIndex(b.NewSlot(24, 8))
 			b.Store(b.Param(8), low, 0)
 			b.Store(b.Param(0), low, int64(size-8))
 			b.Store(b.Param(9), high, 16)
@@ -162,11 +162,11 @@ func TestFramesOfAnySize(t *testing.T) {
 func (c toolchain) chain(name, next string) *codegen.Function {
 	b := codegen.NewBuilder(name, wordFunc(1))
 	byName, byAddress := b.NewBlock(), b.NewBlock()
-	b.Branch(b.Compare(runtime.SetEQ, b.Param(0), b.Int(runtime.I64, 0)), byName, byAddress)
+	b.Branch(b.SetCC(runtime.SetEQ, b.Param(0), b.Constant(runtime.I64, 0)), byName, byAddress)
 	b.SetBlock(byName)
 	b.Return(b.BinaryImm(runtime.Add, b.Call(next, wordFunc(1), b.Param(0))[0], 1))
 	b.SetBlock(byAddress)
-	b.Return(b.BinaryImm(runtime.Add, b.CallIndirect(b.SymbolAddress(next), wordFunc(1), b.Param(0))[0], 1))
+	b.Return(b.BinaryImm(runtime.Add, b.CallIndirect(b.GlobalAddress(next), wordFunc(1), b.Param(0))[0], 1))
 	return c.finish(b)
 }
 
@@ -207,7 +207,7 @@ func (c toolchain) mixer(name string, cases int) *codegen.Function {
 	for i := range cases {
 		table = append(table, b.NewBlock())
 		b.SetBlock(table[i])
-		b.Set(sum, b.Binary(runtime.FAdd, b.Get(sum), b.Float(runtime.F64, float64(i)+0.3)))
+		b.Set(sum, b.Binary(runtime.FAdd, b.Get(sum), b.ConstantFP(runtime.F64, float64(i)+0.3)))
 		b.Set(count, b.BinaryImm(runtime.Sub, b.Get(count), 1))
 		b.Jump(loop)
 	}

@@ -38,10 +38,6 @@ type Edge struct {
 // happen in the order written. A value, block or variable means something only
 // in the function that it was made for.
 //
-// Where a [runtime.DAG] has LLVM's names, a Builder has plainer ones: Int for Constant,
-// Float for ConstantFP, Compare for SetCC, Op for Node, SlotAddress for FrameIndex, and
-// SymbolAddress for GlobalAddress.
-//
 // The methods check types. After the first mistake they do nothing, and
 // [Builder.Finish] reports it with the tag that was set at the time.
 type Builder struct {

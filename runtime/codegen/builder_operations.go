@@ -11,11 +11,11 @@ func (b *Builder) add(op runtime.Opcode, t runtime.MVT, imm int64, x, y, z Value
 	return b.draft.Append(op, t, imm, x, y, z)
 }
 
-// Int returns an integer. The value must fit t, as signed or as unsigned.
-func (b *Builder) Int(t runtime.MVT, value int64) Value { return b.draft.Constant(t, value) }
+// Constant returns an integer. The value must fit t, as signed or as unsigned.
+func (b *Builder) Constant(t runtime.MVT, value int64) Value { return b.draft.Constant(t, value) }
 
-// Float returns an F64, or the nearest F32.
-func (b *Builder) Float(t runtime.MVT, value float64) Value {
+// ConstantFP returns an F64, or the nearest F32.
+func (b *Builder) ConstantFP(t runtime.MVT, value float64) Value {
 	bits := math.Float64bits(value)
 	if t == runtime.F32 {
 		bits = uint64(math.Float32bits(float32(value)))
@@ -23,18 +23,18 @@ func (b *Builder) Float(t runtime.MVT, value float64) Value {
 	return b.add(runtime.ConstantFP, t, int64(bits), 0, 0, 0)
 }
 
-// Bits returns the integer or float of type t that has the low bits of pattern.
-func (b *Builder) Bits(t runtime.MVT, pattern uint64) Value {
+// ConstantBits returns the integer or float of type t that has the low bits of pattern.
+func (b *Builder) ConstantBits(t runtime.MVT, pattern uint64) Value {
 	if ir.IsFloat(t) {
 		return b.add(runtime.ConstantFP, t, int64(pattern&(1<<t.Bits()-1)), 0, 0, 0)
 	}
 	return b.add(runtime.Constant, t, ir.SignExtend(t, int64(pattern)), 0, 0, 0)
 }
 
-// Op returns the result, of type t, of an operation on up to three values: one of
+// Node returns the result, of type t, of an operation on up to three values: one of
 // Add to Select that needs nothing else, or one of the target's own nodes that
 // has no chain.
-func (b *Builder) Op(op runtime.Opcode, t runtime.MVT, operands ...Value) Value {
+func (b *Builder) Node(op runtime.Opcode, t runtime.MVT, operands ...Value) Value {
 	var args [3]Value
 	if !isGeneric(op) && !ir.IsTargetNode(op) || copy(args[:], operands) < len(operands) {
 		b.draft.Failf("%s is not an operation on %d values and nothing else", op, len(operands))
@@ -53,25 +53,25 @@ func isGeneric(op runtime.Opcode) bool {
 }
 
 // Unary returns op(x), which has the type of x.
-func (b *Builder) Unary(op runtime.Opcode, x Value) Value { return b.Op(op, b.Type(x), x) }
+func (b *Builder) Unary(op runtime.Opcode, x Value) Value { return b.Node(op, b.Type(x), x) }
 
 // Binary returns op(x, y), which has the type of x.
 //
 // A division or remainder by zero traps with [DivideByZero]. The least integer
 // divided by -1 traps with [IntegerOverflow], and leaves a remainder of 0.
-func (b *Builder) Binary(op runtime.Opcode, x, y Value) Value { return b.Op(op, b.Type(x), x, y) }
+func (b *Builder) Binary(op runtime.Opcode, x, y Value) Value { return b.Node(op, b.Type(x), x, y) }
 
 // BinaryImm is [Builder.Binary] for a constant y, which has the type of x.
 func (b *Builder) BinaryImm(op runtime.Opcode, x Value, y int64) Value {
 	if t := b.Type(x); !ir.IsInteger(t) {
 		b.draft.Failf("%s with an integer constant takes an integer, not a value of type %s", op, t)
 	}
-	return b.Binary(op, x, b.Int(b.Type(x), y))
+	return b.Binary(op, x, b.Constant(b.Type(x), y))
 }
 
 // Convert returns x as the type t, by an operation such as SignExtend, Truncate,
 // SIntToFP, FPToSIntSat or Bitcast.
-func (b *Builder) Convert(op runtime.Opcode, t runtime.MVT, x Value) Value { return b.Op(op, t, x) }
+func (b *Builder) Convert(op runtime.Opcode, t runtime.MVT, x Value) Value { return b.Node(op, t, x) }
 
 // SignExtendInReg returns the low bits of x, as many as from has, sign-extended to the type of x.
 func (b *Builder) SignExtendInReg(x Value, from runtime.MVT) Value {
@@ -87,8 +87,8 @@ func (b *Builder) Checked(op runtime.Opcode, x, y Value) (result, overflow Value
 	return result, follower(result, 0)
 }
 
-// Compare returns an I1: 1 if x and y compare as cc says.
-func (b *Builder) Compare(cc runtime.CondCode, x, y Value) Value {
+// SetCC returns an I1: 1 if x and y compare as cc says.
+func (b *Builder) SetCC(cc runtime.CondCode, x, y Value) Value {
 	return b.add(runtime.SetCC, runtime.I1, int64(cc), x, y, 0)
 }
 
@@ -101,13 +101,13 @@ func (b *Builder) Select(condition, x, y Value) Value {
 // alignment is 1, 2, 4, 8 or 16.
 func (b *Builder) NewSlot(size, align int) runtime.Slot { return b.draft.NewSlot(size, align) }
 
-// SlotAddress returns the address of a slot.
-func (b *Builder) SlotAddress(slot runtime.Slot) Value {
+// FrameIndex returns the address of a slot.
+func (b *Builder) FrameIndex(slot runtime.Slot) Value {
 	return b.add(runtime.FrameIndex, ir.Pointer, int64(slot), 0, 0, 0)
 }
 
-// SymbolAddress returns the address of the function or data with a name.
-func (b *Builder) SymbolAddress(name string) Value {
+// GlobalAddress returns the address of the function or data with a name.
+func (b *Builder) GlobalAddress(name string) Value {
 	return b.add(runtime.GlobalAddress, ir.Pointer, int64(b.draft.Symbol(name)), 0, 0, 0)
 }
 

@@ -18,11 +18,11 @@ func ExampleBuilder() {
 	n, product := b.NewVariable(runtime.I64), b.NewVariable(runtime.I64)
 	test, body, done := b.NewBlock(), b.NewBlock(), b.NewBlock()
 	b.Set(n, b.Param(0))
-	b.Set(product, b.Int(runtime.I64, 1))
+	b.Set(product, b.Constant(runtime.I64, 1))
 	b.Jump(test)
 
 	b.SetBlock(test)
-	b.Branch(b.Compare(runtime.SetGT, b.Get(n), b.Int(runtime.I64, 1)), body, done)
+	b.Branch(b.SetCC(runtime.SetGT, b.Get(n), b.Constant(runtime.I64, 1)), body, done)
 
 	b.SetBlock(body)
 	b.Set(product, b.Binary(runtime.Mul, b.Get(product), b.Get(n)))
@@ -56,6 +56,23 @@ func ExampleBuilder() {
 	// }
 }
 
+func TestABlockCanBeLeftAndTakenUpAgain(t *testing.T) {
+	b := codegen.NewBuilder("f", wordFunc(1))
+	body, exit := b.NewBlock(), b.NewBlock(runtime.I64)
+	b.Jump(body)
+	b.SetBlock(body)
+	left := b.Block()
+	b.SetBlock(exit)
+	b.Return(b.BlockParam(exit, 0))
+	if b.SetBlock(left); left != body || b.Ended() {
+		t.Fatalf("the block that was left is %d, not the unended %d", left, body)
+	}
+	b.Jump(exit, b.Param(0))
+	if _, err := b.Finish(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBuilderMistakes(t *testing.T) {
 	const i, p, x, c = 1, 2, 3, 4 // the parameters
 	signature := codegen.Signature{Params: []runtime.MVT{runtime.I32, runtime.I64, runtime.F64, runtime.I1}}
@@ -67,21 +84,21 @@ func TestBuilderMistakes(t *testing.T) {
 		"operand 1 of add is not a value":              func(b B) { b.Binary(runtime.Add, 0, i) },
 		"load is not an operation on 1 values":         func(b B) { b.Unary(runtime.Load, p) },
 		"takes an integer, not a value of type f64":    func(b B) { b.BinaryImm(runtime.Add, x, 1) },
-		"must be an integer that fits":                 func(b B) { b.Int(runtime.I8, 256) },
-		"must be a float":                              func(b B) { b.Float(runtime.I32, 1) },
+		"must be an integer that fits":                 func(b B) { b.Constant(runtime.I8, 256) },
+		"must be a float":                              func(b B) { b.ConstantFP(runtime.I32, 1) },
 		"sext (i64) to i32":                            func(b B) { b.Convert(runtime.SignExtend, runtime.I32, p) },
 		"a narrower type":                              func(b B) { b.SignExtendInReg(i, runtime.I32) },
 		"add does not check":                           func(b B) { b.Checked(runtime.Add, i, i) },
-		"a condition for that type":                    func(b B) { b.Compare(runtime.SetOLT, i, i) },
+		"a condition for that type":                    func(b B) { b.SetCC(runtime.SetOLT, i, i) },
 		"select (i32, i32, i32)":                       func(b B) { b.Select(i, i, i) },
 		"load (i32) to i32":                            func(b B) { b.Load(runtime.I32, i, 0) },
 		"may truncate an integer":                      func(b B) { b.TruncStore(x, p, 0, runtime.F32) },
 		"has an ordering":                              func(b B) { b.AtomicLoad(runtime.I32, p, runtime.NotAtomic) },
 		"does not acquire":                             func(b B) { b.AtomicStore(i, p, runtime.Acquire) },
 		"add does not read, modify":                    func(b B) { b.Atomic(runtime.Add, p, i, runtime.Acquire) },
-		"needs a slot":                                 func(b B) { b.SlotAddress(0) },
+		"needs a slot":                                 func(b B) { b.FrameIndex(0) },
 		"limit of 1 GiB":                               func(b B) { b.NewSlot(1<<29, 1); b.NewSlot(1<<29+1, 1) },
-		"has a zero byte":                              func(b B) { b.SymbolAddress("a\x00") },
+		"has a zero byte":                              func(b B) { b.GlobalAddress("a\x00") },
 		"a number below 32":                            func(b B) { b.ReadPinned(-1) },
 		"the call of g passes (i32) for (i32, i64":     func(b B) { b.Call("g", signature, i) },
 		"the address must be an i64":                   func(b B) { b.CallIndirect(i, codegen.Signature{}) },
@@ -102,7 +119,7 @@ func TestBuilderMistakes(t *testing.T) {
 			v := b.NewVariable(runtime.I8)
 			b.Set(v, b.BlockParam(b.NewBlock(runtime.I8), 0))
 			b.TrapIf(b.Convert(runtime.Truncate, runtime.I1, i), codegen.FirstUserTrap)
-			b.Set(v, b.Int(runtime.I8, 0))
+			b.Set(v, b.Constant(runtime.I8, 0))
 			b.Return()
 		},
 	} {
@@ -126,17 +143,17 @@ func misuse(b *codegen.Builder, r *rand.Rand) {
 	op := func() runtime.Opcode { return runtime.Opcode(r.IntN(int(runtime.FirstTargetNode) + 2)) }
 	order := func() runtime.Ordering { return runtime.Ordering(n()) }
 	calls := []func(){
-		func() { b.Op(op(), t(), []codegen.Value{v(), v(), v(), v()}[:r.IntN(5)]...) },
+		func() { b.Node(op(), t(), []codegen.Value{v(), v(), v(), v()}[:r.IntN(5)]...) },
 		func() { b.Binary(op(), v(), v()) },
 		func() { b.Checked(op(), v(), v()) },
-		func() { b.Bits(t(), r.Uint64()) },
-		func() { b.Compare(runtime.CondCode(r.IntN(22)), v(), v()) },
+		func() { b.ConstantBits(t(), r.Uint64()) },
+		func() { b.SetCC(runtime.CondCode(r.IntN(22)), v(), v()) },
 		func() { b.ExtLoad(t(), v(), r.Int64()>>r.IntN(64), t(), runtime.Extension(n())) },
 		func() { b.TruncStore(v(), v(), 0, t()) },
 		func() { b.Atomic(op(), v(), v(), order()) },
 		func() { b.AtomicCmpSwap(v(), v(), v(), order()) },
 		func() { b.Fence(order()) },
-		func() { b.SlotAddress(b.NewSlot(n(), n()) + runtime.Slot(n()/4)) },
+		func() { b.FrameIndex(b.NewSlot(n(), n()) + runtime.Slot(n()/4)) },
 		func() { b.WritePinned(n(), b.ReadPinned(n())) },
 		func() {
 			b.CallIndirect(v(), codegen.Signature{Params: []runtime.MVT{t()}, Results: []runtime.MVT{t()}}, v())
@@ -240,7 +257,7 @@ func TestVariables(t *testing.T) {
 		for range nodes {
 			blocks = append(blocks, b.NewBlock())
 		}
-		b.Set(left, b.Int(runtime.I64, steps))
+		b.Set(left, b.Constant(runtime.I64, steps))
 		b.Jump(blocks[0])
 		done := b.NewBlock()
 		b.SetBlock(done)
@@ -248,7 +265,7 @@ func TestVariables(t *testing.T) {
 		for _, i := range r.Perm(len(nodes)) {
 			for _, a := range nodes[i].assignments {
 				b.SetBlock(blocks[i])
-				value := b.Int(runtime.I64, int64(a.add))
+				value := b.Constant(runtime.I64, int64(a.add))
 				if a.from >= 0 && a.add == 0 {
 					value = b.Get(vars[a.from])
 				} else if a.from >= 0 {
@@ -266,7 +283,7 @@ func TestVariables(t *testing.T) {
 			for _, next := range nodes[i].next {
 				table = append(table, blocks[next])
 			}
-			b.Switch(b.Select(b.Compare(runtime.SetEQ, b.Get(left), b.Int(runtime.I64, 0)), b.Int(runtime.I64, -1), index), table, done)
+			b.Switch(b.Select(b.SetCC(runtime.SetEQ, b.Get(left), b.Constant(runtime.I64, 0)), b.Constant(runtime.I64, -1), index), table, done)
 		}
 		var in codegen.Interpreter
 		if err := errors.Join(b.FinishInto(&f), in.Define(&f)); err != nil {
@@ -320,7 +337,7 @@ func buildShape(b *codegen.Builder, shape string, n int) {
 		b.SetBlock(blocks[i])
 		x := b.Binary(runtime.Add, b.Get(vars[i%len(vars)]), b.Get(vars[(i+1)%len(vars)]))
 		b.Set(vars[(i+2)%len(vars)], x)
-		condition, next := b.Compare(runtime.SetLT, x, b.Param(0)), blocks[i+1]
+		condition, next := b.SetCC(runtime.SetLT, x, b.Param(0)), blocks[i+1]
 		switch {
 		case shape == "ladder" && i < n/2:
 			b.Branch(condition, next, blocks[n/2+i])

@@ -125,7 +125,7 @@ func TestErrorsLeaveTheCompilerUsable(t *testing.T) {
 		{product, `function "bad": cannot legalize mul i64 (tag 42): it needs the feature m`},
 		{inBranch(func(b *codegen.Builder) codegen.Value { return b.ReadPinned(3) }), "no pinned register 3: Options.Pinned has 0 (tag 42)"},
 		{inBranch(func(b *codegen.Builder) codegen.Value {
-			return b.Op(runtime.FirstTargetNode+9999, runtime.I64, b.Param(0))
+			return b.Node(runtime.FirstTargetNode+9999, runtime.I64, b.Param(0))
 		}), "(tag 42)"},
 	} {
 		if _, err := c.Compile(bad.f); err == nil || !strings.Contains(err.Error(), bad.want) {

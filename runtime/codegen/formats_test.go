@@ -34,7 +34,7 @@ func frozenHost(t *testing.T, functions []*codegen.Function) *codegen.Interprete
 	t.Helper()
 	in := &codegen.Interpreter{
 		Addresses: map[string]uint64{"data": 0x1000},
-		Meanings:  map[runtime.Opcode]func([]uint64) uint64{runtime.FirstTargetNode + 3: func(x []uint64) uint64 { return x[0] - x[1] }},
+		Meanings:  map[runtime.Opcode]func([]uint64) uint64{runtime.FirstTargetNode: func(x []uint64) uint64 { return x[0] - x[1] }},
 		Funcs: map[string]codegen.HostFunc{"host twice": {
 			Signature: wordFunc(1), Call: func(_ context.Context, args, results []uint64) error { results[0] = 2 * args[0]; return nil },
 		}},

@@ -67,9 +67,9 @@ func TestGuardChecksTheStackExactly(t *testing.T) {
 			// It calls itself, unless x is 0.
 			b := codegen.NewBuilder("f", wordFunc(1))
 			b.SetTag(7)
-			slot, again, done := b.SlotAddress(b.NewSlot(size, 8)), b.NewBlock(), b.NewBlock()
-			b.Store(b.Int(runtime.I64, 42), slot, 0)
-			b.Branch(b.Compare(runtime.SetEQ, b.Param(0), b.Int(runtime.I64, 0)), done, again)
+			slot, again, done := b.FrameIndex(b.NewSlot(size, 8)), b.NewBlock(), b.NewBlock()
+			b.Store(b.Constant(runtime.I64, 42), slot, 0)
+			b.Branch(b.SetCC(runtime.SetEQ, b.Param(0), b.Constant(runtime.I64, 0)), done, again)
 			b.SetBlock(again)
 			b.Call("f", wordFunc(1), slot)
 			b.Jump(done)
@@ -90,7 +90,7 @@ func TestGuardTellsTrapsApart(t *testing.T) {
 		b := codegen.NewBuilder("f", wordFunc(1))
 		for i := range count {
 			b.SetTag(runtime.Tag(i))
-			b.TrapIf(b.Compare(runtime.SetEQ, b.Param(0), b.Int(runtime.I64, int64(i))), codegen.FirstUserTrap)
+			b.TrapIf(b.SetCC(runtime.SetEQ, b.Param(0), b.Constant(runtime.I64, int64(i))), codegen.FirstUserTrap)
 		}
 		b.Trap(codegen.FirstUserTrap + 1)
 		g.load(b)
@@ -110,14 +110,14 @@ func TestGuardYieldsInProportionToWork(t *testing.T) {
 			left, x := b.NewVariable(runtime.I64), b.NewVariable(runtime.I64)
 			cycle, done := [2]codegen.Block{b.NewBlock(), b.NewBlock()}, b.NewBlock()
 			b.Set(left, b.Param(0))
-			b.Branch(b.Compare(runtime.SetGT, b.Param(0), b.Int(runtime.I64, 5)), cycle[0], cycle[1])
+			b.Branch(b.SetCC(runtime.SetGT, b.Param(0), b.Constant(runtime.I64, 5)), cycle[0], cycle[1])
 			for i, block := range cycle {
 				b.SetBlock(block)
 				for range length {
 					b.Set(x, b.Binary(runtime.Xor, b.Binary(runtime.Add, b.Get(x), b.Param(0)), b.Get(left)))
 				}
 				b.Set(left, b.BinaryImm(runtime.Sub, b.Get(left), 1))
-				b.Branch(b.Compare(runtime.SetEQ, b.Get(left), b.Int(runtime.I64, 0)), done, cycle[1-i])
+				b.Branch(b.SetCC(runtime.SetEQ, b.Get(left), b.Constant(runtime.I64, 0)), done, cycle[1-i])
 			}
 			b.SetBlock(done)
 			b.Return(b.Get(x))
@@ -165,15 +165,15 @@ func TestALoopBeyondEveryShortBranch(t *testing.T) {
 	const stores = 80_000
 	forEachGuest(t, func(g *guestTest) {
 		b := codegen.NewBuilder("f", wordFunc(1))
-		slot, left := b.SlotAddress(b.NewSlot(16*stores, 8)), b.NewVariable(runtime.I64)
+		slot, left := b.FrameIndex(b.NewSlot(16*stores, 8)), b.NewVariable(runtime.I64)
 		test, body, done := b.NewBlock(), b.NewBlock(), b.NewBlock()
 		b.Set(left, b.Param(0))
-		b.Store(b.Int(runtime.I64, 42), slot, 16*(stores-1))
+		b.Store(b.Constant(runtime.I64, 42), slot, 16*(stores-1))
 		b.Jump(test)
 		b.SetBlock(test)
-		b.Branch(b.Compare(runtime.SetEQ, b.Get(left), b.Int(runtime.I64, 0)), done, body)
+		b.Branch(b.SetCC(runtime.SetEQ, b.Get(left), b.Constant(runtime.I64, 0)), done, body)
 		b.SetBlock(body)
-		b.TrapIf(b.Compare(runtime.SetEQ, b.Get(left), b.Int(runtime.I64, 9)), codegen.FirstUserTrap)
+		b.TrapIf(b.SetCC(runtime.SetEQ, b.Get(left), b.Constant(runtime.I64, 9)), codegen.FirstUserTrap)
 		for i := range int64(stores) {
 			b.Store(b.BinaryImm(runtime.Add, b.Get(left), 4099*(stores-1-i)), slot, 16*i)
 		}

@@ -36,7 +36,7 @@ func (s shape) build(tb testing.TB, n int) *codegen.Function {
 
 // oneBlock mixes arithmetic, memory and traps, with more values live than there are registers.
 func oneBlock(b *codegen.Builder, n int) {
-	memory := b.SlotAddress(b.NewSlot(256, 8))
+	memory := b.FrameIndex(b.NewSlot(256, 8))
 	var live [32]codegen.Value
 	for i := range live {
 		live[i] = b.BinaryImm(runtime.Add, b.Param(0), int64(i))
@@ -45,7 +45,7 @@ func oneBlock(b *codegen.Builder, n int) {
 	for i := range n / 8 {
 		x := b.Binary(runtime.Add, live[i%32], b.Load(runtime.I64, memory, int64(i*7%32*8)))
 		x = b.Binary(runtime.Xor, b.Binary(runtime.Mul, x, live[(i+5)%32]), b.Param(1))
-		b.TrapIf(b.Compare(runtime.SetEQ, x, live[(i+9)%32]), codegen.FirstUserTrap)
+		b.TrapIf(b.SetCC(runtime.SetEQ, x, live[(i+9)%32]), codegen.FirstUserTrap)
 		b.Store(x, memory, int64(i%32*8))
 		live[i%32] = b.Binary(runtime.Sub, x, live[(i+1)%32])
 	}
@@ -82,7 +82,7 @@ func diamonds(b *codegen.Builder, n int) {
 	x, y := variable(b, b.Param(0)), variable(b, b.Param(1))
 	for i := range n / 3 {
 		then, otherwise, join := b.NewBlock(), b.NewBlock(), b.NewBlock()
-		b.Branch(b.Compare(runtime.SetULT, b.Get(x), b.Get(y)), then, otherwise)
+		b.Branch(b.SetCC(runtime.SetULT, b.Get(x), b.Get(y)), then, otherwise)
 		b.SetBlock(then)
 		b.Set(x, b.BinaryImm(runtime.Mul, b.Binary(runtime.Add, b.Get(x), b.Param(1)), 77))
 		b.Jump(join)
@@ -97,7 +97,7 @@ func diamonds(b *codegen.Builder, n int) {
 func loopsInARow(b *codegen.Builder, n int) {
 	x := variable(b, b.Param(0))
 	for i := range n / 2 {
-		repeat(b, b.Int(runtime.I64, 3), func(codegen.Value) {
+		repeat(b, b.Constant(runtime.I64, 3), func(codegen.Value) {
 			b.Set(x, b.Binary(runtime.Add, b.BinaryImm(runtime.Mul, b.Get(x), int64(100_003+2*i)), b.Param(1)))
 		})
 	}
@@ -107,7 +107,7 @@ func loopsInARow(b *codegen.Builder, n int) {
 // wideSwitch is an interpreter's loop.
 func wideSwitch(b *codegen.Builder, n int) {
 	x := variable(b, b.Param(0))
-	repeat(b, b.Int(runtime.I64, 100), func(codegen.Value) {
+	repeat(b, b.Constant(runtime.I64, 100), func(codegen.Value) {
 		cases, join := make([]codegen.Block, n), b.NewBlock()
 		for i := range cases {
 			cases[i] = b.NewBlock()

@@ -42,7 +42,7 @@ func TestSymbolsAtAnyDistance(t *testing.T) {
 		triple := c.link(callee, nil, c.compile(nil, c.finish(b))...)
 
 		b = codegen.NewBuilder("peek", wordFunc(1))
-		b.Return(b.Binary(runtime.Add, b.ExtLoad(runtime.I64, b.SymbolAddress("triple"), 1, runtime.I8, runtime.ZeroExt),
+		b.Return(b.Binary(runtime.Add, b.ExtLoad(runtime.I64, b.GlobalAddress("triple"), 1, runtime.I8, runtime.ZeroExt),
 			b.Call("outer", wordFunc(1), b.Param(0))[0]))
 		codes := c.compile(nil, c.finish(b), c.chain("inner", "triple"), c.chain("outer", "inner"))
 

@@ -49,16 +49,16 @@ func TestDivisionTrapsBeforeItDivides(t *testing.T) {
 			var functions []*codegen.Function
 			for i, divisor := range []func(*codegen.Builder) codegen.Value{
 				func(b *codegen.Builder) codegen.Value { return b.Param(1) },
-				func(b *codegen.Builder) codegen.Value { return b.Int(typ, 0) },
-				func(b *codegen.Builder) codegen.Value { return b.Int(typ, -1) },
-				func(b *codegen.Builder) codegen.Value { return b.Bits(typ, 7) },
+				func(b *codegen.Builder) codegen.Value { return b.Constant(typ, 0) },
+				func(b *codegen.Builder) codegen.Value { return b.Constant(typ, -1) },
+				func(b *codegen.Builder) codegen.Value { return b.ConstantBits(typ, 7) },
 				func(b *codegen.Builder) codegen.Value { return b.Binary(runtime.Xor, b.Param(1), b.Param(1)) },
 			} {
 				functions = append(functions, build(t, fmt.Sprint(op, "_", typ, "_", i), signature, func(b *codegen.Builder) {
 					b.SetTag(7)
 					quotient := b.Binary(op, b.Param(0), divisor(b))
 					b.SetTag(8)
-					repeat(b, b.Int(runtime.I64, 2), func(codegen.Value) {}) // So the quotient leaves its block.
+					repeat(b, b.Constant(runtime.I64, 2), func(codegen.Value) {}) // So the quotient leaves its block.
 					b.Return(quotient)
 				}))
 			}
@@ -79,9 +79,9 @@ func TestNarrowValuesCrossBlocks(t *testing.T) {
 					step := narrowed(b, typ, b.Param(1))
 					compared, widened, carried := variable(b, narrowed(b, typ, b.Param(0))), variable(b, step), variable(b, step)
 					sum := variable(b, b.Param(0))
-					repeat(b, b.Int(runtime.I32, 4), func(codegen.Value) {
+					repeat(b, b.Constant(runtime.I32, 4), func(codegen.Value) {
 						then, join := b.NewBlock(), b.NewBlock()
-						b.Branch(b.Compare(cc, b.Get(compared), step), then, join)
+						b.Branch(b.SetCC(cc, b.Get(compared), step), then, join)
 						b.SetBlock(then)
 						b.Set(sum, b.Binary(runtime.Add, b.Get(sum), extended(b, extend, b.Get(widened))))
 						b.Set(widened, b.Get(carried))
@@ -116,7 +116,7 @@ func TestCallsPassAnySignature(t *testing.T) {
 			signature.Results = append(signature.Results, signature.Params[i])
 		}
 		callee := build(t, "callee", signature, func(b *codegen.Builder) {
-			repeat(b, b.Int(runtime.I64, 2), func(codegen.Value) {})
+			repeat(b, b.Constant(runtime.I64, 2), func(codegen.Value) {})
 			var results []codegen.Value
 			for _, i := range returned {
 				results = append(results, b.Param(i))
@@ -126,9 +126,9 @@ func TestCallsPassAnySignature(t *testing.T) {
 		caller := build(t, "caller", signature, func(b *codegen.Builder) {
 			var params, zeros []codegen.Value
 			for i, typ := range signature.Params {
-				params, zeros = append(params, b.Param(i)), append(zeros, b.Bits(typ, 0))
+				params, zeros = append(params, b.Param(i)), append(zeros, b.ConstantBits(typ, 0))
 			}
-			results := b.CallIndirect(b.SymbolAddress("callee"), signature, params...)
+			results := b.CallIndirect(b.GlobalAddress("callee"), signature, params...)
 			b.Call("callee", signature, zeros...)
 			b.Return(results...)
 		})
@@ -143,12 +143,12 @@ func TestEdgesOfEveryKind(t *testing.T) {
 		return codegen.Edge{Block: block, Args: args}
 	}
 	type ends struct{ join, loop, trap, noisyTrap codegen.Block }
-	less := func(b *codegen.Builder) codegen.Value { return b.Compare(runtime.SetULT, b.Param(0), b.Param(1)) }
-	never := func(b *codegen.Builder) codegen.Value { return b.Compare(runtime.SetNE, b.Param(0), b.Param(0)) }
-	always := func(b *codegen.Builder) codegen.Value { return b.Int(runtime.I1, 1) }
+	less := func(b *codegen.Builder) codegen.Value { return b.SetCC(runtime.SetULT, b.Param(0), b.Param(1)) }
+	never := func(b *codegen.Builder) codegen.Value { return b.SetCC(runtime.SetNE, b.Param(0), b.Param(0)) }
+	always := func(b *codegen.Builder) codegen.Value { return b.Constant(runtime.I1, 1) }
 	starts := map[string]func(*codegen.Builder, ends){
 		"table": func(b *codegen.Builder, e ends) {
-			five := b.Int(runtime.I64, 5)
+			five := b.Constant(runtime.I64, 5)
 			table := []codegen.Edge{with(e.join, five), with(e.loop, five), with(e.join, b.Param(1)), with(e.trap), with(e.join, five), with(e.noisyTrap)}
 			b.SwitchWith(narrowed(b, runtime.I8, b.Param(0)), table, with(e.join, b.Param(0)))
 		},
@@ -162,13 +162,13 @@ func TestEdgesOfEveryKind(t *testing.T) {
 			b.SwitchWith(less(b), []codegen.Edge{with(e.loop, b.Param(1)), with(e.join, b.Param(0)), with(e.trap)}, with(e.trap))
 		},
 		"constant index": func(b *codegen.Builder, e ends) {
-			b.SwitchWith(b.Int(runtime.I32, 9), []codegen.Edge{with(e.join, b.Param(1)), with(e.trap)}, with(e.loop, b.Param(0)))
+			b.SwitchWith(b.Constant(runtime.I32, 9), []codegen.Edge{with(e.join, b.Param(1)), with(e.trap)}, with(e.loop, b.Param(0)))
 		},
 		"empty table": func(b *codegen.Builder, e ends) { b.SwitchWith(b.Param(0), nil, with(e.loop, b.Param(1))) },
 	}
 	for name, condition := range map[string]func(*codegen.Builder) codegen.Value{"less": less, "never": never, "always": always} {
 		starts[name+" twice"] = func(b *codegen.Builder, e ends) {
-			b.BranchWith(condition(b), with(e.join, b.Param(0)), with(e.join, b.Int(runtime.I64, 1<<40)))
+			b.BranchWith(condition(b), with(e.join, b.Param(0)), with(e.join, b.Constant(runtime.I64, 1<<40)))
 		}
 		starts[name+" loop"] = func(b *codegen.Builder, e ends) {
 			b.BranchWith(condition(b), with(e.loop, b.Param(0)), with(e.join, b.Param(1)))
@@ -189,7 +189,7 @@ func TestEdgesOfEveryKind(t *testing.T) {
 				start(b, e)
 				b.SetBlock(e.loop)
 				x := b.BinaryImm(runtime.Add, b.BlockParam(e.loop, 0), 0x1_2345_6789)
-				b.BranchWith(b.Compare(runtime.SetULT, x, b.Int(runtime.I64, 0x7_0000_0001)), with(e.loop, x), with(e.join, x))
+				b.BranchWith(b.SetCC(runtime.SetULT, x, b.Constant(runtime.I64, 0x7_0000_0001)), with(e.loop, x), with(e.join, x))
 				b.SetBlock(e.join)
 				b.Return(b.BlockParam(e.join, 0))
 				b.SetBlock(e.trap)
@@ -225,7 +225,7 @@ func TestPinnedRegistersAreShared(t *testing.T) {
 			seen = append(seen, b.ReadPinned(0))
 			b.WritePinned(0, b.Binary(runtime.UDiv, b.ReadPinned(1), b.Param(1)))
 		}
-		repeat(b, b.Int(runtime.I64, 3), func(i codegen.Value) { b.WritePinned(1, b.Binary(runtime.Add, b.ReadPinned(1), i)) })
+		repeat(b, b.Constant(runtime.I64, 3), func(i codegen.Value) { b.WritePinned(1, b.Binary(runtime.Add, b.ReadPinned(1), i)) })
 		b.Return(fold(b, append(seen, b.ReadPinned(1))))
 	})
 	newProgram(t, swap, f).agree("f", 1<<60, 3)
@@ -233,7 +233,7 @@ func TestPinnedRegistersAreShared(t *testing.T) {
 
 func TestAccessesKeepTheirOrder(t *testing.T) {
 	p := newProgram(t, build(t, "f", binary64(), func(b *codegen.Builder) {
-		memory, order := b.SlotAddress(b.NewSlot(16, 8)), runtime.SequentiallyConsistent
+		memory, order := b.FrameIndex(b.NewSlot(16, 8)), runtime.SequentiallyConsistent
 		second := b.BinaryImm(runtime.Add, memory, 8)
 		either := b.Binary(runtime.Add, memory, b.BinaryImm(runtime.And, b.Param(1), 8))
 		var seen []codegen.Value
@@ -241,7 +241,7 @@ func TestAccessesKeepTheirOrder(t *testing.T) {
 		b.Store(b.Param(0), memory, 0)
 		b.Store(b.Param(1), second, 0)
 		look()
-		b.TrapIf(b.Compare(runtime.SetEQ, b.Param(0), b.Param(1)), codegen.FirstUserTrap)
+		b.TrapIf(b.SetCC(runtime.SetEQ, b.Param(0), b.Param(1)), codegen.FirstUserTrap)
 		b.TruncStore(b.Param(0), second, 1, runtime.I8)
 		look()
 		seen = append(seen, b.Atomic(runtime.AtomicLoadAdd, memory, b.Param(1), order))
@@ -250,7 +250,7 @@ func TestAccessesKeepTheirOrder(t *testing.T) {
 		b.AtomicStore(b.Param(0), either, order)
 		seen = append(seen, b.AtomicCmpSwap(memory, b.Param(0), b.Param(1), order), b.AtomicLoad(runtime.I64, memory, order))
 		sum, carry := b.Checked(runtime.UAddO, seen[0], seen[1])
-		repeat(b, b.Int(runtime.I64, 2), func(codegen.Value) { b.Store(b.Select(carry, sum, b.Load(runtime.I64, memory, 0)), second, 0) })
+		repeat(b, b.Constant(runtime.I64, 2), func(codegen.Value) { b.Store(b.Select(carry, sum, b.Load(runtime.I64, memory, 0)), second, 0) })
 		look()
 		b.Return(fold(b, seen))
 	}))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tdgo/tdgo/internal/test/randomfunc"
+	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 	"github.com/tdgo/tdgo/targets/riscv"
 	"github.com/tdgo/tdgo/targets/x86"
@@ -29,6 +30,11 @@ func withCompilers(t *testing.T, test func(*testing.T, *codegen.Compiler)) {
 // What a Builder cannot know to be wrong is refused by the compiler, which can then go on.
 func TestMalformedForTarget(t *testing.T) {
 	good := mustParse(t, readSample(t, "sum.fn"))[0]
+	larger := &runtime.Description{Nodes: append(make([]runtime.NodeInfo, 60000), runtime.NodeInfo{Name: "last"})}
+	foreign, err := codegen.ParseFor(larger, "", []byte("func @f(%x i64) (i64) {\n%y = node i64 @last %x !42\nreturn %y !43\n}"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	withCompilers(t, func(t *testing.T, compiler *codegen.Compiler) {
 		want, err := compiler.Compile(good)
 		if err != nil {
@@ -41,8 +47,8 @@ func TestMalformedForTarget(t *testing.T) {
 			{nil, ""},
 			{new(codegen.Function), ""},
 			{mustParse(t, "func @f(%x i64) {\nwrite_pinned 0 %x !42\nreturn\n}")[0], "tag 42"},
-			{mustParse(t, "func @f(%x i64) (i64) {\n%y = node i64 60000 %x !42\nreturn %y !43\n}")[0], "tag 42"},
-			{mustParse(t, "func @f(%x i8) (f32) {\n%y = node f32 0 %x, %x, %x !42\nreturn %y !43\n}")[0], "tag 42"},
+			{foreign[0], "tag 42"},
+			{mustParse(t, "func @f(%x i8) (f32) {\n%y = node f32 @minus %x, %x, %x !42\nreturn %y !43\n}")[0], "tag 42"},
 		} {
 			if _, err := compiler.Compile(c.f); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%v: got %v, want an error with %q", c.f, err, c.want)

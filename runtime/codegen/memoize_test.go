@@ -65,7 +65,7 @@ func TestMemoizeKeepsNames(t *testing.T) {
 		b := codegen.NewBuilder("f", codegen.Signature{Params: []runtime.MVT{runtime.I64}})
 		tag, code := runtime.Tag(100+i), codegen.FirstUserTrap+codegen.TrapCode(i)
 		b.SetTag(tag)
-		b.TrapIf(b.Compare(runtime.SetEQ, b.Param(0), b.Int(runtime.I64, 7)), code)
+		b.TrapIf(b.SetCC(runtime.SetEQ, b.Param(0), b.Constant(runtime.I64, 7)), code)
 		b.Call(callee, codegen.Signature{})
 		b.Return()
 		f, err := b.Finish()

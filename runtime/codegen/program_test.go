@@ -50,11 +50,11 @@ func variable(b *codegen.Builder, first codegen.Value) codegen.Variable {
 // repeat adds a loop that runs at least once, and until it has counted to n.
 func repeat(b *codegen.Builder, n codegen.Value, body func(i codegen.Value)) {
 	loop, done := b.NewBlock(b.Type(n)), b.NewBlock()
-	b.Jump(loop, b.Int(b.Type(n), 0))
+	b.Jump(loop, b.Constant(b.Type(n), 0))
 	b.SetBlock(loop)
 	body(b.BlockParam(loop, 0))
 	next := b.BinaryImm(runtime.Add, b.BlockParam(loop, 0), 1)
-	b.BranchWith(b.Compare(runtime.SetLT, next, n), codegen.Edge{Block: loop, Args: []codegen.Value{next}}, codegen.Edge{Block: done})
+	b.BranchWith(b.SetCC(runtime.SetLT, next, n), codegen.Edge{Block: loop, Args: []codegen.Value{next}}, codegen.Edge{Block: done})
 	b.SetBlock(done)
 }
 

@@ -12,12 +12,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/runtime/codegen"
 )
 
+// toy has the nodes that the texts of these tests name.
+var toy = &runtime.Description{Name: "Toy", Nodes: []runtime.NodeInfo{{Name: "minus"}, {Name: "odd one"}}}
+
 func mustParse(t testing.TB, text string) []*codegen.Function {
 	t.Helper()
-	functions, err := codegen.Parse("test.fn", []byte(text))
+	functions, err := codegen.ParseFor(toy, "test.fn", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +30,7 @@ func mustParse(t testing.TB, text string) []*codegen.Function {
 
 func textOf(functions []*codegen.Function) (text string) {
 	for _, f := range functions {
-		text += f.String()
+		text += f.StringFor(toy)
 	}
 	return text
 }
@@ -86,6 +90,8 @@ func TestParseErrors(t *testing.T) {
 		inBody("%x = atomic_load i32 acquir %p"): "2:22: expected an ordering such as seq_cst, found \"acquir\"; did you mean acquire?",
 		inBody("%x = address i64 $s"):            "2:18: $s is not a slot",
 		inBody("slot $s 8 align 3"):              "2:1: the alignment of a slot",
+		inBody("%x = node i32 @minu %a"):         "2:15: Toy has no node @minu; did you mean minus?",
+		inBody("%x = node i32 0 %a"):             "2:15: expected the name of a node",
 		inBody("trap_if oops %c"):                "2:9: expected a trap code",
 		inBody("return"):                         "3:1: the block has already ended with return",
 		inBody("%x = const i8 1\nnext:"):         "3:1: the block before this does not end",
@@ -94,16 +100,30 @@ func TestParseErrors(t *testing.T) {
 		inBody("jump x(%a)\nx(%y i64):"):         "2:1: (i32) is passed to a block that takes (i64)",
 		inBody("branch %c, x, y\nx:\n%v = const i1 0\njump y\ny:\ntrap_if 16 %v !99"): "7:1: a value is used in a block that can be reached without",
 	} {
-		_, err := codegen.Parse("f.fn", []byte(text))
+		_, err := codegen.ParseFor(toy, "f.fn", []byte(text))
 		if !errors.As(err, new(*codegen.ParseError)) || !strings.HasPrefix(err.Error(), "f.fn:"+want) {
 			t.Errorf("%q:\n got %v\nwant f.fn:%s", text, err, want)
 		}
 	}
 }
 
+func TestANodeKeepsItsMeaningWhenItsNumberChanges(t *testing.T) {
+	f := mustParse(t, "func @f(%x i32) (i32) {\n%y = node i32 @minus %x, %x\nreturn %y\n}")[0]
+	later := &runtime.Description{Nodes: []runtime.NodeInfo{{Name: "added"}, {Name: "minus"}}}
+	read, err := codegen.ParseFor(later, "f.fn", []byte(f.StringFor(toy)))
+	if err != nil || !strings.Contains(read[0].String(), "node i32 1 ") {
+		t.Errorf("got %v and %v, want the second node", read, err)
+	}
+	for text, want := range map[string]string{f.String(): "as Function.StringFor writes it", f.StringFor(toy): "read this text with ParseFor"} {
+		if _, err := codegen.Parse("f.fn", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q, from\n%s", err, want, text)
+		}
+	}
+}
+
 // checkText requires that a text is refused with a place, or gives functions that read back.
 func checkText(t *testing.T, text string) {
-	functions, err := codegen.Parse("f.fn", []byte(text))
+	functions, err := codegen.ParseFor(toy, "f.fn", []byte(text))
 	if mistake := (*codegen.ParseError)(nil); errors.As(err, &mistake) && mistake.Line > 0 {
 		return
 	} else if err != nil {

@@ -28,13 +28,13 @@ func entryAdapter(name string, signature codegen.Signature) (*codegen.Function, 
 // hostAdapter returns a function with a signature that has Go run the host function with an index.
 func hostAdapter(name string, signature codegen.Signature, index int) (*codegen.Function, error) {
 	b := codegen.NewBuilder(name, signature)
-	words := b.SlotAddress(b.NewSlot(wordSize*max(wordsFor(signature), 1), wordSize))
+	words := b.FrameIndex(b.NewSlot(wordSize*max(wordsFor(signature), 1), wordSize))
 	args := make([]codegen.Value, len(signature.Params))
 	for i := range args {
 		args[i] = b.Param(i)
 	}
 	storeWords(b, words, args)
-	b.CallIndirect(b.Bits(runtime.I64, uint64(guest.HostEntry())), twoAddresses(), b.Int(runtime.I64, int64(index)), words)
+	b.CallIndirect(b.ConstantBits(runtime.I64, uint64(guest.HostEntry())), twoAddresses(), b.Constant(runtime.I64, int64(index)), words)
 	b.Return(loadWords(b, words, signature.Results)...)
 	return b.Finish()
 }

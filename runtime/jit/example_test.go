@@ -23,7 +23,7 @@ func Example() {
 	b.SetBlock(loop)
 	b.Call("print", takesInt, b.Get(n))
 	b.Set(n, b.BinaryImm(runtime.Sub, b.Get(n), 1))
-	b.Branch(b.Compare(runtime.SetGT, b.Get(n), b.Int(runtime.I64, 0)), loop, done)
+	b.Branch(b.SetCC(runtime.SetGT, b.Get(n), b.Constant(runtime.I64, 0)), loop, done)
 	b.SetBlock(done)
 	b.Return()
 	function, err := b.Finish()

@@ -39,7 +39,7 @@ func guardedBlock(r *rand.Rand, hasPinned bool) *codegen.Function {
 			case hasPinned && r.IntN(6) == 0:
 				return resize(runtime.Truncate, t, b.ReadPinned(0))
 			case r.IntN(16) == 0:
-				return b.Int(t, r.Int64N(5)-1)
+				return b.Constant(t, r.Int64N(5)-1)
 			case len(fresh) == 0 || r.IntN(4) == 0:
 				return resize(runtime.Truncate, t, b.Param(2+r.IntN(guardedParams-2)))
 			}
@@ -51,7 +51,7 @@ func guardedBlock(r *rand.Rand, hasPinned bool) *codegen.Function {
 			return v
 		}
 		among := func(ops ...runtime.Opcode) runtime.Opcode { return ops[r.IntN(len(ops))] }
-		compare := func() codegen.Value { return b.Compare(runtime.SetULT, next(), next()) }
+		compare := func() codegen.Value { return b.SetCC(runtime.SetULT, next(), next()) }
 		for tag := range runtime.Tag(2 + r.IntN(10)) {
 			b.SetTag(tag)
 			cell := 8 * r.Int64N(guardedCells)
@@ -59,7 +59,7 @@ func guardedBlock(r *rand.Rand, hasPinned bool) *codegen.Function {
 			case 0, 1:
 				fresh = append(fresh, b.Load(t, b.Param(0), cell))
 			case 2:
-				b.TrapIf(b.Compare(runtime.SetEQ, b.Param(1), b.Int(runtime.I64, 0)), codegen.FirstUserTrap)
+				b.TrapIf(b.SetCC(runtime.SetEQ, b.Param(1), b.Constant(runtime.I64, 0)), codegen.FirstUserTrap)
 				fresh = append(fresh, b.Load(t, b.Param(1), cell))
 			case 3:
 				b.Store(next(), b.Param(0), cell)
@@ -80,7 +80,7 @@ func guardedBlock(r *rand.Rand, hasPinned bool) *codegen.Function {
 				fresh = append(fresh, b.Atomic(among(runtime.AtomicSwap, runtime.AtomicLoadAdd, runtime.AtomicLoadXor), b.Param(0), next(), runtime.Monotonic))
 			case 11:
 				root := b.Unary(runtime.FSqrt, b.Convert(runtime.UIntToFP, runtime.F64, next()))
-				fresh = append(fresh, b.Convert(runtime.FPToSIntSat, t, b.Binary(runtime.FMul, root, b.Float(runtime.F64, 3.3))))
+				fresh = append(fresh, b.Convert(runtime.FPToSIntSat, t, b.Binary(runtime.FMul, root, b.ConstantFP(runtime.F64, 3.3))))
 			case 12:
 				if hasPinned {
 					b.WritePinned(0, resize(runtime.SignExtend, runtime.I64, next()))

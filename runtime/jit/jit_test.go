@@ -141,7 +141,7 @@ func TestStackOverflow(t *testing.T) {
 	for _, size := range []int{8, 900, 5000, 1 << 20, 9 << 20, 1 << 30} {
 		_, f := open(t, jit.Imports{}, define("deep", words(1, 1), func(b *codegen.Builder) {
 			b.SetTag(5)
-			slot := b.SlotAddress(b.NewSlot(size, 8))
+			slot := b.FrameIndex(b.NewSlot(size, 8))
 			b.Store(b.Param(0), slot, 0)
 			b.Return(b.BinaryImm(runtime.Add, b.Call("deep", words(1, 1), slot)[0], 1))
 		}))
@@ -192,7 +192,7 @@ func TestCancelling(t *testing.T) {
 	// This takes for ever with no loop, and in little stack.
 	forks := define("forks", words(1, 0), func(b *codegen.Builder) {
 		deeper, done := b.NewBlock(), b.NewBlock()
-		b.Branch(b.Compare(runtime.SetEQ, b.Param(0), b.Int(runtime.I64, 0)), done, deeper)
+		b.Branch(b.SetCC(runtime.SetEQ, b.Param(0), b.Constant(runtime.I64, 0)), done, deeper)
 		b.SetBlock(deeper)
 		for range 2 {
 			b.Call("forks", words(1, 0), b.BinaryImm(runtime.Sub, b.Param(0), 1))
@@ -284,7 +284,7 @@ func TestMemory(t *testing.T) {
 	thisHost(t)
 	memory := must(jit.NewMemory(1 << 32))
 	_, f := open(t, jit.Imports{Addresses: map[string]uintptr{"memory": memory.Address()}}, define("poke", words(1, 0), func(b *codegen.Builder) {
-		b.Store(b.Int(runtime.I8, 9), b.Binary(runtime.Add, b.SymbolAddress("memory"), b.Param(0)), 0)
+		b.Store(b.Constant(runtime.I8, 9), b.Binary(runtime.Add, b.GlobalAddress("memory"), b.Param(0)), 0)
 		b.Return()
 	}))
 	for _, size := range []int{1, 4097, 4098, 1 << 32} {

@@ -187,7 +187,7 @@ func skippable(t *testing.T, n, padding int) *codegen.Function {
 	b.Jump(next)
 	b.SetBlock(next)
 	b.Set(rounds, b.BinaryImm(runtime.Sub, b.Get(rounds), 1))
-	b.Branch(b.Compare(runtime.SetGT, b.Get(rounds), b.Int(runtime.I32, 0)), test, done)
+	b.Branch(b.SetCC(runtime.SetGT, b.Get(rounds), b.Constant(runtime.I32, 0)), test, done)
 	b.SetBlock(done)
 	b.Return(b.Get(x))
 	f, err := b.Finish()

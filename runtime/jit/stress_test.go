@@ -37,7 +37,7 @@ func crowded() *codegen.Function {
 		for i := range crowd {
 			ints[i], floats[i] = b.NewVariable(runtime.I64), b.NewVariable(runtime.F64)
 			b.Set(ints[i], b.BinaryImm(runtime.Add, b.Param(1), int64(i)))
-			b.Set(floats[i], b.Float(runtime.F64, float64(i)))
+			b.Set(floats[i], b.ConstantFP(runtime.F64, float64(i)))
 		}
 		left := b.NewVariable(runtime.I64)
 		b.Set(left, b.Param(0))
@@ -46,17 +46,17 @@ func crowded() *codegen.Function {
 		b.SetBlock(loop)
 		for i := range crowd {
 			b.Set(ints[i], b.Binary(runtime.Add, b.BinaryImm(runtime.Mul, b.Get(ints[i]), 3), b.Get(ints[(i+1)%crowd])))
-			b.Set(floats[i], b.Binary(runtime.FSub, b.Get(floats[(i+1)%crowd]), b.Float(runtime.F64, 0.25)))
+			b.Set(floats[i], b.Binary(runtime.FSub, b.Get(floats[(i+1)%crowd]), b.ConstantFP(runtime.F64, 0.25)))
 		}
-		b.Branch(b.Compare(runtime.SetEQ, b.BinaryImm(runtime.And, b.Get(left), 4095), b.Int(runtime.I64, 0)), call, next)
+		b.Branch(b.SetCC(runtime.SetEQ, b.BinaryImm(runtime.And, b.Get(left), 4095), b.Constant(runtime.I64, 0)), call, next)
 		b.SetBlock(call)
 		b.Set(ints[0], b.Call("host", words(1, 1), b.Get(ints[0]))[0])
 		b.Jump(next)
 		b.SetBlock(next)
 		b.Set(left, b.BinaryImm(runtime.Sub, b.Get(left), 1))
-		b.Branch(b.Compare(runtime.SetNE, b.Get(left), b.Int(runtime.I64, 0)), loop, done)
+		b.Branch(b.SetCC(runtime.SetNE, b.Get(left), b.Constant(runtime.I64, 0)), loop, done)
 		b.SetBlock(done)
-		sum := b.Int(runtime.I64, 0)
+		sum := b.Constant(runtime.I64, 0)
 		for i := range crowd {
 			sum = b.Binary(runtime.Add, sum, b.Binary(runtime.Xor, b.Get(ints[i]), b.Convert(runtime.Bitcast, runtime.I64, b.Get(floats[i]))))
 		}

@@ -142,7 +142,7 @@ func (o *options) translate(b *backend, source []byte, stdout io.Writer) error {
 	if name == "-" {
 		name = "<stdin>"
 	}
-	functions, err := codegen.Parse(name, source)
+	functions, err := codegen.ParseFor(b.selector.Description(), name, source)
 	if err != nil {
 		return err
 	}

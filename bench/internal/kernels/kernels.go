@@ -48,7 +48,7 @@ func sum(k *kernel) value {
 // daxpy adds a multiple of a to b.
 func daxpy(k *kernel) value {
 	k.count(k.long(0), k.n, func(i value) {
-		k.set(k.b, i, k.Binary(runtime.FAdd, k.Binary(runtime.FMul, k.Float(f64, 2.5), k.get(k.a, i, f64)), k.get(k.b, i, f64)))
+		k.set(k.b, i, k.Binary(runtime.FAdd, k.Binary(runtime.FMul, k.ConstantFP(f64, 2.5), k.get(k.a, i, f64)), k.get(k.b, i, f64)))
 	})
 	return k.n
 }
@@ -58,7 +58,7 @@ func matmul(k *kernel) value {
 	cell := func(row, column value) value { return k.Binary(runtime.Add, k.Binary(runtime.Mul, row, k.n), column) }
 	k.count(k.long(0), k.n, func(i value) {
 		k.count(k.long(0), k.n, func(j value) {
-			total := k.variable(k.Int(i32, 0))
+			total := k.variable(k.Constant(i32, 0))
 			k.count(k.long(0), k.n, func(l value) {
 				k.update(total, runtime.Add, k.Binary(runtime.Mul, k.get(k.a, cell(i, l), i32), k.get(k.b, cell(l, j), i32)))
 			})
@@ -70,12 +70,12 @@ func matmul(k *kernel) value {
 
 // crc32 checksums the bytes of a, a bit at a time.
 func crc32(k *kernel) value {
-	crc := k.variable(k.Int(i32, -1))
+	crc := k.variable(k.Constant(i32, -1))
 	k.count(k.long(0), k.n, func(i value) {
 		k.update(crc, runtime.Xor, k.byteAt(k.a, i, i32))
 		k.count(k.long(0), k.long(8), func(value) {
-			mask := k.Binary(runtime.Sub, k.Int(i32, 0), k.BinaryImm(runtime.And, k.Get(crc), 1))
-			k.Set(crc, k.Binary(runtime.Xor, k.BinaryImm(runtime.Srl, k.Get(crc), 1), k.Binary(runtime.And, mask, k.Bits(i32, 0xedb88320))))
+			mask := k.Binary(runtime.Sub, k.Constant(i32, 0), k.BinaryImm(runtime.And, k.Get(crc), 1))
+			k.Set(crc, k.Binary(runtime.Xor, k.BinaryImm(runtime.Srl, k.Get(crc), 1), k.Binary(runtime.And, mask, k.ConstantBits(i32, 0xedb88320))))
 		})
 	})
 	return k.Convert(runtime.ZeroExtend, i64, k.Get(crc))
@@ -85,11 +85,11 @@ func crc32(k *kernel) value {
 func sieve(k *kernel) value {
 	primes := k.variable(k.long(0))
 	k.count(k.long(2), k.n, func(i value) {
-		k.when(k.Compare(runtime.SetEQ, k.byteAt(k.c, i, i32), k.Int(i32, 0)), func() {
+		k.when(k.SetCC(runtime.SetEQ, k.byteAt(k.c, i, i32), k.Constant(i32, 0)), func() {
 			k.update(primes, runtime.Add, k.long(1))
 			j := k.variable(k.Binary(runtime.Add, i, i))
-			k.while(func() value { return k.Compare(runtime.SetLT, k.Get(j), k.n) }, func(codegen.Block) {
-				k.set(k.c, k.Get(j), k.Int(i8, 1))
+			k.while(func() value { return k.SetCC(runtime.SetLT, k.Get(j), k.n) }, func(codegen.Block) {
+				k.set(k.c, k.Get(j), k.Constant(i8, 1))
 				k.update(j, runtime.Add, i)
 			})
 		}, func() {})
@@ -101,10 +101,10 @@ func sieve(k *kernel) value {
 func sort(k *kernel) value {
 	k.count(k.long(1), k.n, func(i value) {
 		key, j := k.get(k.a, i, i32), k.variable(i)
-		k.while(func() value { return k.Compare(runtime.SetGT, k.Get(j), k.long(0)) }, func(done codegen.Block) {
+		k.while(func() value { return k.SetCC(runtime.SetGT, k.Get(j), k.long(0)) }, func(done codegen.Block) {
 			previous := k.BinaryImm(runtime.Sub, k.Get(j), 1)
 			other := k.get(k.a, previous, i32)
-			k.leaveUnless(k.Compare(runtime.SetGT, other, key), done)
+			k.leaveUnless(k.SetCC(runtime.SetGT, other, key), done)
 			k.set(k.a, k.Get(j), other)
 			k.Set(j, previous)
 		})
@@ -118,9 +118,9 @@ func search(k *kernel) value {
 	total := k.variable(k.long(0))
 	k.count(k.long(0), k.n, func(i value) {
 		key, low, high := k.get(k.b, i, i32), k.variable(k.long(0)), k.variable(k.n)
-		k.while(func() value { return k.Compare(runtime.SetLT, k.Get(low), k.Get(high)) }, func(codegen.Block) {
+		k.while(func() value { return k.SetCC(runtime.SetLT, k.Get(low), k.Get(high)) }, func(codegen.Block) {
 			middle := k.BinaryImm(runtime.Srl, k.Binary(runtime.Add, k.Get(low), k.Get(high)), 1)
-			k.when(k.Compare(runtime.SetLT, k.get(k.a, middle, i32), key),
+			k.when(k.SetCC(runtime.SetLT, k.get(k.a, middle, i32), key),
 				func() { k.Set(low, k.BinaryImm(runtime.Add, middle, 1)) },
 				func() { k.Set(high, middle) })
 		})
@@ -140,7 +140,7 @@ func histogram(k *kernel) value {
 
 // fnv1a hashes the bytes of a.
 func fnv1a(k *kernel) value {
-	hash := k.variable(k.Bits(i64, 0xcbf29ce484222325))
+	hash := k.variable(k.ConstantBits(i64, 0xcbf29ce484222325))
 	k.count(k.long(0), k.n, func(i value) {
 		k.update(hash, runtime.Xor, k.byteAt(k.a, i, i64))
 		k.update(hash, runtime.Mul, k.long(0x100000001b3))
@@ -153,8 +153,8 @@ func collatz(k *kernel) value {
 	steps := k.variable(k.long(0))
 	k.count(k.long(1), k.n, func(i value) {
 		x := k.variable(i)
-		k.while(func() value { return k.Compare(runtime.SetNE, k.Get(x), k.long(1)) }, func(codegen.Block) {
-			k.when(k.Compare(runtime.SetEQ, k.BinaryImm(runtime.And, k.Get(x), 1), k.long(0)),
+		k.while(func() value { return k.SetCC(runtime.SetNE, k.Get(x), k.long(1)) }, func(codegen.Block) {
+			k.when(k.SetCC(runtime.SetEQ, k.BinaryImm(runtime.And, k.Get(x), 1), k.long(0)),
 				func() { k.update(x, runtime.Srl, k.long(1)) },
 				func() { k.Set(x, k.BinaryImm(runtime.Add, k.BinaryImm(runtime.Mul, k.Get(x), 3), 1)) })
 			k.update(steps, runtime.Add, k.long(1))

@@ -11,7 +11,7 @@ type kernel struct {
 	a, b, c, n value
 }
 
-func (k *kernel) long(n int64) value { return k.Int(i64, n) }
+func (k *kernel) long(n int64) value { return k.Constant(i64, n) }
 
 func (k *kernel) variable(initial value) codegen.Variable {
 	v := k.NewVariable(k.Type(initial))
@@ -58,7 +58,7 @@ func (k *kernel) while(condition func() value, body func(done codegen.Block)) {
 
 func (k *kernel) count(from, to value, body func(i value)) {
 	i := k.variable(from)
-	k.while(func() value { return k.Compare(runtime.SetLT, k.Get(i), to) }, func(codegen.Block) {
+	k.while(func() value { return k.SetCC(runtime.SetLT, k.Get(i), to) }, func(codegen.Block) {
 		body(k.Get(i))
 		k.update(i, runtime.Add, k.long(1))
 	})

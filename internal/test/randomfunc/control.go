@@ -65,7 +65,7 @@ func (g *generator) function(r routine, callees []routine) (*codegen.Function, e
 
 func (f *function) prologue() {
 	f.fuel, f.checksum = f.NewVariable(runtime.I32), f.NewVariable(runtime.I64)
-	f.Set(f.fuel, f.Builder.Int(runtime.I32, f.Int64N(9)))
+	f.Set(f.fuel, f.Constant(runtime.I32, f.Int64N(9)))
 	for i := 0; f.name == Main && i < f.Pinned; i++ {
 		f.WritePinned(i, f.constant(runtime.I64).Value)
 	}
@@ -148,9 +148,9 @@ func (f *function) seldom() codegen.Value {
 		return f.compare().Value
 	}
 	if f.oneIn(2) {
-		return f.Compare(runtime.SetUGT, f.BinaryImm(runtime.And, f.BinaryImm(runtime.Xor, x, 0x55), 0xff), f.Builder.Int(t, 0xf8))
+		return f.SetCC(runtime.SetUGT, f.BinaryImm(runtime.And, f.BinaryImm(runtime.Xor, x, 0x55), 0xff), f.Constant(t, 0xf8))
 	}
-	return f.Compare(runtime.SetEQ, x, f.Bits(t, f.Uint64()))
+	return f.SetCC(runtime.SetEQ, x, f.ConstantBits(t, f.Uint64()))
 }
 
 func (f *function) call() {
@@ -159,7 +159,7 @@ func (f *function) call() {
 	args := f.exactOperands(callee.signature.Params)
 	var results []codegen.Value
 	if f.oneIn(3) {
-		results = f.CallIndirect(f.SymbolAddress(callee.name), callee.signature, args...)
+		results = f.CallIndirect(f.GlobalAddress(callee.name), callee.signature, args...)
 	} else {
 		results = f.Call(callee.name, callee.signature, args...)
 	}
@@ -260,7 +260,7 @@ func (f *function) burnFuel() codegen.Value {
 	left := f.BinaryImm(runtime.Sub, f.Get(f.fuel), 1)
 	f.Set(f.fuel, left)
 	f.pool = append(f.pool, value{left, runtime.I32, true})
-	return f.Compare(runtime.SetGT, left, f.Builder.Int(runtime.I32, 0))
+	return f.SetCC(runtime.SetGT, left, f.Constant(runtime.I32, 0))
 }
 
 func (f *function) switchTo(otherwise codegen.Edge, forwards, backwards func() codegen.Edge) {
@@ -270,7 +270,7 @@ func (f *function) switchTo(otherwise codegen.Edge, forwards, backwards func() c
 		index = f.BinaryImm(runtime.And, index, pick[int64](f.generator, 3, 7, 15))
 	}
 	if loops {
-		index = f.Select(f.burnFuel(), index, f.Builder.Int(t, -1))
+		index = f.Select(f.burnFuel(), index, f.Constant(t, -1))
 	}
 	var table []codegen.Edge
 	for i := range f.IntN(pick(f.generator, 4, 4, 10, 10, 20, 80)) {
@@ -300,7 +300,7 @@ func (f *function) epilogue() {
 			f.observe(value{Value: f.Get(v.Variable), typ: v.typ})
 		}
 	}
-	memory := f.SymbolAddress(MemorySymbol)
+	memory := f.GlobalAddress(MemorySymbol)
 	f.Store(f.Binary(runtime.Add, f.Load(runtime.I64, memory, 0), f.Get(f.checksum)), memory, 0)
 	f.Return(results...)
 }

@@ -17,10 +17,10 @@ func (f *function) countedLoop() {
 	// Each of these is a constant, or a value that only a run shows to be the same.
 	number := func(n int64) codegen.Value {
 		if f.oneIn(2) {
-			return f.Builder.Int(runtime.I64, n)
+			return f.Constant(runtime.I64, n)
 		}
-		memory := f.SymbolAddress(MemorySymbol)
-		f.Store(f.Builder.Int(runtime.I64, n), memory, 16)
+		memory := f.GlobalAddress(MemorySymbol)
+		f.Store(f.Constant(runtime.I64, n), memory, 16)
 		return f.ExtLoad(runtime.I64, memory, 16, runtime.I8, runtime.SignExt)
 	}
 	first, by, scale := number(start), number(step), number(pick[int64](f.generator, 1, 3, 4, 8, 24, -8))
@@ -41,7 +41,7 @@ func (f *function) countedLoop() {
 	f.settle()
 	next := f.Binary(runtime.Add, counter, by)
 	last, end := pick(f.generator, next, counter), start+step*rounds
-	f.BranchWith(f.Compare(runtime.SetNE, last, f.Builder.Int(runtime.I64, end)), codegen.Edge{Block: top, Args: []codegen.Value{next}}, codegen.Edge{Block: done})
+	f.BranchWith(f.SetCC(runtime.SetNE, last, f.Constant(runtime.I64, end)), codegen.Edge{Block: top, Args: []codegen.Value{next}}, codegen.Edge{Block: done})
 	f.SetBlock(done)
 }
 
@@ -54,7 +54,7 @@ func (f *function) stepThrough(counter, scale codegen.Value) {
 		index = f.BinaryImm(runtime.Shl, index, f.Int64N(5))
 	}
 	offset := pick[int64](f.generator, 0, 8, 2040, MemorySize/2, -2048)
-	address := f.Binary(runtime.Add, f.BinaryImm(runtime.Add, f.SymbolAddress(MemorySymbol), MemorySize/2-offset), index)
+	address := f.Binary(runtime.Add, f.BinaryImm(runtime.Add, f.GlobalAddress(MemorySymbol), MemorySize/2-offset), index)
 	if t := max(f.anyType(), runtime.I8); f.oneIn(2) {
 		f.Store(f.exact(f.operand(t)), address, offset)
 	} else {

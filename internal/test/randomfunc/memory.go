@@ -16,7 +16,7 @@ func (f *function) newSlot() {
 	a := area{size: pick[int64](f.generator, 8, 16, 32), start: pick[int64](f.generator, 0, 0, 0, 0, 96, 2024, 5000, 70000)}
 	a.slot = f.NewSlot(int(a.start+a.size), pick(f.generator, 8, 16))
 	for offset := int64(0); offset < a.size; offset += 8 {
-		f.Store(f.operand(runtime.I64).Value, f.SlotAddress(a.slot), a.start+offset)
+		f.Store(f.operand(runtime.I64).Value, f.FrameIndex(a.slot), a.start+offset)
 	}
 	f.slots = append(f.slots, a)
 }
@@ -24,10 +24,10 @@ func (f *function) newSlot() {
 // address returns a place for a value of type t, as a base and an offset. Places often overlap.
 func (f *function) address(t runtime.MVT, isAligned bool) (codegen.Value, int64) {
 	size := int64(t.Bits()+7) / 8
-	base, start, room := f.SymbolAddress(MemorySymbol), pick[int64](f.generator, 8, 8, 8, 112, 2032, 4080, MemorySize-32), int64(32)
+	base, start, room := f.GlobalAddress(MemorySymbol), pick[int64](f.generator, 8, 8, 8, 112, 2032, 4080, MemorySize-32), int64(32)
 	if len(f.slots) > 0 && f.oneIn(3) {
 		a := pick(f.generator, f.slots...)
-		base, start, room = f.SlotAddress(a.slot), a.start, a.size
+		base, start, room = f.FrameIndex(a.slot), a.start, a.size
 	}
 	if room >= 4*size && f.oneIn(4) {
 		index := f.BinaryImm(runtime.And, f.resize(f.operand(f.integerType()).Value, runtime.I64), 3)
@@ -111,7 +111,7 @@ func (f *function) checkLimit() {
 		f.TrapIf(f.seldom(), codegen.FirstUserTrap)
 	}
 	limit := f.Load(t, base, offset)
-	f.TrapIf(f.Compare(pick(f.generator, runtime.SetGT, runtime.SetULT, runtime.SetNE), x, limit), codegen.FirstUserTrap+1)
+	f.TrapIf(f.SetCC(pick(f.generator, runtime.SetGT, runtime.SetULT, runtime.SetNE), x, limit), codegen.FirstUserTrap+1)
 	f.Store(f.operand(t).Value, base, offset)
 	if f.oneIn(4) {
 		f.keep(value{limit, t, true})

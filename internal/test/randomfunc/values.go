@@ -15,7 +15,7 @@ type value struct {
 
 func (f *function) keep(v value) { f.pool, f.unused = append(f.pool, v), append(f.unused, v) }
 
-func (f *function) constant(t runtime.MVT) value { return value{f.Bits(t, f.bits(t)), t, true} }
+func (f *function) constant(t runtime.MVT) value { return value{f.ConstantBits(t, f.bits(t)), t, true} }
 
 // operand returns a value of type t: an earlier one, a variable's, a constant or a new one.
 func (f *function) operand(t runtime.MVT) value {
@@ -49,7 +49,7 @@ func (f *function) exact(v value) codegen.Value {
 	if v.isExact || !isFloat(v.typ) {
 		return v.Value
 	}
-	return f.Select(f.Compare(runtime.SetUO, v.Value, v.Value), f.Float(v.typ, 42.5), v.Value)
+	return f.Select(f.SetCC(runtime.SetUO, v.Value, v.Value), f.ConstantFP(v.typ, 42.5), v.Value)
 }
 
 // second returns an operand that is often a constant.
@@ -100,7 +100,7 @@ func (f *function) compare() value {
 		first, last = runtime.SetULT, runtime.SetUO
 	}
 	cc := first + runtime.CondCode(f.IntN(int(last-first)+1))
-	return value{f.Compare(cc, f.operand(t).Value, f.second(t)), runtime.I1, true}
+	return value{f.SetCC(cc, f.operand(t).Value, f.second(t)), runtime.I1, true}
 }
 
 func (f *function) integer(t runtime.MVT) codegen.Value {
@@ -154,9 +154,9 @@ func (f *function) divide() {
 	}
 	x, y, other := operand(), operand(), operand()
 	if f.oneIn(4) {
-		y = f.Binary(runtime.And, y, f.Bits(t, 3))
+		y = f.Binary(runtime.And, y, f.ConstantBits(t, 3))
 	} else if f.oneIn(2) {
-		y = f.Binary(runtime.Or, y, f.Bits(t, 1))
+		y = f.Binary(runtime.Or, y, f.ConstantBits(t, 1))
 	}
 	quotient := f.Binary(pick(f.generator, runtime.SDiv, runtime.UDiv, runtime.SRem, runtime.URem), x, y)
 	f.keep(value{f.Binary(pick(f.generator, runtime.Add, runtime.Sub, runtime.Mul, runtime.Xor, runtime.UMin), quotient, other), t, true})
@@ -167,7 +167,7 @@ func (f *function) shift(op runtime.Opcode, t runtime.MVT) codegen.Value {
 	x, width := f.operand(t).Value, int64(t.Bits())
 	countType := max(pick(f.generator, t, t, f.integerType()), runtime.I8)
 	if f.oneIn(2) {
-		return f.Binary(op, x, f.Builder.Int(countType, f.Int64N(width)))
+		return f.Binary(op, x, f.Constant(countType, f.Int64N(width)))
 	}
 	count := f.operand(countType).Value
 	switch {
@@ -175,7 +175,7 @@ func (f *function) shift(op runtime.Opcode, t runtime.MVT) codegen.Value {
 		return f.Binary(op, x, count)
 	case f.oneIn(4):
 		count = f.BinaryImm(runtime.And, count, 2*width-1)
-		return f.Select(f.Compare(runtime.SetULT, count, f.Builder.Int(countType, width)), f.Binary(op, x, count), f.second(t))
+		return f.Select(f.SetCC(runtime.SetULT, count, f.Constant(countType, width)), f.Binary(op, x, count), f.second(t))
 	}
 	return f.Binary(op, x, f.BinaryImm(runtime.And, count, width-1))
 }
@@ -190,7 +190,7 @@ func (f *function) fromFloat(t runtime.MVT) codegen.Value {
 	if f.oneIn(2) {
 		op, limit, x = runtime.FPToUInt, 2*limit, magnitude
 	}
-	return f.Select(f.Compare(runtime.SetOLT, magnitude, f.Float(from, limit)), f.Convert(op, t, x), f.second(t))
+	return f.Select(f.SetCC(runtime.SetOLT, magnitude, f.ConstantFP(from, limit)), f.Convert(op, t, x), f.second(t))
 }
 
 func (f *function) float(t runtime.MVT) value {
@@ -214,7 +214,7 @@ func (f *function) float(t runtime.MVT) value {
 		}
 	case 5:
 		if f.FMA {
-			result = f.Op(runtime.FMA, t, f.operand(t).Value, f.operand(t).Value, f.second(t))
+			result = f.Node(runtime.FMA, t, f.operand(t).Value, f.operand(t).Value, f.second(t))
 			break
 		}
 		fallthrough

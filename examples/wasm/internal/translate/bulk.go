@@ -38,7 +38,7 @@ func (t *Translator) bulk(op module.Op) {
 	if op == module.MemoryCopy {
 		last = b.Binary(runtime.UMax, to, from)
 	}
-	b.TrapIf(b.Compare(runtime.SetGT, b.Binary(runtime.Add, last, n), t.limit(0)), MemoryBounds)
+	b.TrapIf(b.SetCC(runtime.SetGT, b.Binary(runtime.Add, last, n), t.limit(0)), MemoryBounds)
 	t.returned(b.Call(routineName(op), routineSignature(), to, from, n))
 }
 
@@ -89,22 +89,22 @@ func (t *Translator) Routine(op module.Op, out *codegen.Function) error {
 	destination, source, length := b.Param(0), b.Param(1), b.Param(2)
 	when := func(cc runtime.CondCode, x, y codegen.Value, then func()) {
 		yes, no := b.NewBlock(), b.NewBlock()
-		b.Branch(b.Compare(cc, x, y), yes, no)
+		b.Branch(b.SetCC(cc, x, y), yes, no)
 		t.continueIn(yes)
 		then()
 		b.Return()
 		t.continueIn(no)
 	}
-	when(runtime.SetUGT, length, b.Int(i64, mostInRoutine), func() {
+	when(runtime.SetUGT, length, b.Constant(i64, mostInRoutine), func() {
 		t.push(destination)
 		t.push(source)
 		t.push(length)
 		t.callBuiltin(op, 0, 0, 3)
 	})
 	for _, width := range []uint64{WordSize, 1} {
-		when(runtime.SetUGE, length, b.Bits(i64, width), func() {
+		when(runtime.SetUGE, length, b.ConstantBits(i64, width), func() {
 			to := b.Binary(runtime.Add, t.base(), destination)
-			first, last := b.Int(i64, 0), b.BinaryImm(runtime.Sub, length, int64(width))
+			first, last := b.Constant(i64, 0), b.BinaryImm(runtime.Sub, length, int64(width))
 			if op == module.MemoryFill {
 				pattern := t.repeatByte(source)
 				t.storePieces(to, first, last, int64(width), func(codegen.Value) codegen.Value { return pattern })
@@ -134,7 +134,7 @@ func (t *Translator) storePieces(to, start, end codegen.Value, step int64, piece
 	}
 	final, loop, done := piece(end), b.NewBlock(i64), b.NewBlock()
 	goOn := func(at codegen.Value) {
-		b.BranchWith(b.Compare(before, at, end), codegen.Edge{Block: loop, Args: []codegen.Value{at}}, codegen.Edge{Block: done})
+		b.BranchWith(b.SetCC(before, at, end), codegen.Edge{Block: loop, Args: []codegen.Value{at}}, codegen.Edge{Block: done})
 	}
 	goOn(start)
 	t.continueIn(loop)

@@ -22,8 +22,8 @@ func (t *Translator) call(function uint32) {
 func (t *Translator) callIndirect(typ, table uint32) {
 	b, signature := &t.b, t.unit.signatures[typ]
 	record := b.Load(i64, t.element(table, UndefinedElement), 0)
-	b.TrapIf(b.Compare(runtime.SetEQ, record, b.Int(i64, 0)), UninitializedElement)
-	b.TrapIf(b.Compare(runtime.SetNE, b.Load(i64, record, RecordType), b.Load(i64, t.home(), t.unit.Layout.Type(typ))), WrongType)
+	b.TrapIf(b.SetCC(runtime.SetEQ, record, b.Constant(i64, 0)), UninitializedElement)
+	b.TrapIf(b.SetCC(runtime.SetNE, b.Load(i64, record, RecordType), b.Load(i64, t.home(), t.unit.Layout.Type(typ))), WrongType)
 	t.returned(callRecord(b, record, 0, signature, t.popValues(len(signature.Params))))
 }
 
@@ -87,14 +87,14 @@ func (t *Translator) builtin(in *module.Instr) {
 }
 
 func (t *Translator) trapUnlessZero(v codegen.Value, code codegen.TrapCode) {
-	t.b.TrapIf(t.b.Compare(runtime.SetNE, v, t.b.Int(i32, 0)), code)
+	t.b.TrapIf(t.b.SetCC(runtime.SetNE, v, t.b.Constant(i32, 0)), code)
 }
 
 // callBuiltin pops so many operands and calls [Builtin].
 func (t *Translator) callBuiltin(op module.Op, index, index2 uint32, operands int) codegen.Value {
 	b := &t.b
-	zero := b.Int(i64, 0)
-	args := []codegen.Value{b.Int(i32, int64(op)), b.Int(i32, int64(index)), b.Int(i32, int64(index2)), zero, zero, zero}
+	zero := b.Constant(i64, 0)
+	args := []codegen.Value{b.Constant(i32, int64(op)), b.Constant(i32, int64(index)), b.Constant(i32, int64(index2)), zero, zero, zero}
 	for i, v := range t.popValues(operands) {
 		if b.Type(v) == i32 {
 			v = b.Convert(runtime.ZeroExtend, i64, v)

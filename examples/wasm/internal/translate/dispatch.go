@@ -47,7 +47,7 @@ func (t *Translator) tryFirstCase(index operand, edges []codegen.Edge) {
 		return // There is no such jump.
 	}
 	others := t.b.NewBlock()
-	t.b.BranchWith(t.b.Compare(runtime.SetNE, t.value(index), t.b.Int(i32, 0)), codegen.Edge{Block: others}, edges[0])
+	t.b.BranchWith(t.b.SetCC(runtime.SetNE, t.value(index), t.b.Constant(i32, 0)), codegen.Edge{Block: others}, edges[0])
 	t.continueIn(others)
 }
 

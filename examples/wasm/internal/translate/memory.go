@@ -96,7 +96,7 @@ func (t *Translator) checkBounds(address codegen.Value, reach uint64) {
 		address, reach = t.b.BinaryImm(runtime.Add, address, int64(reach)), 0
 	}
 	// The comparison is signed, as the limits of an empty memory are negative.
-	t.b.TrapIf(t.b.Compare(runtime.SetGT, address, t.limit(reach)), MemoryBounds)
+	t.b.TrapIf(t.b.SetCC(runtime.SetGT, address, t.limit(reach)), MemoryBounds)
 }
 
 func integerOfWidth(bytes uint64) runtime.MVT {

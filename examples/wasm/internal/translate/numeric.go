@@ -93,7 +93,7 @@ type comparison struct {
 }
 
 func (t *Translator) compare(cc runtime.CondCode, x, y codegen.Value) {
-	t.compared = comparison{cc, x, y, t.b.Compare(cc, x, y)}
+	t.compared = comparison{cc, x, y, t.b.SetCC(cc, x, y)}
 	t.pushAtMost(t.compared.result, 1)
 }
 
@@ -103,7 +103,7 @@ func (t *Translator) isZero() {
 	}
 	switch x, last := t.pop(), t.compared; {
 	case x.typ != i1:
-		t.compare(runtime.SetEQ, t.value(x), t.b.Int(x.typ, 0))
+		t.compare(runtime.SetEQ, t.value(x), t.b.Constant(x.typ, 0))
 	case x.value == last.result && t.b.Type(last.x) <= i64:
 		t.compare(last.cc.Inverse(runtime.Integer), last.x, last.y)
 	default:
@@ -121,9 +121,9 @@ func (t *Translator) truncate(op runtime.Opcode, to runtime.MVT, x codegen.Value
 			below, low = runtime.SetOLT, -high
 		}
 	}
-	b.TrapIf(b.Compare(runtime.SetUO, x, x), InvalidConversion)
-	b.TrapIf(b.Compare(below, x, b.Float(from, low)), codegen.IntegerOverflow)
-	b.TrapIf(b.Compare(runtime.SetOGE, x, b.Float(from, high)), codegen.IntegerOverflow)
+	b.TrapIf(b.SetCC(runtime.SetUO, x, x), InvalidConversion)
+	b.TrapIf(b.SetCC(below, x, b.ConstantFP(from, low)), codegen.IntegerOverflow)
+	b.TrapIf(b.SetCC(runtime.SetOGE, x, b.ConstantFP(from, high)), codegen.IntegerOverflow)
 	return b.Convert(op, to, x)
 }
 

@@ -55,7 +55,7 @@ func (t *Translator) pop() operand {
 func (t *Translator) value(o operand) codegen.Value {
 	switch {
 	case o.isConstant():
-		return t.b.Bits(o.typ, o.most)
+		return t.b.ConstantBits(o.typ, o.most)
 	case o.typ == i1:
 		return t.b.Convert(runtime.ZeroExtend, i32, o.value)
 	case o.extended:
@@ -70,7 +70,7 @@ func (t *Translator) value(o operand) codegen.Value {
 // widen returns an i32 as an unsigned i64.
 func (t *Translator) widen(o operand) codegen.Value {
 	if o.isConstant() {
-		return t.b.Bits(i64, o.most)
+		return t.b.ConstantBits(i64, o.most)
 	}
 	if o.typ == i1 {
 		return t.b.Convert(runtime.ZeroExtend, i64, o.value)
@@ -101,7 +101,7 @@ func (t *Translator) popCondition() codegen.Value {
 	if o.typ == i1 {
 		return o.value
 	}
-	return t.b.Compare(runtime.SetNE, t.value(o), t.b.Int(i32, 0))
+	return t.b.SetCC(runtime.SetNE, t.value(o), t.b.Constant(i32, 0))
 }
 
 func (t *Translator) local(index uint32) *local {

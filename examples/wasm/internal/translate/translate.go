@@ -250,6 +250,6 @@ func (t *Translator) getGlobal(index uint32) {
 func (t *Translator) element(table uint32, trap codegen.TrapCode) codegen.Value {
 	index := t.widen(t.pop())
 	address, offset := t.table(table)
-	t.b.TrapIf(t.b.Compare(runtime.SetUGE, index, t.b.Load(i64, address, offset+TableLength)), trap)
+	t.b.TrapIf(t.b.SetCC(runtime.SetUGE, index, t.b.Load(i64, address, offset+TableLength)), trap)
 	return t.b.Binary(runtime.Add, t.b.Load(i64, address, offset+TableElements), t.b.BinaryImm(runtime.Mul, index, WordSize))
 }

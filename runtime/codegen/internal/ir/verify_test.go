@@ -46,7 +46,7 @@ func TestVerify(t *testing.T) {
 		"edges do not suit":          func(f F) { *first(f, runtime.BrCond) = ir.Instr{Op: runtime.Br} },
 		"arguments of an edge":       func(f F) { f.Lists[len(f.Lists)-1] = 1 },
 	} {
-		functions, err := irtext.Parse("f", text)
+		functions, err := irtext.Parse("f", text, &runtime.Description{Nodes: []runtime.NodeInfo{{Name: "minus"}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,12 +12,12 @@ import (
 // MaxBytes limits the size of a text.
 const MaxBytes = 256 << 20
 
-// Parse reads the functions of a text.
-func Parse(filename string, text []byte) ([]*ir.Function, *Error) {
+// Parse reads the functions of a text, which may name the nodes of desc unless that is nil.
+func Parse(filename string, text []byte, desc *runtime.Description) ([]*ir.Function, *Error) {
 	if len(text) > MaxBytes {
 		return nil, &Error{filename, 1, 1, "the text is past the limit of 256 MiB"}
 	}
-	p := parser{operations: operationsByName()}
+	p := parser{operations: operationsByName(), desc: desc}
 	p.start(filename, text)
 	var functions []*ir.Function
 	defined := map[string]position{}
@@ -37,7 +37,9 @@ func Parse(filename string, text []byte) ([]*ir.Function, *Error) {
 
 type parser struct {
 	reader
-	operations map[string]runtime.Opcode
+	operations  map[string]runtime.Opcode
+	desc        *runtime.Description
+	targetNodes map[string]runtime.Opcode // of desc, once one is named
 
 	draft     ir.Draft
 	values    map[string]ir.Value

@@ -174,7 +174,7 @@ func (p *parser) modifiers(in *ir.Instr) runtime.MemOperand {
 			in.Imm = int64(p.oneOf("a trap code", trapNames[:]))
 		}
 	case runtime.FirstTargetNode:
-		in.Op += runtime.Opcode(p.integer(0, math.MaxUint16))
+		in.Op = p.targetNode()
 	default:
 		if isAtomic(in.Op) {
 			mem.Ordering = runtime.Ordering(p.oneOf("an ordering such as seq_cst", orderingNames[:]))

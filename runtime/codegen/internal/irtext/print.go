@@ -24,12 +24,13 @@ var (
 	trapNames = [...]string{ir.DivideByZero: "divide_by_zero", ir.IntegerOverflow: "integer_overflow", ir.StackOverflow: "stack_overflow"}
 )
 
-// Print returns the text of f.
-func Print(f *ir.Function) string {
+// Print returns the text of f. A target's own node that desc, which may be nil, does
+// not name is shown by its number, which Parse refuses.
+func Print(f *ir.Function, desc *runtime.Description) string {
 	if len(f.Blocks) == 0 {
 		return ""
 	}
-	p := printer{Function: f}
+	p := printer{Function: f, nodes: nodesOf(desc)}
 	p.printf("func %s", symbol(f.Name))
 	p.params(ir.Entry)
 	p.resultTypes(f.Signature.Results)
@@ -66,7 +67,8 @@ func Print(f *ir.Function) string {
 
 type printer struct {
 	*ir.Function
-	text bytes.Buffer
+	nodes []runtime.NodeInfo
+	text  bytes.Buffer
 }
 
 func (p *printer) printf(format string, args ...any) { fmt.Fprintf(&p.text, format, args...) }
@@ -195,7 +197,7 @@ func (p *printer) modifiers(in *ir.Instr) {
 		if isAtomic(in.Op) {
 			p.printf(" %s", orderingNames[mem.Ordering])
 		} else if ir.IsTargetNode(in.Op) {
-			p.printf(" %d", in.Op-runtime.FirstTargetNode)
+			p.targetNode(in.Op)
 		}
 	}
 }

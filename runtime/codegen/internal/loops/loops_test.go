@@ -22,7 +22,7 @@ const i64 = runtime.I64
 
 func parse(t *testing.T, text string) *ir.Function {
 	t.Helper()
-	parsed, err := irtext.Parse("test", []byte(text))
+	parsed, err := irtext.Parse("test", []byte(text), nil)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
@@ -84,7 +84,7 @@ type generator struct {
 
 const memoryBase, memorySize = 1 << 32, 1 << 15
 
-func (g *generator) small() codegen.Value { return g.Builder.Int(i64, g.Int64N(9)-3) }
+func (g *generator) small() codegen.Value { return g.Constant(i64, g.Int64N(9)-3) }
 
 func (g *generator) expression(depth int) codegen.Value {
 	if depth == 0 {
@@ -116,7 +116,7 @@ func (g *generator) statements(depth int) {
 			g.loop(depth - 1)
 		case kind == 3 && depth > 0:
 			then, join := g.NewBlock(), g.NewBlock()
-			g.Branch(g.Compare(runtime.SetLT, g.expression(1), g.small()), then, join)
+			g.Branch(g.SetCC(runtime.SetLT, g.expression(1), g.small()), then, join)
 			g.SetBlock(then)
 			g.statements(0)
 			g.Jump(join)
@@ -134,12 +134,12 @@ func (g *generator) statements(depth int) {
 func (g *generator) loop(depth int) {
 	outer, step := len(g.values), g.expression(g.IntN(2))
 	top, done := g.NewBlock(i64, i64), g.NewBlock()
-	g.Jump(top, g.Builder.Int(i64, 0), g.expression(0))
+	g.Jump(top, g.Constant(i64, 0), g.expression(0))
 	g.SetBlock(top)
 	i, j := g.BlockParam(top, 0), g.BlockParam(top, 1)
 	nextI, nextJ := g.BinaryImm(runtime.Add, i, 1), g.Binary([]runtime.Opcode{runtime.Add, runtime.Sub, runtime.Xor}[g.IntN(3)], j, step)
 	g.values = append(g.values, nextJ, j, i)
-	more, testsFirst := g.Compare(runtime.SetLT, i, g.Param(1)), g.IntN(2) == 0
+	more, testsFirst := g.SetCC(runtime.SetLT, i, g.Param(1)), g.IntN(2) == 0
 	if testsFirst {
 		body := g.NewBlock()
 		g.Branch(more, body, done)
@@ -186,15 +186,15 @@ func TestRandomLoopsMeanTheSame(t *testing.T) {
 	for seed := range *functions {
 		improver.Machine = loops.Machine{Registers: 8 << (seed % 3), MaxScale: int64(seed % 2 * 8)}
 		f := parse(t, randomFunction(t, seed))
-		before := irtext.Print(f)
+		before := irtext.Print(f, nil)
 		improved := improver.Improve(f)
-		if err := ir.Verify(improved); err != nil || irtext.Print(f) != before {
+		if err := ir.Verify(improved); err != nil || irtext.Print(f, nil) != before {
 			t.Fatalf("seed %d: the result is malformed (%v), or the original has changed:\n%s", seed, err, before)
 		}
 		if improved == f {
 			continue
 		}
-		after := irtext.Print(improved)
+		after := irtext.Print(improved, nil)
 		want, wantMemory := interpret(t, before)
 		if got, gotMemory := interpret(t, after); !slices.Equal(got, want) || !bytes.Equal(gotMemory, wantMemory) {
 			t.Fatalf("seed %d: got %v, want %v, or the memory differs:\n%s\n%s", seed, got, want, before, after)

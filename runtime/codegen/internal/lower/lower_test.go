@@ -52,7 +52,7 @@ func onRISCV(t *testing.T) *subject {
 
 func (s *subject) lower(text string) {
 	s.Helper()
-	functions, mistake := irtext.Parse("test", []byte(text))
+	functions, mistake := irtext.Parse("test", []byte(text), nil)
 	if mistake != nil {
 		s.Fatal(mistake)
 	}
