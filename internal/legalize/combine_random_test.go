@@ -89,6 +89,8 @@ func (g *dagGrower) operation(t runtime.MVT, depth int) runtime.SDValue {
 		return dag.SignExtendInReg(g.value(t, depth), other)
 	case kind == 4:
 		return dag.SetCC(t, g.value(other, depth), g.second(other, depth), runtime.CondCode(g.IntN(10)))
+	case kind == 5 && g.IntN(3) == 0:
+		return dag.Select(dag.BinaryImm(runtime.And, g.value(other, depth), 1), g.second(t, depth), g.second(t, depth))
 	case kind == 5:
 		return dag.Select(g.value(runtime.I1, depth), g.second(t, depth), g.second(t, depth))
 	case kind == 6:
@@ -99,11 +101,20 @@ func (g *dagGrower) operation(t runtime.MVT, depth int) runtime.SDValue {
 		n := dag.MemNode(runtime.Load, []runtime.MVT{t, runtime.Chain}, mem, g.chain, g.address())
 		g.chain = n.Chain()
 		return n.Value()
+	case kind == 7 && g.IntN(3) == 0 && t > runtime.I1:
+		return dag.Node(between(runtime.Ctlz, runtime.Ctpop), t, g.value(other, depth))
 	case kind == 7:
 		return dag.Unary(between(runtime.Abs, runtime.Ctpop), g.value(t, depth))
+	case kind == 8 && g.IntN(3) == 0:
+		_, overflow := dag.Checked(between(runtime.SAddO, runtime.UMulO), t, g.value(other, depth), g.second(other, depth))
+		return overflow
 	case kind == 8:
 		result, overflow := dag.Checked(between(runtime.SAddO, runtime.UMulO), t, g.value(t, depth), g.second(t, depth))
 		return []runtime.SDValue{result, overflow}[g.IntN(2)]
+	case kind == 9 && g.IntN(2) == 0:
+		return g.halves(g.value(t, depth), g.value(other, depth))
+	case kind == 9:
+		return dag.Binary(between(runtime.Shl, runtime.Rotr), g.second(t, depth), g.value(other, depth))
 	case kind < 11:
 		return dag.Binary(between(runtime.Shl, runtime.Rotr), g.value(t, depth), g.second(t, depth))
 	case kind < 13:
@@ -112,6 +123,20 @@ func (g *dagGrower) operation(t runtime.MVT, depth int) runtime.SDValue {
 		return dag.Binary(between(runtime.Add, runtime.Sub), g.second(t, depth), g.value(t, depth))
 	}
 	return dag.Binary(between(runtime.Add, runtime.UMax), g.value(t, depth), g.second(t, depth))
+}
+
+// halves joins two shifts of x that rotate it, or nearly do, by a count of any type.
+func (g *dagGrower) halves(x, count runtime.SDValue) runtime.SDValue {
+	dag, width := g.dag, int64(x.Type.Bits())
+	number := func(k int64) runtime.SDValue { return dag.Constant(count.Type, interp.Int(count.Type, k).Int()) }
+	counts := [2]runtime.SDValue{count, dag.Binary(runtime.Sub, number(width*g.Int64N(2)), count)}
+	for i := range counts {
+		if g.IntN(2) == 0 {
+			counts[i] = dag.Binary(runtime.And, counts[i], number(width-1))
+		}
+	}
+	first := g.IntN(2)
+	return dag.Binary(runtime.Or, dag.Binary(runtime.Shl, x, counts[first]), dag.Binary(runtime.Srl, x, counts[1-first]))
 }
 
 func TestCombineRandomDAGs(t *testing.T) {

@@ -131,10 +131,11 @@ func (c *Combiner) rotation(n term) term {
 }
 
 // areOpposite reports whether negative is made by negating count, modulo width.
+// A type that wraps around before width does cannot do that.
 func areOpposite(count, negative term, width int) bool {
 	negative = modulo(negative, width)
 	k, isConstant := negative.x().constant()
-	return negative.op() == runtime.Sub && isConstant && k%uint64(width) == 0 &&
+	return negative.op() == runtime.Sub && negative.ones() >= uint64(width-1) && isConstant && k%uint64(width) == 0 &&
 		modulo(negative.y(), width) == modulo(count, width)
 }
 
@@ -195,7 +196,7 @@ func (c *Combiner) rotate(n term) term {
 // cheapOpposite returns the y of a rotation by -y, if the target can rotate the other way.
 func (c *Combiner) cheapOpposite(n term) term {
 	count := n.y()
-	if count.op() == runtime.Sub && count.ones() >= uint64(n.width()-1) && areOpposite(count.y(), count, n.width()) &&
+	if count.op() == runtime.Sub && areOpposite(count.y(), count, n.width()) &&
 		c.isCheap(Form{Op: runtime.Rotl + runtime.Rotr - n.op(), Type: n.Type}) {
 		return count.y()
 	}

@@ -80,7 +80,7 @@ func (m *Machine) Run(dag *runtime.DAG) (Outcome, error) {
 	}
 	m.pool = Region{Base: poolBase}
 	r := &run{Machine: m, dag: dag, values: make([][]Value, dag.Len())}
-	nodes := dag.Nodes()
+	nodes := keepGlued(dag.Nodes())
 	for _, n := range nodes {
 		if n.Opcode == runtime.CopyFromReg && n.Operand(0) == dag.Entry() {
 			r.values[n.ID] = []Value{r.fill(r.read(n.Operand(1).Node))}

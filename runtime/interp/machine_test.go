@@ -155,6 +155,41 @@ func TestCall(t *testing.T) {
 	}
 }
 
+func TestResultIsReadBeforeTheNextCall(t *testing.T) {
+	a, b := rt.Virtual(0), rt.Virtual(1)
+	d := rt.NewDAG(nil)
+	callee := d.GlobalAddress(rt.I64, rt.Symbol{Name: "cell"})
+	first := d.Call(d.Entry(), callee)
+	result := d.CallResult(first, rt.I64, a)
+	m, calls := newMachine(i64(0), i64(0)), int64(0)
+	m.Call = func(m *interp.Machine, _ uint64) error {
+		calls++
+		m.Registers[a] = i64(calls)
+		return nil
+	}
+	run(t, m, d, d.Return(d.Call(first.Chain(), callee).Chain(), rt.Arg{Reg: b, Value: result}))
+	if got := m.Registers[b]; got != i64(1) {
+		t.Errorf("the first call gave %v, want 1", got)
+	}
+}
+
+func TestArgumentIsPassedAfterAnEarlierCall(t *testing.T) {
+	a, b := rt.Virtual(0), rt.Virtual(1)
+	d := rt.NewDAG(nil)
+	callee := d.GlobalAddress(rt.I64, rt.Symbol{Name: "cell"})
+	pass := func(x, y rt.SDValue) rt.SDValue {
+		return d.CallResult(d.Call(d.Entry(), callee, rt.Arg{Reg: a, Value: x}, rt.Arg{Reg: b, Value: y}), rt.I64, a)
+	}
+	m := newMachine(i64(0), i64(0))
+	m.Call = func(m *interp.Machine, _ uint64) error {
+		m.Registers[a] = interp.Bits(rt.I64, m.Registers[a].Bits-m.Registers[b].Bits)
+		return nil
+	}
+	if got := run(t, m, d, pass(d.Constant(rt.I64, 100), pass(d.Constant(rt.I64, 10), d.Constant(rt.I64, 3)))).Root; got != i64(93) {
+		t.Errorf("100 - (10 - 3) is %v", got)
+	}
+}
+
 func TestFillChoosesUndefinedBitsOnce(t *testing.T) {
 	d := rt.NewDAG(nil)
 	wide := d.Input(rt.I64, rt.Virtual(0))

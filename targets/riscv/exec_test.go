@@ -2,6 +2,7 @@ package riscv_test
 
 import (
 	"debug/elf"
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,8 @@ import (
 	"github.com/tdgo/tdgo/runtime"
 	"github.com/tdgo/tdgo/targets/riscv"
 )
+
+var tangledBlocks = flag.Int("tangled", 30, "how many tangled blocks to run")
 
 // onEachMachine runs a test with the fewest features that promise anything, and
 // with the most that QEMU 7.2 has.
@@ -70,6 +73,30 @@ func TestRandomBlocksRun(t *testing.T) {
 	onEachMachine(t, func(t *testing.T, _ *riscv.Selector, m *exectest.Machine) {
 		m.Run(t, m.Random(50, 40, runtime.I8, runtime.I16, runtime.I32, m.Pointer, runtime.F32, runtime.F64))
 	})
+}
+
+func TestTangledBlocksRun(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, _ *riscv.Selector, m *exectest.Machine) {
+		m.Run(t, m.Tangled(*tangledBlocks, 16, runtime.I8, runtime.I16, runtime.I32, m.Pointer, runtime.F32, runtime.F64))
+	})
+}
+
+// The scheduler keeps a float that comes from a register in the class of doubles, which these cannot store.
+func TestTangledBlocksRunWithoutDoubles(t *testing.T) {
+	for _, features := range []string{"rv64imaf", "rv32imafc"} {
+		s := newSelector(t, features)
+		m := linux(s)
+		m.Target = qemutest.RISCV{Selector: s}
+		acrossCall := &exectest.Function{
+			Name: "a float that is spilled around a call", Args: []runtime.MVT{runtime.F32, m.Pointer},
+			Build: func(b *exectest.Builder, args []runtime.SDValue) []runtime.SDValue {
+				callee := b.GlobalAddress(m.Pointer, runtime.Symbol{Name: "callee"})
+				b.Chain = b.Call(b.Chain, callee, runtime.Arg{Reg: riscv.X10, Value: args[1]}, runtime.Arg{Reg: riscv.X11, Value: args[1]}).Chain()
+				return args[:1]
+			},
+		}
+		m.Run(t, append(m.Tangled(*tangledBlocks, 16, runtime.I8, runtime.I32, m.Pointer, runtime.F32), acrossCall))
+	}
 }
 
 // This needs no tool, and covers Zicond too.

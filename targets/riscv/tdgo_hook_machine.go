@@ -35,6 +35,9 @@ func (s *Selector) tdgo_slotAccess(class tdrt.RegClass) (load, store tdrt.Opcode
 	case FPR32, FPR32C:
 		return FLW, FSW
 	case FPR64, FPR64C:
+		if !s.Subtarget.HasStdExtD {
+			return FLW, FSW // That is all of the register.
+		}
 		return FLD, FSD
 	}
 	return tdgo_integerAccess(int64(s.tdgo_registerType().Bits()))

@@ -35,6 +35,13 @@ func TestRandomBlocks(t *testing.T) {
 	})
 }
 
+func TestTangledBlocks(t *testing.T) {
+	onHost(t, func(t *testing.T, s *x86.Selector) {
+		m := systemV(s)
+		m.Run(t, m.Tangled(*randomBlocks, 16, slices.Concat(integers, floats)...))
+	})
+}
+
 func TestNoLongerThanLLC(t *testing.T) {
 	systemV(selector(t, v3)).CompareWithLLC(t, "x86_64", "-mcpu="+v3)
 }

@@ -47,6 +47,10 @@ type Function struct {
 	Address int
 	// Exits is how many blocks it branches to. Its result is then the index of the one taken.
 	Exits int
+	// Delivers is how many of those, from the first, take a second result from Result(Pointer, 0).
+	Delivers int
+	// Variables are what the virtual registers from number 0 on hold when it starts.
+	Variables []interp.Value
 	// Inputs limits how many lists of arguments are tried, if it is not 0.
 	Inputs int
 	// Examples, if there are any, are tried in place of boundary values.
@@ -66,6 +70,8 @@ type Builder struct {
 	*Machine
 	Chain     runtime.SDValue // after all effects so far
 	FirstExit runtime.Block
+
+	variables []interp.Value // see Function.Variables
 }
 
 func isFloat(t runtime.MVT) bool { return t == runtime.F32 || t == runtime.F64 }
@@ -123,17 +129,19 @@ func (b *Builder) deliver(regs []runtime.Reg, values ...runtime.SDValue) {
 
 // finish compiles the block that b holds, and adds it to out.
 func (c *compiler) finish(out *isel.List, b *Builder, liveOut ...runtime.Reg) error {
-	b.SetRoot(b.Chain)
-	if err := c.Target.Legalize(b.DAG); err != nil {
-		return err
-	}
-	if err := c.Target.Select(b.DAG); err != nil {
-		return fmt.Errorf("%w, in\n%s", err, b.DAG)
-	}
 	var scheduled isel.List
 	var virtuals isel.VirtualRegs
-	if err := c.scheduler.Schedule(&scheduled, c.Target, b.DAG, &virtuals); err != nil {
-		return fmt.Errorf("%w, in\n%s", err, b.DAG)
+	if len(b.variables) > 0 {
+		before := newCompiler(c.Machine).begin()
+		for _, v := range b.variables {
+			before.Chain = before.CopyToReg(before.Chain, virtuals.New(c.classOf(v.Type)), constant(before, v))
+		}
+		if err := c.schedule(&scheduled, before, &virtuals); err != nil {
+			return err
+		}
+	}
+	if err := c.schedule(&scheduled, b, &virtuals); err != nil {
+		return err
 	}
 	options := alloc.Options{LiveOut: liveOut, Avoid: []runtime.Reg{c.Cursor}, FirstSlot: firstSpillSlot}
 	allocated, err := alloc.Block(c.Target, &scheduled, &virtuals, options)
@@ -148,6 +156,34 @@ func (c *compiler) finish(out *isel.List, b *Builder, liveOut ...runtime.Reg) er
 		out.Append(&allocated.Instrs[i])
 	}
 	return nil
+}
+
+// schedule adds the block that b holds to out, on virtual registers.
+func (c *compiler) schedule(out *isel.List, b *Builder, virtuals *isel.VirtualRegs) error {
+	b.SetRoot(b.Chain)
+	if err := c.Target.Legalize(b.DAG); err != nil {
+		return err
+	}
+	err := c.Target.Select(b.DAG)
+	if err == nil {
+		err = c.scheduler.Schedule(out, c.Target, b.DAG, virtuals)
+	}
+	if err != nil {
+		return fmt.Errorf("%w, in\n%s", err, b.DAG)
+	}
+	return nil
+}
+
+// classOf returns the largest class for values of type t.
+func (m *Machine) classOf(t runtime.MVT) (best runtime.RegClass) {
+	desc := m.Target.Description()
+	for i, class := range desc.Classes {
+		suits := class.Allocatable && class.Contains(m.Arg(t, 0)) && (!isFloat(t) || class.SpillSize*8 == t.Bits())
+		if suits && (best == runtime.NoClass || len(class.Registers) > len(desc.Class(best).Registers)) {
+			best = runtime.RegClass(i + 1)
+		}
+	}
+	return best
 }
 
 const (

@@ -149,7 +149,9 @@ func newOracle(c *compiler, f *Function) (*oracle, error) {
 func (o *oracle) callee(m *interp.Machine, _ uint64) error {
 	x, y := m.Registers[o.Arg(o.Pointer, 0)], m.Registers[o.Arg(o.Pointer, 1)]
 	difference, err := interp.Eval(runtime.Sub, o.Pointer, x, y)
-	m.Registers[o.Result(o.Pointer, 0)] = difference
+	for t := runtime.I8; t <= o.Pointer; t++ { // The interpreter does not know which registers overlap.
+		m.Registers[o.Result(t, 0)] = difference
+	}
 	return err
 }
 
@@ -158,6 +160,9 @@ func (o *oracle) run(args []interp.Value, mem interp.Memory) (interp.Outcome, er
 	clear(o.machine.Registers)
 	for i, r := range o.argRegs {
 		o.machine.Registers[r] = args[i]
+	}
+	for i, v := range o.f.Variables {
+		o.machine.Registers[runtime.Virtual(uint32(i))] = v
 	}
 	return o.machine.Run(o.DAG)
 }
@@ -205,6 +210,9 @@ func (o *oracle) trial(args []interp.Value, address uint64, rng *rand.Rand) (*tr
 			return nil, err
 		}
 		t.results = []interp.Value{interp.Bits(o.Pointer, uint64(outcome.Block))}
+		if int(outcome.Block) < o.f.Delivers {
+			t.results = append(t.results, o.machine.Registers[o.Result(o.Pointer, 0)])
+		}
 	}
 	return t, err
 }

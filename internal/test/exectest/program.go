@@ -104,21 +104,25 @@ func (p *program) addLoop(f *Function, results []runtime.MVT, start int, inMemor
 	}
 	first, exits := len(p.code.Instrs), p.newBlocks(f.Exits)
 	step(func(b *Builder) []runtime.Reg {
-		if b.FirstExit = exits; inMemory {
+		var delivered []runtime.Reg
+		if f.Delivers > 0 {
+			delivered = append(delivered, p.Result(p.Pointer, 0))
+		}
+		if b.FirstExit, b.variables = exits, f.Variables; inMemory {
 			b.storeResults(f.Build(b, b.loadArgs(f.Args)))
-			return nil
+			return delivered
 		}
 		values := b.build(f)
 		regs := registers(p.Result, typesOf(values))
 		b.deliver(regs, values...)
-		return regs
+		return append(regs, delivered...)
 	})
 	listing = p.listing(&isel.List{Instrs: p.code.Instrs[first:]})
 
 	for i := range f.Exits {
 		p.code.Mark(isel.Block(exits + runtime.Block(i)))
 		step(func(b *Builder) []runtime.Reg {
-			b.storeResults([]runtime.SDValue{b.Constant(p.Pointer, int64(i))})
+			b.storeResults(values{b.Constant(p.Pointer, int64(i)), b.Input(p.Pointer, p.Result(p.Pointer, 0))})
 			b.Chain = b.Br(b.Chain, head+1)
 			return nil
 		})

@@ -33,6 +33,9 @@ func (s *Selector) slotAccess(class runtime.RegClass) (load, store runtime.Opcod
 	case FPR32, FPR32C:
 		return FLW, FSW
 	case FPR64, FPR64C:
+		if !s.Subtarget.HasStdExtD {
+			return FLW, FSW // That is all of the register.
+		}
 		return FLD, FSD
 	}
 	return integerAccess(int64(s.registerType().Bits()))
