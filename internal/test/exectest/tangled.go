@@ -43,9 +43,10 @@ func (m *Machine) Tangled(count, size int, types ...runtime.MVT) []*Function {
 
 type tangler struct {
 	*generator
-	variables []interp.Value
-	strand    *strand // while there are two chains
-	aside     values  // the chains of writes to variables, which only a branch or a read waits for
+	variables  []interp.Value
+	strand     *strand // while there are two chains
+	wasCrowded bool
+	aside      values // the chains of writes to variables, which only a branch or a read waits for
 }
 
 func (g *tangler) build(size int) {

@@ -45,8 +45,8 @@ func (g *tangler) crowd() {
 	old := g.Load(g.Chain, t, address)
 	g.loads = append(g.loads, old.Chain())
 	count := 2 + g.IntN(7)
-	if g.Len() < 100 && g.IntN(3) == 0 { // Later, they might put a branch out of reach.
-		count = 66
+	if !g.wasCrowded && g.IntN(4) == 0 { // More of these might put a branch out of reach.
+		count, g.wasCrowded = 66, true
 	}
 	for range count {
 		v := g.Load(g.Chain, t, g.at(g.IntN(tangledBytes)&^(t.Bits()/8-1)))
