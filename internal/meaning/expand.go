@@ -106,11 +106,8 @@ func (o *Oracle) size(n *node, instr isel.Instr) uint64 {
 	if instr.Opcode == runtime.NoOpcode {
 		return 0
 	}
-	faults := []isel.InstrFault{isel.BrokenTie, isel.OutOfRange, isel.MissingFeature, isel.WrongCount}
-	if !slices.ContainsFunc(instr.Operands, func(o isel.Operand) bool { return o.Kind == isel.SlotOperand || o.IsRelative() }) {
-		faults = append(faults, isel.WrongKind, isel.WrongClass)
-	}
-	instr.Operands = slices.Clone(instr.Operands)
+	given := instr.Operands
+	instr.Operands = slices.Clone(given)
 	for i, operand := range instr.Operands {
 		switch {
 		case operand.Kind == isel.SlotOperand:
@@ -120,10 +117,26 @@ func (o *Oracle) size(n *node, instr isel.Instr) uint64 {
 		}
 	}
 	code, err := o.target.Encode(nil, &instr)
-	if fault := (*isel.InstrError)(nil); errors.As(err, &fault) && slices.Contains(faults, fault.Fault) {
+	if fault := (*isel.InstrError)(nil); errors.As(err, &fault) && o.isHooksFault(fault, instr.Opcode, given) {
 		o.failExpansion(n, err)
 	} else if err != nil {
 		return unknown
 	}
 	return uint64(len(code))
+}
+
+// isHooksFault reports whether the encoder would refuse operands wherever their slots and places came to be.
+func (o *Oracle) isHooksFault(fault *isel.InstrError, op runtime.Opcode, operands []isel.Operand) bool {
+	if fault.Fault != isel.WrongKind && fault.Fault != isel.WrongClass {
+		return slices.Contains([]isel.InstrFault{isel.BrokenTie, isel.OutOfRange, isel.MissingFeature, isel.WrongCount}, fault.Fault)
+	}
+	info := o.table.desc.Instruction(op)
+	wanted := slices.Concat(info.Outs, info.Ins)
+	for i, operand := range operands {
+		isRegisterWanted := i < len(wanted) && wanted[i].Class != runtime.NoClass
+		if operand.IsRelative() && isRegisterWanted {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(operands, func(o isel.Operand) bool { return o.Kind == isel.SlotOperand || o.IsRelative() })
 }

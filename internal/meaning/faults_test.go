@@ -148,6 +148,11 @@ func TestFindsAndBlamesPlantedFaults(t *testing.T) {
 				instr.Operands[0] = isel.Reg(riscv.X30)
 			}
 		}}, rt.Select, "it changes X30"},
+		{"label for a register", lesser, faulty{instr: func(instr *isel.Instr) {
+			if instr.Opcode == riscv.BLT {
+				instr.Operands[1] = instr.Operands[2]
+			}
+		}}, rt.Select, "BLT: operand 1: needs a physical register"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newRISCV(t, "rv64g")
