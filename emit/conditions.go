@@ -116,7 +116,7 @@ func (m *matcher) question(t *tree.Test) *jen.Statement {
 	case tree.ResultUnused:
 		return m.node(t.Place).Dot("Result").Call(number(t.Arg)).Dot("Uses").Call().Op("==").Lit(0)
 	case tree.SameValue:
-		return m.value(t.Place).Op("==").Add(m.value(t.Other))
+		return m.sameValue(t.Place, t.Other)
 	case tree.InAddressSpace:
 		var spaces []jen.Code
 		for _, space := range t.Detail.AddressSpaces {
@@ -133,6 +133,19 @@ func (m *matcher) question(t *tree.Test) *jen.Statement {
 	default:
 		return m.predicate(t)
 	}
+}
+
+// sameValue compares the leaves that a hook yields by what they hold, since each call makes its own.
+func (m *matcher) sameValue(x, y *tree.Place) *jen.Statement {
+	same := m.value(x).Op("==").Add(m.value(y))
+	if x.Hook == nil && y.Hook == nil {
+		return same
+	}
+	same.Op("||").Add(m.node(x)).Dot("Opcode").Dot("IsLeaf").Call()
+	for _, name := range []string{"Opcode", "Type", "Imm"} {
+		same.Op("&&").Add(m.node(x)).Dot(name).Op("==").Add(m.node(y)).Dot(name)
+	}
+	return jen.Parens(same)
 }
 
 func (m *matcher) predicate(t *tree.Test) *jen.Statement {

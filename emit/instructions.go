@@ -66,7 +66,7 @@ func (b *Backend) instrInfo(instr *model.Instruction) string {
 		fields = append(fields, "Asm: "+strconv.Quote(instr.AsmString))
 	}
 	fields = append(fields, b.operands.fields(instr)...)
-	add("Defs", instr.Defs)
+	add("Defs", b.machine.Clobbers[instr.Index])
 	add("Uses", instr.Uses)
 	if class := b.machine.SchedOf[instr.Index]; class != 0 {
 		fields = append(fields, "Sched: "+strconv.Itoa(int(class)))

@@ -15,6 +15,7 @@ import (
 	"example.com/matcher/dagtext"
 	"example.com/matcher/features"
 	"example.com/matcher/names"
+	"example.com/matcher/pointers"
 	"example.com/matcher/slots"
 	"example.com/matcher/toy"
 )
@@ -33,6 +34,7 @@ func TestCases(t *testing.T) {
 	runCases(t, "names", names.NewDAG(), new(names.Selector))
 	runCases(t, "toy", toy.NewDAG(), new(toy.Selector))
 	runCases(t, "cheap", cheap.NewDAG(), new(cheap.Selector))
+	runCases(t, "pointers", pointers.NewDAG(), new(pointers.Selector))
 	runCases(t, "slots", slots.NewDAG(), new(slots.Selector))
 }
 

@@ -77,6 +77,9 @@ func TestDerive(t *testing.T) {
 		{"constant operand", `def : Pat<(XLen (add X:$a, 1)), (OP1 X:$a)>;`, "", ""},
 		{"immediate operand", `def : Pat<(XLen (add X:$a, imm)), (OP1 X:$a)>;`, "", ""},
 		{"same operands", `def : Pat<(XLen (add X:$a, X:$a)), (OP1 X:$a)>;`, "", ""},
+		{"result left out", `def none : OptionalDefOperand<XLen, (ops X), (ops (XLen zero_reg))>;
+			def LOW : Instruction { let OutOperandList = (outs X:$d, none:$high); let InOperandList = (ins X:$a, X:$b); }
+			def : Pat<([XLen, XLen] (uaddo X:$a, X:$b)), (LOW X:$a, X:$b)>;`, "", ""},
 		{"nested", `def : Pat<(XLen (add (mul X:$a, X:$b), srcvalue)), (OP2 X:$a, X:$b)>;`, "", ""},
 		{"predicate", `def one : PatFrag<(ops node:$a, node:$b), (sub $a, $b), [{ return N.HasOneUse() }]>; def : Binary<one>;`, "", ""},
 		{"hook that may decline", `def : Pat<(XLen (shl X:$a, partial:$b)), (OP2 X:$a, partial:$b)>;`, "", ""},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tdgo/tdgo/internal/legalize"
 	"github.com/tdgo/tdgo/internal/patterns/model"
+	"github.com/tdgo/tdgo/internal/patterns/tree"
 	"github.com/tdgo/tdgo/runtime"
 )
 
@@ -12,6 +13,12 @@ func (d *deriver) addPatterns() {
 	skipped := map[*model.Pattern]bool{}
 	for _, s := range d.tree.Skipped {
 		skipped[s.Pattern] = true
+	}
+	// A pattern whose result leaves out a value of its source applies only where that has no use.
+	for _, row := range d.tree.Rows {
+		if slices.ContainsFunc(row.Demands, func(d tree.Demand) bool { return d.Test != nil && d.Test.Kind == tree.ResultUnused }) {
+			skipped[row.Step.(*tree.Rule).Pattern] = true //nolint:forcetypeassert // A hook has no such demand.
+		}
 	}
 	promotions := d.readPromotions()
 	for _, p := range d.tree.Target.Patterns {

@@ -22,6 +22,8 @@ type Machine struct {
 	Registers  []Register // for each of the target's
 	SpillSizes []int      // for each register class, in bytes
 
+	Clobbers [][]*model.Register // for each instruction, its Defs and then what its optional outputs may set
+
 	Catalog      impl.Catalog
 	Processors   []Processor          // from 1
 	Models       []runtime.SchedModel // the first is for no processor
@@ -84,6 +86,7 @@ func Load(records *tdfront.Records, t *tree.Tree) (*Machine, tdfront.Diagnostics
 	}
 	r.readAssembler()
 	r.readRegisters()
+	r.readClobbers()
 	r.readFeatures()
 	r.readTimings()
 	r.readInstructions()

@@ -167,3 +167,33 @@ func TestTiny(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionalOutputsAreClobbers(t *testing.T) {
+	target, m, _ := loadCase(t, `
+		def sets : OptionalDefOperand<i32, (ops GPR), (ops (i32 R1))>;
+		def may : OptionalDefOperand<i32, (ops GPR), (ops (i32 zero_reg))>;
+		def reads : PredicateOperand<i32, (ops GPR), (ops (i32 R1))>;
+		let Defs = [R0], OutOperandList = (outs GPR:$d, sets:$s) in def OUT : Bare<(ins GPR:$a)>;
+		let OutOperandList = (outs GPR:$d) in {
+			def IN : Bare<(ins GPR:$a, sets:$s)>;
+			def GIVEN : Bare<(ins GPR:$a, may:$s)>;
+			def NONE : Bare<(ins GPR:$a, reads:$p, may:$s)>;
+		}
+		def : Pat<(abs GPR:$a), (NONE (GIVEN GPR:$a, (i32 R2)))>;`)
+	for name, want := range map[string][]string{"OUT": {"R0", "R1"}, "IN": {"R1"}, "GIVEN": {"R2"}, "NONE": nil} {
+		var got []string
+		for _, r := range m.Clobbers[patterntest.Named(t, target.Instructions, name).Index] {
+			got = append(got, r.Name)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s sets %q; want %q", name, got, want)
+		}
+	}
+}
+
+func TestSpillSlotHoldsEveryType(t *testing.T) {
+	target, m, _ := loadCase(t, `def Floats : RegisterClass<"T", [f32, f64], 64, (add Spare)>;`)
+	if got := m.SpillSizes[patterntest.Named(t, target.RegisterClasses, "Floats").Index]; got != 8 {
+		t.Errorf("got %d bytes; want 8", got)
+	}
+}

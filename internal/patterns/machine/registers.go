@@ -65,6 +65,45 @@ func (r *reader) readRegisters() {
 	}
 }
 
+// readClobbers adds the registers that optional outputs name to those that instructions set.
+// Such an output is an input of an isel.Instr, so nothing else says that it is overwritten.
+func (r *reader) readClobbers() {
+	hasOptionalDef := make([]bool, len(r.target.Instructions))
+	add := func(instr *model.Instruction, value *model.Node) {
+		if value.Kind == model.RegisterLeaf {
+			place(&r.Clobbers[instr.Index], value.Register)
+		}
+	}
+	isOptionalDef := func(o *model.Operand) bool { return o != nil && o.Kind.HasDefault && o.Kind.Is("OptionalDefOperand") }
+	for i, instr := range r.target.Instructions {
+		r.Clobbers = append(r.Clobbers, slices.Clip(instr.Defs))
+		for j, o := range slices.Concat(instr.Outs, instr.Ins) {
+			if j < len(instr.Outs) || isOptionalDef(o) {
+				hasOptionalDef[i] = hasOptionalDef[i] || j >= len(instr.Outs)
+				for _, value := range o.Kind.Default {
+					add(instr, value)
+				}
+			}
+		}
+	}
+	// A pattern may give a register to one that is among the ins.
+	if !slices.Contains(hasOptionalDef, true) {
+		return
+	}
+	for _, p := range r.target.Patterns {
+		for n := range p.Result.All() {
+			if n.Kind != model.InstructionOp || !hasOptionalDef[n.Instruction.Index] {
+				continue
+			}
+			for _, input := range n.Inputs() {
+				if isOptionalDef(input.Operand) {
+					add(n.Instruction, input.Value)
+				}
+			}
+		}
+	}
+}
+
 // A subRegClosure gives each register the parts and units of its parts.
 type subRegClosure struct {
 	*reader
@@ -116,8 +155,11 @@ func spillBits(class *model.RegisterClass) int {
 	if size = optional.Int(class.Record, "Size", 0); size > 0 {
 		return size
 	}
-	for _, t := range class.Types[0] {
-		size = max(size, t.Value.Bits)
+	// LLVM looks at the first type only, but a slot must hold a value of any.
+	for _, types := range class.Types {
+		for _, t := range types {
+			size = max(size, t.Value.Bits)
+		}
 	}
 	return size
 }

@@ -114,6 +114,9 @@ const (
 	HasChain // some node of the instruction's own pattern has a chain
 )
 
+// Ordered holds the flags with which an inner instruction of a result takes its turn in the source's chain.
+const Ordered = MayLoad | MayStore | HasSideEffects | HasChain | HasCtrlDep | CanFoldAsLoad
+
 // flagFields lists the field of each flag, lowest bit first.
 const flagFields = "mayLoad mayStore hasSideEffects mayRaiseFPException isReturn isBranch " +
 	"isIndirectBranch isCall isBarrier isTerminator isTrap isCompare isMoveImm isMoveReg " +

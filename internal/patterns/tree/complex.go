@@ -42,7 +42,11 @@ func (l *lowering) callComplex(n *model.Node) {
 }
 
 // twinOf returns an earlier use of n's ComplexPattern that names all its outputs as n does.
+// A hook that sees its user has no twin, since it may answer differently for each.
 func (l *lowering) twinOf(n *model.Node) *model.Node {
+	if n.Complex.Properties.Has(model.SDNPWantParent) {
+		return nil
+	}
 	for _, earlier := range l.called {
 		if earlier.Complex == n.Complex && len(n.Children) > 0 &&
 			slices.EqualFunc(earlier.Children, n.Children, func(a, b *model.Node) bool {

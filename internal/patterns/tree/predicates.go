@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/tdgo/tdgo/internal/patterns/model"
 	"github.com/tdgo/tdgo/runtime"
 )
@@ -24,6 +26,10 @@ func (l *lowering) matchPredicates(n *model.Node, at *Place, shape checkIndex) {
 	}
 }
 
+func hasCode(n *model.Node) bool {
+	return slices.ContainsFunc(n.Predicates, func(call model.PredicateCall) bool { return call.Code != nil || call.Immediate != nil })
+}
+
 // matchMemory has no check for Unindexed, since a DAG has no indexed access.
 func (l *lowering) matchMemory(n *model.Node, m *model.MemoryAccess, at *Place, shape checkIndex) {
 	if m.Extension != model.EveryExtension {
@@ -41,6 +47,7 @@ func (l *lowering) matchMemory(n *model.Node, m *model.MemoryAccess, at *Place, 
 		}
 		l.require(Test{Kind: Truncates, Place: at}, outcomeOf(m.Truncation == model.TruncStore), shape)
 	}
+	l.noteTypes(m.Type, m.ScalarType)
 	if m.Type != nil {
 		l.require(Test{Kind: MemoryType, Place: at}, Outcome{Type: m.Type}, shape)
 	}

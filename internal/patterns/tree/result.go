@@ -90,6 +90,7 @@ func (l *lowering) planResult() {
 	instr := l.instruction(result)
 	rule.Value = &Operand{Kind: Built, Instr: instr}
 	l.mapResults(instr)
+	l.checkFixedRegisters(result)
 
 	if source.Kind != model.SDNodeOp {
 		// The root is a constant, or whatever a ComplexPattern accepts.
@@ -100,6 +101,51 @@ func (l *lowering) planResult() {
 	if !rule.InPlace {
 		l.noteTypes(instr.Types...)
 	}
+}
+
+// checkFixedRegisters refuses a result in which an inner instruction needs what only the last one gets:
+// a copy to a fixed register, or the glue that keeps a register from being overwritten.
+func (l *lowering) checkFixedRegisters(result *model.Node) {
+	last, props := result.Instruction, l.pattern.Source.Properties()
+	takesGlue := props.Has(model.SDNPInGlue) && len(last.Uses) == 0
+	givesGlue := props.Has(model.SDNPOutGlue) && !props.Has(model.SDNPHasChain) && len(last.Defs) == 0
+	if len(l.rule.Copies) == 0 && !takesGlue && !givesGlue {
+		return
+	}
+	for n := range result.All() {
+		if n == result || n.Kind != model.InstructionOp {
+			continue
+		}
+		inner := n.Instruction
+		for _, c := range l.rule.Copies {
+			if slices.ContainsFunc(inner.Uses, func(r *model.Register) bool { return areNested(r, c.Register) }) {
+				l.refuse(n.Pos, "%s reads %s, which is filled only for the last instruction of the result, %s", inner.Name, c.Register.Name, last.Name)
+			}
+		}
+		if takesGlue && len(inner.Uses) > 0 {
+			l.refuse(n.Pos, "%s reads %s, but only the last instruction of the result, %s, takes the glue", inner.Name, inner.Uses[0].Name, last.Name)
+		}
+		if givesGlue && len(inner.Defs) > 0 {
+			l.refuse(n.Pos, "%s sets %s, but only the last instruction of the result, %s, gives the glue", inner.Name, inner.Defs[0].Name, last.Name)
+		}
+	}
+}
+
+// areNested reports whether one of two registers is the other, or a part of it.
+func areNested(a, b *model.Register) bool {
+	holds := func(whole, part *model.Register) bool {
+		// A register may be among its own parts, which is reported elsewhere.
+		all := []*model.Register{whole}
+		for i := 0; i < len(all); i++ {
+			for _, sub := range all[i].SubRegs {
+				if !slices.Contains(all, sub.Register) {
+					all = append(all, sub.Register)
+				}
+			}
+		}
+		return slices.Contains(all, part)
+	}
+	return holds(a, b) || holds(b, a)
 }
 
 func (l *lowering) fitsInPlace(instr *Instr) bool {
@@ -249,7 +295,7 @@ func (l *lowering) innerInstruction(n *model.Node) *Operand {
 		l.refuse(n.Pos, "%s has no result to be an operand", n.Spelling)
 	}
 	l.noteTypes(instr.Types...)
-	instr.Ordered = l.hasChain && instr.Flags.Has(model.MayLoad|model.MayStore|model.HasSideEffects)
+	instr.Ordered = l.hasChain && instr.Flags.Has(model.Ordered)
 	return &Operand{Kind: Built, Instr: instr}
 }
 

@@ -165,6 +165,7 @@ func (l *lowering) match(n *model.Node, at *Place, guard checkIndex, k known) {
 	case model.TypeLeaf:
 		if n.Name == "" {
 			named := n.Type.In(l.pattern.Mode)
+			l.noteTypes(named)
 			l.require(Test{Kind: TypeOperand, Place: at}, Outcome{Type: named}, l.requireLeaf("ISD::VALUETYPE", at, guard, k))
 		}
 	case model.AllOnesLeaf:
@@ -268,7 +269,8 @@ func (l *lowering) matchChildren(n *model.Node, at *Place, shape checkIndex) {
 	kind := l.kinds[n.SDNode.Opcode]
 	for i, child := range n.Children {
 		k := known{leafKind: kind.Generic == runtime.SetCC && i == 2 || kind.Generic == runtime.SignExtendInReg && i == 1}
-		if i == 1 && (kind.Generic == runtime.And || kind.Generic == runtime.Or) {
+		// What code says of the actual mask, such as that it is disjoint, need not hold of the pattern's.
+		if i == 1 && (kind.Generic == runtime.And || kind.Generic == runtime.Or) && !hasCode(n) && !hasCode(child) {
 			k.maskOf = kind.Generic
 		}
 		switch {

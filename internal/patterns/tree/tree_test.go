@@ -182,6 +182,33 @@ func TestPatternsThatCannotBeSelected(t *testing.T) {
 	}
 }
 
+// Only the last instruction of a result is next to the copies and the glue.
+func TestInnerInstructionsAndFixedRegisters(t *testing.T) {
+	const instructions = `
+		let Uses = [W1] in def SHIFT : I<(outs W:$d), (ins W:$a)>;
+		def BOTH : Register<"both"> { let SubRegs = [W0, W1]; let SubRegIndices = [lo, hi]; }
+		let Uses = [BOTH] in def WIDE : I<(outs W:$d), (ins W:$a)>;
+		let Defs = [CARRY] in def ADDC : I<(outs W:$d), (ins W:$a, W:$b)>;
+		let Defs = [CARRY], Uses = [CARRY] in def ADDE : I<(outs W:$d), (ins W:$a, W:$b)>;`
+	for pattern, want := range map[string]string{
+		"(shl W:$a, (i32 W1)), (OP1 (SHIFT W:$a))":          "SHIFT reads W1, which is filled only for the last",
+		"(shl W:$a, (i32 W1)), (SHIFT (OP1 (WIDE W:$a)))":   "WIDE reads W1",
+		"(adde W:$a, W:$b), (OP1 (ADDE W:$a, W:$b))":        "ADDE reads CARRY, but only the last instruction of the result, OP1, takes",
+		"(addc W:$a, W:$b), (OP1 (ADDC W:$a, W:$b))":        "ADDC sets CARRY, but only the last instruction of the result, OP1, gives",
+		"(shl W:$a, (i32 W1)), (SHIFT (OP1 W:$a))":          "",
+		"(shl W:$a, (i32 W2)), (OP1 (WIDE W:$a))":           "",
+		"(adde W:$a, W:$b), (ADDE W:$a, (ADDC W:$a, W:$b))": "",
+	} {
+		got := ""
+		for _, s := range build(t, patterntest.Base+instructions+"def : Pat<"+pattern+">;").Skipped {
+			got = s.Reason.Message
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
+		}
+	}
+}
+
 func TestIndexedStoreAsksForAResult(t *testing.T) {
 	decisions := build(t, patterntest.Base+`
 		def ist : SDNode<"ISD::STORE", SDTypeProfile<1, 3, [SDTCisVT<0, i32>]>, [SDNPHasChain]>;

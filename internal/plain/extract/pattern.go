@@ -149,7 +149,7 @@ func (c *copier) result(input model.Input) *plain.Node {
 	switch {
 	case n.Kind == model.InstructionOp:
 		out.Kind, out.Op.Name, out.Name = plain.Build, n.Instruction.Name, ""
-		out.IsOrdered = c.hasChain && n.Instruction.Flags.Has(model.MayLoad|model.MayStore|model.HasSideEffects)
+		out.IsOrdered = c.hasChain && n.Instruction.Flags.Has(model.Ordered)
 		if outs := countOuts(n.Instruction); outs > 0 && outs < len(out.Types) {
 			out.Types = out.Types[:outs]
 		}

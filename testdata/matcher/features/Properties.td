@@ -74,6 +74,12 @@ def alarm : Node<1, 1, [SDNPHasChain, SDNPSideEffect]>;
 def : Pat<(alarm W:$a), (TWO (RING (ONE W:$a)), (RING W:$a))>;
 //? x=(tick a) (alarm x.ch b) => (TWO (RING (ONE b) ^TICK) (RING b ^RING) ^RING)
 
+// So does one whose own pattern has a chain, or that says it depends on control.
+def ticks : Node<1, 1, [SDNPHasChain]>;
+let hasCtrlDep = true in def GUARDED : Pure<(outs W:$d), (ins W:$a)>;
+def : Pat<(ticks W:$a), (THREE (TICK W:$a), (TICK W:$a), (GUARDED W:$a))>;
+//? x=(ring a) (ticks x.ch b) => (THREE (TICK b ^RING) (TICK b ^TICK) (GUARDED b ^TICK) ^GUARDED)
+
 // With no chain, there is no effect to lose.
 def shout : Node<1, 1, [SDNPSideEffect, SDNPOutGlue]>;
 def SHOUT : I<(outs W:$d), (ins W:$a), [(set W:$d, (wrap (shout W:$a)))]>;
@@ -115,6 +121,14 @@ defvar wants = [older_root, older_parent, newer_root, newer_parent, both];
 foreach i = !range(wants) in def : Pat<(want (neg wants[i]:$n), i), (LI $n)>;
 //? (want (neg a) 0) (want (neg a) 1) => (LI #2) (LI #1)
 //? (want (neg a) 2) (want (neg a) 3) (want (neg a) 4) => (LI #2) (LI #1) (LI #21)
+
+// A hook that sees its user may answer differently for each, so equal inputs are not enough.
+let WantsParent = true in def counted : ComplexPattern<i32, 1, "CountOfParent">;
+def ask : Node<1, 2>;
+def : Pat<(ask (neg (counted (i32 imm:$n))), (wrap (counted (i32 imm:$n)))), (LI $n)>;
+def : Pat<(ask (neg (counted (i32 imm:$n))), (plain (counted (i32 imm:$n)), W:$b)), (IMM W:$b, $n)>;
+//? (ask (neg a) (wrap a)) => (LI #1)
+//? (ask (neg a) (plain a b)) => !is not the same as
 
 // SDNPHasChain on a ComplexPattern folds the node that it accepts.
 def loaded : ComplexPattern<i32, 1, "AddressOfLoad", [], [SDNPHasChain, SDNPMayLoad]>;

@@ -34,7 +34,7 @@ func (a *attempt) fits(m meeting) bool {
 // note records a meeting, unless its name stands for another value or a built-in check fails.
 func (a *attempt) note(m meeting) bool {
 	if m.Name != "" {
-		if first := a.first(m.Name); first != nil && first.value != m.value {
+		if first := a.first(m.Name); first != nil && first.value != m.value && !areEqualOutputs(*first, m) {
 			return false
 		}
 	}
@@ -46,6 +46,12 @@ func (a *attempt) note(m meeting) bool {
 	}
 	a.met = append(a.met, m)
 	return true
+}
+
+// areEqualOutputs reports whether two meetings are with equal leaves, of which a hook has made at least one.
+func areEqualOutputs(x, y meeting) bool {
+	a, b := x.value.Node, y.value.Node
+	return (x.isOutput || y.isOutput) && a.Opcode.IsLeaf() && a.Opcode == b.Opcode && a.Type == b.Type && a.Imm == b.Imm
 }
 
 func allows[T comparable](allowed []T, have T) bool {
@@ -97,7 +103,7 @@ func (a *attempt) hasTypes(m meeting) bool {
 	return true
 }
 
-// equals compares a constant with a number of the pattern. A mask need only do the same.
+// equals compares a constant with a number of the pattern. A mask that no code looks at need only do the same.
 func (a *attempt) equals(m meeting) bool {
 	differ := uint64(m.value.Node.Imm ^ m.Int)
 	if bits := a.Desc.Type(m.value.Type).Bits; bits < 64 && !m.Types[0].IsPointer() {
@@ -107,7 +113,7 @@ func (a *attempt) equals(m meeting) bool {
 		return differ == 0
 	}
 	parent := a.met[m.above]
-	if len(parent.Children) != 2 || parent.Children[1] != m.Node {
+	if len(parent.Children) != 2 || parent.Children[1] != m.Node || hasCode(parent.Node) || hasCode(m.Node) {
 		return false
 	}
 	switch n := parent.value.Node; n.Opcode {
@@ -118,6 +124,10 @@ func (a *attempt) equals(m meeting) bool {
 	default:
 		return false
 	}
+}
+
+func hasCode(p *plain.Node) bool {
+	return slices.ContainsFunc(p.Checks, func(check *plain.Check) bool { return check.Code != nil })
 }
 
 func (a *attempt) isSplat(v runtime.SDValue, fill int64) bool {
@@ -179,7 +189,7 @@ func (a *attempt) split(at int) bool {
 	m := a.met[at]
 	for _, earlier := range a.met[:at] {
 		// Each call makes its own nodes, so two that must give the same are one call.
-		if earlier.Kind == plain.Complex && earlier.Method == m.Method && (m.Name != "" && m.Name == earlier.Name || namesSame(earlier.Node, m.Node)) {
+		if earlier.Kind == plain.Complex && earlier.Method == m.Method && (m.Name != "" && m.Name == earlier.Name || !m.WantsParent && namesSame(earlier.Node, m.Node)) {
 			a.met[at].parts = earlier.parts
 			return earlier.value == m.value
 		}
