@@ -75,6 +75,20 @@ func (l *lowering) matchOutput(n *model.Node, at *Place, call checkIndex) {
 	l.placeOf[n] = at
 	if n.Name != "" {
 		l.bind(n, at, call)
+		// A symbol has no value yet to compute with.
+		if isImmediate && transforms(l.pattern.Result, n.Name) {
+			l.requireTrue(Test{Kind: IsConstant, Place: at}, call)
+		}
 	}
 	l.matchPredicates(n, at, call)
+}
+
+// transforms reports whether a result gives what a name stands for to a transform.
+func transforms(result *model.Node, name string) bool {
+	for n := range result.All() {
+		if n.Kind == model.TransformOp && n.Children[0].Name == name {
+			return true
+		}
+	}
+	return false
 }

@@ -50,6 +50,14 @@ def : Pat<(udiv sum:$x, sum:$x), (ONE (PAIR sum:$x))>;
 //? (udiv (add a 3) (add a 3)) => (ONE (PAIR a #3))
 //? (udiv (add a 3) (add b 3)) => !is not the same as
 
+// A symbol may stand for a constant, but has no value yet to transform.
+def offset : Node<1, 2>;
+def : Pat<(offset (sum W:$a, small:$i), 1), (IMM W:$a, (negated $i))>;
+def : Pat<(offset (sum W:$a, (i32 imm:$i)), 2), (IMM (IMM W:$a, $i), (negated $i))>;
+//? (offset (add a 3) 1) (offset (add a 3) 2) => (IMM a #-3) (IMM (IMM a #3) #-3)
+//? (offset (add a @f) 1) => !cannot select
+//? (offset (add a slot) 2) => !cannot select
+
 // A ComplexPattern is tried on each of its roots, but replaces only one value.
 def twofloats : SDNode<"N::twofloats", SDTypeProfile<2, 1, []>>;
 def float : ComplexPattern<f32, 1, "FirstOperand", [fneg, fpimm, twofloats]>;

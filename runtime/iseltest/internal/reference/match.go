@@ -211,9 +211,23 @@ func (a *attempt) split(at int) bool {
 		if onlyNames(child) && !a.note(below) || !onlyNames(child) && !a.fits(below) {
 			return false
 		}
+		if isConstant(child) && !outputs[0].Node.IsConstant() && transforms(a.pattern.Result, child.Name) {
+			return false
+		}
 		outputs = outputs[max(child.Width, 1):]
 	}
 	return true
+}
+
+// transforms reports whether a result gives what a name stands for to a transform.
+func transforms(p *plain.Node, name string) bool {
+	return slices.ContainsFunc(p.Children, func(child *plain.Node) bool {
+		return p.Kind == plain.Transform && child.Kind == plain.Bound && child.Name == name || transforms(child, name)
+	})
+}
+
+func isConstant(p *plain.Node) bool {
+	return p.Kind == plain.Operation && strings.HasSuffix(p.Op.Name, "Constant")
 }
 
 func namesSame(x, y *plain.Node) bool {
@@ -224,7 +238,7 @@ func namesSame(x, y *plain.Node) bool {
 
 // onlyNames reports whether a child of a ComplexPattern says nothing of the shape of an output.
 func onlyNames(p *plain.Node) bool {
-	if p.Kind == plain.Operation && strings.HasSuffix(p.Op.Name, "Constant") {
+	if isConstant(p) {
 		return true
 	}
 	return len(p.Checks) == 0 && (p.Kind == plain.Value || p.Kind == plain.ValueType || p.Kind == plain.Operation && len(p.Children) == 0)
