@@ -90,6 +90,7 @@ func Load(records *tdfront.Records, t *tree.Tree) (*Machine, tdfront.Diagnostics
 	r.readFeatures()
 	r.readTimings()
 	r.readInstructions()
+	r.warnOfDelaySlots()
 	return r.Machine, r.Diagnostics
 }
 
@@ -105,6 +106,17 @@ func (r *reader) readAssembler() {
 		}
 		r.assembler, r.strict = def, r.Bool(def, "IsComplete")
 		r.MayCollide = optional.IsFalse(def, "HasDistinctEncodings")
+	}
+}
+
+// warnOfDelaySlots names the first instruction that would run whatever came to follow it.
+func (r *reader) warnOfDelaySlots() {
+	for _, instr := range r.target.Instructions {
+		if instr.Flags.Has(model.HasDelaySlot) && !instr.Is("ExpandedBy") {
+			r.Diagnostics = append(r.Diagnostics, tdfront.Warningf(instr.Site(),
+				"%s has a delay slot, and tdgo fills none; clear hasDelaySlot, and select a pseudo-instruction that expands to it and its slot", instr.Name))
+			return
+		}
 	}
 }
 

@@ -197,3 +197,10 @@ func TestSpillSlotHoldsEveryType(t *testing.T) {
 		t.Errorf("got %d bytes; want 8", got)
 	}
 }
+
+func TestDelaySlotsGetOneWarning(t *testing.T) {
+	_, _, diagnostics := loadCase(t, "def PLAIN : Op;\nlet hasDelaySlot = true in { def JUMP : Op; def LEAP : Op; }")
+	if len(diagnostics) != 1 || !strings.HasPrefix(diagnostics[0].Error(), caseFile+":2:34: warning: JUMP has a delay slot") {
+		t.Errorf("got %v, want one warning, about JUMP", diagnostics)
+	}
+}
