@@ -59,7 +59,7 @@ func emulateTdgo(t *testing.T) {
 	}
 	bin := t.TempDir()
 	script := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' '%s' \"$@\"\n", emulator, testenv.Tool(t, "tdgo"))
-	if err := os.WriteFile(filepath.Join(bin, "tdgo"), script, 0o777); err != nil {
+	if err := testenv.WriteExecutable(filepath.Join(bin, "tdgo"), script); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))

@@ -163,7 +163,7 @@ func (m *Machine) runImage(t testing.TB, image []byte, size int) ([]byte, error)
 	dir := t.TempDir()
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "program")
-	if err := os.WriteFile(path, image, 0o700); err != nil {
+	if err := testenv.WriteExecutable(path, image); err != nil {
 		t.Fatal(err)
 	}
 	command := append(slices.Clone(m.Runner), path)
