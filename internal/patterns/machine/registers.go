@@ -77,12 +77,11 @@ func (r *reader) readClobbers() {
 	isOptionalDef := func(o *model.Operand) bool { return o != nil && o.Kind.HasDefault && o.Kind.Is("OptionalDefOperand") }
 	for i, instr := range r.target.Instructions {
 		r.Clobbers = append(r.Clobbers, slices.Clip(instr.Defs))
-		for j, o := range slices.Concat(instr.Outs, instr.Ins) {
-			if j < len(instr.Outs) || isOptionalDef(o) {
-				hasOptionalDef[i] = hasOptionalDef[i] || j >= len(instr.Outs)
-				for _, value := range o.Kind.Default {
-					add(instr, value)
-				}
+		optionalDefs := slices.DeleteFunc(slices.Clone(instr.Ins), func(o *model.Operand) bool { return !isOptionalDef(o) })
+		hasOptionalDef[i] = len(optionalDefs) > 0
+		for _, o := range slices.Concat(instr.Outs, optionalDefs) {
+			for _, value := range o.Kind.Default {
+				add(instr, value)
 			}
 		}
 	}

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Register is a physical register. The members of a RegisterTuples record
 // are registers too, with that record as their own.
 type Register struct {
@@ -12,6 +14,18 @@ type Register struct {
 	SubRegs    []SubRegister
 	Aliases    []*Register
 	Classes    []*RegisterClass // those that hold it
+}
+
+// Holds reports whether part is r, or a part of it at any depth.
+func (r *Register) Holds(part *Register) bool {
+	return slices.Contains(reachable([]*Register{r}, (*Register).parts), part)
+}
+
+func (r *Register) parts() (parts []*Register) {
+	for _, sub := range r.SubRegs {
+		parts = append(parts, sub.Register)
+	}
+	return parts
 }
 
 // A SubRegister is a direct part of a register.

@@ -97,15 +97,7 @@ type Feature struct {
 
 // AllImplied returns the features that f implies, directly or not, nearest first.
 func (f *Feature) AllImplied() []*Feature {
-	implied := slices.Clone(f.Implies)
-	for i := 0; i < len(implied); i++ {
-		for _, next := range implied[i].Implies {
-			if !slices.Contains(implied, next) {
-				implied = append(implied, next)
-			}
-		}
-	}
-	return implied
+	return reachable(f.Implies, func(f *Feature) []*Feature { return f.Implies })
 }
 
 // A Predicate is a condition on the subtarget.

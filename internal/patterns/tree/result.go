@@ -118,7 +118,7 @@ func (l *lowering) checkFixedRegisters(result *model.Node) {
 		}
 		inner := n.Instruction
 		for _, c := range l.rule.Copies {
-			if slices.ContainsFunc(inner.Uses, func(r *model.Register) bool { return areNested(r, c.Register) }) {
+			if slices.ContainsFunc(inner.Uses, func(r *model.Register) bool { return r.Holds(c.Register) || c.Register.Holds(r) }) {
 				l.refuse(n.Pos, "%s reads %s, which is filled only for the last instruction of the result, %s", inner.Name, c.Register.Name, last.Name)
 			}
 		}
@@ -129,23 +129,6 @@ func (l *lowering) checkFixedRegisters(result *model.Node) {
 			l.refuse(n.Pos, "%s sets %s, but only the last instruction of the result, %s, gives the glue", inner.Name, inner.Defs[0].Name, last.Name)
 		}
 	}
-}
-
-// areNested reports whether one of two registers is the other, or a part of it.
-func areNested(a, b *model.Register) bool {
-	holds := func(whole, part *model.Register) bool {
-		// A register may be among its own parts, which is reported elsewhere.
-		all := []*model.Register{whole}
-		for i := 0; i < len(all); i++ {
-			for _, sub := range all[i].SubRegs {
-				if !slices.Contains(all, sub.Register) {
-					all = append(all, sub.Register)
-				}
-			}
-		}
-		return slices.Contains(all, part)
-	}
-	return holds(a, b) || holds(b, a)
 }
 
 func (l *lowering) fitsInPlace(instr *Instr) bool {
